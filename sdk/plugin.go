@@ -1,0 +1,36 @@
+// Package sdk is what a verdict plugin imports.
+//
+// Plugins recognise; the host judges. A plugin is a pure function from text to
+// what it spotted there. Decoding, markdown, number scales, screening, ranking
+// and running commands are the host's work.
+//
+// Declare a [Pattern], an [Adapter] or an [Envelope], and pass it to Serve in main.
+// Write these structs with field names: they gain fields over time.
+// A plugin's function may be called from several goroutines at once, and must
+// not change its argument, which other plugins share.
+package sdk
+
+// Kind says what a plugin reads.
+type Kind string
+
+// The first three are kinds of [Pattern].
+const (
+	Confidence Kind = "confidence" // a stated confidence or score
+	Decision   Kind = "decision"   // PROCEED, ITERATE, ABORT or an objection
+	Feedback   Kind = "feedback"   // a review's findings and recommendations
+	Tests      Kind = "tests"      // the kind of every [Adapter]
+	Wrapper    Kind = "envelope"   // the kind of every [Envelope]
+)
+
+// Plugin is a *[Pattern], an *[Adapter] or an *[Envelope].
+type Plugin interface {
+	Info() Info
+	plugin()
+}
+
+// Info describes a plugin. A name is unique within its kind.
+type Info struct {
+	Kind Kind
+	Name string
+	Doc  string
+}
