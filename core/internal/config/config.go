@@ -1,0 +1,178 @@
+// Package config reads verdict.hcl over the embedded defaults.
+//
+// A project's file overrides the defaults attribute by attribute, and a list is
+// replaced whole. Every mistake is reported with its file and line.
+package config
+
+import (
+	"fmt"
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/hashicorp/hcl/v2"
+
+	"github.com/verdict/verdict/sdk"
+)
+
+// FileName is the name of a project's config.
+const FileName = "verdict.hcl"
+
+// Config is the configuration in effect.
+type Config struct {
+	Path   string // absolute; empty when only the defaults apply
+	Dir    string // what relative paths start from: the file's folder, else the working one
+	Source []byte // the file's content
+	SHA256 string // of Source; empty with no file
+
+	Confidence, Decision Ladder
+	Formats              []string // feedback formats
+	Envelopes            []string
+	Adapters             []string
+	Cues                 map[string][]string // by the names in the defaults; lower case
+
+	Modes    map[string]*Mode
+	Gate     Gate
+	Timeouts Timeouts
+	Loop     Loop
+	Bundled  string // Shared, Isolated or InProcess
+	InputMB  int
+	StoreURL string // may hold a password
+
+	Tests    []*Tests
+	Agents   []*Agent
+	Plugins  []*Plugin
+	Patterns []*Pattern
+
+	places map[string]hcl.Range // of each block and attribute, by "block.label.attribute"
+}
+
+// The ways to run bundled plugins.
+const (
+	Shared    = "shared"
+	Isolated  = "isolated"
+	InProcess = "in-process"
+)
+
+// Ladder orders the patterns of one kind, best first.
+type Ladder struct{ Rungs, Weak []string }
+
+// Mode is a named set of thresholds.
+type Mode struct {
+	PassRate, Consensus float64
+	MaxIterations       int
+}
+
+// Gate holds the rules for judging a round.
+type Gate struct {
+	Mode                string
+	PassRate, Consensus *float64 // these and MaxIterations override the mode's
+	MaxIterations       *int
+	Coverage            Coverage
+	Quorum              *int   // how many reviews must have a score; nil means all
+	RequireChanges      string // "auto", "true" or "false"
+	AllowTestEdits      bool
+	OnCritical          string // "iterate" or "abort"
+	StallRounds         int
+	KnownFailures       []string
+	Protect, Ignore     []string // globs, from the workspace's root
+}
+
+// Coverage holds minimum percentages. Zero means no minimum.
+type Coverage struct{ Lines, Branches float64 }
+
+// Timeouts bound every process that verdict starts.
+type Timeouts struct{ Implementer, Reviewer, Owner, Tests, Plugin time.Duration }
+
+// Tests is a test command.
+type Tests struct {
+	Name    string
+	Command []string
+	Adapter string // empty tries every adapter
+	File    string // a results file that the command writes, from Dir
+	Dir     string
+	Retries int
+}
+
+// ExitCodeAdapter judges a command by its exit code alone.
+const ExitCodeAdapter = "exit-code"
+
+// Plugin is an external plugin process. What it serves is named "Name.NAME".
+type Plugin struct {
+	Name    string
+	Command []string
+	SHA256  string            // pins the executable
+	Files   map[string]string // pins other files: path to SHA-256
+	Env     map[string]string
+}
+
+// Pattern is a plugin made of a regular expression.
+type Pattern struct {
+	Kind   sdk.Kind
+	Name   string
+	Doc    string
+	Regex  string
+	Values map[string]string // what the regex captures, to what it means
+}
+
+// InputLimit is the most bytes that an input may have.
+func (c *Config) InputLimit() int64 { return int64(c.InputMB) << 20 }
+
+// Used returns the names of the plugins of one kind that are in use, in order.
+func (c *Config) Used(kind sdk.Kind) []string {
+	switch kind {
+	case sdk.Confidence:
+		return slices.Concat(c.Confidence.Rungs, c.Confidence.Weak)
+	case sdk.Decision:
+		return slices.Concat(c.Decision.Rungs, c.Decision.Weak)
+	case sdk.Feedback:
+		return c.Formats
+	case sdk.Tests:
+		return c.Adapters
+	case sdk.Wrapper:
+		return c.Envelopes
+	}
+	return nil
+}
+
+// Thresholds returns a mode with the gate's overrides. An empty name is the gate's own.
+func (c *Config) Thresholds(name string) (Mode, error) {
+	if name == "" {
+		name = c.Gate.Mode
+	}
+	base, ok := c.Modes[name]
+	if !ok {
+		return Mode{}, fmt.Errorf("unknown mode %q: use one of %s", name, strings.Join(slices.Sorted(maps.Keys(c.Modes)), ", "))
+	}
+	mode := *base
+	if c.Gate.PassRate != nil {
+		mode.PassRate = *c.Gate.PassRate
+	}
+	if c.Gate.Consensus != nil {
+		mode.Consensus = *c.Gate.Consensus
+	}
+	if c.Gate.MaxIterations != nil {
+		mode.MaxIterations = *c.Gate.MaxIterations
+	}
+	return mode, nil
+}
+
+// Where returns "file:line" for a block or attribute, named as in
+// Where("plugin", "acme", "command"), or "" if the project's file lacks it.
+func (c *Config) Where(path ...string) string {
+	at, ok := c.places[strings.Join(path, ".")]
+	if !ok {
+		return ""
+	}
+	return fmt.Sprintf("%s:%d", at.Filename, at.Start.Line)
+}
+
+func (p *Pattern) checkRegex() error {
+	re, err := regexp.Compile(p.Regex)
+	if err == nil && re.SubexpIndex("value") < 0 {
+		return fmt.Errorf("it has no (?P<value>...) group around the value")
+	}
+	return err
+}

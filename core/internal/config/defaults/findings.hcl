@@ -1,0 +1,4 @@
+# Words that tell a review's open findings from the rest. Case does not matter.
+cues {
+  closed = ["fixed", "resolved"]
+}
