@@ -1,0 +1,110 @@
+// Package app holds what every command shares: the global flags, the host,
+// input, output and exit codes.
+package app
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+
+	"github.com/spf13/pflag"
+
+	"github.com/verdict/verdict/cmd/verdict/internal/screen"
+	"github.com/verdict/verdict/core"
+	"github.com/verdict/verdict/plugins"
+)
+
+// App is one invocation of verdict.
+type App struct {
+	// Out and Err write to stdout and stderr. A failed write to Out makes the
+	// command fail, so callers need not check.
+	Out, Err *screen.Screen
+
+	// Options is what Open uses. A command may change it first.
+	Options core.Options
+
+	host *core.Host
+}
+
+// New returns an App whose global flags are in flags.
+func New(flags *pflag.FlagSet) *App {
+	a := &App{Out: screen.New(os.Stdout), Err: screen.New(os.Stderr)}
+	flags.StringVar(&a.Options.Config, "config", "", "config `file` (default $VERDICT_CONFIG, else the nearest verdict.hcl)")
+	flags.StringVar(&a.Options.ConfigSHA256, "config-sha256", "", "refuse a config that does not have this `digest`")
+	flags.StringVar(&a.Options.LogLevel, "log-level", "", "trace, debug, info, warn, error or off (default $VERDICT_LOG, else warn)")
+	return a
+}
+
+// Open returns the host, which Close closes.
+func (a *App) Open() (*core.Host, error) {
+	if a.host != nil {
+		return a.host, nil
+	}
+	self, err := os.Executable()
+	if err != nil {
+		return nil, fmt.Errorf("cannot find the verdict executable to serve its plugins: %w", err)
+	}
+	o := a.Options
+	o.Plugins, o.Serve, o.Log = plugins.All(), []string{self, "plugin", "serve"}, a.Err
+	o.Config = cmp.Or(o.Config, os.Getenv("VERDICT_CONFIG"))
+	o.LogLevel = cmp.Or(o.LogLevel, os.Getenv("VERDICT_LOG"))
+	o.Store = os.Getenv("VERDICT_STORE")
+	a.host, err = core.Open(o)
+	return a.host, err
+}
+
+// Close ends whatever Open started.
+func (a *App) Close() error {
+	if a.host == nil {
+		return nil
+	}
+	return a.host.Close()
+}
+
+// JSON prints a result, indented by two spaces.
+func (a *App) JSON(result any) error {
+	encoder := json.NewEncoder(a.Out)
+	encoder.SetEscapeHTML(false)
+	encoder.SetIndent("", "  ")
+	return encoder.Encode(result)
+}
+
+// Input opens a file, or stdin for "" or "-". Reading a pipe or a terminal ends
+// when ctx does. The error for a missing file matches fs.ErrNotExist.
+func Input(ctx context.Context, path string) (io.ReadCloser, error) {
+	file := os.Stdin
+	if path != "" && path != "-" {
+		var err error
+		if file, err = os.Open(path); err != nil {
+			return nil, fmt.Errorf("cannot read %s: %w", path, cause(err))
+		}
+	}
+	info, err := file.Stat()
+	switch {
+	case err != nil || info.Mode().IsRegular():
+		return file, nil
+	case info.IsDir():
+		_ = file.Close()
+		return nil, fmt.Errorf("cannot read %s: it is a folder, not a file", file.Name())
+	}
+	r, w := io.Pipe()
+	stop := context.AfterFunc(ctx, func() { w.CloseWithError(context.Cause(ctx)) })
+	go func() {
+		_, err := io.Copy(w, file)
+		stop()
+		w.CloseWithError(err)
+	}()
+	return r, nil
+}
+
+func cause(err error) error {
+	if path, ok := errors.AsType[*fs.PathError](err); ok {
+		return path.Err
+	}
+	return err
+}

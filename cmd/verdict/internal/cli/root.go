@@ -1,0 +1,112 @@
+// Package cli holds verdict's commands, one to a file: flags, a call into core, rendering.
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"runtime/debug"
+	"slices"
+	"strconv"
+	"strings"
+	"syscall"
+
+	"github.com/spf13/cobra"
+
+	"github.com/verdict/verdict/cmd/verdict/internal/app"
+	"github.com/verdict/verdict/cmd/verdict/internal/dropin"
+)
+
+// version is set by the linker in a release.
+var version string
+
+// Main runs verdict and returns its exit code.
+func Main(args []string) (code int) {
+	root, a := newRoot()
+	errorCode := app.ExitError
+	if cmd, _, err := root.Find(args); err == nil {
+		if own, err := strconv.Atoi(cmd.Annotations[app.ErrorCode]); err == nil {
+			errorCode = own
+		}
+	}
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	defer stop()
+	// A closed stdout must be an error, not a death that leaves children behind.
+	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
+
+	root.SetArgs(args)
+	err := execute(ctx, root)
+	if closeErr := a.Close(); err == nil {
+		err = closeErr
+	}
+	if writeErr := a.Out.Err(); writeErr != nil {
+		err = fmt.Errorf("cannot write the result: %w", writeErr)
+	}
+	exit, chosen := errors.AsType[*app.Exit](err)
+	switch {
+	case ctx.Err() != nil:
+		a.Err.Printf("verdict: interrupted\n")
+		return app.ExitInterrupted
+	case err == nil:
+		return 0
+	case chosen:
+		if exit.Message != "" {
+			a.Err.Printf("%s\n", exit.Message)
+		}
+		return exit.Code
+	}
+	a.Err.Printf("verdict: %s\n", strings.TrimSpace(err.Error()))
+	return errorCode
+}
+
+// execute turns a panic into an error: Go's own exit code for one, 2, means ABORT.
+func execute(ctx context.Context, root *cobra.Command) (err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("internal error: %v; please report it with the input", cause)
+		}
+	}()
+	return root.ExecuteContext(ctx)
+}
+
+func newRoot() (*cobra.Command, *app.App) {
+	cobra.EnableCommandSorting = false
+	root := &cobra.Command{
+		Use:   "verdict",
+		Short: "Check what coding agents say against what they did",
+		Long: "verdict reads what coding agents say, checks it against real test runs and the real tree,\n" +
+			"and answers PROCEED (exit 0), ITERATE (1) or ABORT (2). An error is exit 3.",
+		Version:       buildVersion(),
+		SilenceErrors: true,
+		SilenceUsage:  true,
+	}
+	a := app.New(root.PersistentFlags())
+	root.SetOut(a.Out)
+	root.SetErr(a.Err)
+	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
+		return fmt.Errorf("%w; see %s --help", err, cmd.CommandPath())
+	})
+	group := func(id, title string, commands []*cobra.Command) {
+		root.AddGroup(&cobra.Group{ID: id, Title: title})
+		for _, cmd := range commands {
+			cmd.GroupID = id
+			root.AddCommand(cmd)
+		}
+	}
+	group("read", "Read output:", []*cobra.Command{readCommand(a), testsCommand(a)})
+	group("setup", "Set up:", slices.Concat(setupCommands(a)))
+	group("dropin", "Drop-in for CFN Loop scripts:", dropin.Commands(a))
+	return root, a
+}
+
+func buildVersion() string {
+	if version != "" {
+		return version
+	}
+	if info, ok := debug.ReadBuildInfo(); ok && strings.HasPrefix(info.Main.Version, "v") {
+		return info.Main.Version
+	}
+	return "devel"
+}

@@ -1,0 +1,93 @@
+// Package core is verdict as a Go library: every command is a call into a [Host].
+package core
+
+import (
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+
+	"github.com/hashicorp/go-hclog"
+
+	"github.com/verdict/verdict/core/internal/config"
+	"github.com/verdict/verdict/core/internal/host"
+	"github.com/verdict/verdict/core/internal/reader"
+	"github.com/verdict/verdict/sdk"
+)
+
+// Options configure a [Host]. Only Plugins is required.
+type Options struct {
+	// Plugins are the bundled plugins: plugins.All(), and any of your own.
+	Plugins []sdk.Plugin
+
+	// Serve is a command that serves Plugins, such as {"verdict", "plugin", "serve"}.
+	// Without it they run in this process, whatever the config's bundled block says.
+	Serve []string
+
+	Dir          string // the workspace; the default is the working directory
+	Config       string // the config file; the default is the nearest verdict.hcl, if any
+	ConfigSHA256 string // when set, the digest that the config file must have
+
+	Store string // overrides the config's store URL
+
+	Log      io.Writer // takes the host's and plugins' logs; nil discards them
+	LogLevel string    // trace, debug, info, warn (the default), error or off
+}
+
+// Host does verdict's jobs with one config. It is safe for concurrent use, and
+// keeps its plugins running until Close.
+type Host struct {
+	options Options
+	config  *config.Config
+	log     hclog.Logger
+	plugins *host.Host
+	reader  *reader.Reader
+}
+
+// Open reads and checks the config. Plugins start when they are first needed.
+func Open(options Options) (*Host, error) {
+	log, err := newLogger(options)
+	if err != nil {
+		return nil, err
+	}
+	if options.Dir, err = filepath.Abs(options.Dir); err != nil {
+		return nil, fmt.Errorf("cannot find the working directory: %w", err)
+	}
+	if info, err := os.Stat(options.Dir); err != nil || !info.IsDir() {
+		return nil, fmt.Errorf("the workspace %s is not a folder", options.Dir)
+	}
+	cfg, err := config.Load(options.Dir, options.Config, options.ConfigSHA256)
+	if err != nil {
+		return nil, err
+	}
+	for _, warning := range cfg.Warnings() {
+		log.Warn(warning)
+	}
+	h := &Host{options: options, config: cfg, log: log}
+	h.reader = h.newReader(cfg)
+	h.plugins = h.reader.Host
+	return h, nil
+}
+
+func (h *Host) newReader(cfg *config.Config) *reader.Reader {
+	return &reader.Reader{
+		Config: cfg,
+		Host:   host.New(host.Options{Config: cfg, Bundled: h.options.Plugins, Serve: h.options.Serve, Logger: h.log}),
+	}
+}
+
+// Close ends the plugin processes.
+func (h *Host) Close() error { return h.plugins.Close() }
+
+func newLogger(options Options) (hclog.Logger, error) {
+	level := hclog.Warn
+	if options.LogLevel != "" {
+		if level = hclog.LevelFromString(options.LogLevel); level == hclog.NoLevel {
+			return nil, fmt.Errorf("unknown log level %q: use trace, debug, info, warn, error or off", options.LogLevel)
+		}
+	}
+	if options.Log == nil {
+		return hclog.NewNullLogger(), nil
+	}
+	return hclog.New(&hclog.LoggerOptions{Name: "verdict", Level: level, Output: options.Log, DisableTime: level > hclog.Debug}), nil
+}

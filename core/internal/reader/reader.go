@@ -1,0 +1,44 @@
+// Package reader takes input through the document model, the plugins and the
+// host's rules, to a result.
+package reader
+
+import (
+	"bytes"
+	"fmt"
+	"io"
+	"io/fs"
+
+	"github.com/verdict/verdict/core/internal/config"
+	"github.com/verdict/verdict/core/internal/host"
+)
+
+// Reader reads agent output and test logs. It is safe for concurrent use.
+type Reader struct {
+	Config *config.Config
+	Host   *host.Host
+}
+
+// Slurp reads all of in, and refuses it as soon as it is known to be over the limit.
+func (r *Reader) Slurp(in io.Reader) ([]byte, error) {
+	limit := r.Config.InputLimit()
+	var buf bytes.Buffer
+	if file, ok := in.(interface{ Stat() (fs.FileInfo, error) }); ok {
+		if info, err := file.Stat(); err == nil && info.Mode().IsRegular() {
+			if info.Size() > limit {
+				return nil, r.tooBig()
+			}
+			buf.Grow(int(info.Size()) + bytes.MinRead)
+		}
+	}
+	if _, err := buf.ReadFrom(io.LimitReader(in, limit+1)); err != nil {
+		return nil, err
+	}
+	if int64(buf.Len()) > limit {
+		return nil, r.tooBig()
+	}
+	return buf.Bytes(), nil
+}
+
+func (r *Reader) tooBig() error {
+	return fmt.Errorf("the input is over the limit of %d MiB: raise it with limits { input_mb = N } in %s", r.Config.InputMB, config.FileName)
+}

@@ -1,0 +1,56 @@
+package reader
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"strings"
+
+	"github.com/verdict/verdict/core/internal/document"
+	"github.com/verdict/verdict/core/internal/findings"
+	"github.com/verdict/verdict/core/internal/ladder"
+	"github.com/verdict/verdict/core/result"
+	"github.com/verdict/verdict/sdk"
+)
+
+// ErrEmpty is returned for agent output with no text in it.
+var ErrEmpty = errors.New("the input is empty: give the agent's output in a file or on stdin")
+
+// Options narrow or widen a reading.
+type Options struct {
+	Kinds   []sdk.Kind // the kinds of pattern to run; nil for all
+	Explain bool       // keep the candidates
+}
+
+// Read reads one agent's output.
+func (r *Reader) Read(ctx context.Context, data []byte, options Options) (*result.Reading, error) {
+	text, err := document.Decode(data)
+	if err != nil {
+		return nil, err
+	}
+	if strings.TrimSpace(text) == "" {
+		return nil, ErrEmpty
+	}
+	reading := &result.Reading{Text: text, Findings: []result.Finding{}, Recommendations: []string{}, Warnings: []string{}}
+	report, err := document.Parse(reading.Text)
+	if err != nil {
+		return nil, err
+	}
+	kinds := options.Kinds
+	if kinds == nil {
+		kinds = []sdk.Kind{sdk.Confidence, sdk.Decision, sdk.Feedback}
+	}
+	found, err := r.Host.Find(ctx, report, kinds...)
+	if err != nil {
+		return nil, err
+	}
+	ladder.Read(reading, r.Config, report, found[sdk.Confidence], found[sdk.Decision])
+	if slices.Contains(kinds, sdk.Feedback) {
+		findings.Read(reading, r.Config, report, found[sdk.Feedback])
+	}
+	slices.SortStableFunc(reading.Candidates, func(a, b result.Candidate) int { return a.Line - b.Line })
+	if !options.Explain {
+		reading.Candidates = nil
+	}
+	return reading, nil
+}

@@ -1,0 +1,27 @@
+package reader
+
+import (
+	"context"
+
+	"github.com/verdict/verdict/core/internal/document"
+	"github.com/verdict/verdict/core/internal/testlog"
+	"github.com/verdict/verdict/core/result"
+)
+
+// Tests reads a test log or results file, with one adapter or, given "", with
+// all of the config's. A log that is empty or unknown is no error: it is not green.
+func (r *Reader) Tests(ctx context.Context, data []byte, adapter string) (*result.TestRun, error) {
+	text, err := document.Decode(data)
+	if err != nil {
+		return nil, err
+	}
+	adapters := r.Config.Adapters
+	if adapter != "" {
+		adapters = []string{adapter}
+	}
+	runs, err := r.Host.Parse(ctx, text, adapters)
+	if err != nil {
+		return nil, err
+	}
+	return testlog.Merge(adapters, runs), nil
+}

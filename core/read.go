@@ -1,0 +1,26 @@
+package core
+
+import (
+	"context"
+	"io"
+
+	"github.com/verdict/verdict/core/internal/reader"
+	"github.com/verdict/verdict/core/result"
+	"github.com/verdict/verdict/sdk"
+)
+
+// ReadOptions narrow or widen [Host.Read]. The zero value reads everything.
+type ReadOptions struct {
+	Kinds   []sdk.Kind // some of sdk.Confidence, sdk.Decision and sdk.Feedback; nil for all
+	Explain bool       // fill Reading.Candidates
+}
+
+// Read finds the confidence, decision, findings and recommendations in one
+// agent's output. What the output does not state is nil, never a default.
+func (h *Host) Read(ctx context.Context, output io.Reader, options ReadOptions) (*result.Reading, error) {
+	data, err := h.reader.Slurp(output)
+	if err != nil {
+		return nil, err
+	}
+	return h.reader.Read(ctx, data, reader.Options{Kinds: options.Kinds, Explain: options.Explain})
+}

@@ -1,0 +1,5 @@
+package plugins
+
+import "github.com/verdict/verdict/sdk"
+
+var feedback = []sdk.Plugin{}
