@@ -1,0 +1,54 @@
+// Package sdktest runs a plugin's fixtures through verdict's real document model
+// and rules. "verdict plugin test" reads the same fixtures.
+//
+// A fixture is a txtar file: a comment, one input file of any name, and "want".
+//
+//	A quoted rating is somebody else's opinion.
+//	-- report.md --
+//	> Rating: 5/5 stars
+//
+//	**Rating:** 3/5 stars
+//	-- want --
+//	1: "5/5" dropped: quoted
+//	3: "3/5" won: 0.6
+//
+// For a pattern, want lists every candidate by line, then any findings and
+// recommendations. For an adapter it holds the counts, every test, errors and
+// coverage; for an envelope, the message or error, tokens and cost. A missing or
+// a surplus line fails. "go test -update" writes want for you to review.
+//
+// When several plugins are under test, a line "plugin: NAME" in the comment
+// picks those that the fixture is for.
+package sdktest
+
+import (
+	"flag"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/verdict/verdict/core/plugintest"
+	"github.com/verdict/verdict/sdk"
+)
+
+var update = flag.Bool("update", false, "rewrite the want file of each plugin fixture")
+
+// Run runs each *.txtar file in dir as a subtest, with only these plugins in use.
+func Run(t *testing.T, dir string, plugins ...sdk.Plugin) {
+	t.Helper()
+	subject, err := plugintest.Open(plugintest.Options{Plugins: plugins})
+	if err != nil {
+		t.Fatal(err)
+	}
+	paths, _ := filepath.Glob(filepath.Join(dir, "*.txtar"))
+	if len(paths) == 0 {
+		t.Fatalf("%s holds no *.txtar fixture", dir)
+	}
+	for _, path := range paths {
+		t.Run(strings.TrimSuffix(filepath.Base(path), ".txtar"), func(t *testing.T) {
+			if err := subject.Fixture(t.Context(), path, *update); err != nil {
+				t.Errorf("%s: %v\nif the answer is right, run go test -update", path, err)
+			}
+		})
+	}
+}
