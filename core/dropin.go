@@ -1,0 +1,176 @@
+package core
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+	"time"
+	"unicode/utf8"
+
+	"github.com/verdict/verdict/core/internal/compat"
+	"github.com/verdict/verdict/core/internal/document"
+	"github.com/verdict/verdict/core/internal/reader"
+	"github.com/verdict/verdict/core/result"
+	"github.com/verdict/verdict/sdk"
+)
+
+// The errors that the drop-in commands put in CFN Loop's words. Match them with [errors.Is].
+var (
+	ErrNoInput    = reader.ErrEmpty      // the input has no text
+	ErrNoDecision = compat.ErrNoDecision // from [Host.ParseDecision]
+	ErrNotResults = compat.ErrNotResults // from [Host.Loop2Consensus]
+)
+
+// AgentOptions say whose output a drop-in method is given.
+type AgentOptions struct {
+	AgentID   string
+	Iteration int // the round; 0 means 1
+
+	// TaskID, when set, stores the result with that task, and on Redis sends
+	// the agent's swarm signals. Without it the store is not opened.
+	TaskID string
+}
+
+// Loop3Options configure [Host.ProcessLoop3]. When FilesChanged and Deliverables
+// are both nil they come from the task's baseline, if it has one.
+type Loop3Options struct {
+	AgentOptions
+	FilesChanged *int
+	Deliverables []string
+}
+
+// DecisionOptions configure [Host.ParseDecision].
+type DecisionOptions struct {
+	AgentOptions
+
+	// Task is what the agents were asked to do. If it asks for a change, PROCEED
+	// needs one since the task's baseline, or else since Base (HEAD by default).
+	Task, Base string
+
+	// Lenient makes no decision ITERATE instead of an error, and an unchanged
+	// tree a warning instead of ITERATE.
+	Lenient bool
+}
+
+// ProcessLoop3 reads an implementer's report, as CFN Loop's process-loop3 does.
+func (h *Host) ProcessLoop3(ctx context.Context, output io.Reader, options Loop3Options) (*result.Loop3, error) {
+	call, reading, err := h.readAgent(ctx, output, options.AgentOptions, sdk.Confidence)
+	if err != nil {
+		return nil, err
+	}
+	files := 0
+	if options.FilesChanged != nil {
+		files = *options.FilesChanged
+	}
+	return compat.Loop3(call, reading, files, options.Deliverables), nil
+}
+
+// ProcessLoop2 reads a review, as CFN Loop's process-loop2 does.
+func (h *Host) ProcessLoop2(ctx context.Context, output io.Reader, options AgentOptions) (*result.Loop2, error) {
+	call, reading, err := h.readAgent(ctx, output, options, sdk.Confidence, sdk.Feedback)
+	if err != nil {
+		return nil, err
+	}
+	return compat.Loop2(call, reading), nil
+}
+
+// ParseDecision reads a product owner's reply, as CFN Loop's parse-decision does.
+// It reports a weak decision, marked as one. An objection or an agent error is no decision.
+func (h *Host) ParseDecision(ctx context.Context, output io.Reader, options DecisionOptions) (*result.ParsedDecision, error) {
+	call, reading, err := h.readAgent(ctx, output, options.AgentOptions, sdk.Confidence, sdk.Decision)
+	if err != nil {
+		return nil, err
+	}
+	return compat.Decision(call.Output, reading, !options.Lenient)
+}
+
+// Loop2Consensus judges results of [Host.ProcessLoop2], given as a JSON array or
+// as objects one after another. It passes when each has a strong score and no
+// critical finding, and their mean meets the threshold.
+func (h *Host) Loop2Consensus(results io.Reader, threshold float64) (*result.Loop2Consensus, error) {
+	if err := checkFraction("threshold", threshold); err != nil {
+		return nil, err
+	}
+	data, err := h.reader.Slurp(results)
+	if err != nil {
+		return nil, err
+	}
+	text, err := document.Decode(data)
+	if err != nil {
+		return nil, err
+	}
+	if strings.TrimSpace(text) == "" {
+		return nil, ErrNoInput
+	}
+	return compat.Consensus(text, threshold)
+}
+
+// ParseTestResults reads a test log, as CFN Loop's parse-test-results does.
+// The framework is "auto", "go" or the name of an adapter.
+func (h *Host) ParseTestResults(ctx context.Context, log io.Reader, framework string) (*result.ParsedTests, error) {
+	if framework == "" {
+		return nil, errors.New(`no framework is named: use "auto" to detect it`)
+	}
+	data, err := h.reader.Slurp(log)
+	if err != nil {
+		return nil, err
+	}
+	run, err := h.reader.Tests(ctx, data, compat.Adapter(framework))
+	if err != nil {
+		return nil, err
+	}
+	return compat.Tests(framework, verbatim(data), run), nil
+}
+
+// GateCheck compares a pass rate with a threshold or, if that is nil, with the
+// mode's. The default mode is the one that verdict.hcl names, else standard.
+func (h *Host) GateCheck(passRate float64, mode string, threshold *float64) (*result.GateCheck, error) {
+	if mode == "" && h.config.Where("gate", "mode") != "" {
+		mode = h.config.Gate.Mode
+	}
+	mode = cmp.Or(mode, "standard")
+	thresholds, err := h.config.Thresholds(mode)
+	if err != nil {
+		return nil, err
+	}
+	threshold = cmp.Or(threshold, &thresholds.PassRate)
+	if err := cmp.Or(checkFraction("pass rate", passRate), checkFraction("threshold", *threshold)); err != nil {
+		return nil, err
+	}
+	return compat.Gate(passRate, *threshold, mode), nil
+}
+
+func checkFraction(name string, value float64) error {
+	if value >= 0 && value <= 1 { // NaN is neither
+		return nil
+	}
+	return fmt.Errorf("the %s must be from 0 to 1, such as 0.95, not %v", name, value)
+}
+
+// readAgent runs the given kinds of pattern or, for a result that will be stored, all.
+func (h *Host) readAgent(ctx context.Context, output io.Reader, options AgentOptions, kinds ...sdk.Kind) (compat.Call, *result.Reading, error) {
+	data, err := h.reader.Slurp(output)
+	if err != nil {
+		return compat.Call{}, nil, err
+	}
+	// Only parse-decision looks at the candidates, for a confidence to clamp.
+	explain := kinds[len(kinds)-1] == sdk.Decision
+	if options.TaskID != "" {
+		kinds = nil
+	}
+	reading, err := h.reader.Read(ctx, data, reader.Options{Kinds: kinds, Explain: explain})
+	return compat.Call{Agent: options.AgentID, Iteration: cmp.Or(options.Iteration, 1), Output: verbatim(data), Time: time.Now()}, reading, err
+}
+
+// verbatim returns input for echoing: as it is if it is UTF-8, else decoded.
+func verbatim(data []byte) string {
+	if !utf8.Valid(data) {
+		if text, err := document.Decode(data); err == nil {
+			return text
+		}
+	}
+	return string(data)
+}
