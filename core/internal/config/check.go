@@ -1,7 +1,9 @@
 package config
 
 import (
+	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -51,6 +53,41 @@ func (c *Config) nameLists() []nameList {
 		}
 	}
 	return lists
+}
+
+// WhereNamed returns "file:line" for the list in the project's file that names
+// a plugin, or "" if none does.
+func (c *Config) WhereNamed(kind sdk.Kind, name string) string {
+	for _, list := range c.nameLists() {
+		if list.kind == kind && list.where != "" && slices.Contains(list.names, name) {
+			return list.where
+		}
+	}
+	return ""
+}
+
+// checkValues refuses a value that could only ever be dropped.
+func (p *Pattern) checkValues() error {
+	valid := map[sdk.Kind][]string{
+		sdk.Decision: {"PROCEED", "ITERATE", "ABORT", "REJECT"},
+		sdk.Feedback: {"CRITICAL", "WARNING", "SUGGESTION", "RECOMMENDATION"},
+	}[p.Kind]
+	for _, key := range slices.Sorted(maps.Keys(p.Values)) {
+		switch value := p.Values[key]; {
+		case valid == nil && !strings.ContainsAny(value, "0123456789"):
+			return fmt.Errorf(`%s = %q is no confidence: write a number, such as "0.9", "90%%" or "4/5"`, key, value)
+		case valid != nil && !slices.Contains(valid, strings.ToUpper(value)):
+			return fmt.Errorf("%s = %q is no %s value: use one of %s", key, value, p.Kind, strings.Join(valid, ", "))
+		}
+	}
+	return nil
+}
+
+func (p *Pattern) checkScope(value any) error {
+	if p.Kind != sdk.Feedback {
+		return errors.New("only a feedback pattern has a scope")
+	}
+	return oneOf("block", "section", "parent")(value)
 }
 
 // CheckNames makes sure that every name in a ladder or list is one of the known

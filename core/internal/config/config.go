@@ -115,6 +115,7 @@ type Pattern struct {
 	Doc    string
 	Regex  string
 	Values map[string]string // what the regex captures, to what it means
+	Scope  string            // feedback only: "block" or empty, "section" or "parent"
 }
 
 // InputLimit is the most bytes that an input may have.

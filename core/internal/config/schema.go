@@ -160,7 +160,8 @@ func (p *Pattern) settings() []setting {
 	return []setting{
 		{name: "doc", into: &p.Doc},
 		{name: "regex", into: &p.Regex, check: func(any) error { return p.checkRegex() }, required: true},
-		{name: "values", into: &p.Values},
+		{name: "values", into: &p.Values, check: func(any) error { return p.checkValues() }},
+		{name: "scope", into: &p.Scope, check: p.checkScope},
 	}
 }
 

@@ -2,13 +2,17 @@
 package host
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"fmt"
+	"sync"
 
 	"github.com/hashicorp/go-hclog"
 
 	"github.com/verdict/verdict/core/internal/config"
 	"github.com/verdict/verdict/sdk"
+	"github.com/verdict/verdict/sdk/pluginpb"
 )
 
 // Options say which plugins there are.
@@ -20,14 +24,51 @@ type Options struct {
 }
 
 // Host reaches the plugins that a config names. It is safe for concurrent use.
-// A failed plugin is always an error that names it.
-type Host struct{ options Options }
+// A failed plugin is always an error that names it, and a process that has
+// died is started again by the next call.
+type Host struct {
+	config   *config.Config
+	routes   []route              // the bundled plugins and the pattern blocks
+	external map[string]*launcher // by the name of the plugin block
+	all      []*launcher
+	err      error // a bad declaration, which fails every call
+}
 
 // New starts nothing: a plugin is started when it is first needed.
-func New(options Options) *Host { return &Host{options} }
+func New(options Options) *Host {
+	if options.Logger == nil {
+		options.Logger = hclog.NewNullLogger()
+	}
+	h := &Host{config: options.Config, external: map[string]*launcher{}}
+	h.err = errors.Join(h.addBundled(options), h.addPatterns())
+	for _, block := range h.config.Plugins {
+		h.external[block.Name] = h.addLauncher(externalProgram(h.config, block), options.Logger.Named(block.Name))
+	}
+	return h
+}
 
-// Close ends every plugin process.
-func (h *Host) Close() error { return nil }
+// Start starts the processes that these kinds need, and does not wait for them.
+// One that fails to start is reported by the call that needs it.
+func (h *Host) Start(kinds ...sdk.Kind) {
+	for _, kind := range kinds {
+		routes, _ := h.resolve(kind, h.config.Used(kind))
+		for _, r := range routes {
+			if l, ok := r.server.(*launcher); ok {
+				l.start()
+			}
+		}
+	}
+}
+
+// Close ends every plugin process. Later calls that need one fail.
+func (h *Host) Close() error {
+	var wg sync.WaitGroup
+	for _, l := range h.all {
+		wg.Go(l.close)
+	}
+	wg.Wait()
+	return nil
+}
 
 // Matches holds what each pattern of one kind found, by its name in the config.
 type Matches = map[string][]sdk.Match
@@ -35,34 +76,39 @@ type Matches = map[string][]sdk.Match
 // Find runs the config's patterns of these kinds. Every match is in range.
 func (h *Host) Find(ctx context.Context, report *sdk.Report, kinds ...sdk.Kind) (map[sdk.Kind]Matches, error) {
 	found := map[sdk.Kind]Matches{}
+	var routes []route
 	for _, kind := range kinds {
-		found[kind] = Matches{}
-		for _, name := range h.options.Config.Used(kind) {
-			if p, ok := h.lookUp(kind, name).(*sdk.Pattern); ok {
-				matches, err := p.Find(ctx, report)
-				if err != nil {
-					return nil, fmt.Errorf("plugin %q failed: %w", name, err)
-				}
-				found[kind][name] = matches
-			}
+		some, err := h.resolve(kind, h.config.Used(kind))
+		if err != nil {
+			return nil, err
 		}
+		found[kind], routes = Matches{}, append(routes, some...)
+	}
+	err := h.read(ctx, routes, report.Source, blocksToWire(report.Blocks), func(r route, result *pluginpb.Result) (err error) {
+		found[r.Kind][r.Name], err = matchesFromWire(result.Matches, report)
+		return err
+	})
+	if err != nil {
+		return nil, err
 	}
 	return found, nil
 }
 
 // Parse gives a test log to the named adapters, and returns the runs of those that know it.
 func (h *Host) Parse(ctx context.Context, text string, adapters []string) (map[string]*sdk.Run, error) {
+	routes, err := h.resolve(sdk.Tests, adapters)
+	if err != nil {
+		return nil, err
+	}
 	runs := map[string]*sdk.Run{}
-	for _, name := range adapters {
-		if p, ok := h.lookUp(sdk.Tests, name).(*sdk.Adapter); ok {
-			run, err := p.Parse(ctx, &sdk.Output{Text: text})
-			if err != nil {
-				return nil, fmt.Errorf("plugin %q failed: %w", name, err)
-			}
-			if run != nil {
-				runs[name] = run
-			}
+	err = h.read(ctx, routes, text, nil, func(r route, result *pluginpb.Result) (err error) {
+		if result.Run != nil {
+			runs[r.Name], err = runFromWire(result.Run)
 		}
+		return err
+	})
+	if err != nil {
+		return nil, err
 	}
 	return runs, nil
 }
@@ -70,20 +116,56 @@ func (h *Host) Parse(ctx context.Context, text string, adapters []string) (map[s
 // Unwrap returns the message of the first of the config's envelopes that knows
 // the text, with that plugin's name, or nil.
 func (h *Host) Unwrap(ctx context.Context, text string) (*sdk.Message, string, error) {
-	for _, name := range h.options.Config.Envelopes {
-		if p, ok := h.lookUp(sdk.Wrapper, name).(*sdk.Envelope); ok {
-			if message, err := p.Unwrap(ctx, []byte(text)); err != nil || message != nil {
-				return message, name, err
-			}
-		}
+	routes, err := h.resolve(sdk.Wrapper, h.config.Envelopes)
+	if err != nil {
+		return nil, "", err
 	}
-	return nil, "", nil
+	var message *sdk.Message
+	var name string
+	err = h.read(ctx, routes, text, nil, func(r route, result *pluginpb.Result) (err error) {
+		if result.Message != nil && name == "" {
+			name = r.Name
+			message, err = messageFromWire(result.Message)
+		}
+		return err
+	})
+	if err != nil {
+		return nil, "", err
+	}
+	return message, name, nil
 }
 
-func (h *Host) lookUp(kind sdk.Kind, name string) sdk.Plugin {
-	for _, p := range h.options.Bundled {
-		if info := p.Info(); info.Kind == kind && info.Name == name {
-			return p
+// List returns every plugin by its name in the config, in use or not: bundled
+// ones, pattern blocks, then what each plugin block serves, which it starts.
+func (h *Host) List(ctx context.Context) ([]sdk.Info, error) {
+	var infos []sdk.Info
+	for _, r := range h.routes {
+		infos = append(infos, r.Info)
+	}
+	for _, l := range h.external {
+		l.start()
+	}
+	var errs []error
+	for _, block := range h.config.Plugins {
+		c, err := h.external[block.Name].connect(ctx)
+		if err != nil {
+			errs = append(errs, err)
+			continue
+		}
+		for _, info := range c.served {
+			info.Name = block.Name + "." + info.Name
+			infos = append(infos, info)
+		}
+	}
+	return infos, cmp.Or(h.err, errors.Join(errs...))
+}
+
+// HangUp closes the stdin of each running plugin process, as the death of
+// verdict would, and reports one that does not exit then.
+func (h *Host) HangUp() error {
+	for _, l := range h.all {
+		if c := l.running(); c != nil && !c.hangUp() {
+			return fmt.Errorf("%s did not exit when its stdin was closed: it could outlive verdict", l.program.title)
 		}
 	}
 	return nil
