@@ -23,7 +23,7 @@ type Record struct {
 	Round      int
 	Agent      string
 	Time       time.Time       // read back in UTC
-	Data       json.RawMessage // read back byte for byte; empty becomes null
+	Data       json.RawMessage // read back as it is, less surrounding space; empty becomes null
 }
 
 // Task sums up one task's log.
@@ -52,10 +52,11 @@ type Store interface {
 	Close() error
 }
 
-// Open returns the store at a URL. The empty URL is SQLite in [StateDir].
+// Open returns the store at a URL: redis://, rediss:// or unix:// for Redis, which
+// is also a [Swarm], or "" for SQLite in [StateDir]. No error holds the URL's secrets.
 func Open(ctx context.Context, url string) (Store, error) {
 	if url != "" {
-		return nil, errors.New("unknown store URL")
+		return openRedis(ctx, url)
 	}
 	dir, err := StateDir()
 	if err != nil {
@@ -73,7 +74,7 @@ func complete(records []Record) ([]Record, error) {
 		if r.Task == "" || r.Kind == "" {
 			return nil, errors.New("cannot store a record without a task and a kind")
 		}
-		if len(bytes.TrimSpace(r.Data)) == 0 {
+		if r.Data = bytes.TrimSpace(r.Data); len(r.Data) == 0 {
 			r.Data = json.RawMessage("null")
 		}
 		if !json.Valid(r.Data) {
