@@ -1,8 +1,14 @@
 // Package ladder screens, places and ranks confidences and decisions. It does no I/O.
+//
+// Its rules look at a match's own surroundings and never at which plugin made
+// it, so every pattern gains from them. Each look is bounded or remembered, so
+// time is linear in the report and its matches.
 package ladder
 
 import (
-	"strconv"
+	"cmp"
+	"slices"
+	"strings"
 
 	"github.com/verdict/verdict/core/internal/config"
 	"github.com/verdict/verdict/core/result"
@@ -11,12 +17,106 @@ import (
 
 // Read sets the reading's confidence, decision and objection from each
 // pattern's matches, and appends to its warnings and candidates.
-func Read(reading *result.Reading, cfg *config.Config, report *sdk.Report, confidences, _ map[string][]sdk.Match) {
-	for _, rung := range cfg.Confidence.Rungs {
-		for _, m := range confidences[rung] {
-			if value, err := strconv.ParseFloat(m.Value, 64); err == nil && value <= 1 && reading.Confidence == nil {
-				reading.Confidence = &result.Confidence{Value: value, Lowest: value, Plugin: rung, Line: report.Blocks[m.Block].Line, Text: m.Value}
+func Read(reading *result.Reading, cfg *config.Config, report *sdk.Report, confidences, decisions map[string][]sdk.Match) {
+	values := collect(report, sdk.Confidence, cfg.Confidence, confidences)
+	outcomes := collect(report, sdk.Decision, cfg.Decision, decisions)
+	if len(values)+len(outcomes) == 0 {
+		return
+	}
+	p := newPage(report, cfg.Cues)
+	p.readConfidence(reading, values)
+	p.readDecision(reading, outcomes)
+	reading.Candidates = slices.Grow(reading.Candidates, len(values)+len(outcomes))
+	for _, c := range slices.Concat(values, outcomes) {
+		reading.Candidates = append(reading.Candidates, result.Candidate{
+			Kind: string(c.kind), Plugin: c.plugin, Line: c.line, Text: c.text(), Fate: c.fate, Detail: c.detail,
+		})
+	}
+}
+
+// candidate is a match on its way up the ladder.
+type candidate struct {
+	sdk.Match
+	block  *sdk.Block
+	kind   sdk.Kind
+	plugin string
+	rung   int // 0 is best
+	weak   bool
+	line   int
+	order  int // among the candidates of its kind, in reading order
+
+	label   words // Match.Label, or the key or column that stands for one
+	overall bool  // said to be about the whole
+	final   bool  // said to be the last word
+
+	value     float64 // a confidence
+	fault     string  // why the confidence has no value
+	outcome   outcome // a decision
+	condition string  // what made a PROCEED an ITERATE
+
+	fate   result.Fate // empty while it is in the running
+	detail string
+}
+
+func (c *candidate) text() string { return c.block.Text[c.Start:c.End] }
+
+// drop takes a candidate out of the running, if there is a reason to.
+func (c *candidate) drop(reason string) {
+	if reason != "" && c.fate == "" {
+		c.fate, c.detail = result.Dropped, reason
+	}
+}
+
+func (c *candidate) lose(reason string) { c.fate, c.detail = result.Lost, reason }
+
+// collect lists every pattern's matches in reading order, the best rung first
+// where several start at one place.
+func collect(report *sdk.Report, kind sdk.Kind, ladder config.Ladder, matches map[string][]sdk.Match) []*candidate {
+	var all []*candidate
+	for rung, name := range slices.Concat(ladder.Rungs, ladder.Weak) {
+		for _, m := range matches[name] {
+			all = append(all, &candidate{Match: m, block: &report.Blocks[m.Block], kind: kind, plugin: name, rung: rung, weak: rung >= len(ladder.Rungs)})
+		}
+	}
+	slices.SortStableFunc(all, func(a, b *candidate) int { return cmp.Or(a.Block-b.Block, a.Start-b.Start) })
+	for i, c := range all {
+		from := 0
+		c.order, c.line = i, c.block.Line
+		if i > 0 && all[i-1].Block == c.Block {
+			from, c.line = all[i-1].Start, all[i-1].line
+		}
+		if c.block.Kind == sdk.Code {
+			c.line += strings.Count(c.block.Text[from:c.Start], "\n")
+		}
+	}
+	return all
+}
+
+// running returns the candidates whose fate is open.
+func running(all []*candidate) []*candidate {
+	return slices.DeleteFunc(slices.Clone(all), func(c *candidate) bool { return c.fate != "" })
+}
+
+// shareFates gives a second match of the same words the fate of the first, so
+// that a pattern which saw no label cannot bring back what was dropped for its label.
+func shareFates(all []*candidate) {
+	for i, c := range all {
+		for _, other := range all[max(i-4, 0):min(i+4, len(all))] {
+			if c.fate == "" && other.fate == result.Dropped && other.Block == c.Block && other.End == c.End && other.Start == c.Start &&
+				other.label != "" && other.rung < c.rung && (c.label == "" || c.weak) {
+				c.drop(other.detail)
 			}
 		}
 	}
+}
+
+// prefer orders two candidates by a property: the one that has it comes first.
+func prefer(a, b bool) int {
+	switch {
+	case a == b:
+		return 0
+	case a:
+		return -1
+	}
+	return 1
 }

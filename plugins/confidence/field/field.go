@@ -1,12 +1,27 @@
 // Package field reads a value labelled as a confidence.
 package field
 
-import "github.com/verdict/verdict/sdk"
+import (
+	"context"
 
-// Plugin reads "Confidence: 0.92".
+	"github.com/verdict/verdict/plugins/internal/phrase"
+	"github.com/verdict/verdict/sdk"
+)
+
+// Plugin reads the value beside the label, below it, or in its table row or column.
 var Plugin = &sdk.Pattern{
 	Name: "field",
-	Doc:  `a labelled value, such as "Confidence: 0.92"`,
+	Doc:  `a labelled value, such as "Confidence: 0.92" or "Confidence: HIGH (88%)"`,
 	Kind: sdk.Confidence,
-	Find: sdk.Regexp(`(?i)confidence:? (?P<value>\d*\.?\d+)`),
+	Find: find,
+}
+
+func find(_ context.Context, report *sdk.Report) ([]sdk.Match, error) {
+	var matches []sdk.Match
+	for slot := range phrase.Slots(report, "confidence") {
+		if report.Blocks[slot.Block].Kind != sdk.Heading || slot.Below {
+			matches = phrase.Numbers(matches, slot)
+		}
+	}
+	return matches, nil
 }

@@ -1,0 +1,116 @@
+package ladder
+
+import (
+	"strings"
+
+	"github.com/verdict/verdict/sdk"
+)
+
+// conditionOf returns the condition that a PROCEED depends on, or "".
+// Supposed says that its sentence opens with one.
+func (p *page) conditionOf(c *candidate, x context, supposed bool) string {
+	if supposed {
+		condition, _, _ := strings.Cut(x.sentence, ",")
+		return trimCondition(condition)
+	}
+	after := x.after
+	next := c.Block + 1
+	if next < len(p.blocks) && p.blocks[next].Continues && isOwn(&p.blocks[next]) && len(after) < window {
+		// A sentence can wrap.
+		if below := head(p.blocks[next].Text); below != "" && (isLower(below[0]) || below[0] == '(') && !strings.Contains(firstSentence(below), ":") {
+			after += " " + below
+		}
+	}
+	sentence := firstSentence(after)
+	if condition := p.conditionIn(sentence); condition != "" {
+		return condition
+	}
+	if following := firstSentence(strings.TrimSpace(after[len(sentence):])); p.opensCondition(wordsOf(following)) {
+		return trimCondition(following)
+	}
+	if condition := p.conditionBelow(c); condition != "" {
+		return condition
+	}
+	if wordsOf(afterLast(x.clause, ":")).has(p.cues.condition...) || c.label.has("conditional") {
+		return trimCondition(x.sentence + c.text() + sentence)
+	}
+	return ""
+}
+
+// conditionIn finds a condition in the rest of a decision's sentence. Past the
+// first clause one must open its own, since a reason may hold an "if" too.
+func (p *page) conditionIn(text string) string {
+	first, opens := true, true
+	for i := 0; i < len(text); i++ {
+		if strings.IndexByte(",;:(", text[i]) >= 0 || hasPrefix(text[i:], " - ", "—", "–") {
+			first, opens = false, true
+		}
+		if !isLetter(text[i]) || (i > 0 && isLetter(text[i-1])) {
+			continue
+		}
+		if first || opens {
+			w := wordsOf(text[i:])
+			if w.starts("because", "since", "as", "given", "no", "nothing", "without") && !w.starts(p.cues.condition...) {
+				first, opens = false, false
+				continue
+			}
+			if p.isCondition(w) {
+				return trimCondition(text[i:])
+			}
+		}
+		opens = false
+	}
+	return ""
+}
+
+func (p *page) isCondition(w words) bool {
+	if w.starts("but", "though", "however") {
+		if w.has("first", "before", "must", "not until") {
+			return true
+		}
+		w = w.rest()
+	}
+	if w.starts("only") {
+		w = w.rest()
+	}
+	if w.starts("after") {
+		return !w.rest().starts("reviewing", "review", "careful", "a careful", "a thorough", "thorough", "checking", "verifying", "all")
+	}
+	return w.starts(p.cues.condition...) && !w.starts("once again", "once more") || w.starts("when", "upon", "with the condition", "with one condition", "with the following conditions")
+}
+
+// opensCondition knows a sentence that only qualifies the one before it.
+func (p *page) opensCondition(w words) bool {
+	return w.starts("only if", "only after", "only once", "but only", "but first", "provided", "assuming", "conditional on", "contingent", "subject to", "on condition", "as long as", "this is conditional", "this is contingent")
+}
+
+// conditionBelow finds a "Conditions:" field, or a qualifying line, right beneath a decision.
+func (p *page) conditionBelow(c *candidate) string {
+	if c.block.Kind == sdk.Value {
+		if c.Start > 0 || c.End < len(c.block.Text) {
+			return ""
+		}
+		return strings.Join(p.member(c.block.Parent, "condition", "conditions"), "; ")
+	}
+	for i, seen := c.Block+1, 0; i < len(p.blocks) && seen < 3 && i < c.Block+12; i++ {
+		b := &p.blocks[i]
+		if !isOwn(b) {
+			continue
+		}
+		if seen++; seen == 1 && p.opensCondition(wordsOf(b.Text)) {
+			return trimCondition(firstSentence(head(b.Text)))
+		}
+		if name, _ := nameOf(b.Text); isProse(b) && name.is("condition", "conditions", "conditions for approval") {
+			return strings.Join(p.listAt(i, false), "; ")
+		}
+	}
+	return ""
+}
+
+func trimCondition(text string) string {
+	text = strings.Trim(text, " .,;")
+	if !strings.Contains(text, "(") {
+		text = strings.TrimRight(text, ")")
+	}
+	return strings.ToValidUTF8(text, "")
+}

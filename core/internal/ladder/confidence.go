@@ -1,0 +1,160 @@
+package ladder
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/verdict/verdict/core/result"
+)
+
+// maxWarnings keeps a report full of bad values from filling the result.
+const maxWarnings = 5
+
+func (p *page) readConfidence(reading *result.Reading, all []*candidate) {
+	for _, c := range all {
+		x := contextOf(c)
+		if c.drop(p.screen(c, x)); c.fate == "" {
+			c.drop(p.screenNumber(c, x))
+		}
+		if c.fate == "" {
+			c.value, c.fault = valueOf(c, x)
+			c.drop(p.place(c, x))
+		}
+	}
+	p.dropParts(all)
+	shareFates(all)
+	supersede(running(all))
+	open := running(all)
+	if len(open) == 0 {
+		return
+	}
+	best := slices.MinFunc(open, p.compareConfidences)
+	lowest, warnings := best.value, 0
+	for _, c := range open {
+		switch {
+		case c.fault != "":
+			if c.drop(c.fault); warnings < maxWarnings {
+				warnings++
+				reading.Warnings = append(reading.Warnings, fmt.Sprintf("line %d: confidence %q is %s: state it from 0 to 1, or with its scale", c.line, head(c.text()), c.fault))
+			}
+		case best.fault != "":
+			// What the writer meant cannot be read, and a lesser rung must not speak for it.
+			c.lose(fmt.Sprintf("line %d outranks it", best.line))
+		case c != best:
+			if c.lose(whyOutranked(c, best)); !c.weak {
+				lowest = min(lowest, c.value)
+			}
+		}
+	}
+	if best.fault == "" {
+		best.fate, best.detail = result.Won, strconv.FormatFloat(best.value, 'f', -1, 64)
+		reading.Confidence = &result.Confidence{Value: best.value, Lowest: lowest, Weak: best.weak, Plugin: best.plugin, Line: best.line, Text: best.text()}
+	}
+}
+
+// screenNumber says why a number is not a stated confidence, if it is not.
+func (p *page) screenNumber(c *candidate, x context) string {
+	before, after := strings.TrimRight(x.before, " "), strings.TrimLeft(x.after, " ")
+	clause := wordsOf(c.block.Label + " " + string(c.label) + " " + x.clause)
+	if at := strings.Index(string(clause), "confidence that "); at >= 0 {
+		clause = clause[:at+len("confidence")]
+	}
+	var next words
+	if after != "" && isLetter(after[0]) {
+		next = wordsOf(after)
+	}
+	inTag := strings.HasSuffix(before, c.Label+">") && strings.HasSuffix(x.lead, "<")
+	switch {
+	case hasSuffix(before, ">=", "<=", "≥", "≤", "<", ">") && !inTag && !hasSuffix(before, "->", "=>"), hasPrefix(x.after, "+"),
+		clause.last().is("above", "below", "over", "under", "least", "than", "exceeds"), next.starts("or higher", "or above", "or more", "or better", "or less", "or lower"):
+		return "a bound, not a value"
+	case hasSuffix(x.before, "+", "-", "−", "±") && !isDigit(x.before[max(len(x.before)-2, 0)]):
+		return "a change, not a value"
+	case clause.has(p.cues.target...), next.starts("threshold", "target", "minimum", "required", "is required", "is needed", "needed"), remarkOf(after).is(p.cues.target...):
+		return "a target or threshold"
+	case hasPrefix(after, "?"):
+		return "asked"
+	case wordsOf(x.sentence).starts("if", "unless", "once", "assuming") || wordsOf(afterLast(x.clause, ":")).has("if", "when") && !c.label.has("that"), next.starts("if", "once"):
+		return "hypothetical"
+	case isReplaced(after):
+		return "an earlier round's"
+	case isScale(c, x):
+		return "a scale, not a value"
+	case c.label.has("risk", "cvss", "severity", "complexity", "interval") && !c.label.has("in", "that"), c.label.has("coverage") && !c.label.has("confidence"), wordsOf(c.block.Label).is("weight", "delta", "change"),
+		next.starts("of", "tests", "test", "coverage", "passing", "passed", "pass", "files", "checks", "cases", "lines", "issues", "findings", "complete") && !startsWithDigit(string(next.rest())),
+		next.starts("confidence interval", "confidence intervals", "confidence threshold", "confidence findings", "confidence issues", "confidence scores", "confidence results", "confidence matches", "confidence predictions"):
+		return "a measure of something else"
+	}
+	return ""
+}
+
+// isReplaced knows the first number of "0.6 → 0.9".
+func isReplaced(after string) bool {
+	for _, arrow := range [...]string{"→", "->", "=>"} {
+		if rest, ok := strings.CutPrefix(after, arrow); ok && startsWithDigit(strings.TrimLeft(rest, " ")) {
+			return true
+		}
+	}
+	return false
+}
+
+// isScale knows either end of "0.0-1.0" or "1 to 10", as a template has it.
+func isScale(c *candidate, x context) bool {
+	isBottom := func(number string) bool { return strings.Trim(number, "0.%") == "" && hasDigit(number) }
+	for _, joint := range [...]string{"-", "–", "to ", "and ", ".."} {
+		if rest, ok := strings.CutPrefix(strings.TrimLeft(x.after, " "), joint); ok && startsWithDigit(strings.TrimLeft(rest, " ")) && (isBottom(c.text()) || c.text() == "1") {
+			return true
+		}
+		if rest, ok := strings.CutSuffix(x.before, joint); ok {
+			if bottom := afterLast(strings.TrimRight(rest, " "), " ", "(", "[", "<"); isBottom(bottom) || bottom == "1" {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// supersede lets a final or revised value take the place of those before it.
+// From a lesser rung it can only lower the answer.
+func supersede(open []*candidate) {
+	var last [2]*candidate // a score does not revise a confidence
+	for _, c := range slices.Backward(open) {
+		family := 0
+		if c.label.has("confidence", "confident") {
+			family = 1
+		}
+		switch final := last[family]; {
+		case final != nil && (final.rung <= c.rung || final.value < c.value):
+			c.lose(fmt.Sprintf("revised on line %d", final.line))
+		case c.final && !c.weak && final == nil:
+			last[family] = c
+		}
+	}
+}
+
+func (p *page) compareConfidences(a, b *candidate) int {
+	inHeader := func(c *candidate) bool {
+		return p.isLong() && p.title >= 0 && c.block.Parent == p.title && p.within(c.Block, headLines, 0)
+	}
+	// The upper end of "0.8 to 0.9" is a second match on the line: the lower counts.
+	if a.Block == b.Block && a.rung == b.rung && a.label == b.label && a.fault == "" && b.fault == "" && a.value != b.value {
+		return cmp.Compare(a.value, b.value)
+	}
+	return cmp.Or(a.rung-b.rung, prefer(a.final, b.final), prefer(a.overall, b.overall), prefer(a.fault == "", b.fault == ""),
+		prefer(inHeader(a), inHeader(b)), b.order-a.order)
+}
+
+func whyOutranked(c, best *candidate) string {
+	switch {
+	case c.weak && !best.weak:
+		return "a weak rung"
+	case c.rung != best.rung:
+		return fmt.Sprintf("%s is a better rung", best.plugin)
+	case best.final && !c.final, best.overall && !c.overall:
+		return fmt.Sprintf("line %d is final or overall", best.line)
+	}
+	return fmt.Sprintf("line %d is better placed", best.line)
+}

@@ -1,0 +1,267 @@
+package ladder
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/verdict/verdict/core/result"
+	"github.com/verdict/verdict/sdk"
+)
+
+// outcome is what a decision candidate says. The three decisions are in order of caution.
+type outcome int
+
+const (
+	none outcome = iota
+	proceed
+	iterate
+	abort
+	reject // an objection
+)
+
+func (o outcome) String() string {
+	return [...]string{"", "PROCEED", "ITERATE", "ABORT", "objection"}[o]
+}
+
+func outcomeOf(value string) outcome {
+	switch wordsOf(strings.ToLower(head(value))) {
+	case "proceed":
+		return proceed
+	case "iterate":
+		return iterate
+	case "abort":
+		return abort
+	case "reject", "rejected", "fail", "failed", "request changes", "changes requested":
+		return reject
+	}
+	return none
+}
+
+func isOutcomeWord(w words) bool {
+	return w.starts("proceed", "iterate", "abort", "reject", "defer", "escalate")
+}
+
+func (p *page) readDecision(reading *result.Reading, all []*candidate) {
+	for _, c := range all {
+		c.outcome = outcomeOf(c.Value)
+	}
+	menus := p.menus(all)
+	unknown := 0
+	for _, c := range all {
+		x := contextOf(c)
+		if c.drop(p.screen(c, x)); menus[c.order] {
+			c.drop("in a menu of options")
+		}
+		if c.fate == "" {
+			c.drop(p.screenOutcome(c, x))
+		}
+		if c.fate == "" {
+			c.drop(p.place(c, x))
+		}
+		if c.fate == "" && c.outcome == none {
+			if c.drop("not a decision"); unknown < maxWarnings {
+				unknown++
+				reading.Warnings = append(reading.Warnings, fmt.Sprintf("line %d: pattern %q gave %q, which is not PROCEED, ITERATE, ABORT or REJECT: map it with values", c.line, c.plugin, head(c.Value)))
+			}
+		}
+	}
+	p.dropParts(all)
+	shareFates(all)
+	revise(running(all))
+	best, objection := rankDecisions(running(all))
+	if best != nil && best.outcome == proceed {
+		if line := p.withdrawal(best); line > 0 {
+			best.lose(fmt.Sprintf("withdrawn on line %d", line))
+			best = nil
+		}
+	}
+	if objection != nil {
+		reading.Objection = &result.Objection{Plugin: objection.plugin, Line: objection.line, Text: statement(objection)}
+	}
+	if best == nil {
+		return
+	}
+	d := &result.Decision{Value: result.Outcome(best.outcome.String()), Weak: best.weak, Plugin: best.plugin, Line: best.line, Text: statement(best)}
+	if best.condition != "" {
+		d.Condition = &best.condition
+		best.detail += ", since it has a condition"
+	}
+	if reasoning := p.reasoning(best); reasoning != "" {
+		d.Reasoning = &reasoning
+	}
+	d.Deliverables = p.deliverables(best)
+	reading.Decision = d
+}
+
+// statement returns the line that states a decision.
+func statement(c *candidate) string {
+	if b := c.block; b.Label != "" {
+		return b.Label + ": " + b.Text
+	}
+	return c.block.Text
+}
+
+// screenOutcome says why a decision word decides nothing, if it does not. It
+// makes a conditional PROCEED an ITERATE.
+func (p *page) screenOutcome(c *candidate, x context) string {
+	rest := firstSentence(x.after)
+	next := wordsOf(rest)
+	clause, _, _ := strings.Cut(rest, ",")
+	for _, mark := range [...]string{" - ", "—", ";", ":", "("} {
+		clause, _, _ = strings.Cut(clause, mark)
+	}
+	labelled := c.label != "" && !c.weak
+	switch {
+	case isAlternative(x):
+		return "in a menu of options"
+	case strings.HasSuffix(clause, "?"), !labelled && strings.HasSuffix(rest, "?") && c.outcome == proceed:
+		return "asked"
+	case hasPrefix(strings.TrimLeft(x.after, " "), "→", "->", "=>") && isOutcomeWord(next):
+		return "an earlier round's"
+	case c.outcome != reject && (wordsOf(clause).starts("is not", "isn't", "would be", "would not", "was", "cannot", "is premature", "is off") ||
+		next.is("no", "not yet", "false", "denied", "not recommended", "not needed", "n a")):
+		return "negated"
+	}
+	premise := wordsOf(lastSentence(x.lead))
+	supposed := premise.starts(p.cues.condition...) && !premise.starts("conditional", "conditionally", "once again") || premise.has("if", "otherwise") || premise.starts("when", "whenever") ||
+		c.label.has("if", "whether")
+	if c.outcome != proceed {
+		if supposed || (!labelled && wordsOf(clause).starts("if", "when", "only if")) {
+			return "hypothetical"
+		}
+		return ""
+	}
+	if supposed && (labelled || premise.starts("when", "whenever", "otherwise")) && !c.label.starts("my") {
+		return "hypothetical"
+	}
+	if c.condition = p.conditionOf(c, x, supposed); c.condition != "" {
+		c.outcome = iterate
+	}
+	return ""
+}
+
+// isAlternative knows a word of "PROCEED | ITERATE" or "proceed or abort".
+func isAlternative(x context) bool {
+	after := strings.TrimLeft(x.after, " \"'”)]>")
+	for _, joint := range [...]string{"/", "|", "or ", "OR ", ", or ", ",", "vs"} {
+		if rest, ok := strings.CutPrefix(after, joint); ok {
+			word, _, _ := strings.Cut(strings.TrimLeft(rest, " "), " ")
+			if isOutcomeWord(wordsOf(rest)) && (joint != "," || isCapitals(word)) || wordsOf(rest).is("not") ||
+				(joint[0] != ',' && len(word) > 1 && isUpper(word[0]) && isCapitals(word) && !strings.ContainsAny(word, ":=")) {
+				return true
+			}
+		}
+	}
+	before := strings.TrimRight(x.before, " \"'“([<")
+	for _, joint := range [...]string{"/", "|", " or", " OR", ","} {
+		if rest, ok := strings.CutSuffix(before, joint); ok && isOutcomeWord(wordsOf(tail(rest)).last()) {
+			return true
+		}
+	}
+	return false
+}
+
+// menus marks, by order, the candidates that are lines of a list of options:
+// neighbours that each open with another decision.
+func (p *page) menus(all []*candidate) []bool {
+	marked := make([]bool, len(all))
+	lines := slices.DeleteFunc(slices.Clone(all), func(c *candidate) bool {
+		return c.weak || !isProse(c.block) || !isOwn(c.block) || c.block.Checked || c.block.Unchecked
+	})
+	for start, end := 0, 1; start < len(lines); start, end = end, end+1 {
+		seen := 1 << lines[start].outcome
+		for ; end < len(lines); end++ {
+			a, b := lines[end-1], lines[end]
+			if gap := p.spots[b.Block].line - p.spots[a.Block].line; gap != 1 || a.block.Kind != b.block.Kind || a.Start != b.Start || seen&(1<<b.outcome) != 0 {
+				break
+			}
+			seen |= 1 << b.outcome
+		}
+		// Two labelled lines that differ are a conflict, which caution settles.
+		if n := end - start; n > 2 || (n == 2 && lines[start].Start == 0 && (lines[start].block.Kind == sdk.Item || explained(lines[start]) && explained(lines[start+1]))) {
+			for _, c := range lines[start:end] {
+				marked[c.order] = true
+			}
+		}
+	}
+	return marked
+}
+
+// explained knows an option with its gloss: "ITERATE: more work is needed", "ABORT if it cannot be done".
+func explained(c *candidate) bool {
+	return hasPrefix(strings.TrimLeft(c.block.Text[c.End:], " "), ":", "-", "—", "–", "=", "if ", "when ")
+}
+
+// revise lets the last final or revised decision take the place of the others.
+// A final PROCEED does not silence what follows it, nor a refusal in plain words.
+func revise(open []*candidate) {
+	var final *candidate
+	for _, c := range open {
+		if c.final && (!c.weak || c.outcome != proceed) {
+			final = c
+		}
+	}
+	for _, c := range open {
+		switch {
+		case final == nil, c == final, c.outcome == final.outcome && (!c.weak || !final.weak) && (final.weak || c.rung < final.rung):
+		case final.weak && (c.outcome != proceed || c.order > final.order):
+		case final.outcome == proceed && c.outcome != proceed && (c.order > final.order || c.outcome == reject && c.label == ""):
+		case c.outcome == reject && c.order > final.order:
+		default:
+			c.lose(fmt.Sprintf("line %d is final or revised", final.line))
+		}
+	}
+}
+
+// rankDecisions picks the decision and the objection. Either may be nil.
+func rankDecisions(open []*candidate) (best, objection *candidate) {
+	order := func(a, b *candidate) int {
+		return cmp.Or(prefer(!a.weak, !b.weak), int(b.outcome-a.outcome), prefer(a.condition == "", b.condition == ""), a.rung-b.rung, prefer(a.overall, b.overall), a.order-b.order)
+	}
+	for _, c := range open {
+		winner := &best
+		if c.outcome == reject {
+			winner = &objection
+		}
+		if *winner == nil || order(c, *winner) < 0 {
+			*winner = c
+		}
+	}
+	switch {
+	case best == nil, objection == nil:
+	case best.outcome == proceed, best.weak && !objection.weak:
+		best = nil
+	case objection.weak:
+		objection = nil // it only gives the reason for ITERATE or ABORT
+	}
+	for _, c := range open {
+		switch {
+		case c == best, c == objection:
+			c.fate, c.detail = result.Won, c.outcome.String()
+		case best == nil, c.outcome == reject && objection != nil:
+			c.lose(fmt.Sprintf("the objection on line %d stands", objection.line))
+		case c.outcome < best.outcome && c.weak == best.weak:
+			c.lose(fmt.Sprintf("line %d is more cautious", best.line))
+		default:
+			c.lose(whyOutranked(c, best))
+		}
+	}
+	return best, objection
+}
+
+// withdrawal returns the line on which the writer takes a decision back, or 0.
+func (p *page) withdrawal(c *candidate) int {
+	line := 0
+	for i := c.Block; i < len(p.blocks); i++ {
+		b, text := &p.blocks[i], p.blocks[i].Text
+		if i == c.Block {
+			text = text[c.End:]
+		}
+		if isOwn(b) && isProse(b) && wordsOf(text).has("i withdraw that", "i retract that", "i take that back", "scratch that", "disregard that", "withdraw my decision", "retract my decision", "withdraw my approval") {
+			line = b.Line
+		}
+	}
+	return line
+}

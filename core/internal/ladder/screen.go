@@ -1,0 +1,174 @@
+package ladder
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/verdict/verdict/sdk"
+)
+
+// screen reads a candidate's label and cues, and says why it is not the
+// writer's own statement, if it is not. Both kinds share these rules.
+func (p *page) screen(c *candidate, x context) string {
+	b := c.block
+	if c.label = wordsOf(c.Label); c.label == "" {
+		c.label = wordsOf(b.Label)
+	}
+	labelled := c.label != "" && !(c.weak && c.kind == sdk.Decision)
+	code, inCode := spanAt(b.Code, c.Start)
+	_, struck := spanAt(b.Struck, c.Start)
+	switch {
+	case b.Aside:
+		return "not part of the answer"
+	case b.Quoted:
+		return "quoted"
+	case b.Kind == sdk.Code, inCode && (!labelled || code.Start < c.Start):
+		return "in code"
+	case struck:
+		return "struck out"
+	case b.Unchecked:
+		return "not ticked"
+	case inQuotation(x.before, labelled):
+		return "quoted"
+	case b.Kind == sdk.Value && !isMember(c) && c.outcome != reject:
+		return "prose inside JSON"
+	}
+
+	clause, sentence := wordsOf(x.clause), wordsOf(x.sentence)
+	if !strings.Contains(x.before, c.Label) || b.Label != "" {
+		clause = wordsOf(b.Label + " " + string(c.label) + " " + x.clause)
+	}
+	opening, _, _ := strings.Cut(x.sentence, ",")
+	c.overall = clause.has(p.cues.overall...) || sentence.starts(p.cues.overall...)
+	c.final = c.label.has(p.cues.final...) || wordsOf(opening).count() <= 5 && sentence.starts(p.cues.final...)
+	if b.Kind == sdk.Cell && b.Parent >= 0 {
+		row := wordsOf(p.blocks[b.Parent+1].Text)
+		c.overall = c.overall || row.starts(p.cues.overall...)
+	}
+	remark := remarkOf(x.after)
+	switch {
+	case clause.has(p.cues.example...), sentence.starts("instructions", "prompt"), remark.is(p.cues.example...):
+		return "an example"
+	case p.isEarlier(clause, wordsOf(opening), remark):
+		return "an earlier round's"
+	case clause.has(p.cues.hearsay...) && !clause.has("my", "self"), hasOwner(c.label):
+		return "somebody else's"
+	case p.isNegated(c, x):
+		return "negated"
+	}
+	return p.screenSetting(c)
+}
+
+// spanAt finds the span that holds an offset. Spans are in order.
+func spanAt(spans []sdk.Span, at int) (sdk.Span, bool) {
+	i, _ := slices.BinarySearchFunc(spans, at+1, func(s sdk.Span, end int) int { return s.End - end })
+	if i < len(spans) && spans[i].Start <= at {
+		return spans[i], true
+	}
+	return sdk.Span{}, false
+}
+
+// inQuotation reports whether a quotation is open at the end of before. Marks
+// around a labelled value alone, as in Decision: "PROCEED", do not make one.
+func inQuotation(before string, labelled bool) bool {
+	open := -1
+	for i, r := range before {
+		switch {
+		case r == '“', r == '‘', (r == '"' || r == '\'') && open < 0 && (i == 0 || strings.IndexByte(" ([:=", before[i-1]) >= 0):
+			open = i + len(string(r))
+		case r == '”', r == '"', (r == '\'' || r == '’') && (i+len(string(r)) == len(before) || !isLetter(before[i+len(string(r))])):
+			open = -1
+		}
+	}
+	return open >= 0 && (open < len(before) || !labelled)
+}
+
+// isMember reports whether a match is a JSON value itself, not words within one.
+func isMember(c *candidate) bool {
+	return c.End-c.Start == len(c.block.Text) || (c.Label != "" && c.Start < 40 && !strings.Contains(c.block.Text[:min(len(c.block.Text), c.End+24)], c.Label)) ||
+		c.Label == c.block.Label && c.Start < 40 && !strings.Contains(c.block.Text[:c.Start], c.Label)
+}
+
+// remarkOf returns the words in the brackets right after a value.
+func remarkOf(after string) words {
+	if inner, ok := strings.CutPrefix(strings.TrimLeft(after, " "), "("); ok {
+		inner, _, _ = strings.Cut(inner, ")")
+		return wordsOf(inner)
+	}
+	return ""
+}
+
+func (p *page) isEarlier(clause, opening, remark words) bool {
+	if clause.last().is("from") || clause.has("was", "had been") && !clause.has("is", "now") && !clause.last().is("confidence", "decision", "verdict") {
+		return true
+	}
+	if clause.has("now", "remains", "still", "stands") || clause.last().is("to") {
+		return false
+	}
+	return clause.has(p.cues.earlier...) || (opening.count() <= 4 && opening.has(p.cues.earlier...) && !opening.has("as", "fixed", "resolved", "addressed")) ||
+		remark.is(p.cues.earlier...) || (remark.count() == 2 && remark.starts(p.cues.earlier...) && remark.last().is("round", "iteration", "review"))
+}
+
+// hasOwner knows a label such as "the implementer's confidence".
+func hasOwner(label words) bool {
+	for rest := label; rest != ""; rest = rest.rest() {
+		if word := rest.first(); hasSuffix(string(word), "'s") && !word.is("it's", "let's", "here's", "that's", "reviewer's", "owner's", "validator's") &&
+			rest.rest().has("confidence", "score", "decision", "verdict", "recommendation") {
+			return true
+		}
+	}
+	return false
+}
+
+func (p *page) isNegated(c *candidate, x context) bool {
+	if c.outcome == reject {
+		return false
+	}
+	// In "Confidence that it will not break: 0.9" only what follows the colon counts.
+	scope := afterLast(x.clause, ":", "(")
+	if at := strings.Index(scope, " that "); at >= 0 && c.kind == sdk.Confidence && strings.Contains(scope[at:], " is ") {
+		scope = afterLast(scope, " is ")
+	}
+	before := wordsOf(scope)
+	return before.has(p.cues.negation...) || before.last().is("no") || (!c.weak && c.label.starts(p.cues.negation...))
+}
+
+// screenSetting looks at what a candidate stands under: the line that
+// introduces it, and its sections.
+func (p *page) screenSetting(c *candidate) string {
+	if intro := p.spots[c.Block].intro; intro >= 0 {
+		if reason := p.role(intro).foreign; reason != "" {
+			return reason
+		}
+	}
+	for i := c.block.Parent; i >= 0; i = p.blocks[i].Parent {
+		b := &p.blocks[i]
+		if !isProse(b) || (isSection(b) && p.standsFree(c, i)) {
+			continue
+		}
+		if reason := p.role(i).foreign; reason != "" {
+			return reason
+		}
+	}
+	return ""
+}
+
+// standsFree reports whether a candidate is under a section only because
+// markdown cannot end one: it follows a rule, or is a closing paragraph.
+func (p *page) standsFree(c *candidate, section int) bool {
+	block := c.Block
+	for isJSON(&p.blocks[block]) && p.blocks[block].Parent >= 0 && !isSection(&p.blocks[p.blocks[block].Parent]) {
+		block = p.blocks[block].Parent
+	}
+	b, s := &p.blocks[block], p.spots[block]
+	if b.Kind == sdk.Item && b.Parent >= 0 && b.Parent != section && p.role(b.Parent).summary {
+		b, s = &p.blocks[b.Parent], p.spots[b.Parent]
+	}
+	switch {
+	case p.spots[s.run].line <= p.spots[section].line+1:
+		return false
+	case s.ruled && !p.spots[section].ruled:
+		return true
+	}
+	return b.Kind != sdk.Item && b.Kind != sdk.Cell && b.Kind != sdk.Heading && p.within(c.Block, 0, closingLines)
+}

@@ -1,0 +1,192 @@
+package ladder
+
+import (
+	"strings"
+
+	"github.com/verdict/verdict/sdk"
+)
+
+// window is how far from a match, in bytes, the rules look.
+const window = 240
+
+// words is text as lower-case words with single spaces between them.
+type words string
+
+// wordsOf splits text at everything but letters, digits and apostrophes, and at
+// the humps of camelCase.
+func wordsOf(text string) words {
+	text = strings.ReplaceAll(head(text), "’", "'")
+	out := make([]byte, 0, len(text)+4)
+	for i := range len(text) {
+		c := text[i]
+		inWord := len(out) > 0 && out[len(out)-1] != ' '
+		switch {
+		case isUpper(c):
+			if inWord && isLower(text[i-1]) {
+				out = append(out, ' ')
+			}
+			out = append(out, c|0x20)
+		case isLower(c), isDigit(c), c == '\'' && inWord && i+1 < len(text) && isLetter(text[i+1]),
+			c >= 0xc3 && c != 0xe2, c >= 0x80 && c < 0xc0 && inWord && out[len(out)-1] >= 0x80:
+			out = append(out, c)
+		case inWord:
+			out = append(out, ' ')
+		}
+	}
+	return words(strings.TrimSuffix(string(out), " "))
+}
+
+// has reports whether any of the phrases is among the words.
+func (w words) has(phrases ...string) bool {
+	for rest := w; rest != ""; rest = rest.rest() {
+		if rest.starts(phrases...) {
+			return true
+		}
+	}
+	return false
+}
+
+func (w words) starts(phrases ...string) bool {
+	for _, p := range phrases {
+		if p != "" && len(w) >= len(p) && w[0] == p[0] && string(w[:len(p)]) == p && (len(w) == len(p) || w[len(p)] == ' ') {
+			return true
+		}
+	}
+	return false
+}
+
+func (w words) is(phrases ...string) bool {
+	for _, p := range phrases {
+		if string(w) == p {
+			return true
+		}
+	}
+	return false
+}
+
+func (w words) first() words { first, _, _ := strings.Cut(string(w), " "); return words(first) }
+func (w words) rest() words  { _, rest, _ := strings.Cut(string(w), " "); return words(rest) }
+func (w words) last() words  { return w[strings.LastIndexByte(string(w), ' ')+1:] }
+
+func (w words) count() int {
+	if w == "" {
+		return 0
+	}
+	return strings.Count(string(w), " ") + 1
+}
+
+// cues are the config's cue words, in the form of [words].
+type cues struct{ negation, target, earlier, example, hearsay, condition, overall, final []string }
+
+func newCues(lists map[string][]string) cues {
+	list := func(name string) []string {
+		phrases := make([]string, len(lists[name]))
+		for i, phrase := range lists[name] {
+			if phrases[i] = phrase; strings.ContainsFunc(phrase, func(r rune) bool { return r != ' ' && (r < 'a' || r > 'z') }) {
+				phrases[i] = string(wordsOf(phrase))
+			}
+		}
+		return phrases
+	}
+	return cues{
+		negation: list("negation"), target: list("target"), earlier: list("earlier"), example: list("example"),
+		hearsay: list("hearsay"), condition: list("condition"), overall: list("overall"), final: list("final"),
+	}
+}
+
+// context is the text around a match.
+type context struct {
+	before, after string // within the line and the window
+	lead          string // what precedes the label; all of before if the label is elsewhere
+	sentence      string // the match's sentence, up to the match
+	clause        string // its clause, up to the match
+}
+
+func contextOf(c *candidate) context {
+	x := context{before: afterLast(tail(c.block.Text[:c.Start]), "\n")}
+	x.after, _, _ = strings.Cut(head(c.block.Text[c.End:]), "\n")
+	x.lead = x.before
+	if at := strings.LastIndex(x.before, c.Label); at >= 0 && c.Label != "" {
+		x.lead = x.before[:at]
+	}
+	// A label is never split, whatever it holds: "Confidence (0-1, my own): 0.9".
+	labelled := x.before[len(x.lead):]
+	sentence := lastSentence(x.lead)
+	x.sentence, x.clause = sentence+labelled, lastClause(sentence)+labelled
+	for _, joint := range [...]string{" so ", " but ", " and ", " therefore "} {
+		x.clause = afterLast(x.clause, joint)
+	}
+	return x
+}
+
+func lastSentence(text string) string {
+	if strings.Contains(text, ".g.") {
+		text = strings.ReplaceAll(text, ".g.", " g ")
+	}
+	return afterLast(text, ". ", "! ", "? ", "; ", " | ", " · ", " so ", " but ")
+}
+
+func lastClause(sentence string) string {
+	if clause := afterLast(sentence, ", ", " - ", "—", "–", ") "); !wordsOf(sentence).starts("e g", "for example", "for instance") {
+		return clause
+	}
+	return sentence
+}
+
+// firstSentence returns text up to and with the mark that ends its first sentence.
+func firstSentence(text string) string {
+	for i := range len(text) {
+		if c := text[i]; (c == '.' || c == '!' || c == '?') && (i+1 == len(text) || text[i+1] == ' ') {
+			return text[:i+1]
+		}
+	}
+	return text
+}
+
+// afterLast returns what follows the last of any of the marks.
+func afterLast(text string, marks ...string) string {
+	for _, mark := range marks {
+		if at := strings.LastIndex(text, mark); at >= 0 {
+			text = text[at+len(mark):]
+		}
+	}
+	return text
+}
+
+// fieldOf splits a line such as "Severity: high". The name is empty for any other line.
+func fieldOf(b *sdk.Block) (name words, value string) {
+	if at := strings.IndexByte(b.Text[:min(len(b.Text), 48)], ':'); at > 0 {
+		return wordsOf(b.Text[:at]), strings.TrimSpace(b.Text[at+1:])
+	}
+	return "", ""
+}
+
+func hasPrefix(text string, prefixes ...string) bool {
+	for _, prefix := range prefixes {
+		if strings.HasPrefix(text, prefix) {
+			return true
+		}
+	}
+	return false
+}
+
+func hasSuffix(text string, suffixes ...string) bool {
+	for _, suffix := range suffixes {
+		if strings.HasSuffix(text, suffix) {
+			return true
+		}
+	}
+	return false
+}
+
+func head(text string) string { return text[:min(len(text), window)] }
+func tail(text string) string { return text[max(len(text)-window, 0):] }
+
+func isUpper(c byte) bool  { return c-'A' < 26 }
+func isLower(c byte) bool  { return c-'a' < 26 }
+func isLetter(c byte) bool { return isUpper(c) || isLower(c) }
+func isDigit(c byte) bool  { return c-'0' < 10 }
+
+func startsWithDigit(text string) bool { return text != "" && isDigit(text[0]) }
+func hasDigit(text string) bool        { return strings.ContainsAny(text, "0123456789") }
+func isCapitals(text string) bool      { return text == strings.ToUpper(text) }

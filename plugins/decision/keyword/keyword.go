@@ -1,0 +1,98 @@
+// Package keyword reads a decision from the speaker's own words.
+package keyword
+
+import (
+	"context"
+	"strings"
+
+	"github.com/verdict/verdict/plugins/internal/phrase"
+	"github.com/verdict/verdict/sdk"
+)
+
+// Plugin wants the speaker or the work as the subject: "the loop will iterate" decides nothing.
+var Plugin = &sdk.Pattern{
+	Name: "keyword",
+	Doc:  `a plain statement, such as "We should proceed" or "Do not proceed"`,
+	Kind: sdk.Decision,
+	Find: find,
+}
+
+func find(_ context.Context, report *sdk.Report) ([]sdk.Match, error) {
+	var matches []sdk.Match
+	for i := range report.Blocks {
+		text := report.Blocks[i].Text
+		for start, end := range phrase.Find(text, "proceed", "iterate", "abort", "proceeding", "iterating", "aborting", "merge", "merged", "merging", "approve", "ship") {
+			from := subjectStart(text, start)
+			s := phrase.Slot{Cursor: phrase.Cursor{Text: text, At: end}, Block: i, Label: strings.TrimSpace(text[from:start])}
+			word := strings.ToUpper(text[start:end])
+			switch {
+			case !isOwn(s.Label):
+			case phrase.Has(s.Label, "not", "cannot", "can't", "don't", "won't", "shouldn't", "mustn't", "wouldn't", "isn't", "unsafe", "unable", "against"):
+				if word[0] == 'P' || (!isCautious(word) && s.AboutWork()) {
+					s.Label = ""
+					matches = append(matches, s.Match(from, phrase.Objection))
+				}
+			default:
+				if value := decided(s, word); value != "" {
+					matches = append(matches, s.Match(start, value))
+				}
+			}
+		}
+	}
+	return matches, nil
+}
+
+// subjectStart returns where the clause of the verb at offset at begins.
+func subjectStart(text string, at int) int {
+	from := phrase.ClauseStart(text, at)
+	clause := text[from:at]
+	start := from
+	for _, end := range phrase.Find(clause, "so", "but", "and we", "and i") {
+		start = from + end
+	}
+	for start < at && text[start] == ' ' {
+		start++
+	}
+	return start
+}
+
+// isOwn reports whether the words before a verb are only the speaker, the work and their auxiliaries.
+func isOwn(words string) bool {
+	return phrase.Only(words, "i'm", "i'd", "i'll", "we're", "we'd", "we'll", "let's", "it's", "i", "we", "you", "it", "this", "that", "the", "these", "let us",
+		"team", "work", "changes", "change", "patch", "pr", "task", "implementation",
+		"can't", "don't", "won't", "shouldn't", "mustn't", "wouldn't", "isn't", "cannot", "not", "unsafe", "unable", "against",
+		"should", "can", "may", "must", "will", "would", "do", "have", "need", "needs", "ought", "am", "is", "are", "be", "to",
+		"recommend", "suggest", "advise", "vote", "say", "think", "believe", "decided", "choose",
+		"safe", "safely", "ready", "good", "fine", "ok", "okay", "clear", "happy", "best", "approved", "go ahead and",
+		"please", "now", "yet", "then", "therefore", "definitely", "strongly", "still", "actually")
+}
+
+func isCautious(word string) bool {
+	return strings.HasPrefix(word, "ITERAT") || strings.HasPrefix(word, "ABORT")
+}
+
+// decided returns the decision that a verb states. Narration, such as "I will
+// proceed to run the tests", states none.
+func decided(s phrase.Slot, word string) string {
+	if stem, ok := strings.CutSuffix(word, "ING"); ok {
+		if !phrase.Has(s.Label, "recommend", "suggest", "advise") {
+			return ""
+		}
+		word = strings.Replace(stem, "ITERAT", "ITERATE", 1)
+	}
+	if s.Sees("()", "_", "over", "through", "by", "as follows") {
+		return ""
+	}
+	switch word {
+	case "PROCEED":
+		narrated := phrase.Has(s.Label, "i'll", "i will", "we'll", "we will", "now") || phrase.Only(s.Label, "i", "can", "let's", "need", "to")
+		if s.AtBreak() && !s.Sees(":") || (s.Label != "" && !narrated) || s.Sees("with the merge", "with deployment", "to merge", "once", "if") {
+			return word
+		}
+	case "ITERATE", "ABORT":
+		if s.AboutWork() || (word == "ITERATE" && s.Sees("on", "again", "once", "further", "one more", "before", "to")) {
+			return word
+		}
+	}
+	return ""
+}

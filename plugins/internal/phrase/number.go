@@ -1,0 +1,120 @@
+package phrase
+
+import (
+	"strings"
+
+	"github.com/verdict/verdict/sdk"
+)
+
+// Number moves past a number with its scale, such as "0.9", "0,85", "85%" or
+// "8 out of 10", and returns it as written. It returns "" for anything else,
+// such as a version, a date or "3rd".
+func (c *Cursor) Number() string {
+	start := c.afterSpaces()
+	end := Cursor{c.Text, start}
+	if !end.digits() {
+		return ""
+	}
+	if !end.Take("%", "percent", "per cent") {
+		if scale := end; scale.Take("/", "out of") {
+			if scale.Skip(); scale.digits() {
+				end = scale
+			}
+		}
+	}
+	if rest := end.Rest(); rest != "" && (isAlphanumeric(rest[0]) || (len(rest) > 1 && strings.IndexByte("./:", rest[0]) >= 0 && isDigit(rest[1]))) {
+		return ""
+	}
+	c.At = end.At
+	return c.Text[start:c.At]
+}
+
+func (c *Cursor) digits() bool {
+	rest := c.Rest()[:min(len(c.Rest()), 32)]
+	count := func(from int) int {
+		for from < len(rest) && isDigit(rest[from]) {
+			from++
+		}
+		return from
+	}
+	n := count(0)
+	if n+1 < len(rest) && (rest[n] == '.' || (rest[n] == ',' && n > 0)) && isDigit(rest[n+1]) {
+		n = count(n + 1)
+	}
+	c.At += n
+	return n > 0
+}
+
+// HasScale reports whether a number is more than bare digits.
+func HasScale(number string) bool { return strings.Trim(number, "0123456789") != "" }
+
+// Level moves past a word for a level of confidence, and returns its value.
+// Of two, as in "medium-high", it takes the lower.
+func (c *Cursor) Level() string {
+	value := c.level()
+	if next := *c; value != "" && !next.Sees("- ") && next.Take("-", "/", "to") {
+		if other := next.level(); other != "" {
+			*c, value = next, min(value, other)
+		}
+	}
+	return value
+}
+
+func (c *Cursor) level() string {
+	switch {
+	case c.Take("very high", "extremely high", "excellent", "outstanding"):
+		return "0.95"
+	case c.Take("high", "strong"):
+		return "0.90"
+	case c.Take("good", "moderate", "medium"):
+		return "0.75"
+	case c.Take("fair"):
+		return "0.60"
+	case c.Take("low", "weak"):
+		return "0.50"
+	case c.Take("poor"):
+		return "0.40"
+	case c.Take("very low", "extremely low"):
+		return "0.30"
+	}
+	return ""
+}
+
+// SkipLinks moves past the words that can stand between a label and its
+// number, and reports whether there were any. It also passes what makes the
+// number a bound or an earlier value, so that the host can say so.
+func (c *Cursor) SkipLinks() bool {
+	from := c.afterSpaces()
+	c.Skip("is", "was", "remains", "stands", "sits", "stays", "would be", "will be", "must be", "should be", "has", "of", "at least", "at",
+		"now", "still", "only", "just", "about", "around", "approximately", "approx.", "roughly", "maybe", "probably", "here", "currently",
+		"therefore", "quite", "fairly", "rather", "pretty", "a solid", "a", "not", "above", "below", "over", "under",
+		"rose", "risen", "increased", "improved", "dropped", "drops", "fell", "went", "revised", "lowered", "raised", "up", "down", "from", "to",
+		"~", "≈", ">=", "<=", "≥", "≤", ">", "<", "=", ":", "(", "[", `"`, "'", "+", "-")
+	return c.At > from
+}
+
+// Numbers appends the number in a slot, and any that replaces it, as in "0.6 → 0.9".
+func Numbers(matches []sdk.Match, s Slot) []sdk.Match {
+	linked := s.SkipLinks()
+	graded := s.Level() != ""
+	if graded {
+		s.Skip("confidence", "(", "[", "-", "—", "–", ",", ":", "/", "~", "≈", "at", "about", "around")
+	}
+	for range 4 {
+		s.Skip()
+		start := s.At
+		number := s.Number()
+		alone := s.AtBreak() || s.Sees("confidence", "confident")
+		switch {
+		case number == "", graded && !alone:
+			return matches
+		case !HasScale(number) && (graded || (!alone && !s.Sees("to", "on a", "of")) || (!s.Marked && !linked && !s.AtEnd())):
+			return matches
+		}
+		matches = append(matches, s.Match(start, number))
+		if !s.Take("→", "->", "=>", "to") && !s.Sees("0.") {
+			break
+		}
+	}
+	return matches
+}
