@@ -15,6 +15,9 @@ func (r *Reader) Tests(ctx context.Context, data []byte, adapter string) (*resul
 	if err != nil {
 		return nil, err
 	}
+	if text, err = testlog.Clean(text); err != nil {
+		return nil, err
+	}
 	adapters := r.Config.Adapters
 	if adapter != "" {
 		adapters = []string{adapter}
@@ -23,5 +26,5 @@ func (r *Reader) Tests(ctx context.Context, data []byte, adapter string) (*resul
 	if err != nil {
 		return nil, err
 	}
-	return testlog.Merge(adapters, runs), nil
+	return testlog.Merge(text, adapters, runs), nil
 }

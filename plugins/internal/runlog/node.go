@@ -1,0 +1,138 @@
+package runlog
+
+import (
+	"path"
+	"strings"
+
+	"github.com/verdict/verdict/sdk"
+)
+
+// MessageLines is how many lines of a failure's text an adapter keeps.
+const MessageLines = 40
+
+// Explain sets a failed test's message and place from a JavaScript error and its
+// stack. The place is the first frame in the test's file, else in a file named
+// like a test, else in any of the project's own.
+func Explain(test *sdk.Test, text string) {
+	var message strings.Builder
+	best := 0
+	for _, line := range Lines(text) {
+		body := strings.TrimSpace(line)
+		if !isFrame(body) {
+			if !isExcerpt(body) && (best == 0 || Starts(body, "Caused by", "[cause]")) {
+				message.WriteString(line)
+				message.WriteByte('\n')
+			}
+			continue
+		}
+		best = max(best, 1)
+		file, number, ok := Frame(body)
+		if rank := frameRank(file, test.Suite); ok && rank > best {
+			best, test.File, test.Line = rank, file, number
+		}
+	}
+	test.Message = strings.TrimSpace(Head(message.String(), MessageLines))
+}
+
+func isFrame(line string) bool {
+	line = strings.TrimSuffix(line, " {")
+	return Starts(line, "at ", "❯ ") && (strings.HasSuffix(line, ")") || line[len(line)-1]-'0' < 10 && strings.Contains(line, ":"))
+}
+
+// isExcerpt spots the numbered source lines that jest and vitest print.
+func isExcerpt(line string) bool {
+	_, rest, _ := Number(strings.TrimLeft(line, "> "))
+	rest = strings.TrimLeft(rest, " ")
+	return strings.HasPrefix(rest, "|") && (line[0] != '|' || strings.Trim(rest, "|^ \t") == "")
+}
+
+func frameRank(file, suite string) int {
+	switch {
+	case strings.Contains(file, "node_modules") || Starts(file, "node:", "internal/"):
+		return 0
+	case suite != "" && path.Base(file) == path.Base(suite):
+		return 4
+	case Has(file, ".test.", ".spec.", "_test.", "test/", "tests/", "__tests__"):
+		return 3
+	}
+	return 2
+}
+
+// Frame reads "at f (file:3:40)", "❯ f file:3:40" or "file:3:40".
+func Frame(frame string) (file string, line int, ok bool) {
+	frame = strings.TrimSuffix(frame, " {")
+	if i := strings.Index(frame, " ("); i >= 0 && strings.HasSuffix(frame, ")") {
+		frame = frame[i+2 : len(frame)-1]
+	} else if strings.HasPrefix(frame, "❯ ") {
+		frame = frame[strings.LastIndexByte(frame, ' ')+1:]
+	}
+	frame = strings.TrimPrefix(strings.TrimPrefix(strings.TrimPrefix(frame, "at "), "async "), "file://")
+	for range 2 {
+		i := strings.LastIndexByte(frame, ':')
+		n, rest, isNumber := Number(frame[i+1:])
+		if i < 1 || !isNumber || rest != "" {
+			break
+		}
+		frame, line, ok = frame[:i], n, true
+	}
+	return frame, line, ok
+}
+
+// IsScript reports whether a name ends like that of a JavaScript or TypeScript file.
+func IsScript(name string) bool {
+	switch path.Ext(name) {
+	case ".js", ".jsx", ".mjs", ".cjs", ".ts", ".tsx", ".mts", ".cts":
+		return true
+	}
+	return false
+}
+
+// Uncaught records an error with a stack in the text after a runner's summary,
+// as a global teardown leaves behind.
+func (r *Run) Uncaught(tail string) {
+	start := -1
+	for at, line := range Lines(tail) {
+		indent, body := Indent(line)
+		name, _, _ := strings.Cut(body, " ")
+		switch {
+		case indent < 2 && (strings.HasSuffix(name, "Error:") || strings.HasSuffix(name, "Error")):
+			start = at
+		case start >= 0 && isFrame(body):
+			r.Fault(sdk.Crash, "an error followed the summary:", Head(tail[start:at], 10))
+			return
+		}
+	}
+}
+
+// Istanbul reads the coverage reports and missed thresholds of jest, vitest, nyc, c8 and node.
+func (r *Run) Istanbul(text string) {
+	for line := range LinesWith(text, "ll files") {
+		cells := strings.SplitN(line, "|", 6)
+		switch name := strings.Trim(cells[0], "#ℹ "); {
+		case name == "All files" && len(cells) > 4:
+			r.Cover(Percent(cells[4]), Percent(cells[2]))
+		case name == "all files" && len(cells) > 3:
+			r.Cover(Percent(cells[1]), Percent(cells[2]))
+		}
+	}
+	for line := range LinesWith(text, "% (") {
+		name, value, _ := strings.Cut(line, ":")
+		value, _, _ = strings.Cut(value, "%")
+		switch strings.TrimRight(name, " ") {
+		case "Lines":
+			r.Cover(Percent(value), nil)
+		case "Branches":
+			r.Cover(nil, Percent(value))
+		}
+	}
+	for line := range LinesWith(text, "overage") {
+		if Starts(line, "Jest: ", "ERROR: ", "# Error: ", "ℹ Error: ") && Has(line, "threshold", "was not found") {
+			r.Fault(sdk.CoverageError, strings.TrimLeft(line, "#ℹ "))
+		}
+	}
+	for line := range LinesWith(text, "ncovered") {
+		if Starts(line, "Jest: ", "ERROR: ") {
+			r.Fault(sdk.CoverageError, line)
+		}
+	}
+}

@@ -1,0 +1,90 @@
+package jest
+
+import (
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/verdict/verdict/plugins/internal/runlog"
+	"github.com/verdict/verdict/sdk"
+)
+
+// summary is the block from "Test Suites:" to "Ran all test suites".
+type summary struct {
+	suites, tests map[string]int
+	elapsed       time.Duration
+	final         bool // "Ran all" was seen, which --silent leaves out
+}
+
+func (r *reader) summaryLine(line string) bool {
+	label, value, _ := strings.Cut(line, ":")
+	switch {
+	case label == "Test Suites" || label == "Tests":
+		counts := readCounts(value)
+		if counts == nil {
+			return false
+		}
+		if label == "Test Suites" || r.summary == nil || r.summary.tests != nil {
+			r.nextSummary()
+		}
+		if label == "Test Suites" {
+			r.summary.suites, r.open = counts, true
+			return true
+		}
+		r.endFile()
+		r.summary.tests, r.open = counts, false
+		return true
+	case r.summary == nil:
+	case label == "Time":
+		value, _, _ = strings.Cut(strings.TrimSpace(value), ",")
+		r.summary.elapsed, _ = runlog.Duration(value)
+	case strings.HasPrefix(line, "Ran all test suites"):
+		r.summary.final = true
+		r.detailed = map[[2]string]bool{}
+		return true
+	}
+	return false
+}
+
+// nextSummary starts a summary. On a terminal jest redraws an interim one, which the next replaces.
+func (r *reader) nextSummary() {
+	if s := r.summary; s != nil && (s.final || !r.live && (s.suites["failed"] > 0 || s.suites["total"] == ran(s.suites))) {
+		r.addSummary()
+	}
+	r.summary = new(summary)
+}
+
+func (r *reader) addSummary() {
+	s := r.summary
+	if r.summary = nil; s == nil {
+		return
+	}
+	r.Passed += s.tests["passed"]
+	r.Failed += s.tests["failed"]
+	r.Skipped += ran(s.tests) - s.tests["passed"] - s.tests["failed"]
+	r.Duration += s.elapsed
+	switch {
+	case ran(s.suites) < s.suites["total"]:
+		r.Fault(sdk.CutOff, fmt.Sprintf("only %d of %d test suites ran", ran(s.suites), s.suites["total"]))
+	case ran(s.tests) != s.tests["total"]:
+		r.Fault(sdk.CutOff, fmt.Sprintf("%d of %d tests have a result", ran(s.tests), s.tests["total"]))
+	case s.suites["failed"] > s.tests["failed"] && len(r.Errors) == 0:
+		r.Fault(sdk.BuildError, "a test suite failed outside its tests")
+	}
+}
+
+func ran(counts map[string]int) int {
+	return counts["passed"] + counts["failed"] + counts["skipped"] + counts["pending"] + counts["todo"]
+}
+
+// readCounts reads "1 failed, 1 passed, 2 of 3 total", or returns nil.
+func readCounts(list string) map[string]int {
+	if before, total, ok := strings.Cut(list, " of "); ok {
+		list = strings.TrimRight(before, "0123456789") + total
+	}
+	counts := runlog.Counts(list, ",")
+	if _, ok := counts["total"]; !ok {
+		return nil
+	}
+	return counts
+}

@@ -1,0 +1,170 @@
+package pytest
+
+import (
+	"cmp"
+	"fmt"
+	"path"
+	"strings"
+
+	"github.com/verdict/verdict/plugins/internal/runlog"
+	"github.com/verdict/verdict/sdk"
+)
+
+// detail is the traceback under a "___ name ___" heading.
+type detail struct {
+	head       string
+	collecting bool
+	errors     []string // the "E" lines
+	body       []string // its last other lines
+	frames     []frame
+}
+
+type frame struct {
+	file string
+	line int
+}
+
+func (s *session) reportLine(line string) {
+	if head := ruled(line, '_'); strings.Trim(head, "_ ") != "" {
+		s.captured, s.detail = false, nil
+		if (s.section == "FAILURES" || s.section == "ERRORS") && !strings.HasPrefix(head, "coverage: ") {
+			s.startDetail(head)
+		}
+		return
+	}
+	if title := ruled(line, '-'); title != "" {
+		s.captured, s.detail = s.captured && !strings.HasPrefix(title, "coverage: ") || strings.HasPrefix(title, "Captured "), nil
+	}
+	d := s.detail
+	if d == nil {
+		return
+	}
+	if f, ok := readFrame(line); ok {
+		d.frames = append(d.frames, f)
+	} else if line == "E" || strings.HasPrefix(line, "E  ") {
+		if len(d.errors) < runlog.MessageLines {
+			d.errors = append(d.errors, line[1:])
+		}
+	} else if d.body = append(d.body, line); len(d.body) > 8 {
+		d.body = d.body[1:]
+	}
+}
+
+func (s *session) startDetail(head string) {
+	d := new(detail)
+	head, d.collecting = strings.CutPrefix(head, "ERROR collecting ")
+	for _, prefix := range [...]string{"ERROR at setup of ", "ERROR at teardown of ", "[doctest] "} {
+		head = strings.TrimPrefix(head, prefix)
+	}
+	// A subtest's heading is the test's name and a space before its label.
+	if i := strings.IndexAny(head, " ["); i > 0 && head[i] == ' ' && !d.collecting {
+		head = head[:i]
+	}
+	d.head, s.detail = head, d
+	s.details = append(s.details, d)
+	s.byHead[head] = append(s.byHead[head], d)
+}
+
+// readFrame reads "file.py:6: ..." or, from --tb=native, `  File "file.py", line 6`.
+func readFrame(line string) (frame, bool) {
+	if rest, ok := strings.CutPrefix(line, `  File "`); ok {
+		file, rest, _ := strings.Cut(rest, `", line `)
+		n, _, ok := runlog.Number(rest)
+		return frame{file, n}, ok
+	}
+	file, rest, _ := strings.Cut(line, ".py:")
+	n, rest, ok := runlog.Number(rest)
+	if !ok || runlog.Starts(line, " ", ">", "E ") || strings.Contains(file, " = ") || rest != "" && rest[0] != ':' {
+		return frame{}, false
+	}
+	return frame{line[:len(file)+len(".py")], n}, true
+}
+
+// headOf gives the heading that pytest prints for a node id: "TestA.test_b[c::d]".
+func headOf(id string) string {
+	_, name, _ := strings.Cut(id, "::")
+	return replaceInName(name, "::", ".")
+}
+
+func replaceInName(name, old, with string) string {
+	end := strings.IndexByte(name, '[')
+	if end < 0 {
+		end = len(name)
+	}
+	return strings.ReplaceAll(name[:end], old, with) + name[end:]
+}
+
+// listTests joins the outcomes with their details, and returns how many files could not be collected.
+func (s *session) listTests() (uncollected int) {
+	named := false
+	for _, o := range s.outcomes {
+		test := sdk.Test{Status: o.status}
+		test.Suite, test.Name, _ = strings.Cut(o.id, "::")
+		if o.status == sdk.Failed {
+			named, test.File, test.Message = true, test.Suite, o.message
+			// Files may share a test's name; their details come in the same order.
+			head := headOf(o.id)
+			if queue := s.byHead[head]; len(queue) > 0 {
+				i := 0
+				for j, d := range queue[:min(len(queue), 50)] {
+					if _, ok := d.frameIn(test.Suite); ok {
+						i = j
+						break
+					}
+				}
+				queue[i].explain(&test)
+				queue[i] = queue[0]
+				s.byHead[head] = queue[1:]
+			}
+		}
+		s.List(test)
+	}
+	listed := map[[2]string]bool{}
+	for _, d := range s.details {
+		switch {
+		case d.collecting:
+			uncollected++
+			test := sdk.Test{Suite: d.head}
+			if d.explain(&test); test.Line > 0 {
+				test.Message += fmt.Sprintf("\nat %s:%d", test.File, test.Line)
+			}
+			s.Fault(sdk.BuildError, d.head+" could not be collected:", test.Message)
+		case !named: // -r left the failures out of the short summary
+			test := sdk.Test{Name: replaceInName(d.head, ".", "::")}
+			if len(d.frames) > 0 {
+				test.Suite = d.frames[0].file
+			}
+			if key := [2]string{test.Suite, test.Name}; !listed[key] {
+				listed[key] = true
+				d.explain(&test)
+				s.List(test)
+			}
+		}
+	}
+	return uncollected
+}
+
+// frameIn returns the innermost frame in a file.
+func (d *detail) frameIn(file string) (frame, bool) {
+	for i := len(d.frames) - 1; i >= 0; i-- {
+		if f := d.frames[i]; f.file == file || strings.HasSuffix(f.file, "/"+file) || f.file == path.Base(file) {
+			return f, true
+		}
+	}
+	return frame{}, false
+}
+
+func (d *detail) explain(test *sdk.Test) {
+	if f, ok := d.frameIn(test.Suite); ok {
+		test.File, test.Line = test.Suite, f.line
+	} else if len(d.frames) > 0 {
+		test.File, test.Line = d.frames[len(d.frames)-1].file, d.frames[len(d.frames)-1].line
+	}
+	if strings.HasSuffix(test.Message, "...") && len(d.body) > 0 { // cut to the terminal's width
+		test.Message = ""
+	}
+	test.Message = cmp.Or(
+		runlog.Head(strings.Join(d.errors, "\n"), runlog.MessageLines),
+		test.Message,
+		runlog.Head(strings.Join(d.body, "\n"), runlog.MessageLines))
+}

@@ -1,0 +1,176 @@
+// Package pytest reads pytest's output.
+package pytest
+
+import (
+	"context"
+	"strings"
+
+	"github.com/verdict/verdict/plugins/internal/runlog"
+	"github.com/verdict/verdict/sdk"
+)
+
+// Plugin splits a node id into the file and the rest. An error in a fixture is
+// a failed test, xfailed is skipped and xpassed is passed.
+var Plugin = &sdk.Adapter{
+	Name:  "pytest",
+	Doc:   "pytest at any verbosity, with xdist, cov and rerunfailures",
+	Parse: parse,
+}
+
+type reader struct {
+	runlog.Run
+	text        string
+	open        []*session // a test may run a session of its own
+	first, last int
+	cut         bool
+	bare        bool // nothing but summary lines has been seen
+}
+
+func parse(_ context.Context, output *sdk.Output) (*sdk.Run, error) {
+	text := output.Text
+	if !runlog.Has(text, "test session starts", "%]", "conftest", "INTERNALERROR>", "pytest: error", "short test summary") && !hasSummary(text) {
+		return nil, nil
+	}
+	r := &reader{text: text, first: -1, bare: true}
+	for at, line := range runlog.Lines(text) {
+		if line != "" && r.line(at, line) {
+			if r.last = at; r.first < 0 {
+				r.first = at
+			}
+		}
+	}
+	if r.first < 0 {
+		return nil, nil
+	}
+	for len(r.open) > 0 {
+		r.closeSession()
+	}
+	r.Finished = !r.cut
+	if r.bare {
+		return runlog.Own(r.Done(), text, r.first, r.last), nil
+	}
+	return r.Done(), nil
+}
+
+func hasSummary(text string) bool {
+	for line := range runlog.LinesWith(text, " in ") {
+		if readSummary(strings.Trim(line, "= ")) != nil {
+			return true
+		}
+	}
+	return false
+}
+
+// line reports whether the line is surely pytest's.
+func (r *reader) line(at int, line string) bool {
+	title := ruled(line, '=')
+	if title == "test session starts" || line[len(line)-1] == '=' && strings.Contains(line, "= test session starts =") {
+		if s := r.current(); s != nil && (!s.headed || s.summary != nil && (s.complete() || !s.captured && len(s.Errors) > 0)) {
+			r.closeSession()
+		}
+		r.open, r.bare = append(r.open, newSession(true)), false
+		return true
+	}
+	s := r.current()
+	if sum := readSummary(strings.Trim(line, "= ")); sum != nil && line[0] != ' ' && (title != "" || s == nil || !s.headed) {
+		s = r.session()
+		if s.summary != nil && !s.captured && !s.headed {
+			r.closeSession()
+			s = r.session()
+		}
+		// A summary in a test's output, or one that does not add up, gives way to a later one.
+		if s.summary = sum; !s.captured && s.complete() {
+			r.closeSession()
+		}
+		return true
+	}
+	if s == nil {
+		if !opensQuietly(line, title) {
+			return r.fault(&r.Run, at, line)
+		}
+		s, r.bare = r.session(), false
+	}
+	if !s.captured && r.fault(&s.Run, at, line) {
+		return true
+	}
+	s.line(line, title)
+	return false
+}
+
+// opensQuietly spots the first line of a session that has no header, under -q or in the tail of a log.
+func opensQuietly(line, title string) bool {
+	switch title {
+	case "FAILURES", "ERRORS", "short test summary info":
+		return true
+	}
+	if marks, ok := cutProgress(line); ok {
+		return marks != "" && strings.Trim(marks, progressMarks) == "" || runlog.Has(marks, ".py ", ".py::")
+	}
+	return runlog.Starts(line, "FAILED ", "ERROR ", "PASSED ") && strings.Contains(line, ".py::") ||
+		strings.HasPrefix(line, "!!!") && runlog.Has(line, "Interrupt", "_pytest.outcomes.Exit") ||
+		strings.HasPrefix(line, "FAIL Required test coverage")
+}
+
+// fault records the lines with which pytest gives up.
+func (r *reader) fault(run *runlog.Run, at int, line string) bool {
+	switch {
+	case runlog.Starts(line, "ImportError while loading conftest", "ERROR: usage: ", "ERROR: file or directory not found", "ERROR: not found: "):
+		run.Fault(sdk.BuildError, runlog.Head(r.text[at:], 8))
+	case strings.HasPrefix(line, "INTERNALERROR>"):
+		// The last line of the traceback says the most.
+		if next := r.text[at+len(line):]; !strings.HasPrefix(next, "\nINTERNALERROR>") {
+			run.Fault(sdk.Crash, line)
+		}
+	case strings.Contains(line, "Fatal Python error: "):
+		run.Fault(sdk.Crash, runlog.Head(line, 1))
+	default:
+		return false
+	}
+	return true
+}
+
+func (r *reader) current() *session {
+	if len(r.open) == 0 {
+		return nil
+	}
+	return r.open[len(r.open)-1]
+}
+
+func (r *reader) session() *session {
+	if len(r.open) == 0 {
+		r.open = append(r.open, newSession(false))
+	}
+	return r.current()
+}
+
+// closeSession ends the innermost session. If an outer one goes on to finish,
+// this was a test's output; if not, the outer one died and this came after it.
+func (r *reader) closeSession() {
+	s := r.current()
+	r.open = r.open[:len(r.open)-1]
+	runs := []*sdk.Run{s.result()}
+	if s.summary == nil {
+		runs = append(runs, s.inner...)
+	}
+	if outer := r.current(); outer != nil && len(outer.inner) < runlog.MaxDepth {
+		outer.inner = append(outer.inner, runs[:min(len(runs), runlog.MaxDepth)]...)
+	} else if outer == nil {
+		r.cut = r.cut || s.summary == nil
+		for _, run := range runs {
+			r.Add(run)
+		}
+	}
+}
+
+// ruled returns the title of a line such as "=== FAILURES ===", or "".
+func ruled(line string, rule byte) string {
+	if line[0] != rule {
+		return ""
+	}
+	line = strings.TrimRight(line, " ")
+	title := strings.Trim(line, string(rune(rule)))
+	if len(title) < 3 || line[len(line)-1] != rule || title[0] != ' ' || title[len(title)-1] != ' ' {
+		return ""
+	}
+	return title[1 : len(title)-1]
+}

@@ -1,0 +1,233 @@
+package pytest
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/verdict/verdict/plugins/internal/runlog"
+	"github.com/verdict/verdict/sdk"
+)
+
+// session is one run of pytest.
+type session struct {
+	runlog.Run
+	headed   bool // it began with "test session starts"
+	selected int
+	summary  *summary
+	inner    []*sdk.Run
+
+	section  string // the latest "=== title ===", or "" while tests run
+	captured bool   // in a test's captured output
+	pending  string // a node id whose status has not come yet, under -s
+
+	outcomes []outcome
+	index    map[string]int // into outcomes, by node id
+	passes   int            // those that are named, listed or not
+	marks    [3]int         // progress marks by status, for a run with no summary
+
+	details []*detail
+	byHead  map[string][]*detail
+	detail  *detail
+}
+
+type outcome struct {
+	id      string
+	status  sdk.Status
+	message string
+}
+
+func newSession(headed bool) *session {
+	return &session{headed: headed, index: map[string]int{}, byHead: map[string][]*detail{}}
+}
+
+// complete says that the summary accounts for every selected test.
+func (s *session) complete() bool { return s.reported() >= s.selected }
+
+func (s *session) reported() int {
+	return s.summary.passed + s.summary.failed + s.summary.skipped + s.summary.errors
+}
+
+func (s *session) line(line, title string) {
+	switch {
+	case isSection(title):
+		s.section, s.captured, s.detail = title, false, nil
+	case ruled(line, '!') != "" && (!s.captured || runlog.Has(line, "Interrupt", "outcomes.Exit", "stopping after")):
+		if banner := ruled(line, '!'); !strings.Contains(banner, "during collection") || len(s.details) == 0 {
+			s.Fault(sdk.CutOff, "pytest stopped early: "+banner)
+		}
+		s.captured, s.detail = false, nil
+	case runlog.Starts(line, "FAIL Required test coverage", "Coverage failure: "):
+		s.Fault(sdk.CoverageError, strings.TrimPrefix(line, "FAIL "))
+	case strings.HasPrefix(line, "TOTAL "):
+		s.Cover(coverage(line), nil)
+	case s.section == "":
+		s.progressLine(line)
+	case s.section == "short test summary info":
+		s.statusFirst(line)
+	default:
+		s.reportLine(line)
+	}
+}
+
+// isSection tells pytest's own headings from a ruled line that a test printed.
+func isSection(title string) bool {
+	switch title {
+	case "":
+		return false
+	case "FAILURES", "ERRORS", "PASSES", "XFAILURES", "XPASSES", "short test summary info", "tests coverage", "rerun test summary info":
+		return true
+	}
+	return runlog.Starts(title, "warnings summary", "slowest ")
+}
+
+func (s *session) progressLine(line string) {
+	if n, ok := selected(line); ok && len(s.outcomes) == 0 {
+		s.selected = n
+		return
+	}
+	if strings.HasPrefix(line, "[gw") { // "[gw0] [ 16%] PASSED id"
+		for strings.HasPrefix(line, "[") {
+			_, line, _ = strings.Cut(line, "] ")
+		}
+		s.statusFirst(strings.TrimRight(line, " "))
+		return
+	}
+	line, progress := cutProgress(line)
+	if id, rest, ok := cutID(line); ok {
+		s.pending, line = id, rest
+		if strings.HasPrefix(line, "<- ") { // -vv names the file that an inherited test is in
+			_, line, _ = strings.Cut(line[3:], " ")
+		}
+	} else if marks := line[strings.LastIndexByte(line, ' ')+1:]; progress && strings.Trim(marks, progressMarks) == "" {
+		s.marks[sdk.Passed] += strings.Count(marks, ".") + strings.Count(marks, "X")
+		s.marks[sdk.Skipped] += strings.Count(marks, "s") + strings.Count(marks, "x")
+		s.marks[sdk.Failed] += strings.Count(marks, "F") + strings.Count(marks, "E")
+		return
+	}
+	word, rest, _ := strings.Cut(line, " ")
+	if status, ok := statusOf(word); ok && s.pending != "" && (rest == "" || rest[0] == '(' || progress || strings.HasSuffix(rest, "s")) {
+		s.record(s.pending, status, "")
+		s.pending = ""
+	}
+}
+
+// statusFirst reads "FAILED id - message".
+func (s *session) statusFirst(line string) {
+	word, rest, _ := strings.Cut(line, " ")
+	status, ok := statusOf(word)
+	if !ok || strings.HasPrefix(rest, "[") { // folded skips name a place, not a test
+		return
+	}
+	id, message := s.cutMessage(rest)
+	switch {
+	case strings.Contains(id, "::"):
+		s.record(id, status, message)
+	case word == "ERROR" && len(s.details) == 0:
+		s.details = append(s.details, &detail{head: id, collecting: true, body: []string{message}})
+	}
+}
+
+func statusOf(word string) (sdk.Status, bool) {
+	switch word {
+	case "PASSED", "XPASS":
+		return sdk.Passed, true
+	case "SKIPPED", "XFAIL":
+		return sdk.Skipped, true
+	}
+	return sdk.Failed, word == "FAILED" || word == "ERROR"
+}
+
+// record notes a status. A test can have several, as when its teardown fails: a failure stands.
+func (s *session) record(id string, status sdk.Status, message string) {
+	if status == sdk.Passed && s.passes >= runlog.MaxPassed {
+		s.passes++
+		return
+	}
+	if i, ok := s.index[id]; ok {
+		if status == sdk.Failed && (s.outcomes[i].status != sdk.Failed || s.outcomes[i].message == "") {
+			s.outcomes[i] = outcome{id, status, message}
+		}
+		return
+	}
+	if status == sdk.Passed {
+		s.passes++
+	}
+	s.index[id] = len(s.outcomes)
+	s.outcomes = append(s.outcomes, outcome{id, status, message})
+}
+
+// cutID splits "file::name[any text] PASSED" after the node id.
+func cutID(line string) (id, rest string, ok bool) {
+	colons := strings.Index(line, "::")
+	if colons < 1 || line[0] == ' ' || !strings.Contains(line[:colons], ".") {
+		return "", "", false
+	}
+	end := colons
+	for end < len(line) && line[end] != ' ' && line[end] != '[' {
+		end++
+	}
+	if end < len(line) && line[end] == '[' {
+		bracket := -1
+		for _, after := range [...]string{"] PASSED", "] FAILED", "] SKIPPED", "] ERROR", "] XFAIL", "] XPASS", "] <- "} {
+			bracket = max(bracket, strings.LastIndex(line[end:], after))
+		}
+		if bracket < 0 {
+			bracket = strings.Index(line[end:], "] ")
+		}
+		if end += bracket + 1; bracket < 0 {
+			end = len(line)
+		}
+	}
+	return line[:end], strings.TrimLeft(line[end:], " "), true
+}
+
+// cutMessage splits "id - message". Parameters may hold " - " and brackets, so
+// an id that was seen before is preferred.
+func (s *session) cutMessage(text string) (id, message string) {
+	id, message, _ = strings.Cut(text, " - ")
+	if _, name, _ := strings.Cut(id, "::"); !strings.Contains(name, "[") {
+		if i := strings.IndexByte(name, ' '); i >= 0 { // before pytest 8, "XPASS id reason"
+			id = id[:len(id)-len(name)+i]
+		}
+		return id, message
+	}
+	id, message = text, ""
+	for end, tries := 0, 0; tries < 8; tries++ {
+		i := strings.Index(text[end:], "] - ")
+		if i < 0 {
+			break
+		}
+		end += i + 1
+		if known := s.knows(text[:end]); known || id == text && strings.Count(text[:end], "[") <= strings.Count(text[:end], "]") {
+			if id, message = text[:end], text[end+len(" - "):]; known {
+				return id, message
+			}
+		}
+	}
+	if s.knows(text) {
+		return text, ""
+	}
+	return id, message
+}
+
+func (s *session) knows(id string) bool {
+	_, listed := s.index[id]
+	return listed || s.byHead[headOf(id)] != nil
+}
+
+func (s *session) result() *sdk.Run {
+	uncollected := s.listTests()
+	if s.summary == nil {
+		if s.pending != "" && s.section == "" {
+			s.Fault(sdk.CutOff, "the log ends during "+s.pending)
+		}
+		s.Passed, s.Failed, s.Skipped = max(s.passes, s.marks[sdk.Passed]), s.marks[sdk.Failed], s.marks[sdk.Skipped]
+		return s.Done()
+	}
+	s.Passed, s.Skipped, s.Duration = s.summary.passed, s.summary.skipped, s.summary.elapsed
+	s.Failed = s.summary.failed + max(0, s.summary.errors-uncollected)
+	if !s.complete() && len(s.Errors) == 0 {
+		s.Fault(sdk.CutOff, fmt.Sprintf("only %d of %d collected tests have a result", s.reported(), s.selected))
+	}
+	return s.Done()
+}

@@ -1,0 +1,103 @@
+package pytest
+
+import (
+	"strings"
+	"time"
+
+	"github.com/verdict/verdict/plugins/internal/runlog"
+)
+
+// summary is a session's last line, such as "2 failed, 4 passed in 0.11s".
+type summary struct {
+	passed, failed, skipped, errors int
+	elapsed                         time.Duration
+}
+
+func readSummary(line string) *summary {
+	if line == "" || line[0]-'0' > 9 && !strings.HasPrefix(line, "no tests ") {
+		return nil
+	}
+	list, elapsed, _ := strings.Cut(line, " in ")
+	elapsed, _, _ = strings.Cut(elapsed, " (")
+	d, ok := runlog.Duration(strings.Replace(elapsed, " seconds", "s", 1))
+	if !ok {
+		return nil
+	}
+	if strings.HasPrefix(list, "no tests ") || runlog.Has(list, " test collected", " tests collected") {
+		return &summary{elapsed: d}
+	}
+	s, known := &summary{elapsed: d}, false
+	for word, n := range runlog.Counts(list, ",") {
+		switch word {
+		case "passed", "xpassed":
+			s.passed += n
+		case "failed", "subtests failed":
+			s.failed += n
+		case "skipped", "xfailed":
+			s.skipped += n
+		case "error", "errors":
+			s.errors += n
+		case "deselected", "warning", "warnings":
+		default: // plugins add their own, such as "1 rerun"
+			continue
+		}
+		known = true
+	}
+	if !known {
+		return nil
+	}
+	return s
+}
+
+// selected reads how many tests a session means to run.
+func selected(line string) (int, bool) {
+	line = strings.TrimPrefix(line, "collecting ... ")
+	if list, ok := strings.CutPrefix(line, "collected "); ok {
+		counts := runlog.Counts(list, "/")
+		return counts["item"] + counts["items"] - counts["deselected"], counts != nil
+	}
+	if rest, ok := strings.CutPrefix(line, "Running "); ok && strings.Contains(rest, " in this shard") {
+		n, _, ok := runlog.Number(rest)
+		return n, ok
+	}
+	// xdist: "2 workers [6 items]", and before 3.3 "gw0 [6] / gw1 [6]".
+	if _, rest, ok := runlog.Number(line); ok && strings.HasPrefix(rest, " worker") || strings.HasPrefix(line, "gw0 [") {
+		_, rest, _ = strings.Cut(line, "[")
+		n, _, ok := runlog.Number(rest)
+		return n, ok
+	}
+	return 0, false
+}
+
+const progressMarks = ".sFExXRu,-y"
+
+// cutProgress removes the "[ 60%]" or "[3/5]" that ends a line of results.
+func cutProgress(line string) (string, bool) {
+	if !strings.HasSuffix(line, "]") {
+		return line, false
+	}
+	i := strings.LastIndexByte(line, '[')
+	_, rest, ok := runlog.Number(strings.TrimLeft(line[i+1:], " "))
+	if _, after, isTotal := runlog.Number(strings.TrimPrefix(rest, "/")); i < 1 || line[i-1] != ' ' || !ok || rest != "%]" && (!isTotal || after != "]") {
+		return line, false
+	}
+	for i > 0 && line[i-1] == ' ' {
+		i--
+	}
+	return line[:i], true
+}
+
+// coverage reads the TOTAL row of pytest-cov's table. With branches on, its
+// percentage mixes them in, so lines are worked out from the counts.
+func coverage(row string) *float64 {
+	cells := strings.Fields(row)
+	if len(cells) < 4 || !strings.HasSuffix(cells[len(cells)-1], "%") {
+		return nil
+	}
+	statements, _, _ := runlog.Number(cells[1])
+	missed, _, _ := runlog.Number(cells[2])
+	if len(cells) == 4 || statements == 0 || missed > statements {
+		return runlog.Percent(cells[len(cells)-1])
+	}
+	return new(float64((statements-missed)*10000/statements) / 100)
+}
