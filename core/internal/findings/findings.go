@@ -1,8 +1,15 @@
 // Package findings turns the blocks that feedback formats marked into a
-// review's open findings. It does no I/O.
+// review's open findings. It does no I/O, and its time is linear in the report.
+//
+// A review lists its findings once and often repeats them, in a summary or a
+// plan, in other words. So reading has four steps: put the blocks in the
+// outline that a reader sees; walk it to tell groups, findings and details
+// apart; choose for each severity the one listing to count; and check that
+// against the totals that the review declares.
 package findings
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/verdict/verdict/core/internal/config"
@@ -10,13 +17,103 @@ import (
 	"github.com/verdict/verdict/sdk"
 )
 
+const recommendation result.Severity = "RECOMMENDATION"
+
+// severities is in the order that findings are reported.
+var severities = [...]result.Severity{result.Critical, result.Warning, result.Suggestion}
+
+// shortReply is the most blocks that a reply has which repeats nothing.
+const shortReply = 24
+
+// mark is a match, and what became of it.
+type mark struct {
+	sdk.Match
+	plugin   string
+	severity result.Severity
+	custom   bool // from a project's own pattern or plugin
+	fate     result.Fate
+	reason   string
+}
+
+// implied reports whether no word states the severity: an emoji or an id hints at it.
+func (m *mark) implied() bool { return m.Start == m.End && m.Label == "" && !m.custom }
+
+// settle records a fate. A group's mark is settled once for each finding in
+// it, and keeps the best.
+func (m *mark) settle(fate result.Fate, reason string) {
+	if m.fate == "" || (m.fate != result.Won && fate != result.Dropped && fate != m.fate) {
+		m.fate, m.reason = fate, reason
+	}
+}
+
+// review is the state of one reading.
+type review struct {
+	blocks []sdk.Block
+	nodes  []node // by block
+	cues   *cues
+	short  bool
+
+	marks    []mark
+	totals   []total
+	findings []*finding
+}
+
 // Read appends to the reading's findings, recommendations, warnings and
 // candidates, from each format's matches. The decision has been read already.
 func Read(reading *result.Reading, cfg *config.Config, report *sdk.Report, matches map[string][]sdk.Match) {
+	r := &review{blocks: report.Blocks, marks: collect(cfg, matches)}
+	if len(r.marks) == 0 && !slices.ContainsFunc(r.blocks, namesList) {
+		return
+	}
+	r.cues = newCues(cfg.Cues)
+	r.buildOutline()
+	r.attachMarks()
+	r.walk()
+	r.followUp()
+	open := r.choose()
+	if standIn := r.checkTotals(reading, open); standIn != nil {
+		reading.Findings = append(reading.Findings, *standIn)
+	}
+	for _, f := range open {
+		file, line := r.place(f)
+		reading.Findings = append(reading.Findings, result.Finding{
+			Severity: f.mark.severity, Text: f.text, File: file, FileLine: line, Plugin: f.mark.plugin, Line: r.blocks[f.block].Line,
+		})
+	}
+	reading.Recommendations = append(reading.Recommendations, r.recommendations()...)
+	if len(r.findings) == 0 && len(reading.Findings) == 0 {
+		reading.Warnings = append(reading.Warnings, r.unranked()...)
+	}
+	reading.Candidates = slices.Grow(reading.Candidates, len(r.marks))
+	for i := range r.marks {
+		reading.Candidates = append(reading.Candidates, r.candidate(&r.marks[i]))
+	}
+}
+
+func collect(cfg *config.Config, matches map[string][]sdk.Match) []mark {
+	n := 0
+	for _, found := range matches {
+		n += len(found)
+	}
+	marks := make([]mark, 0, n)
 	for _, format := range cfg.Formats {
+		custom := strings.Contains(format, ".") ||
+			slices.ContainsFunc(cfg.Patterns, func(p *config.Pattern) bool { return p.Kind == sdk.Feedback && p.Name == format })
 		for _, m := range matches[format] {
-			b := report.Blocks[m.Block]
-			reading.Findings = append(reading.Findings, result.Finding{Severity: result.Severity(strings.ToUpper(m.Value)), Text: b.Text, Plugin: format, Line: b.Line})
+			marks = append(marks, mark{Match: m, plugin: format, severity: result.Severity(strings.ToUpper(m.Value)), custom: custom})
 		}
 	}
+	return marks
+}
+
+func (r *review) candidate(m *mark) result.Candidate {
+	m.settle(result.Dropped, "a detail of a finding")
+	b := &r.blocks[m.Block]
+	text := b.Text[m.Start:m.End]
+	for _, other := range [...]string{b.Label, b.Emoji, clip(b.Text, 20), m.Value} {
+		if text == "" {
+			text = other
+		}
+	}
+	return result.Candidate{Kind: string(sdk.Feedback), Plugin: m.plugin, Line: b.Line, Text: text, Fate: m.fate, Detail: m.reason}
 }

@@ -1,0 +1,166 @@
+package findings
+
+import (
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+// cue is a set of the config's word lists.
+type cue uint8
+
+const (
+	cueClosed cue = 1 << iota
+	cueOpen
+	cueDetail
+	cueNone
+	cueSummary
+	cuePlan
+	cueOther
+)
+
+// cueNames gives each list's name in the config, in the order of the constants.
+var cueNames = [...]string{"finding_closed", "finding_open", "finding_detail", "finding_none", "section_summary", "section_plan", "section_other"}
+
+// cues finds the config's phrases in text that [plain] has prepared.
+type cues struct {
+	phrases  map[string]cue
+	unspaced []string // phrases in scripts that have no spaces between words
+	longest  int      // in words
+}
+
+func newCues(lists map[string][]string) *cues {
+	c := &cues{phrases: make(map[string]cue, 256)}
+	for bit, name := range cueNames {
+		for _, phrase := range lists[name] {
+			if phrase = plain(phrase); phrase == "" {
+				continue
+			}
+			c.phrases[phrase] |= 1 << bit
+			c.longest = max(c.longest, strings.Count(phrase, " ")+1)
+			if isUnspaced(phrase) {
+				c.unspaced = append(c.unspaced, phrase)
+			}
+		}
+	}
+	return c
+}
+
+func (c *cues) is(text string, set cue) bool { return c.phrases[text]&set != 0 }
+
+// cut removes the longest phrase of a set from the start of text.
+func (c *cues) cut(text string, set cue) (rest string, ok bool) {
+	rest = text
+	for end, n := 0, 0; end < len(text) && n < c.longest; n++ {
+		word, _, _ := strings.Cut(text[end:], " ")
+		end += len(word) + 1
+		if c.is(text[:end-1], set) {
+			rest, ok = text[min(end, len(text)):], true
+		}
+	}
+	if !ok && isUnspaced(text) {
+		for _, phrase := range c.unspaced {
+			if strings.HasPrefix(text, phrase) && c.is(phrase, set) {
+				return "", true
+			}
+		}
+	}
+	return rest, ok
+}
+
+func (c *cues) opens(text string, set cue) bool {
+	_, ok := c.cut(text, set)
+	return ok
+}
+
+func (c *cues) has(text string, set cue) bool {
+	for ; text != ""; _, text, _ = strings.Cut(text, " ") {
+		if c.opens(text, set) {
+			return true
+		}
+	}
+	return false
+}
+
+func (c *cues) ends(text string, set cue) bool {
+	for ; text != ""; _, text, _ = strings.Cut(text, " ") {
+		if c.is(text, set) {
+			return true
+		}
+	}
+	return false
+}
+
+func isUnspaced(text string) bool {
+	r, _ := utf8.DecodeRuneInString(text)
+	return r >= 0x3000 && r != utf8.RuneError
+}
+
+// plain returns the words of text in lower case, with one space between them.
+func plain(text string) string {
+	simple := true
+	for i := 0; i < len(text) && simple; i++ {
+		simple = text[i]-'a' < 26
+	}
+	if simple {
+		return text
+	}
+	var out strings.Builder
+	out.Grow(len(text))
+	gap := false
+	for _, r := range text {
+		if !unicode.IsLetter(r) && !unicode.IsDigit(r) {
+			gap = out.Len() > 0
+			continue
+		}
+		if gap {
+			out.WriteByte(' ')
+		}
+		out.WriteRune(unicode.ToLower(r))
+		gap = false
+	}
+	return out.String()
+}
+
+// clip returns at most n bytes of text, in whole characters.
+func clip(text string, n int) string {
+	if len(text) <= n {
+		return text
+	}
+	for n > 0 && !utf8.RuneStart(text[n]) {
+		n--
+	}
+	return text[:n]
+}
+
+// oneOf reports whether a word is in a list that has a space on either side of each.
+func oneOf(word, list string) bool {
+	for at := 0; word != ""; {
+		n := strings.Index(list[at:], word)
+		if n < 0 {
+			break
+		}
+		if at += n + len(word); list[at-len(word)-1] == ' ' && at < len(list) && list[at] == ' ' {
+			return true
+		}
+	}
+	return false
+}
+
+// anyOf reports whether any word of plain text is in such a list.
+func anyOf(text, list string) bool {
+	for word := range strings.SplitSeq(text, " ") {
+		if oneOf(word, list) {
+			return true
+		}
+	}
+	return false
+}
+
+func firstWord(text string) string {
+	word, _, _ := strings.Cut(text, " ")
+	return word
+}
+
+func isDigit(c byte) bool { return c-'0' < 10 }
+func isUpper(c byte) bool { return c-'A' < 26 }

@@ -1,0 +1,239 @@
+package findings
+
+import (
+	"strconv"
+	"strings"
+
+	"github.com/verdict/verdict/sdk"
+)
+
+// describing lists the labels of the field that says what a finding is, best first.
+var describing = [...]string{"title", "text", "finding", "issue", "problem", "summary", "message", "description", "concern", "defect", "vulnerability", "comment", "what", "body", "details", "detail", "问题", "描述"}
+
+const separators = " :-—–|·,.：*"
+
+// title returns a finding's words, without its severity and number, and its id.
+func (r *review) title(f *finding) (text, id string) {
+	b, n, m := &r.blocks[f.block], &r.nodes[f.block], f.mark
+	own := m.Block == f.block
+	switch {
+	case own && m.Scope == sdk.ScopeBlock && m.Text != "":
+		return m.Text, n.id
+	case b.Kind == sdk.Row, b.Kind == sdk.Object:
+		return r.recordTitle(f.block, m)
+	case n.body.to > 0 || n.isField:
+		if text = r.description(f.body); text == "" && n.parent >= 0 {
+			text = r.blocks[n.parent].Text
+		}
+		if text == "" {
+			text = b.Text
+		}
+		return text, ""
+	case own && m.Scope == sdk.ScopeSection:
+		if text = r.description(span{f.block + 1, f.body.to}); text == "" {
+			text = after(b.Text, m.End)
+		}
+		if text == "" {
+			text = b.Text
+		}
+		return text, ""
+	}
+	text, id = b.Text, n.id
+	if own && m.Scope == sdk.ScopeBlock && !m.implied() {
+		text = withoutTag(text, m.Start, m.End)
+	}
+	if numbered, inner := numbering(text); inner != "" {
+		id = inner
+	} else if numbered {
+		_, text, _ = strings.Cut(text, " ")
+		text = strings.TrimLeft(text, separators[:len(separators)-len(".：*")])
+	}
+	if b.Kind == sdk.Line || b.Kind == sdk.Item {
+		text = r.unwrapped(text, f.block)
+	}
+	// A title that is only an id or a place needs the words beneath it.
+	if file, _ := findPlace(text); !strings.Contains(text, " ") && (text == "" || id != "" || file != "") || id != "" && len(text) < 12 {
+		if words := r.description(span{f.block + 1, f.body.to}); words != "" {
+			text = strings.TrimPrefix(strings.TrimSuffix(text, ":")+": "+words, ": ")
+		}
+	}
+	if text == "" && m.custom {
+		text = b.Text
+	}
+	return text, id
+}
+
+// withoutTag takes a severity and its punctuation out of a title. One in the
+// middle of a sentence stays.
+func withoutTag(text string, start, end int) string {
+	head, tail := strings.TrimRight(text[:start], " "), strings.TrimLeft(text[end:], " ")
+	opens := strings.HasSuffix(head, "(") || strings.HasSuffix(head, "[")
+	closes := strings.HasPrefix(tail, ")") || strings.HasPrefix(tail, "]")
+	if at := strings.LastIndexAny(head, "(["); closes && !opens && at >= 0 && strings.HasSuffix(head, ":") { // "(Priority: high)"
+		head, opens = head[:at+1], true
+	}
+	switch {
+	case opens && closes:
+		head, tail = strings.TrimRight(head[:len(head)-1], " "), tail[1:]
+	case opens || closes:
+		return text
+	}
+	if _, id := numbering(text[start:end]); id != "" {
+		return text
+	}
+	if strings.HasPrefix(tail, "(") && head == "" { // "High (open): text"
+		if at := strings.Index(clip(tail, 24), "):"); at > 0 && !strings.Contains(tail[:at], ".") {
+			tail = tail[at+1:]
+		}
+	}
+	rest := strings.TrimLeft(tail, " :-—–|·：")
+	switch numbered, _ := numbering(head + " -"); {
+	case strings.Trim(rest, separators) == "":
+		return strings.TrimRight(head, separators)
+	case strings.Trim(head, separators) == "" || oneOf(strings.ToLower(head), " issue suggestion todo question "):
+		return rest
+	case numbered && len(head) < 16:
+		return strings.TrimRight(head, " :-—–|·") + " " + rest
+	case opens:
+		return strings.TrimSpace(head + tail)
+	}
+	return text
+}
+
+// unwrapped appends the lines that a sentence was wrapped onto.
+func (r *review) unwrapped(text string, i int) string {
+	parts := []string{text}
+	for j := i + 1; j < len(r.blocks) && r.blocks[j].Continues && r.blocks[j].Kind == sdk.Line; j++ {
+		if n := &r.nodes[j]; n.label != "" || n.own != nil || n.group != nil || len(r.blocks[j-1].Text) < 50 || len(parts) > 12 {
+			break
+		}
+		parts = append(parts, r.blocks[j].Text)
+	}
+	return strings.Join(parts, " ")
+}
+
+// description returns the field that says what is wrong, else the first prose.
+func (r *review) description(body span) string {
+	for i := body.from; i < body.to; i++ {
+		b, n := &r.blocks[i], &r.nodes[i]
+		switch {
+		case n.hidden || b.Kind > sdk.Item || n.isField || b.Text == "":
+		case describes(n.label) < len(describing):
+			if n.value != "" {
+				return r.unwrapped(n.value, i)
+			}
+		case !n.detail && (n.label == "" || b.Lead == 0 || i == body.from):
+			return r.unwrapped(b.Text, i)
+		}
+	}
+	return ""
+}
+
+// describes ranks a plain label by how well it names a description.
+func describes(label string) int {
+	for rank, name := range describing {
+		if label == name || firstWord(label) == name && !strings.HasSuffix(label, " id") {
+			return rank
+		}
+	}
+	return len(describing)
+}
+
+// recordTitle picks the cell or member that describes the finding, else the longest.
+func (r *review) recordTitle(record int, m *mark) (text, id string) {
+	best := len(describing) + 1
+	for c := range r.children(record) {
+		b := &r.blocks[c]
+		words := b.Text
+		if _, found := numbering(words); found != "" && (id == "" && c == record+1 || r.nodes[c].label == "id") {
+			id = found
+		}
+		rank := describes(r.nodes[c].label)
+		if !strings.Contains(words, " ") && (id != "" || c == m.Block || strings.Trim(words, "0123456789#") == "") && b.Kind == sdk.Cell || c == m.Block && rank == len(describing) {
+			rank = len(describing) + 1
+		}
+		if words != "" && (rank < best || rank == best && rank >= len(describing) && len(words) > len(text)) {
+			text, best = words, rank
+		}
+	}
+	return text, id
+}
+
+// place returns the file and line that a finding is about.
+func (r *review) place(f *finding) (*string, *int) {
+	var file, mentioned string
+	var line, mentionedLine int
+	for i := f.body.from; i < f.body.to; i++ {
+		n := &r.nodes[i]
+		label, value := n.label, n.value
+		if r.blocks[i].Kind == sdk.Cell && i > 0 && r.nodes[n.parent].end == i+1 && r.isPartRow(n.parent) {
+			label = plain(r.blocks[i-1].Text)
+		}
+		switch {
+		case n.hidden || r.blocks[i].Kind == sdk.Code:
+		case file == "" && anyOf(label, " file files filename filepath path location locations where 文件 位置 파일 위치 ") && strings.Count(label, " ") < 3:
+			var at int
+			if file, at = findPlace(value); file == "" && r.blocks[i].Kind == sdk.Value && !strings.Contains(value, " ") && value != "null" {
+				file = value
+			}
+			line = max(line, at)
+		case line == 0 && (anyOf(label, " line lines linenumber startline ") && label != "end line" && label != "line end" || label == "start"):
+			line = leadingNumber(strings.TrimLeft(value, "L~ "))
+		case mentioned == "" && i < f.body.from+4:
+			mentioned, mentionedLine = findPlace(r.blocks[i].Text)
+		}
+	}
+	if parent := r.nodes[f.block].parent; file == "" && mentioned == "" && parent >= 0 && len(r.blocks[parent].Text) < 120 && !r.isReportTitle(parent) {
+		mentioned, mentionedLine = findPlace(r.blocks[parent].Text)
+	}
+	if file == "" {
+		file, line = mentioned, max(line, mentionedLine)
+	}
+	switch {
+	case file == "":
+		return nil, nil
+	case line == 0:
+		return &file, nil
+	}
+	return &file, &line
+}
+
+const extensions = " go js jsx mjs cjs ts tsx py rb rs java kt swift c h cc cpp hpp cs php sh sql md json yaml yml toml hcl tf html css scss vue" +
+	" svelte xml proto ex exs dart scala lua nix ps1 txt ini mod "
+
+// findPlace returns the first file named in text, with its line if one follows:
+// "a.go:3", "a.go#L3", "a.go (line 3)".
+func findPlace(text string) (file string, line int) {
+	text = clip(text, 400)
+	for at := 0; at < len(text); {
+		end := at
+		for end < len(text) && (text[end]|0x20-'a' < 26 || isDigit(text[end]) || strings.IndexByte(`./\_-@+`, text[end]) >= 0) {
+			end++
+		}
+		name, rest := strings.TrimRight(text[at:end], "."), text[end:]
+		at = end + 1
+		dot := strings.LastIndexByte(name, '.')
+		if dot <= 0 || dot+1 == len(name) || name[dot+1]-'a' >= 26 || len(name)-dot > 7 || strings.HasPrefix(name, "//") || strings.HasPrefix(rest, "()") {
+			continue
+		}
+		line = 0
+		for _, joint := range [...]string{":", ":L", "#L", " line ", ", line ", " (line ", " lines ", " (lines ", " at line ", " L"} {
+			if number, ok := strings.CutPrefix(rest, joint); ok {
+				line = max(line, leadingNumber(number))
+			}
+		}
+		if line > 0 || strings.Contains(name, "/") || (oneOf(name[dot+1:], extensions) && !oneOf(name, " Node.js Next.js Vue.js ")) {
+			return name, line
+		}
+	}
+	return "", 0
+}
+
+func leadingNumber(text string) int {
+	end := 0
+	for end < min(len(text), 9) && isDigit(text[end]) {
+		end++
+	}
+	n, _ := strconv.Atoi(text[:end]) // no digits is 0
+	return n
+}

@@ -1,0 +1,151 @@
+package findings
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/verdict/verdict/core/result"
+	"github.com/verdict/verdict/sdk"
+)
+
+// total is a number of findings that the review declares.
+type total struct {
+	mark  *mark
+	count int
+	exact bool // else at least count, from running text
+}
+
+// parseTotal reads the Text of a section's mark: "2", or "2+" for at least two.
+func parseTotal(m *mark) (count int, exact, ok bool) {
+	digits, atLeast := strings.CutSuffix(m.Text, "+")
+	count, err := strconv.Atoi(digits)
+	return count, !atLeast, m.Scope == sdk.ScopeSection && m.severity != recommendation && err == nil && count >= 0
+}
+
+// deniesCritical reports whether the review says that it has no critical finding.
+func (r *review) deniesCritical() bool {
+	return slices.ContainsFunc(r.totals, func(t total) bool { return t.mark.severity == result.Critical && t.count == 0 })
+}
+
+// checkTotals warns where the review declares more findings than could be
+// listed. If those are critical and none is listed, it returns their stand-in.
+func (r *review) checkTotals(reading *result.Reading, chosen []*finding) *result.Finding {
+	listed, shut := map[result.Severity]int{}, map[result.Severity]int{}
+	for _, f := range chosen {
+		listed[f.mark.severity]++
+	}
+	for _, f := range r.findings {
+		if f.status == closed {
+			shut[f.mark.severity]++
+		}
+	}
+	// In a long review that ranks its findings, running text does not overrule the ranks.
+	ranked := !r.short && (r.deniesCritical() || slices.ContainsFunc(r.findings, func(f *finding) bool { return f.tier < tierPlan }))
+	var standIn *result.Finding
+	warned := map[result.Severity]bool{}
+	slices.SortStableFunc(r.totals, func(a, b total) int { return a.mark.Block - b.mark.Block })
+	for _, t := range r.totals {
+		m, b := t.mark, &r.blocks[t.mark.Block]
+		have := listed[m.severity]
+		switch {
+		case t.count == 0:
+			m.settle(result.Dropped, "says that there are none")
+		case t.count <= have:
+			m.settle(result.Lost, "a total; the listed findings count")
+		case t.count <= have+shut[m.severity] && !r.saysOpen(m) || r.isPast(m):
+			m.settle(result.Dropped, "a total of closed findings")
+		case !t.exact && ranked && b.Kind != sdk.Code && (t.count == 1 || r.deniesCritical()):
+			m.settle(result.Dropped, "running text, in a review that ranks its findings")
+		case m.severity == result.Critical && have == 0 && standIn == nil:
+			text, line := r.declaringLine(m)
+			standIn = &result.Finding{Severity: result.Critical, Text: text, Plugin: m.plugin, Line: line, Unlisted: true}
+			m.settle(result.Won, "CRITICAL, unlisted")
+			warned[m.severity] = true
+			reading.Warnings = append(reading.Warnings, fmt.Sprintf("line %d: the review declares critical findings that could not be listed: read it", line))
+		default:
+			m.settle(result.Lost, fmt.Sprintf("a total of %d, but %d could be listed", t.count, have))
+			if !warned[m.severity] && (t.exact || t.count > 1) {
+				warned[m.severity] = true
+				reading.Warnings = append(reading.Warnings,
+					fmt.Sprintf("line %d: the review declares %d findings of severity %s, but %d could be listed", b.Line, t.count, m.severity, have))
+			}
+		}
+	}
+	return standIn
+}
+
+// clause returns the plain words of the sentence that a mark is in.
+func (r *review) clause(m *mark) string {
+	b := &r.blocks[m.Block]
+	if b.Kind == sdk.Code {
+		return ""
+	}
+	if b.Kind == sdk.Cell {
+		var cells []string
+		for c := range r.children(b.Parent) {
+			if cells = append(cells, clip(r.blocks[c].Text, 40)); len(cells) > 8 {
+				break
+			}
+		}
+		return plain(strings.Join(cells, " "))
+	}
+	before := b.Text[max(m.Start-120, 0):m.Start]
+	if at := strings.LastIndex(before, ". "); at >= 0 {
+		before = before[at:]
+	}
+	return plain(before + sentence(b.Text[m.Start:]))
+}
+
+func (r *review) saysOpen(m *mark) bool {
+	return anyOf(r.clause(m), " new still remain remains remaining unresolved outstanding ")
+}
+
+// isPast reports whether a total is of findings that are closed, or is in a section that has none.
+func (r *review) isPast(m *mark) bool {
+	if words := r.clause(m); r.cues.has(words, cueClosed) && !r.cues.has(words, cueOpen) && !r.saysOpen(m) {
+		return true
+	}
+	var in setting
+	for i, depth := r.nodes[m.Block].parent, 0; i >= 0 && depth < 8 && !in.closed && !in.other; i, depth = r.nodes[i].parent, depth+1 {
+		in = r.enter(i, in)
+	}
+	return (in.closed || in.other) && !r.saysOpen(m)
+}
+
+// declaringLine quotes the line that a mark is on.
+func (r *review) declaringLine(m *mark) (string, int) {
+	b := &r.blocks[m.Block]
+	switch b.Kind {
+	case sdk.Code:
+		start := strings.LastIndexByte(b.Text[:m.Start], '\n') + 1
+		text, _, _ := strings.Cut(b.Text[max(start, m.Start-80):], "\n")
+		return strings.ToValidUTF8(clip(strings.TrimSpace(text), 300), ""), b.Line + strings.Count(b.Text[:start], "\n")
+	case sdk.Cell:
+		return "critical: " + m.Text, b.Line
+	case sdk.Value:
+		return b.Label + ": " + b.Text, b.Line
+	}
+	return r.unwrapped(strings.TrimSpace(b.Text), m.Block), b.Line
+}
+
+// namesList reports whether a block is a title such as "Issues found".
+func namesList(b sdk.Block) bool {
+	titled := b.Kind == sdk.Heading || b.Kind == sdk.Title || b.Kind == sdk.Line && strings.HasSuffix(b.Text, ":")
+	return titled && len(b.Text) <= 32 && !b.Aside && !b.Quoted && anyOf(plain(b.Text), " issues problems concerns bugs defects vulnerabilities findings ")
+}
+
+// unranked warns of a list of findings that have no severity, which would
+// otherwise read as a clean review.
+func (r *review) unranked() []string {
+	for i := range r.blocks {
+		if !namesList(r.blocks[i]) || r.enter(i, setting{}).closed || r.nodes[i].holds || r.isReportTitle(i) {
+			continue
+		}
+		if _, units := r.units(i); len(units) > 0 && r.nodes[units[0]].group == nil && !r.saysNone(r.firstChild(i)) && !r.isNone(r.blocks[units[0]].Text) {
+			return []string{fmt.Sprintf("line %d: the review lists findings with no severity, which are not counted: ask for one on each", r.blocks[i].Line)}
+		}
+	}
+	return nil
+}

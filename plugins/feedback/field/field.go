@@ -1,0 +1,103 @@
+// Package field reads a severity that is a field of a finding.
+package field
+
+import (
+	"context"
+	"strings"
+
+	"github.com/verdict/verdict/plugins/internal/severity"
+	"github.com/verdict/verdict/sdk"
+)
+
+// Plugin marks the field. The host finds the finding that it belongs to.
+var Plugin = &sdk.Pattern{
+	Name: "field",
+	Doc:  `a field of a finding, such as "Severity: high"`,
+	Kind: sdk.Feedback,
+	Find: find,
+}
+
+func find(_ context.Context, report *sdk.Report) ([]sdk.Match, error) {
+	var matches []sdk.Match
+	for i := range report.Blocks {
+		b := &report.Blocks[i]
+		if b.Kind > sdk.Item {
+			continue
+		}
+		m, ok := inLine(b)
+		if !ok && i > 0 && report.Blocks[i-1].Kind <= sdk.Item && severity.AttributeOf(report.Blocks[i-1].Text) == severity.Named {
+			m, ok = match(strings.TrimSuffix(report.Blocks[i-1].Text, ":"), b.Text, 0)
+		}
+		if ok {
+			m.Block = i
+			matches = append(matches, m)
+		}
+	}
+	return matches, nil
+}
+
+// inLine reads the best of the fields on one line: "File: a.go | Severity: high".
+func inLine(b *sdk.Block) (best sdk.Match, found bool) {
+	rank := severity.Unrelated
+	for from, n := 0, 0; n < 8; n++ {
+		colon := strings.IndexAny(b.Text[from:], ":：=")
+		if colon < 0 {
+			break
+		}
+		colon += from
+		start := labelStart(b.Text, from, colon)
+		label := strings.TrimSpace(b.Text[start:colon])
+		from = len(b.Text) - len(strings.TrimLeft(b.Text[colon:], ":：= "))
+		kind := severity.AttributeOf(label)
+		if kind <= rank || (start > 0 && kind == severity.Proxy) {
+			continue
+		}
+		if m, ok := match(label, b.Text, from); ok {
+			if start > 0 && !opensWithField(b.Text) {
+				m.Scope, m.Start = sdk.ScopeBlock, start
+			}
+			best, found, rank = m, true, kind
+		}
+	}
+	return best, found
+}
+
+// labelStart returns where the label before a colon starts.
+func labelStart(text string, from, colon int) int {
+	if severity.AttributeOf(text[from:colon]) != severity.Unrelated {
+		return from
+	}
+	start := from + strings.LastIndexAny(text[from:colon], " ([|") + 1
+	// After another word only a capital tells a label from prose: "a.go Severity: high".
+	if before := strings.TrimRight(text[:start], " "); start < colon && before != "" && start > len(before) &&
+		before[len(before)-1]|0x20-'a' < 26 && (text[start]-'A' >= 26 || from == 0) {
+		return from
+	}
+	return start
+}
+
+// opensWithField tells a row of fields from a finding that ends in one.
+func opensWithField(text string) bool {
+	label, _, _ := strings.Cut(text, ":")
+	switch strings.ToLower(label) {
+	case "file", "files", "location", "line", "lines", "where", "status", "confidence", "effort", "id", "source", "area", "component", "cwe", "owasp":
+		return true
+	}
+	return severity.AttributeOf(label) != severity.Unrelated
+}
+
+func match(label, text string, start int) (sdk.Match, bool) {
+	value := text[start:]
+	if end := strings.IndexAny(value, ".,;|)"); end > 0 && strings.Count(value, "|") < 2 && value[0]-'0' >= 10 {
+		value = value[:end]
+	} else if end := strings.Index(value, " | "); end > 0 && strings.Contains(value, ":") {
+		value = value[:end]
+	}
+	m := sdk.Match{Start: start, End: start + len(value), Label: label, Value: severity.Of(value), Scope: sdk.ScopeParent}
+	if severity.AttributeOf(label) == severity.Proxy {
+		first, _, _ := strings.Cut(value, " - ")
+		first, _, _ = strings.Cut(first, " — ")
+		m = sdk.Match{Value: severity.Only(first), Scope: sdk.ScopeParent}
+	}
+	return m, m.Value != ""
+}

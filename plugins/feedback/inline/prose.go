@@ -1,0 +1,149 @@
+package inline
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/verdict/verdict/plugins/internal/severity"
+	"github.com/verdict/verdict/sdk"
+)
+
+// reach is how many bytes on either side of a word are taken as its context.
+const reach = 120
+
+// statements finds where running text says that there are critical findings,
+// or none. It gives at most one of each. A match's Text is "0", or the least
+// number stated followed by "+".
+func statements(text string) []sdk.Match {
+	lower := asciiLower(text)
+	var matches []sdk.Match
+	for _, word := range [...]string{"critical", "blocker", "blocking", "showstopper", "must be fixed", "must fix", "blocks "} {
+		for at := 0; len(matches) < 2; {
+			n := strings.Index(lower[at:], word)
+			if n < 0 {
+				break
+			}
+			start := at + n
+			at = start + len(word)
+			if start > 0 && (lower[start-1] == '-' || lower[start-1] == '_' || lower[start-1]-'a' < 26) {
+				continue
+			}
+			total := claim(clauseBefore(lower[max(start-reach, 0):start]), word, lower[at:min(at+reach, len(lower))])
+			if total != "" && (len(matches) == 0 || (matches[0].Text == "0") != (total == "0")) {
+				matches = append(matches, sdk.Match{Start: start, End: at, Value: severity.Critical, Scope: sdk.ScopeSection, Text: total})
+			}
+		}
+	}
+	return matches
+}
+
+// claim returns the total that one use of a word states, or "".
+func claim(before []string, word, rest string) string {
+	if end := strings.IndexAny(rest, ".?!;"); end >= 0 {
+		if rest[end] == '?' {
+			return ""
+		}
+		rest = rest[:end]
+	}
+	after := strings.FieldsFunc(rest, isGap)
+	if !namesFindings(before, word, rest, after) {
+		return ""
+	}
+	count := 1
+	for i, w := range before {
+		switch w {
+		case "no", "zero", "0", "without", "neither", "nothing", "none":
+			return "0"
+		case "not", "never", "nor", "cannot", "free", "if", "unless", "whether", "when", "once", "until", "would", "could", "might", "any",
+			"prevent", "prevents", "avoid", "avoids", "catch", "catches", "detect", "detects", "fixes", "resolves", "addresses", "closes", "was", "were":
+			return ""
+		case "for", "as", "on":
+			if i == len(before)-1 {
+				return ""
+			}
+		}
+		if strings.HasSuffix(w, "n't") || strings.HasSuffix(w, "n’t") {
+			return ""
+		}
+		if n := number(w); n > 0 && i >= len(before)-2 {
+			count = n
+		}
+	}
+	if slices.ContainsFunc(after[:min(len(after), 5)], func(w string) bool { return w == "none" || w == "0" }) {
+		return "0"
+	}
+	return strconv.Itoa(count) + "+"
+}
+
+// namesFindings reports whether the word is about findings: "a critical bug",
+// "this is blocking", but not "the critical path" or "a blocking call".
+func namesFindings(before []string, word, rest string, after []string) bool {
+	switch word {
+	case "blocker", "showstopper":
+		return len(before) > 0 && !strings.HasPrefix(rest, "-")
+	case "must be fixed", "must fix":
+		return word == "must be fixed" || slices.Contains(after, "before")
+	case "blocks ":
+		return slices.ContainsFunc(after[:min(len(after), 2)], func(w string) bool { return w == "merge" || w == "merging" || w == "approval" || w == "release" })
+	}
+	if rest != "" && rest[0]-'a' < 26 {
+		return false
+	}
+	if n := len(before); n > 0 && (len(after) == 0 || rest[0] != ' ' || after[0] == "and" || after[0] == "because") {
+		switch before[n-1] {
+		case "is", "are", "it's", "that's", "remains", "still":
+			return true
+		}
+		return number(before[n-1]) > 0
+	}
+	for i, w := range after[:min(len(after), 4)] {
+		switch strings.TrimSuffix(w, "s") {
+		case "bug", "issue", "problem", "flaw", "defect", "finding", "vulnerability", "vulnerabilitie", "regression", "concern", "hole", "gap",
+			"injection", "leak", "race", "bypas", "exploit", "blocker":
+			return word == "critical" || i == 0
+		case "error", "failure", "one":
+			return word == "critical" && i == 0
+		case "path", "section", "to", "for", "that", "in", "of", "the", "a", "with", "is", "are", "but":
+			return false
+		}
+	}
+	return false
+}
+
+// clauseBefore returns the words of the clause that text ends in.
+func clauseBefore(text string) []string {
+	start := 0
+	for _, mark := range [...]string{". ", "; ", ": ", "! ", "? ", " but ", " however", "— ", " - ", " except ", " apart from ", " other than ", ", and "} {
+		if i := strings.LastIndex(text, mark); i >= 0 {
+			start = max(start, i+len(mark))
+		}
+	}
+	// A comma starts a new clause when a determiner follows: "not ready, two critical bugs remain".
+	if i := strings.LastIndex(text, ", "); i >= start {
+		if words := strings.Fields(text[i+1:]); len(words) > 0 && !slices.Contains([]string{"or", "nor"}, words[0]) && !strings.HasPrefix(text[start:], "if ") {
+			start = i + 1
+		}
+	}
+	return strings.FieldsFunc(text[start:], isGap)
+}
+
+func isGap(r rune) bool { return strings.ContainsRune(" ,:()/-", r) }
+
+func number(word string) int {
+	if n, err := strconv.Atoi(word); err == nil && n < 1000 {
+		return n
+	}
+	return slices.Index([]string{"one", "two", "three", "four", "five", "six", "seven", "eight", "nine"}, word) + 1
+}
+
+// asciiLower keeps every byte offset, which strings.ToLower does not.
+func asciiLower(text string) string {
+	lower := []byte(text)
+	for i, c := range lower {
+		if c-'A' < 26 {
+			lower[i] = c | 0x20
+		}
+	}
+	return string(lower)
+}

@@ -1,0 +1,170 @@
+// Package json reads findings and recommendations in JSON.
+package json
+
+import (
+	"context"
+	"strconv"
+	"strings"
+
+	"github.com/verdict/verdict/plugins/internal/severity"
+	"github.com/verdict/verdict/sdk"
+)
+
+// Plugin reads objects with a severity, and lists or counts keyed by one.
+var Plugin = &sdk.Pattern{
+	Name: "json",
+	Doc:  `JSON, such as {"findings": [{"severity": "critical", "text": "..."}]}`,
+	Kind: sdk.Feedback,
+	Find: find,
+}
+
+func find(_ context.Context, report *sdk.Report) ([]sdk.Match, error) {
+	var matches []sdk.Match
+	for i := range report.Blocks {
+		var found []sdk.Match
+		switch b := &report.Blocks[i]; b.Kind {
+		case sdk.Code:
+			found = unparsed(b)
+		case sdk.Object, sdk.Array, sdk.Value:
+			if b.Label != "" {
+				found = member(b, b.Parent >= 0 && listed(report, b.Parent))
+			} else if listed(report, i) {
+				found = element(b)
+			}
+		}
+		for _, m := range found {
+			m.Block = i
+			matches = append(matches, m)
+		}
+	}
+	return matches, nil
+}
+
+// listed reports whether block i is an element of a list of findings.
+func listed(report *sdk.Report, i int) bool {
+	list := report.Blocks[i].Parent
+	if list < 0 || report.Blocks[list].Kind != sdk.Array {
+		return false
+	}
+	key := words(report.Blocks[list].Label)
+	switch key[strings.LastIndexByte(key, ' ')+1:] {
+	case "findings", "issues", "problems", "concerns", "vulnerabilities", "bugs", "defects", "violations":
+		return true
+	}
+	return key == "feedback"
+}
+
+// element reads an entry in a list of findings. One that states no severity is
+// still a finding, so a warning is implied.
+func element(b *sdk.Block) []sdk.Match {
+	if m, ok := severity.Tag(&sdk.Block{Text: b.Text}); ok && m.Start < m.End {
+		return []sdk.Match{m}
+	}
+	return []sdk.Match{{Value: severity.Warning}}
+}
+
+func member(b *sdk.Block, inFinding bool) []sdk.Match {
+	key := words(b.Label)
+	if value := rating(key, b, inFinding); value != "" {
+		return []sdk.Match{{End: len(b.Text), Label: b.Label, Value: value, Scope: sdk.ScopeParent}}
+	}
+	m := sdk.Match{End: len(b.Text), Label: b.Label, Value: severity.Only(strings.TrimPrefix(key, "num ")), Scope: sdk.ScopeSection}
+	if b.Kind == sdk.Value {
+		_, err := strconv.ParseUint(b.Text, 10, 16)
+		switch {
+		case err == nil:
+			m.Text = b.Text
+		case b.Text == "true":
+			m.Text = "1+"
+		case b.Text == "false" || b.Text == "null" || b.Text == "":
+			return nil
+		default:
+			m.Scope, m.Text = sdk.ScopeBlock, b.Text
+		}
+	}
+	var matches []sdk.Match
+	if m.Value != "" && key != "info" || key == "info" && b.Kind == sdk.Array {
+		matches = append(matches, m)
+	}
+	if severity.IsAdvice(key) && (b.Kind == sdk.Array || (m.Scope == sdk.ScopeBlock && key != "recommendation")) {
+		m.Value = severity.Recommendation
+		matches = append(matches, m)
+	}
+	return matches
+}
+
+// rating returns the severity that a member gives to its object, or "".
+func rating(key string, b *sdk.Block, inFinding bool) string {
+	if b.Kind != sdk.Value {
+		return ""
+	}
+	switch kind := severity.AttributeOf(key); {
+	case kind == severity.Named, inFinding && kind != severity.Unrelated:
+		switch value := words(b.Text); {
+		case value == "error" && (kind == severity.Named || key == "level"), value == "urgent":
+			return severity.Critical
+		case value == "note":
+			return severity.Suggestion
+		case kind == severity.Priority && len(value) == 1:
+			return severity.Of("P" + value)
+		case kind == severity.Proxy:
+			return severity.Only(value)
+		}
+		return severity.Of(b.Text)
+	case inFinding && b.Text == "true" && severity.Only(strings.TrimPrefix(key, "is ")) == severity.Critical:
+		return severity.Critical
+	case inFinding && key == "title":
+		if m, ok := severity.Tag(&sdk.Block{Text: b.Text}); ok && m.Start < m.End {
+			return m.Value
+		}
+	}
+	return ""
+}
+
+// unparsed reads what it can of JSON that is cut off, or of findings in YAML:
+// only that there is a critical one.
+func unparsed(b *sdk.Block) []sdk.Match {
+	yaml := (b.Language == "yaml" || b.Language == "yml") && (strings.Contains(b.Text, "findings:") || strings.Contains(b.Text, "issues:"))
+	if !yaml && !strings.HasPrefix(b.Language, "json") && (b.Language != "" || !strings.HasPrefix(b.Text, "{")) {
+		return nil
+	}
+	for at := 0; ; {
+		colon := strings.IndexByte(b.Text[at:], ':')
+		if colon < 0 {
+			return nil
+		}
+		key := strings.TrimRight(b.Text[at:at+colon], `"' `)
+		start := strings.LastIndexAny(key, "\"' \n{,") + 1
+		key, start = words(key[start:]), at+start
+		at += colon + 1
+		rest := strings.TrimLeft(b.Text[at:min(at+200, len(b.Text))], " \n\t")
+		value := strings.TrimLeft(rest, `"'`)
+		value = value[:strings.IndexAny(value+"\n", "\"',}\n")]
+		entry := strings.TrimLeft(strings.TrimPrefix(rest, "["), " \n\t")
+		if (severity.AttributeOf(key) != severity.Unrelated && severity.Only(value) == severity.Critical) ||
+			(severity.Only(key) == severity.Critical && entry != rest && entry != "" && entry[0] != ']') {
+			return []sdk.Match{{Start: start, End: at, Value: severity.Critical, Scope: sdk.ScopeSection, Text: "1+"}}
+		}
+	}
+}
+
+// words spells a key such as "mustFix" or "MUST_FIX" as "must fix".
+func words(key string) string {
+	if len(key) > 40 {
+		return ""
+	}
+	out := make([]byte, 0, len(key)+2)
+	for i := range len(key) {
+		switch c := key[i]; {
+		case c == '_' || c == '-':
+			out = append(out, ' ')
+		case c-'A' < 26 && i > 0 && key[i-1]-'a' < 26:
+			out = append(out, ' ', c|0x20)
+		case c-'A' < 26:
+			out = append(out, c|0x20)
+		default:
+			out = append(out, c)
+		}
+	}
+	return string(out)
+}

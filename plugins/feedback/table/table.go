@@ -1,0 +1,150 @@
+// Package table reads severities in tables.
+package table
+
+import (
+	"context"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/verdict/verdict/plugins/internal/severity"
+	"github.com/verdict/verdict/sdk"
+)
+
+// Plugin knows three kinds of table: a row per finding, a row per field of one
+// finding, and counts.
+var Plugin = &sdk.Pattern{
+	Name: "table",
+	Doc:  `a row with a Severity column, and tables of totals`,
+	Kind: sdk.Feedback,
+	Find: find,
+}
+
+func find(_ context.Context, report *sdk.Report) ([]sdk.Match, error) {
+	var matches []sdk.Match
+	blocks := report.Blocks
+	for row := range blocks {
+		if blocks[row].Kind != sdk.Row {
+			continue
+		}
+		end := row + 1
+		for end < len(blocks) && blocks[end].Kind == sdk.Cell {
+			end++
+		}
+		if end == row+1 {
+			continue
+		}
+		// Matches count blocks from the row's first cell, so the row itself is -1.
+		for _, m := range readRow(blocks[row+1:end], blocks[row].Parent == row-1) {
+			m.Block += row + 1
+			matches = append(matches, m)
+		}
+	}
+	return matches, nil
+}
+
+func readRow(cells []sdk.Block, first bool) []sdk.Match {
+	if len(cells) == 2 {
+		label, value := cells[0].Text, cells[1].Text
+		if first && severity.AttributeOf(cells[0].Label) == severity.Named && severity.Only(cells[1].Label) != "" {
+			label, value = cells[0].Label, cells[1].Label
+		}
+		if level := severity.Of(value); level != "" && severity.AttributeOf(label) >= severity.Priority {
+			return []sdk.Match{{Block: -1, Label: label, Value: level, Scope: sdk.ScopeParent}}
+		}
+	}
+	if totals := readTotals(cells); totals != nil {
+		return totals
+	}
+	lists := slices.ContainsFunc(cells, func(c sdk.Block) bool { return namesFinding(c.Label) })
+	var best []sdk.Match
+	rank := severity.Unrelated
+	for i := range cells {
+		cell := &cells[i]
+		m := sdk.Match{Block: i, End: len(cell.Text), Label: cell.Label, Scope: sdk.ScopeParent}
+		kind := severity.AttributeOf(cell.Label)
+		switch {
+		case kind == severity.Named:
+			m.Value = severity.Of(cell.Text)
+		case kind != severity.Unrelated && lists, cell.Label == "" && i < 3:
+			m.Value, kind = severity.Only(cell.Text), max(kind, severity.Proxy)
+		case i == 0 && lists || namesFinding(cell.Label):
+			if tag, ok := severity.Tag(&sdk.Block{Kind: sdk.Heading, Text: cell.Text}); ok && tag.Start < tag.End {
+				m.Value, m.End, kind = tag.Value, tag.End, severity.Proxy
+			} else if i == 0 && len(cells) > 1 {
+				m.Value, kind = severity.Only(cell.Text), severity.Proxy
+			}
+		}
+		if m.Value == "" && cell.Text == "" && (kind == severity.Named || lists && kind == severity.Priority) {
+			m.Value = severity.OfEmoji(cell.Emoji)
+		}
+		if m.Value != "" && kind > rank {
+			if kind == severity.Proxy && severity.AttributeOf(cell.Label) == severity.Proxy && !severity.IsOwn(cell.Text) {
+				m.End, m.Label = 0, "" // "Impact: high" only implies a severity
+			}
+			best, rank = []sdk.Match{m}, kind
+		}
+	}
+	return best
+}
+
+// readTotals reads a row of counts. The severities are in its first cell or in the header.
+func readTotals(cells []sdk.Block) []sdk.Match {
+	var matches []sdk.Match
+	for i, cell := range cells {
+		if level := severity.Only(cell.Label); level != "" && isCount(cell.Text) {
+			matches = append(matches, total(i, &cell, level, count(cell.Text)))
+		}
+	}
+	level := severity.Only(cells[0].Text)
+	if matches != nil || level == "" {
+		return matches
+	}
+	n, fixed := -1, 0
+	for i, cell := range cells[1:] {
+		label := strings.ToLower(cell.Label)
+		switch {
+		case !isCount(cell.Text):
+		case label == "open" || label == "remaining" || label == "unresolved" || label == "after":
+			return []sdk.Match{total(0, &cells[0], level, count(cell.Text))}
+		case label == "fixed" || label == "resolved":
+			fixed = count(cell.Text)
+		case n < 0 && (label == "count" || (i == 0 && label != "id" && label != "line" && (label != "#" || len(cells) == 2 || cell.Text == "0"))):
+			n = count(cell.Text)
+		}
+	}
+	if n < 0 {
+		return nil
+	}
+	return []sdk.Match{total(0, &cells[0], level, max(n-fixed, 0))}
+}
+
+func total(i int, cell *sdk.Block, level string, n int) sdk.Match {
+	return sdk.Match{Block: i, End: len(cell.Text), Value: level, Scope: sdk.ScopeSection, Text: strconv.Itoa(n)}
+}
+
+func isCount(text string) bool { return count(text) >= 0 }
+
+// count reads "3", "3 (all new)" or "3 issues"; anything else is -1.
+func count(text string) int {
+	digits, rest, _ := strings.Cut(text, " ")
+	n, err := strconv.Atoi(digits)
+	if err != nil || (rest != "" && rest[0] != '(' && !namesFinding(rest)) {
+		return -1
+	}
+	return n
+}
+
+// namesFinding reports whether a column holds the findings themselves.
+func namesFinding(label string) bool {
+	if len(label) > 32 {
+		return false
+	}
+	label = strings.ToLower(label)
+	for _, noun := range [...]string{"issue", "finding", "problem", "concern", "vulnerabilit", "bug", "defect", "gap", "comment", "问题", "問題", "이슈", "문제"} {
+		if strings.Contains(label, noun) {
+			return true
+		}
+	}
+	return false
+}

@@ -1,0 +1,361 @@
+package severity
+
+import (
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+// phrase is a stretch of text between separators, summed up by its kinds of word.
+type phrase struct {
+	start, end int
+	before     byte // the separator before it: one of "([):-,.", '*' where bold ends, or 0
+	bracket    byte // the '(' or '[' that it stands in, or 0
+
+	level      level
+	levelStart int
+	levelEnd   int
+	noun       class // singular or plural, by the last noun
+	words      int
+	others     int // words that say something of their own
+	leading    int // those of them that come before the severity
+	trailing   int // those of them that come after the last noun
+
+	count     string // a number before the severity: "2 critical"
+	number    bool   // a number or id after a word: "Minor 2", "Issue #1"
+	digits    string // the first number
+	id        string
+	attribute bool
+	risk      bool
+	negated   bool
+	measure   bool // the severity measures something else
+}
+
+// pure reports whether the phrase is a severity and nothing more.
+func (p *phrase) pure() bool { return p.level.value != "" && p.others == 0 && !p.measure }
+
+// names reports whether the phrase is a severity, perhaps with a topic and a
+// noun for findings: "critical security issue".
+func (p *phrase) names() bool {
+	switch {
+	case p.level.value == "" || p.measure:
+		return false
+	case p.others == 0:
+		return true
+	case p.noun == other, p.level.scale && !p.attribute && p.others > p.leading:
+		return false
+	case p.level.noun != other && p.level.value != Critical: // "compiler warnings"
+		return p.leading == 0 && p.noun == plural && p.others <= 3
+	case p.noun == singular:
+		return p.leading == 0 && p.trailing == 0 && p.others <= 2
+	}
+	return p.leading <= 2 && p.others-p.trailing <= 3 && p.trailing <= 4
+}
+
+// maxPhrases bounds the work on one line. Tags stand near its start or its end.
+const maxPhrases = 16
+
+// split appends the phrases of text[from:] to list. lead is where bold type ends.
+func split(list []phrase, text string, from, lead int) []phrase {
+	var before, bracket byte
+	start := from
+	for i := from; i <= len(text) && len(list) < maxPhrases; {
+		sep, n := separator(text, i)
+		if n == 0 && (i != lead || i == start) {
+			i++
+			continue
+		}
+		if n == 0 {
+			sep = '*'
+		}
+		if p := read(text, start, i); p.words > 0 {
+			p.before, p.bracket = before, bracket
+			list = append(list, p)
+			before = 0
+		}
+		switch sep {
+		case '(', '[':
+			bracket = sep
+		case ')':
+			bracket = 0
+		}
+		if before != ':' {
+			before = sep
+		}
+		i += n
+		start = i
+	}
+	return list
+}
+
+// separator returns the kind and length of the separator at i. The end is one too.
+func separator(text string, i int) (byte, int) {
+	if i == len(text) {
+		return '.', 1
+	}
+	spaced := i+1 == len(text) || text[i+1] == ' '
+	switch c := text[i]; c {
+	case '(', '[':
+		if c == '[' || i == 0 || !strings.HasPrefix(text[i:], "()") {
+			return c, 1
+		}
+	case ')', ']':
+		return ')', 1
+	case ':':
+		if spaced || (!isDigit(text[i+1]) && text[i+1] != ':' && text[i+1] != '/' && (i == 0 || text[i-1] != ':')) {
+			return ':', 1
+		}
+	case ',', ';':
+		return ',', 1
+	case '.', '!':
+		if spaced {
+			return '.', 1
+		}
+	case '|':
+		return '-', 1
+	case '-', '/', '=':
+		if spaced && i > 0 && (text[i-1] == ' ' || text[i-1] == '-') {
+			return '-', 1
+		}
+	case 0xc2, 0xe2, 0xe3, 0xef:
+		switch r, n := utf8.DecodeRuneInString(text[i:]); r {
+		case '—', '–', '·', '•', '→':
+			return '-', n
+		case '：':
+			return ':', n
+		case '（':
+			return '(', n
+		case '【':
+			return '[', n
+		case '）', '】':
+			return ')', n
+		case '，', '、', '。':
+			return ',', n
+		}
+	}
+	return 0, 0
+}
+
+// maxWords is more than any severity phrase has.
+const maxWords = 12
+
+func read(text string, start, end int) phrase {
+	for start < end && text[start] == ' ' {
+		start++
+	}
+	for end > start && text[end-1] == ' ' {
+		end--
+	}
+	p := phrase{start: start, end: end}
+	for at := start; at < end && p.words < maxWords; {
+		chunk, _, _ := strings.Cut(text[at:end], " ")
+		switch {
+		case isID(chunk) && levelOf(strings.ToLower(chunk)).value == "":
+			p.words++
+			p.number = true
+			if p.id == "" {
+				p.id = chunk
+			}
+			if p.words == 1 {
+				p.setLevel(levelOfID(chunk), at, at+len(chunk))
+			}
+			at += len(chunk)
+		case isPath(chunk):
+			p.words++
+			at += len(chunk)
+		default:
+			for stop := at + len(chunk); at < stop && p.words < maxWords; {
+				at = p.readWord(text[:end], at, stop)
+			}
+		}
+		at++
+	}
+	if p.words >= maxWords {
+		p.others += maxWords
+		p.trailing += maxWords
+	}
+	return p
+}
+
+// readWord takes in the first word of text[at:stop] and returns where it ends.
+func (p *phrase) readWord(text string, at, stop int) int {
+	start, end := nextWord(text[:stop], at)
+	if start == end {
+		return stop
+	}
+	word := strings.ToLower(text[start:end])
+	p.words++
+	if isDigit(word[0]) {
+		if p.digits == "" {
+			p.digits = word
+		}
+		p.number = p.number || p.words > 1 || (start > 0 && text[start-1] == '#')
+		return end
+	}
+	l := levelOf(word)
+	if opensPair(word) {
+		from, to := nextWord(text, end)
+		if pair := levelOf(word + " " + strings.ToLower(text[from:to])); pair.value != "" {
+			l, end = pair, to
+		}
+	}
+	if l.value != "" {
+		if p.level.value == "" && !p.number {
+			p.count = p.digits
+		}
+		p.setLevel(l, start, end)
+		return end
+	}
+	follows := p.level.value != "" && start == p.levelEnd+1
+	if follows && (measured(word) || (p.level.scale && word == "level")) {
+		p.measure = true
+	}
+	switch c := classOf(word); c {
+	case singular, plural:
+		p.noun, p.trailing = c, 0
+	case attribute:
+		p.attribute, p.risk = true, p.risk || word == "risk" || word == "impact"
+	case negation:
+		p.negated = p.negated || p.level.value == ""
+	case other:
+		p.others++
+		p.trailing++
+		if p.level.value == "" {
+			p.leading++
+		}
+	}
+	return end
+}
+
+func opensPair(word string) bool {
+	switch word {
+	case "must", "should", "could", "non", "not", "nice", "blocks", "required", "mandatory":
+		return true
+	}
+	return false
+}
+
+func (p *phrase) setLevel(l level, start, end int) {
+	if l.noun != other {
+		p.noun, p.trailing = l.noun, 0
+	}
+	if l.value != "" && l.outranks(p.level) {
+		p.level, p.levelStart, p.levelEnd = l, start, end
+	}
+}
+
+// outranks reports whether l is the severity meant when it comes after first,
+// as in "P1 (critical)" and "non-blocking: medium".
+func (l level) outranks(first level) bool {
+	return first.value == "" || (l.firm && first.value != Critical && !first.faint) || (first.faint && !l.faint && !l.firm)
+}
+
+// nextWord returns the bounds of the first word at or after at.
+func nextWord(text string, at int) (start, end int) {
+	for start = at; start < len(text); {
+		r, n := utf8.DecodeRuneInString(text[start:])
+		if unicode.IsLetter(r) || unicode.IsDigit(r) {
+			if r >= 0x3000 {
+				if n := unspacedWord(text[start:]); n > 0 {
+					return start, start + n
+				}
+			}
+			break
+		}
+		start += n
+	}
+	for end = start; end < len(text); {
+		r, n := utf8.DecodeRuneInString(text[end:])
+		if !unicode.IsLetter(r) && !unicode.IsDigit(r) {
+			break
+		}
+		end += n
+	}
+	return start, end
+}
+
+// isPath reports whether a chunk of text looks like a file name.
+func isPath(chunk string) bool {
+	dot := strings.LastIndexByte(chunk, '.')
+	return dot > 0 && dot+1 < len(chunk) && chunk[dot+1]-'a' < 26
+}
+
+// Of returns the severity that a field, a cell or a key states, or "". A
+// remark may follow it: "High (data loss)". A menu of severities states none.
+func Of(value string) string {
+	value = value[:min(len(value), 120)]
+	var buf [maxPhrases]phrase
+	list := split(buf[:0], value, 0, 0)
+	if len(list) == 0 || list[0].negated || list[0].measure || list[0].leading > 0 || list[0].others > 3 {
+		return ""
+	}
+	if list[0].level.value == "" && list[0].digits != "" && len(list) > 1 { // "9.8 (Critical)"
+		list = list[1:]
+	}
+	if list[0].level.value == "" || strings.Count(value, "|") > 1 || (len(list) > 2 && list[1].pure() && list[2].pure()) {
+		return ""
+	}
+	return strongest(list[:min(len(list), 2)], 0).value
+}
+
+// Only is like [Of], for text that must be a severity and nothing more.
+func Only(text string) string {
+	if len(text) > 40 {
+		return ""
+	}
+	first, _, _ := strings.Cut(text, "(")
+	if p := read(first, 0, len(first)); !p.pure() || p.negated {
+		return ""
+	}
+	return Of(text)
+}
+
+// strongest returns the severity of list[i], given the pure phrases after it.
+func strongest(list []phrase, i int) level {
+	l := list[i].level
+	for _, p := range list[i+1:] {
+		if !p.pure() || p.negated || p.count != "" {
+			break
+		}
+		if p.level.outranks(l) {
+			l = p.level
+		}
+	}
+	return l
+}
+
+// Attribute tells what a label is to a finding's severity.
+type Attribute int
+
+// A label names the severity itself, or something that stands in when no severity is given.
+const (
+	Unrelated Attribute = iota
+	Proxy               // "Risk", "Impact"
+	Priority
+	Named // "Severity"
+)
+
+// AttributeOf classifies the label of a field or column.
+func AttributeOf(label string) Attribute {
+	if len(label) > 32 {
+		return Unrelated
+	}
+	switch word := strings.ToLower(strings.Trim(label, " .:")); word {
+	case "severity", "sev", "severity level", "criticality", "issue severity", "final severity", "adjusted severity",
+		"severidad", "severidade", "gravedad", "gravidade", "sévérité", "gravité", "schweregrad", "серьёзность", "серьезность", "критичность",
+		"严重程度", "严重性", "严重级别", "严重度", "级别", "等级", "重要度", "重大度", "深刻度", "심각도":
+		return Named
+	case "priority", "pri", "prio", "prioridad", "prioridade", "priorité", "priorität", "приоритет", "优先级", "優先度", "우선순위":
+		return Priority
+	case "risk", "risk level", "risk rating", "impact", "level", "type", "kind", "class", "classification", "category", "tier", "rating", "cvss":
+		return Proxy
+	}
+	return Unrelated
+}
+
+// IsOwn reports whether a severity is in a word that only findings have:
+// "blocker" or "nit", but not "high".
+func IsOwn(text string) bool {
+	p := read(text, 0, len(text))
+	return p.level.value != "" && !p.level.scale
+}

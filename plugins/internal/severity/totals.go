@@ -1,0 +1,35 @@
+package severity
+
+import (
+	"strings"
+
+	"github.com/verdict/verdict/sdk"
+)
+
+// Totals reads the counts on a line such as "Critical: 0, High: 2" or
+// "3 issues: 1 critical, 2 minor". Each match's Text is the number.
+func Totals(b *sdk.Block) []sdk.Match {
+	if !strings.ContainsAny(b.Text, "0123456789") {
+		return nil
+	}
+	var buf [maxPhrases]phrase
+	var matches []sdk.Match
+	list := split(buf[:0], b.Text, 0, 0)
+	for i := range list {
+		p := &list[i]
+		count := p.count
+		if !p.pure() || p.level.faint || p.id != "" {
+			continue
+		}
+		if count == "" && !p.number && i+1 < len(list) {
+			if q := &list[i+1]; q.others == 0 && q.id == "" && isDigit(b.Text[q.start]) && !isPath(b.Text[q.start:q.end]) &&
+				(q.before == ':' || q.before == '-' || (q.before == '(' && i+2 == len(list))) {
+				count = q.digits
+			}
+		}
+		if count != "" && strings.Trim(count, "0123456789") == "" {
+			matches = append(matches, sdk.Match{Start: p.levelStart, End: p.levelEnd, Value: p.level.value, Scope: sdk.ScopeSection, Text: count})
+		}
+	}
+	return matches
+}
