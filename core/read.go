@@ -24,3 +24,10 @@ func (h *Host) Read(ctx context.Context, output io.Reader, options ReadOptions) 
 	}
 	return h.reader.Read(ctx, data, reader.Options{Kinds: options.Kinds, Explain: options.Explain})
 }
+
+// ReadStream reads many outputs at once. Each line of in is {"id": ..., "text": "..."},
+// and is answered on out, in order and as soon as it can be, by one line of JSON:
+// the id with the fields of a [result.Reading], or with "error". It returns at the end of in.
+func (h *Host) ReadStream(ctx context.Context, in io.Reader, out io.Writer, options ReadOptions) error {
+	return h.reader.Stream(ctx, in, out, reader.Options{Kinds: options.Kinds, Explain: options.Explain})
+}

@@ -9,7 +9,8 @@ import (
 // asideTags wrap text that is not the agent's answer.
 var asideTags = [...]string{
 	"think", "thinking", "thought", "scratchpad",
-	"tool_result", "tool_output", "tool_response", "function_results", "system-reminder",
+	"thoughts", "tool_result", "tool_output", "tool_response", "function_results", "system-reminder",
+	"tool_call", "tool_use", "function_calls", "prompt", "user", "instructions",
 }
 
 // asideAt returns the marks of the aside that text starts with, if any.
@@ -46,12 +47,11 @@ func (s *scanner) isClosedAside(at int) bool {
 	return open != "" && s.asideEnd(at+len(open), end) >= 0
 }
 
-// readAside reads an aside that opens the current line. Its blocks get a
-// scanner of their own, so that nothing left open in it spills into the answer.
+// readAside reads an aside that opens the current line.
 func (s *scanner) readAside() bool {
 	rest := strings.TrimLeft(s.peek(), " \t")
 	if !strings.HasPrefix(rest, "<") {
-		return false
+		return s.readTurns(rest)
 	}
 	// Some models start to think without saying so, and print only the closing tag.
 	if tag := strings.TrimSpace(rest); tag == "</think>" || tag == "</thinking>" {
@@ -70,11 +70,76 @@ func (s *scanner) readAside() bool {
 	start := s.pos + len(s.peek()) - len(rest) + len(open)
 	end := s.asideEnd(start, closer)
 	if end < 0 {
-		if open == "<!--" {
+		// These are also placeholders in a usage line.
+		if open == "<!--" || open == "<prompt>" || open == "<user>" || open == "<instructions>" {
 			return false
 		}
 		end = len(s.src)
 	}
+	s.setAside(start, end, end+len(closer))
+	return true
+}
+
+// readTurns reads the start of a transcript: the prompt, and all else up to the
+// agent's last turn. Only the top of the output can open one, so that a review
+// which shows a dialogue loses nothing.
+func (s *scanner) readTurns(line string) bool {
+	if len(s.blocks) > maxPreamble || s.noEnd[turns] {
+		return false
+	}
+	if len(s.blocks) == 0 && line == "Thinking..." {
+		const done = "...done thinking."
+		end := s.asideEnd(s.pos, done)
+		if end >= 0 {
+			s.setAside(s.pos, end, end+len(done))
+		}
+		return end >= 0
+	}
+	n := speaker(line, "user", "human", "prompt", "system", "user instructions")
+	if n == 0 || (n < len(line) && len(s.blocks) > 0) {
+		return false
+	}
+	s.rememberNoEnd(turns)
+	start, end, resume := s.pos, -1, -1
+	for at := start; at < len(s.src); {
+		below := firstLine(s.src[at:])
+		if n := speaker(below, "assistant", "codex", "model"); n > 0 && (n == len(below) || speaker(below, "assistant") > 0) {
+			end, resume = at, at+n
+		}
+		at += len(below) + 1
+	}
+	if end < 0 {
+		// A prompt that was echoed under its bare role, and never answered.
+		if line != "user" {
+			return false
+		}
+		end, resume = len(s.src), len(s.src)
+	}
+	s.setAside(start, end, resume)
+	return true
+}
+
+const (
+	maxPreamble = 16      // blocks of a CLI's banner that may precede the prompt
+	turns       = "turns" // in noEnd: a transcript was looked for
+)
+
+// speaker returns the length of the role that opens a line, as "user" alone or "User: ", or 0.
+func speaker(line string, roles ...string) int {
+	for _, role := range roles {
+		if len(line) >= len(role) && strings.EqualFold(line[:len(role)], role) {
+			if rest := line[len(role):]; rest == "" || rest[0] == ':' {
+				return min(len(role)+1, len(line))
+			}
+		}
+	}
+	return 0
+}
+
+// setAside reads the source from start to end as an aside, and goes on at
+// resume. The aside has a scanner of its own, so that nothing left open in it
+// spills into the answer.
+func (s *scanner) setAside(start, end, resume int) {
 	inner := &scanner{src: s.src[:end], pos: start, line: s.line, blocks: s.blocks, intro: -1, table: -1, aside: true}
 	holder := inner.add(sdk.Block{}, s.parent())
 	inner.sections = []section{{holder, 0}}
@@ -82,7 +147,6 @@ func (s *scanner) readAside() bool {
 		inner.next()
 	}
 	s.blocks, s.err, s.table, s.joined = inner.blocks, inner.err, -1, false
-	s.advance(end + len(closer))
+	s.advance(resume)
 	s.skipSpaces()
-	return true
 }

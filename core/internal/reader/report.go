@@ -32,6 +32,12 @@ func (r *Reader) Read(ctx context.Context, data []byte, options Options) (*resul
 		return nil, ErrEmpty
 	}
 	reading := &result.Reading{Text: text, Findings: []result.Finding{}, Recommendations: []string{}, Warnings: []string{}}
+	if err := r.unwrap(ctx, reading); err != nil {
+		return nil, err
+	}
+	if reading.AgentError != nil {
+		return reading, nil
+	}
 	report, err := document.Parse(reading.Text)
 	if err != nil {
 		return nil, err

@@ -1,0 +1,172 @@
+// Package claude reads what "claude -p" prints with --output-format json or stream-json.
+package claude
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"strings"
+	"time"
+
+	"github.com/verdict/verdict/plugins/internal/events"
+	"github.com/verdict/verdict/sdk"
+)
+
+// Plugin takes the last result. Thinking, tool output and subagents' messages are never the answer.
+var Plugin = &sdk.Envelope{
+	Name:   "claude",
+	Doc:    "Claude Code's --output-format json and stream-json",
+	Unwrap: unwrap,
+}
+
+type event struct {
+	Type, Subtype string
+	SessionID     string `json:"session_id"`
+
+	// A result.
+	Result     *string
+	Structured json.RawMessage `json:"structured_output"`
+	IsError    *bool           `json:"is_error"`
+	Status     int             `json:"api_error_status"`
+	StopReason string          `json:"stop_reason"`
+	Errors     []string
+	Cost       float64 `json:"total_cost_usd"`
+	Usage      struct {
+		Input      int `json:"input_tokens"`
+		CacheRead  int `json:"cache_read_input_tokens"`
+		CacheWrite int `json:"cache_creation_input_tokens"`
+		Output     int `json:"output_tokens"`
+	}
+	ModelUsage map[string]struct{ InputTokens, CacheReadInputTokens, CacheCreationInputTokens, OutputTokens int }
+
+	// An assistant's message.
+	Parent  string `json:"parent_tool_use_id"`
+	Error   string
+	Message struct {
+		ID      string
+		Content []struct{ Type, Text string }
+	}
+
+	RateLimit struct {
+		Status   string
+		ResetsAt float64
+	} `json:"rate_limit_info"`
+}
+
+// session is what the events so far have shown.
+type session struct {
+	known  bool
+	result *event
+	text   []string // the main agent's latest message, unless a tool call followed
+	id     string
+	fault  *sdk.AgentError
+}
+
+func unwrap(_ context.Context, output []byte) (*sdk.Message, error) {
+	stream := events.Scan[event](output, `"type"`)
+	var s session
+	for i := range stream.Events {
+		s.add(&stream.Events[i])
+	}
+	cut := stream.BrokenHas(`"type":"result"`) || stream.BrokenHas(`"type":"assistant"`) || stream.BrokenHas(`"subtype":"init"`)
+	switch {
+	case !s.known && !cut:
+		return nil, nil
+	case s.result == nil || cut:
+		return stream.Answer(&sdk.Message{Error: cmp.Or(s.fault, events.CutOff())}), nil
+	}
+	return stream.Answer(s.message()), nil
+}
+
+func (s *session) add(e *event) {
+	switch {
+	case e.Type == "result" && (e.Subtype != "" || e.IsError != nil || e.Result != nil):
+		s.known, s.result = true, e
+	case e.Type == "system" && e.Subtype == "init":
+		s.known, s.result = true, nil
+	case e.Type == "rate_limit_event" && e.RateLimit.Status == "rejected":
+		s.known, s.fault = true, &sdk.AgentError{Kind: sdk.Quota, Message: "the usage limit is reached"}
+		if at := int64(e.RateLimit.ResetsAt); at > 0 && at < 1e10 {
+			s.fault.ResetsAt = time.Unix(at, 0).UTC()
+		}
+	case e.Type == "assistant" && e.Parent == "" && (e.SessionID != "" || e.Message.Content != nil):
+		s.known, s.result = true, nil // a new turn needs a result of its own
+		s.addMessage(e)
+	}
+}
+
+func (s *session) addMessage(e *event) {
+	if e.Message.ID != s.id || s.id == "" {
+		s.id, s.text = e.Message.ID, nil
+	}
+	for _, part := range e.Message.Content {
+		switch part.Type {
+		case "text":
+			s.text = append(s.text, part.Text)
+		case "tool_use":
+			s.text = nil
+		}
+	}
+	if e.Error == "" {
+		s.fault = nil // the agent went on
+		return
+	}
+	fault := &sdk.AgentError{Kind: sdk.OtherError, Message: cmp.Or(strings.Join(s.text, "\n"), e.Error)}
+	switch e.Error {
+	case "rate_limit", "overloaded", "billing_error":
+		fault.Kind = sdk.Quota
+	case "authentication_failed":
+		fault.Kind = sdk.SignIn
+	case "max_output_tokens":
+		fault.Kind = sdk.Incomplete
+	}
+	if s.fault != nil {
+		fault.ResetsAt = s.fault.ResetsAt
+	}
+	s.fault, s.text = fault, nil
+}
+
+func (s *session) message() *sdk.Message {
+	r := s.result
+	m := &sdk.Message{Cost: r.Cost}
+	for _, u := range r.ModelUsage {
+		m.InputTokens += u.InputTokens + u.CacheReadInputTokens + u.CacheCreationInputTokens
+		m.OutputTokens += u.OutputTokens
+	}
+	if m.InputTokens+m.OutputTokens == 0 {
+		m.InputTokens, m.OutputTokens = r.Usage.Input+r.Usage.CacheRead+r.Usage.CacheWrite, r.Usage.Output
+	}
+	if r.Result != nil {
+		m.Text = *r.Result
+	}
+	// An API error arrives as a "success" with is_error set.
+	if (r.IsError != nil && *r.IsError) || (r.Subtype != "success" && r.Subtype != "") || r.Status >= 400 {
+		m.Error = s.failure(m.Text)
+		return m
+	}
+	switch {
+	case r.StopReason == "max_tokens":
+		m.Error = &sdk.AgentError{Kind: sdk.Incomplete, Message: "the answer reached the output token limit"}
+	case r.StopReason == "refusal":
+		m.Error = &sdk.AgentError{Kind: sdk.OtherError, Message: "the model refused to answer"}
+	case len(r.Structured) > 0 && r.Structured[0] == '{':
+		m.Text = string(r.Structured)
+	case strings.TrimSpace(m.Text) == "":
+		m.Text, m.Error = strings.Join(s.text, "\n"), s.fault
+	}
+	return m
+}
+
+func (s *session) failure(text string) *sdk.AgentError {
+	r := s.result
+	fault := &sdk.AgentError{Kind: events.KindOf(r.Status), Message: cmp.Or(strings.Join(r.Errors, "; "), text, r.Subtype)}
+	switch {
+	case r.Subtype == "error_max_turns" || r.Subtype == "error_max_budget_usd":
+		fault.Kind = sdk.TurnLimit
+	case s.fault != nil:
+		if fault.ResetsAt = s.fault.ResetsAt; fault.Kind == sdk.OtherError {
+			fault.Kind = s.fault.Kind
+		}
+	}
+	return fault
+}
