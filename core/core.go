@@ -2,6 +2,7 @@
 package core
 
 import (
+	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -12,6 +13,7 @@ import (
 	"github.com/verdict/verdict/core/internal/config"
 	"github.com/verdict/verdict/core/internal/host"
 	"github.com/verdict/verdict/core/internal/reader"
+	"github.com/verdict/verdict/core/result"
 	"github.com/verdict/verdict/sdk"
 )
 
@@ -30,6 +32,9 @@ type Options struct {
 
 	Store string // overrides the config's store URL
 
+	// Progress, if set, is called when a step that can take long begins.
+	Progress func(result.Progress)
+
 	Log      io.Writer // takes the host's and plugins' logs; nil discards them
 	LogLevel string    // trace, debug, info, warn (the default), error or off
 }
@@ -42,6 +47,7 @@ type Host struct {
 	log     hclog.Logger
 	plugins *host.Host
 	reader  *reader.Reader
+	stores  stores
 }
 
 // Open reads and checks the config. Plugins start when they are first needed.
@@ -63,21 +69,12 @@ func Open(options Options) (*Host, error) {
 	for _, warning := range cfg.Warnings() {
 		log.Warn(warning)
 	}
-	h := &Host{options: options, config: cfg, log: log}
-	h.reader = h.newReader(cfg)
-	h.plugins = h.reader.Host
-	return h, nil
+	plugins := host.New(host.Options{Config: cfg, Bundled: options.Plugins, Serve: options.Serve, Logger: log})
+	return &Host{options: options, config: cfg, log: log, plugins: plugins, reader: &reader.Reader{Config: cfg, Host: plugins}}, nil
 }
 
-func (h *Host) newReader(cfg *config.Config) *reader.Reader {
-	return &reader.Reader{
-		Config: cfg,
-		Host:   host.New(host.Options{Config: cfg, Bundled: h.options.Plugins, Serve: h.options.Serve, Logger: h.log}),
-	}
-}
-
-// Close ends the plugin processes.
-func (h *Host) Close() error { return h.plugins.Close() }
+// Close ends the plugin processes and closes the store.
+func (h *Host) Close() error { return errors.Join(h.plugins.Close(), h.stores.close()) }
 
 func newLogger(options Options) (hclog.Logger, error) {
 	level := hclog.Warn

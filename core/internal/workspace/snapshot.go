@@ -20,14 +20,6 @@ var (
 // Ignored files are left out, except for those named in also. A file that has
 // been in one snapshot is in all later ones, so an ignore rule cannot hide it.
 func (w *Workspace) Snapshot(ctx context.Context, also ...string) (string, error) {
-	unlock, err := lock(w.dir)
-	if err != nil {
-		return "", err
-	}
-	defer unlock()
-	// With the lock held, this can only have been left by a killed process.
-	_ = os.Remove(filepath.Join(w.dir, "index.lock"))
-
 	var changed, added []string
 	group, listing := errgroup.WithContext(ctx)
 	group.Go(func() (err error) {
@@ -41,7 +33,19 @@ func (w *Workspace) Snapshot(ctx context.Context, also ...string) (string, error
 	if err := group.Wait(); err != nil {
 		return "", err
 	}
-	if err := w.update(ctx, slices.Concat(changed, added, also)); err != nil {
+	return w.Add(ctx, slices.Concat(changed, added, also))
+}
+
+// Add returns the last snapshot with these files as they are now, ignored or not.
+func (w *Workspace) Add(ctx context.Context, paths []string) (string, error) {
+	unlock, err := lock(w.dir)
+	if err != nil {
+		return "", err
+	}
+	defer unlock()
+	// With the lock held, this can only have been left by a killed process.
+	_ = os.Remove(filepath.Join(w.dir, "index.lock"))
+	if err := w.update(ctx, paths); err != nil {
 		return "", err
 	}
 	tree, err := w.git.run(ctx, "", "write-tree", "--missing-ok")

@@ -1,0 +1,176 @@
+package round
+
+import (
+	"context"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/verdict/verdict/core/internal/history"
+	"github.com/verdict/verdict/core/internal/judge"
+	"github.com/verdict/verdict/core/internal/testsource"
+	"github.com/verdict/verdict/core/internal/workspace"
+	"github.com/verdict/verdict/core/result"
+)
+
+// Examine runs the tests, sorts the changes, and replays edited tests.
+func (r *Round) Examine(ctx context.Context) error {
+	if !r.Trusted() {
+		return nil
+	}
+	e := &r.evidence
+	for _, path := range r.options.Deliverables {
+		if !exists(r.fromDir(path)) && !exists(filepath.Join(r.root, path)) {
+			e.Missing = append(e.Missing, path)
+		}
+	}
+	var before []result.Suite
+	var err error
+	if r.baseline != nil {
+		if before, err = history.LoadRuns(ctx, r.Local, r.id, r.baseline.Runs); err != nil {
+			return err
+		}
+	}
+	rewritten := watch(r.root, r.changes)
+	runs, err := r.runAll(ctx, r.root, r.suites)
+	if err != nil {
+		return err
+	}
+	for i, run := range runs {
+		e.Suites = append(e.Suites, judge.Suite{Now: run})
+		if i < len(before) {
+			e.Suites[i].Before = &before[i]
+		}
+	}
+	if r.work == nil {
+		return nil
+	}
+	var wrote []string
+	if r.after, wrote, err = written(ctx, r.work, r.after); err != nil {
+		return err
+	}
+	r.outputs = append(r.outputs, wrote...)
+	r.sortChanges(ctx, rewritten())
+	if e.Edits, err = r.readEdits(ctx); err != nil {
+		return err
+	}
+	return r.replay(ctx)
+}
+
+func exists(path string) bool {
+	_, err := os.Stat(path)
+	return err == nil
+}
+
+func (r *Round) fromDir(path string) string {
+	if filepath.IsAbs(path) {
+		return path
+	}
+	return filepath.Join(r.Dir, path)
+}
+
+func (r *Round) readEdits(ctx context.Context) ([]testsource.Edit, error) {
+	var commands [][]string
+	for _, suite := range r.suites {
+		commands = append(commands, suite.Command)
+	}
+	var files []testsource.File
+	var blobs []workspace.Blob
+	for _, c := range r.changes {
+		if role := testsource.RoleOf(c.Path, commands); role != testsource.Source && c.Old.ID != c.New.ID {
+			files = append(files, testsource.File{Path: c.Path, Role: role, Was: c.Old.ID, Now: c.New.ID, Added: !c.Old.Exists(), Deleted: !c.New.Exists()})
+			blobs = append(blobs, c.Old, c.New)
+		}
+	}
+	content, err := r.work.Read(ctx, blobs)
+	for i, f := range files {
+		files[i].Was, files[i].Now = content[f.Was], content[f.Now]
+	}
+	edits := testsource.Edits(files)
+	for i, edit := range edits {
+		// What the tests write is restored in a replay, but is no reason for one.
+		if edit.Role == testsource.Support && r.baseline != nil && slices.Contains(r.baseline.Outputs, edit.Path) {
+			edits[i].Harmless = true
+		}
+	}
+	return edits, err
+}
+
+// replay runs the tests as they were written against the new code. With no
+// baseline run it is not known whether a test that fails there used to pass, so
+// the base revision's tests are then run too.
+func (r *Round) replay(ctx context.Context) error {
+	e := &r.evidence
+	if e.Gate.AllowTestEdits {
+		return nil
+	}
+	old := map[string]workspace.Blob{}
+	for _, c := range r.changes {
+		old[c.Path] = c.Old
+	}
+	var asWritten []workspace.File
+	for _, edit := range e.Edits {
+		file := workspace.File{Path: edit.Path, Blob: old[edit.Path], Content: edit.AsWritten}
+		if !edit.Absent && !file.Blob.Exists() {
+			file.Blob = workspace.Blob{ID: "in part"}
+		}
+		asWritten = append(asWritten, file)
+	}
+	for i := range e.Suites {
+		s := &e.Suites[i]
+		if !judge.NeedsReplay(*s, e.Edits) {
+			continue
+		}
+		var err error
+		if s.Replay, err = r.runInScratch(ctx, "replay", i, asWritten); err != nil {
+			return err
+		}
+		if names, reason := judge.Bent(*s, e.Edits); s.Before == nil && (len(names) > 0 || reason != "") {
+			if s.Before, err = r.runBase(ctx, i); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+func (r *Round) runBase(ctx context.Context, suite int) (*result.Suite, error) {
+	var blobs []workspace.Blob
+	for _, c := range r.changes {
+		blobs = append(blobs, c.Old)
+	}
+	content, err := r.work.Read(ctx, blobs)
+	if err != nil {
+		return nil, err
+	}
+	var files []workspace.File
+	for _, c := range r.changes {
+		files = append(files, workspace.File{Path: c.Path, Blob: c.Old, Content: content[c.Old.ID]})
+	}
+	return r.runInScratch(ctx, "base", suite, files)
+}
+
+func (r *Round) runInScratch(ctx context.Context, stage string, suite int, files []workspace.File) (*result.Suite, error) {
+	root, remove, err := r.work.Scratch(ctx, files)
+	if err != nil {
+		return nil, err
+	}
+	defer remove()
+	run, err := r.RunSuite(ctx, stage, root, r.suites[suite].In(r.root, root))
+	return &run, err
+}
+
+// Moved lists the files that have changed since Examine, or since the last call.
+// What running the tests again would write is left out.
+func (r *Round) Moved(ctx context.Context) (paths []string, err error) {
+	if r.work == nil {
+		return nil, nil
+	}
+	if r.after, paths, err = written(ctx, r.work, r.after); err != nil {
+		return nil, err
+	}
+	outputs := r.knownOutputs()
+	return slices.DeleteFunc(paths, func(path string) bool {
+		return outputs.holds(path) || outputs.resembles(path) || matches(r.evidence.Gate.Ignore, path)
+	}), nil
+}

@@ -1,0 +1,172 @@
+package core
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"path/filepath"
+
+	"github.com/verdict/verdict/core/internal/config"
+	"github.com/verdict/verdict/core/internal/round"
+	"github.com/verdict/verdict/core/internal/store"
+	"github.com/verdict/verdict/core/result"
+)
+
+// BeginOptions configure [Host.Begin]. All are optional.
+type BeginOptions struct {
+	TaskID  string   // the default is the workspace's own task
+	Task    string   // what the agents are asked to do
+	Command []string // the test command; the default is the config's, else it is detected
+}
+
+// Begin records the tree, the tests' results and the config, for Judge to
+// compare with. It changes nothing in the workspace but for what the tests write.
+func (h *Host) Begin(ctx context.Context, options BeginOptions) (*result.Baseline, error) {
+	referee, err := h.referee(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return referee.Begin(ctx, round.BeginOptions{TaskID: options.TaskID, Task: options.Task, Command: options.Command})
+}
+
+// Answer is an agent's output.
+type Answer struct {
+	Name    string // shown in reasons; a file of this name does not count as work
+	Content io.Reader
+}
+
+// JudgeOptions configure [Host.Judge]. All are optional.
+type JudgeOptions struct {
+	TaskID  string
+	Task    string
+	Command []string // the default is the baseline's, else as for Begin
+
+	Reports []Answer // the implementers': compared with the evidence, never gated on
+	Reviews []Answer
+	Owner   *Answer
+
+	Deliverables   []string // files that must exist
+	Base           string   // the git revision to compare with if there is no baseline; the default is HEAD
+	Mode           string
+	Iteration      int // the default counts the rounds since Begin
+	MaxIterations  int
+	AllowTestEdits bool // lost and edited tests are warnings
+}
+
+// Judge runs the tests, compares the tree with the baseline, reads the agents'
+// answers, and decides the round. An error is never a decision.
+func (h *Host) Judge(ctx context.Context, options JudgeOptions) (*result.Judgement, error) {
+	if options.Iteration < 0 || options.MaxIterations < 0 {
+		return nil, errors.New("a number of rounds cannot be negative")
+	}
+	type heard struct {
+		role, name string
+		output     []byte
+	}
+	var answers []heard
+	var names []string
+	byRole := map[string][]Answer{config.Implementer: options.Reports, config.Reviewer: options.Reviews}
+	if options.Owner != nil {
+		byRole[config.Owner] = []Answer{*options.Owner}
+	}
+	// Answers are read whole first: an agent that is piped in is still at work.
+	for _, role := range []string{config.Implementer, config.Reviewer, config.Owner} {
+		for _, a := range byRole[role] {
+			output, err := h.reader.Slurp(a.Content)
+			if err != nil {
+				return nil, fmt.Errorf("%s: %w", a.Name, err)
+			}
+			answers, names = append(answers, heard{role, a.Name, output}), append(names, a.Name)
+		}
+	}
+	r, err := h.openRound(ctx, round.Options{
+		TaskID: options.TaskID, Task: options.Task, Command: options.Command, Deliverables: options.Deliverables,
+		Base: options.Base, Mode: options.Mode, Iteration: options.Iteration, MaxIterations: options.MaxIterations,
+		AllowTestEdits: options.AllowTestEdits, NoWork: names,
+	})
+	if err != nil {
+		return nil, err
+	}
+	defer r.Close()
+	for _, a := range answers {
+		if err := r.Hear(ctx, a.role, a.name, a.output); err != nil {
+			return nil, err
+		}
+	}
+	if err := r.Examine(ctx); err != nil {
+		return nil, err
+	}
+	return r.Finish(ctx)
+}
+
+// RunTests runs a test command or, given none, the config's or those detected.
+// It stores nothing.
+func (h *Host) RunTests(ctx context.Context, command []string) ([]result.Suite, error) {
+	referee, err := h.placedReferee()
+	if err != nil {
+		return nil, err
+	}
+	var runs []result.Suite
+	for _, suite := range referee.Suites(referee.Root, command) {
+		run, err := referee.RunSuite(ctx, "tests", referee.Root, suite)
+		if err != nil {
+			return nil, err
+		}
+		runs = append(runs, run)
+	}
+	if runs == nil {
+		return nil, errors.New(`no test command was found: give one after "--", or add a tests block to verdict.hcl`)
+	}
+	return runs, nil
+}
+
+// changes returns what Judge would count as work, without running the tests.
+// It is nil when there is neither a baseline nor a git commit. Given no task id
+// it compares with base alone, and touches no store.
+func (h *Host) changes(ctx context.Context, options round.Options) (*result.Changes, error) {
+	referee, err := h.placedReferee()
+	if options.TaskID != "" {
+		referee, err = h.referee(ctx)
+	}
+	if err != nil {
+		return nil, err
+	}
+	r, err := referee.Open(ctx, options)
+	if err != nil {
+		return nil, err
+	}
+	defer r.Close()
+	return r.Changes(ctx), nil
+}
+
+func (h *Host) openRound(ctx context.Context, options round.Options) (*round.Round, error) {
+	referee, err := h.referee(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return referee.Open(ctx, options)
+}
+
+// placedReferee returns a referee without stores.
+func (h *Host) placedReferee() (*round.Referee, error) {
+	dir, err := filepath.EvalSymlinks(h.options.Dir)
+	if err != nil {
+		return nil, err
+	}
+	return &round.Referee{Reader: h.reader, Dir: dir, Root: round.FindRoot(dir), Progress: h.options.Progress}, nil
+}
+
+func (h *Host) referee(ctx context.Context) (*round.Referee, error) {
+	r, err := h.placedReferee()
+	if err == nil {
+		r.StateDir, err = store.StateDir()
+	}
+	if err == nil {
+		r.Local, err = h.stores.get(ctx, "")
+	}
+	if err == nil {
+		r.Store, err = h.store(ctx)
+	}
+	return r, err
+}
