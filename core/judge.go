@@ -100,25 +100,23 @@ func (h *Host) Judge(ctx context.Context, options JudgeOptions) (*result.Judgeme
 	return r.Finish(ctx)
 }
 
-// RunTests runs a test command or, given none, the config's or those detected.
-// It stores nothing.
-func (h *Host) RunTests(ctx context.Context, command []string) ([]result.Suite, error) {
+// RunTests runs a test command, and reads it with the named adapter or, given
+// "", with all of them. It stores nothing.
+func (h *Host) RunTests(ctx context.Context, command []string, adapter string) (*result.TestRun, error) {
+	if len(command) == 0 {
+		return nil, errors.New(`the test command is empty: give one, such as "-- go test ./..."`)
+	}
 	referee, err := h.placedReferee()
 	if err != nil {
 		return nil, err
 	}
-	var runs []result.Suite
-	for _, suite := range referee.Suites(referee.Root, command) {
-		run, err := referee.RunSuite(ctx, "tests", referee.Root, suite)
-		if err != nil {
-			return nil, err
-		}
-		runs = append(runs, run)
+	suite := referee.Suites(referee.Dir, command)[0]
+	suite.Adapter = adapter
+	run, err := referee.RunSuite(ctx, "tests", referee.Dir, suite)
+	if err != nil {
+		return nil, err
 	}
-	if runs == nil {
-		return nil, errors.New(`no test command was found: give one after "--", or add a tests block to verdict.hcl`)
-	}
-	return runs, nil
+	return &run.TestRun, nil
 }
 
 // changes returns what Judge would count as work, without running the tests.

@@ -1,5 +1,10 @@
 package result
 
+import (
+	"fmt"
+	"strings"
+)
+
 // TestRun is the outcome of one test log or command.
 type TestRun struct {
 	// Green needs a finished run, a pass, no failure and no error.
@@ -23,6 +28,26 @@ type TestRun struct {
 
 	// Tests holds every test that the output names, whatever its status.
 	Tests []Test `json:"-"`
+}
+
+// Summary describes the run for people, as in "4 passed, 1 failed".
+func (r *TestRun) Summary() string {
+	var parts []string
+	if r.Counted {
+		parts = append(parts, fmt.Sprintf("%d passed", r.Passed))
+	} else if r.Green {
+		parts = append(parts, "passed, with no counts")
+	}
+	if r.Failed > 0 {
+		parts = append(parts, fmt.Sprintf("%d failed", r.Failed))
+	}
+	if r.Skipped > 0 {
+		parts = append(parts, fmt.Sprintf("%d skipped", r.Skipped))
+	}
+	if len(r.Errors) > 0 {
+		parts = append(parts, "the run is broken")
+	}
+	return strings.Join(parts, ", ")
 }
 
 // Test is one test's outcome.

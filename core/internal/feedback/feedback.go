@@ -21,7 +21,9 @@ type section struct {
 }
 
 // Text says what went wrong and what to do, the most useful first.
-func Text(j *result.Judgement) string {
+func Text(j *result.Judgement) string { return render(j, Limit) }
+
+func render(j *result.Judgement, limit int) string {
 	var out strings.Builder
 	out.WriteString(headline(j) + "\n")
 	sections := []section{
@@ -34,9 +36,9 @@ func Text(j *result.Judgement) string {
 	}
 	const more = 30 // room for the line that counts what was left out
 	for i, s := range sections {
-		room := Limit - out.Len() - more
+		room := limit - out.Len() - more
 		for _, later := range sections[i+1:] {
-			room -= min(later.share, len(strings.Join(later.items, "\n- "))+len(later.title)+more) * min(len(later.items), 1)
+			room -= min(later.share*limit/Limit, len(strings.Join(later.items, "\n- "))+len(later.title)+more) * min(len(later.items), 1)
 		}
 		text := "\n" + s.title + ":\n"
 		shown := 0

@@ -56,11 +56,12 @@ func damaged(r store.Record, err error) error {
 
 // Baseline is a workspace before agents worked in it.
 type Baseline struct {
-	ID    string          `json:"id"`
-	Time  time.Time       `json:"time"`
-	Task  string          `json:"task,omitempty"`
-	Place workspace.Place `json:"place"`
-	Tree  string          `json:"tree"`
+	ID           string          `json:"id"`
+	Time         time.Time       `json:"time"`
+	Task         string          `json:"task,omitempty"`
+	Deliverables []string        `json:"deliverables,omitempty"`
+	Place        workspace.Place `json:"place"`
+	Tree         string          `json:"tree"`
 
 	ConfigSHA256 string            `json:"configSha256,omitempty"`
 	Plugins      map[string]string `json:"plugins,omitempty"` // each external plugin's files, to their digests

@@ -96,7 +96,7 @@ func (r *ruling) tests() (result.CheckStatus, string) {
 		if len(s.Now.Flaky) > 0 {
 			r.warn("flaky_tests", "make them pass every time", "%spassed only on a retry: %s", name, some(s.Now.Flaky))
 		}
-		details = append(details, name+Counts(&s.Now.TestRun))
+		details = append(details, name+s.Now.Summary())
 	}
 	return result.CheckPassed, strings.Join(details, "; ")
 }
@@ -166,26 +166,6 @@ func runErrorAdvice(kind string) (code, fix string) {
 		return "stale_results", "make the test command write its results file"
 	}
 	return "tests_broken", "make the test run go through to its end"
-}
-
-// Counts describes a run in a few words.
-func Counts(run *result.TestRun) string {
-	var parts []string
-	if run.Counted {
-		parts = append(parts, fmt.Sprintf("%d passed", run.Passed))
-	} else if run.Green {
-		parts = append(parts, "passed, with no counts")
-	}
-	if run.Failed > 0 {
-		parts = append(parts, fmt.Sprintf("%d failed", run.Failed))
-	}
-	if run.Skipped > 0 {
-		parts = append(parts, fmt.Sprintf("%d skipped", run.Skipped))
-	}
-	if len(run.Errors) > 0 {
-		parts = append(parts, count(len(run.Errors), "error"))
-	}
-	return strings.Join(parts, ", ")
 }
 
 // Percent writes a rate with at most one decimal. It rounds down, so that a

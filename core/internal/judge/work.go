@@ -65,7 +65,7 @@ func (r *ruling) compareClaims() {
 			case seen[c.Text]:
 				continue
 			case c.Kind == claims.TestsPass && len(r.Suites) > 0:
-				claim.Evidence = Counts(&total)
+				claim.Evidence = total.Summary()
 				claim.Contradicted = (c.All && !total.Green) || (total.Counted && c.Count > total.Passed)
 			case c.Kind == claims.FileChanged && r.Changes != nil:
 				if claim.Evidence = "it changed"; !r.changed(c.Path) {

@@ -22,6 +22,7 @@ import (
 // BeginOptions say what to begin.
 type BeginOptions struct {
 	TaskID, Task string
+	Deliverables []string
 	Command      []string
 	Reuse        bool // take the last test results, if the tree has not changed since
 }
@@ -34,7 +35,7 @@ func (r *Referee) Begin(ctx context.Context, options BeginOptions) (*result.Base
 		return nil, err
 	}
 	baseline := &history.Baseline{
-		Task: options.Task, Place: w.Place, ConfigSHA256: cfg.SHA256,
+		Task: options.Task, Deliverables: options.Deliverables, Place: w.Place, ConfigSHA256: cfg.SHA256,
 		Plugins: pluginDigests(cfg), Suites: r.Suites(r.Root, options.Command),
 	}
 	forced := make(chan []string, 1)

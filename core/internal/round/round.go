@@ -121,7 +121,7 @@ func (r *Round) openBaseline(ctx context.Context) (err error) {
 	r.past = slices.DeleteFunc(r.past, func(e history.Entry[history.Round]) bool { return e.Value.Baseline != r.baseline.ID })
 	if approved := r.approvedBefore(); approved != nil {
 		r.baseline, r.past = approved.Approved, nil
-		r.baseline.Task = r.options.Task
+		r.baseline.Task, r.baseline.Deliverables = r.options.Task, nil
 		if err := r.saveBaseline(ctx, r.id, r.baseline); err != nil {
 			return err
 		}
@@ -132,6 +132,9 @@ func (r *Round) openBaseline(ctx context.Context) (err error) {
 		}
 	}
 	r.options.Task = cmp.Or(r.options.Task, r.baseline.Task)
+	if r.options.Deliverables == nil {
+		r.options.Deliverables = r.baseline.Deliverables
+	}
 	if r.options.Base != "" {
 		r.evidence.Warnings = append(r.evidence.Warnings, result.Reason{
 			Code: "base_unused", Message: "--base is not used, because the task has a baseline", Fix: "use a --task-id that was never begun",

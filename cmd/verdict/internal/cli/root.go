@@ -95,6 +95,7 @@ func newRoot() (*cobra.Command, *app.App) {
 			root.AddCommand(cmd)
 		}
 	}
+	group("judge", "Judge work:", slices.Concat([]*cobra.Command{beginCommand(a), judgeCommand(a), contextCommand(a)}, loopCommands(a)))
 	group("read", "Read output:", []*cobra.Command{readCommand(a), testsCommand(a)})
 	group("setup", "Set up:", slices.Concat(setupCommands(a)))
 	group("dropin", "Drop-in for CFN Loop scripts:", dropin.Commands(a))

@@ -1,11 +1,14 @@
 package feedback
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"math"
 	"strings"
+
+	"github.com/verdict/verdict/core/result"
 )
 
 // Brief is what the next round is told, in the terms of CFN Loop's scripts.
@@ -25,9 +28,30 @@ type Previous struct {
 	Failed    []string
 }
 
+// Override takes those parts of other that are set.
+func (b *Brief) Override(other Brief) {
+	b.Task, b.Iteration, b.Feedback = cmp.Or(other.Task, b.Task), cmp.Or(other.Iteration, b.Iteration), cmp.Or(other.Feedback, b.Feedback)
+	if len(other.Deliverables) > 0 {
+		b.Deliverables = other.Deliverables
+	}
+}
+
+// Text writes the task and, given the last round's judgement, its feedback.
+func (b Brief) Text(last *result.Judgement) string {
+	if last == nil {
+		return strings.Join(b.parts(), "\n") + "\n"
+	}
+	head := strings.Join(Brief{Task: b.Task, Deliverables: b.Deliverables, Iteration: b.Iteration}.parts(), "\n") + "\n\n"
+	if b.Feedback != strings.Join(last.Feedback.Reasons, "; ") {
+		head += "Feedback: " + Clip(b.Feedback, 1000, 20) + "\n\n"
+	}
+	return head + render(last, Limit-len(head))
+}
+
 // Line writes the brief on one line. Parts that are not known are left out.
-func (b Brief) Line() string {
-	var parts []string
+func (b Brief) Line() string { return strings.Join(b.parts(), " | ") }
+
+func (b Brief) parts() (parts []string) {
 	add := func(label, value string, size int) {
 		if value = strings.Join(strings.Fields(value), " "); value != "" {
 			parts = append(parts, label+": "+Clip(value, size, 1))
@@ -45,7 +69,7 @@ func (b Brief) Line() string {
 		add("Failed Tests", strings.Join(p.Failed, ", "), 3000)
 	}
 	add("Feedback", b.Feedback, 3000)
-	return strings.Join(parts, " | ")
+	return parts
 }
 
 // ParsePrevious reads the results file of CFN Loop's scripts.

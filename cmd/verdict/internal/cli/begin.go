@@ -1,0 +1,64 @@
+package cli
+
+import (
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"github.com/verdict/verdict/cmd/verdict/internal/app"
+	"github.com/verdict/verdict/cmd/verdict/internal/view"
+	"github.com/verdict/verdict/core"
+)
+
+func beginCommand(a *app.App) *cobra.Command {
+	var options core.BeginOptions
+	var asJSON bool
+	cmd := &cobra.Command{
+		Use:   "begin [flags] [-- TEST COMMAND...]",
+		Short: "Record the tree, the tests and the config before agents work",
+		Long: "Record the tree, the tests' results and the config, for judge to compare with.\n" +
+			"The baseline is kept outside the project, and holds until the next begin.",
+		Args: onlyAfterDash,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			progress := showProgress(a)
+			defer progress.Stop()
+			host, err := a.Open()
+			if err != nil {
+				return err
+			}
+			options.Command = args
+			baseline, err := host.Begin(cmd.Context(), options)
+			if progress.Stop(); err != nil {
+				return err
+			}
+			if asJSON {
+				return a.JSON(baseline)
+			}
+			view.Baseline(a.Out, baseline, options.TaskID)
+			return nil
+		},
+	}
+	taskIDFlag(cmd, &options.TaskID)
+	cmd.Flags().StringVar(&options.Task, "task", "", "what the agents are asked to do, as `text`")
+	cmd.Flags().BoolVar(&asJSON, "json", false, "print JSON")
+	return cmd
+}
+
+func taskIDFlag(cmd *cobra.Command, id *string) {
+	cmd.Flags().StringVar(id, "task-id", "", "the task's `name` (default: the workspace's own task)")
+}
+
+// onlyAfterDash keeps a stray word from being run as the test command.
+func onlyAfterDash(cmd *cobra.Command, args []string) error {
+	if len(args) > 0 && cmd.ArgsLenAtDash() != 0 {
+		return fmt.Errorf(`unexpected argument %q: a test command goes after "--"; see %s --help`, args[0], cmd.CommandPath())
+	}
+	return nil
+}
+
+// showProgress must be called before the host is opened.
+func showProgress(a *app.App) *view.Progress {
+	progress := view.NewProgress(a.Err)
+	a.Options.Progress = progress.Show
+	return progress
+}

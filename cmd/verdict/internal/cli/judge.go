@@ -1,0 +1,129 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/verdict/verdict/cmd/verdict/internal/app"
+	"github.com/verdict/verdict/cmd/verdict/internal/view"
+	"github.com/verdict/verdict/core"
+)
+
+func judgeCommand(a *app.App) *cobra.Command {
+	var options core.JudgeOptions
+	var reports, reviews, owners, deliverables []string
+	var asJSON bool
+	cmd := &cobra.Command{
+		Use:   "judge [flags] [-- TEST COMMAND...]",
+		Short: "Decide whether a round's work is really done",
+		Long: "Run the tests, compare the tree with the baseline (or else with HEAD), read any answers,\n" +
+			"and decide: PROCEED (exit 0), ITERATE (1) or ABORT (2). An error is exit 3.",
+		Example: "  verdict judge\n  verdict judge --report done.md --review review.md -- npm test",
+		Args:    onlyAfterDash,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			if err := atLeastOne(cmd, "iteration", "max-iterations"); err != nil {
+				return err
+			}
+			if len(owners) > 1 {
+				return errors.New("--owner was given twice: there is one owner; pass the others as --review")
+			}
+			var files answerFiles
+			defer files.close()
+			options.Reports, options.Reviews = files.open(cmd.Context(), reports), files.open(cmd.Context(), reviews)
+			for _, owner := range files.open(cmd.Context(), owners) {
+				options.Owner = &owner
+			}
+			if files.err != nil {
+				return files.err
+			}
+			progress := showProgress(a)
+			defer progress.Stop()
+			host, err := a.Open()
+			if err != nil {
+				return err
+			}
+			options.Command, options.Deliverables = args, trimmed(deliverables)
+			judgement, err := host.Judge(cmd.Context(), options)
+			if progress.Stop(); err != nil {
+				return err
+			}
+			if !asJSON {
+				view.Judgement(a.Out, judgement)
+			} else if err := a.JSON(judgement); err != nil {
+				return err
+			}
+			return app.ExitFor(judgement.Decision)
+		},
+	}
+	flags := cmd.Flags()
+	flags.SortFlags = false
+	taskIDFlag(cmd, &options.TaskID)
+	flags.StringVar(&options.Task, "task", "", "what the agents were asked to do, as `text`")
+	flags.StringArrayVar(&reports, "report", nil, "an implementer's report, to compare with the evidence (`file`, repeatable)")
+	flags.StringArrayVar(&reviews, "review", nil, "a review (`file`, repeatable)")
+	flags.StringArrayVar(&owners, "owner", nil, "the product owner's answer (`file`)")
+	flags.StringSliceVar(&deliverables, "deliverables", nil, "`files` that must exist, with commas between")
+	flags.StringVar(&options.Base, "base", "", "the git `revision` to compare with when there is no baseline (default HEAD)")
+	flags.StringVar(&options.Mode, "mode", "", "the `mode`: strict, mvp, standard or enterprise (default: the config's)")
+	flags.IntVar(&options.Iteration, "iteration", 0, "this round's `number` (default: counted since begin)")
+	flags.IntVar(&options.MaxIterations, "max-iterations", 0, "the `number` of rounds allowed (default: the mode's)")
+	flags.BoolVar(&options.AllowTestEdits, "allow-test-edits", false, "the task is to change tests: lost and edited tests only warn")
+	flags.BoolVar(&asJSON, "json", false, "print JSON")
+	return cmd
+}
+
+// atLeastOne refuses a zero, which the options would take for "not given".
+func atLeastOne(cmd *cobra.Command, names ...string) error {
+	for _, name := range names {
+		if n, _ := cmd.Flags().GetInt(name); cmd.Flags().Changed(name) && n < 1 {
+			return fmt.Errorf("--%s must be 1 or more, not %d", name, n)
+		}
+	}
+	return nil
+}
+
+func trimmed(list []string) (kept []string) {
+	for _, item := range list {
+		if item = strings.TrimSpace(item); item != "" {
+			kept = append(kept, item)
+		}
+	}
+	return kept
+}
+
+// answerFiles opens agents' answers, and keeps the first error.
+type answerFiles struct {
+	opened []io.Closer
+	stdin  bool
+	err    error
+}
+
+func (f *answerFiles) open(ctx context.Context, paths []string) (answers []core.Answer) {
+	for _, path := range paths {
+		switch {
+		case f.err != nil:
+		case path == "":
+			f.err = errors.New(`an answer's file name is empty: give a file, or "-" for stdin`)
+		case path == "-" && f.stdin:
+			f.err = errors.New(`"-" was given twice: only one answer can come from stdin`)
+		default:
+			var in io.ReadCloser
+			if in, f.err = app.Input(ctx, path); f.err == nil {
+				f.opened, f.stdin = append(f.opened, in), f.stdin || path == "-"
+				answers = append(answers, core.Answer{Name: path, Content: in})
+			}
+		}
+	}
+	return answers
+}
+
+func (f *answerFiles) close() {
+	for _, file := range f.opened {
+		_ = file.Close()
+	}
+}

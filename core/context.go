@@ -1,0 +1,101 @@
+package core
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/verdict/verdict/core/internal/document"
+	"github.com/verdict/verdict/core/internal/feedback"
+	"github.com/verdict/verdict/core/internal/history"
+	"github.com/verdict/verdict/core/result"
+)
+
+// ContextOptions configure [Host.Context]. All are optional.
+type ContextOptions struct {
+	TaskID string
+
+	// From is a results file of CFN Loop's scripts, to use in place of the store:
+	// {"iteration": 1, "pass_rate": 0.8, "failed_tests": [{"failed_test_names": ["x"]}]}.
+	From io.Reader
+
+	// These replace what the store has.
+	Task         string
+	Deliverables []string
+	Iteration    int
+	Feedback     string
+}
+
+// Context returns what the next round's agent must be told.
+func (h *Host) Context(ctx context.Context, options ContextOptions) (*result.Context, error) {
+	var brief feedback.Brief
+	var last *result.Judgement
+	var err error
+	if options.From != nil {
+		brief.Previous, err = h.previousFrom(options.From)
+	} else {
+		brief, last, err = h.storedBrief(ctx, options.TaskID)
+	}
+	if err != nil {
+		return nil, err
+	}
+	if brief.Iteration = 1; brief.Previous != nil {
+		brief.Iteration = brief.Previous.Iteration + 1
+	}
+	brief.Override(feedback.Brief{Task: options.Task, Deliverables: options.Deliverables, Iteration: options.Iteration, Feedback: options.Feedback})
+	out := &result.Context{Iteration: brief.Iteration, Text: brief.Text(last), Line: brief.Line()}
+	if last != nil {
+		out.Decision, out.Feedback = &last.Decision, &last.Feedback
+	}
+	return out, nil
+}
+
+func (h *Host) previousFrom(in io.Reader) (*feedback.Previous, error) {
+	data, err := h.reader.Slurp(in)
+	if err != nil {
+		return nil, err
+	}
+	text, err := document.Decode(data)
+	if err != nil {
+		return nil, err
+	}
+	return feedback.ParsePrevious(text)
+}
+
+// storedBrief returns the task, and its last judgement since it was begun, if any.
+func (h *Host) storedBrief(ctx context.Context, taskID string) (brief feedback.Brief, last *result.Judgement, err error) {
+	referee, err := h.referee(ctx)
+	if err != nil {
+		return brief, nil, err
+	}
+	id, baseline, err := referee.Find(ctx, taskID)
+	if err != nil {
+		return brief, nil, err
+	}
+	rounds, err := history.List[history.Round](ctx, referee.Store, id)
+	if err != nil {
+		return brief, nil, err
+	}
+	if baseline == nil && len(rounds) == 0 {
+		return brief, nil, fmt.Errorf("nothing is recorded for task %q: run verdict begin or verdict judge first, with the same --task-id", id)
+	}
+	if baseline != nil {
+		brief.Task, brief.Deliverables = baseline.Task, baseline.Deliverables
+	}
+	if len(rounds) == 0 || (baseline != nil && rounds[len(rounds)-1].Value.Baseline != baseline.ID) {
+		return brief, nil, nil
+	}
+	entry := rounds[len(rounds)-1]
+	last = entry.Value.Judgement
+	stored := feedback.Brief{Deliverables: last.Deliverables, Feedback: strings.Join(last.Feedback.Reasons, "; ")}
+	if last.Task != nil {
+		stored.Task = *last.Task
+	}
+	brief.Override(stored)
+	brief.Previous = &feedback.Previous{Iteration: max(entry.Round, 1), Failed: last.Feedback.PreviousFailures}
+	if rate := last.Feedback.GatePassRate; rate != nil {
+		brief.Previous.PassRate = *rate
+	}
+	return brief, last, nil
+}
