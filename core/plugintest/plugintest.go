@@ -1,19 +1,19 @@
-// Package plugintest checks plugins against fixtures, with verdict's real
-// document model and rules. It is the engine of "verdict plugin test"; in a Go
-// test use package sdktest, which describes the fixtures.
+// Package plugintest checks plugins, with verdict's real document model and
+// rules. It is the engine of "verdict plugin test"; in a Go test use package
+// sdktest, which describes the fixtures.
 package plugintest
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"os"
+	"io"
+	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/hashicorp/go-hclog"
-	"github.com/rogpeppe/go-internal/diff"
-	"github.com/rogpeppe/go-internal/txtar"
 
 	"github.com/verdict/verdict/core/internal/config"
 	"github.com/verdict/verdict/core/internal/host"
@@ -21,88 +21,90 @@ import (
 	"github.com/verdict/verdict/sdk"
 )
 
-// Options say what to test.
+// Options say what to test: Plugins or what Command serves, under the default
+// config; given neither, the plugin and pattern blocks of the project's config.
 type Options struct {
-	Plugins []sdk.Plugin
+	Plugins []sdk.Plugin // run in this process
+	Command []string
+
+	Config       string // the config file; the default is the nearest verdict.hcl
+	ConfigSHA256 string // when set, the digest that it must have
+
+	Log      io.Writer // takes the plugins' logs; nil discards them
+	LogLevel string    // the default is warn
 }
 
-// Subject is the plugins under test.
+// Subject is the plugins under test. It holds no process between calls.
 type Subject struct {
-	options Options
-	config  *config.Config
-	infos   []sdk.Info
+	host  host.Options
+	infos []sdk.Info
+	block string // the plugin block made up for a command, with its dot
 }
 
-// Open prepares the plugins for testing.
-func Open(options Options) (*Subject, error) {
-	cfg, err := config.Parse(".", "", nil)
+// Open finds out which plugins there are, starting each process once.
+func Open(ctx context.Context, options Options) (*Subject, error) {
+	level := hclog.LevelFromString(cmp.Or(options.LogLevel, "warn"))
+	if level == hclog.NoLevel {
+		return nil, fmt.Errorf("unknown log level %q: use trace, debug, info, warn, error or off", options.LogLevel)
+	}
+	cfg, err := load(options)
 	if err != nil {
 		return nil, err
 	}
-	s := &Subject{options: options, config: cfg}
-	for _, p := range options.Plugins {
-		s.infos = append(s.infos, p.Info())
+	s := &Subject{host: host.Options{Config: cfg, Bundled: options.Plugins}}
+	if options.Log != nil {
+		s.host.Logger = hclog.New(&hclog.LoggerOptions{Level: level, Output: options.Log, DisableTime: true})
+	}
+	if len(options.Command) > 0 {
+		name := strings.ReplaceAll(filepath.Base(options.Command[0]), ".", "-")
+		cfg.Plugins, s.block = []*config.Plugin{{Name: name, Command: options.Command}}, name+"."
+	}
+	h := host.New(s.host)
+	defer h.Close()
+	if s.infos, err = h.List(ctx); err != nil {
+		return nil, err
+	}
+	for _, pattern := range cfg.Patterns {
+		s.infos = append(s.infos, sdk.Info{Kind: pattern.Kind, Name: pattern.Name})
+	}
+	if len(s.infos) == 0 {
+		return nil, errors.New("there is nothing to test: give the plugin's command after --, or declare a plugin or pattern in verdict.hcl")
 	}
 	return s, nil
 }
 
-// Fixture runs one txtar file. The error for a wrong answer holds the
-// difference. With update the answer becomes the file's "want" instead.
-func (s *Subject) Fixture(ctx context.Context, path string, update bool) error {
-	archive, err := txtar.ParseFile(path)
+func load(options Options) (*config.Config, error) {
+	dir, err := filepath.Abs(".")
 	if err != nil {
-		return err
+		return nil, fmt.Errorf("cannot find the working directory: %w", err)
 	}
-	isWant := func(f txtar.File) bool { return f.Name == "want" }
-	if update && !slices.ContainsFunc(archive.Files, isWant) {
-		archive.Files = append(archive.Files, txtar.File{Name: "want"})
+	if len(options.Plugins) > 0 || len(options.Command) > 0 {
+		return config.Parse(dir, "", nil)
 	}
-	at := slices.IndexFunc(archive.Files, isWant)
-	if at < 0 || len(archive.Files) != 2 {
-		return errors.New(`a fixture holds two files: the input, such as "-- report.md --", and "-- want --"`)
-	}
-	infos, err := s.chosen(string(archive.Comment))
-	if err != nil {
-		return err
-	}
-	r := s.reader(infos)
-	defer r.Host.Close()
-	got, err := answer(ctx, r, archive.Files[1-at].Data)
-	want := archive.Files[at].Data
-	switch {
-	case err != nil || got == string(want):
-		return err
-	case update:
-		archive.Files[at].Data = []byte(got)
-		return os.WriteFile(path, txtar.Format(archive), 0o644)
-	}
-	_, lines, _ := strings.Cut(string(diff.Diff("want", want, "got", []byte(got))), "\n")
-	return fmt.Errorf("the answer is not the wanted one\n%s", strings.TrimRight(lines, "\n"))
+	return config.Load(dir, options.Config, options.ConfigSHA256)
 }
 
-// chosen returns the plugins that "plugin: NAME" lines in a fixture's comment
-// ask for, or else all of them.
-func (s *Subject) chosen(comment string) ([]sdk.Info, error) {
+// named returns the plugins with these names, in that order, or all for none.
+func (s *Subject) named(names []string) ([]sdk.Info, error) {
+	if len(names) == 0 {
+		return s.infos, nil
+	}
 	var infos []sdk.Info
-	for line := range strings.Lines(comment) {
-		name, ok := strings.CutPrefix(strings.TrimSpace(line), "plugin: ")
-		if !ok {
-			continue
-		}
+	for _, name := range names {
 		var valid []string
-		before := len(infos)
+		found := false
 		for _, info := range s.infos {
 			short := shortName(info.Name)
-			if valid = append(valid, short); name == short || name == string(info.Kind)+"/"+short {
-				infos = append(infos, info)
+			valid = append(valid, short)
+			if slices.Contains([]string{short, info.Name, string(info.Kind) + "/" + short, string(info.Kind) + "/" + info.Name}, name) {
+				if found = true; !slices.Contains(infos, info) {
+					infos = append(infos, info)
+				}
 			}
 		}
-		if len(infos) == before {
-			return nil, fmt.Errorf("the fixture asks for plugin %q, which is not under test%s", name, config.Suggest(name, valid))
+		if !found {
+			return nil, fmt.Errorf("no plugin under test is named %q%s", name, config.Suggest(name, valid))
 		}
-	}
-	if infos == nil {
-		return s.infos, nil
 	}
 	return infos, nil
 }
@@ -110,27 +112,20 @@ func (s *Subject) chosen(comment string) ([]sdk.Info, error) {
 // shortName drops the name of the plugin block, which a fixture cannot know.
 func shortName(name string) string { return name[strings.IndexByte(name, '.')+1:] }
 
-// reader returns a reader whose config names only these plugins.
+// reader returns a reader whose config names only these plugins. A weak rung stays weak.
 func (s *Subject) reader(infos []sdk.Info) *reader.Reader {
-	cfg := *s.config
+	options, cfg := s.host, *s.host.Config
 	cfg.Confidence, cfg.Decision, cfg.Formats, cfg.Adapters, cfg.Envelopes = config.Ladder{}, config.Ladder{}, nil, nil, nil
 	for _, info := range infos {
-		list := &cfg.Formats
-		switch info.Kind {
-		case sdk.Confidence:
-			if list = &cfg.Confidence.Rungs; slices.Contains(s.config.Confidence.Weak, info.Name) {
-				list = &cfg.Confidence.Weak
-			}
-		case sdk.Decision:
-			if list = &cfg.Decision.Rungs; slices.Contains(s.config.Decision.Weak, info.Name) {
-				list = &cfg.Decision.Weak
-			}
-		case sdk.Tests:
-			list = &cfg.Adapters
-		case sdk.Wrapper:
-			list = &cfg.Envelopes
+		ladder := map[sdk.Kind]*config.Ladder{sdk.Confidence: &cfg.Confidence, sdk.Decision: &cfg.Decision}[info.Kind]
+		list := map[sdk.Kind]*[]string{sdk.Feedback: &cfg.Formats, sdk.Tests: &cfg.Adapters, sdk.Wrapper: &cfg.Envelopes}[info.Kind]
+		if s.host.Config.IsWeak(info.Kind, strings.TrimPrefix(info.Name, s.block)) {
+			list = &ladder.Weak
+		} else if ladder != nil {
+			list = &ladder.Rungs
 		}
 		*list = append(*list, info.Name)
 	}
-	return &reader.Reader{Config: &cfg, Host: host.New(host.Options{Config: &cfg, Bundled: s.options.Plugins, Logger: hclog.NewNullLogger()})}
+	options.Config = &cfg
+	return &reader.Reader{Config: &cfg, Host: host.New(options)}
 }

@@ -36,7 +36,10 @@ var update = flag.Bool("update", false, "rewrite the want file of each plugin fi
 // Run runs each *.txtar file in dir as a subtest, with only these plugins in use.
 func Run(t *testing.T, dir string, plugins ...sdk.Plugin) {
 	t.Helper()
-	subject, err := plugintest.Open(plugintest.Options{Plugins: plugins})
+	if len(plugins) == 0 {
+		t.Fatal("there is no plugin to test: pass one to sdktest.Run")
+	}
+	subject, err := plugintest.Open(t.Context(), plugintest.Options{Plugins: plugins})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -138,6 +138,11 @@ func (c *Config) Used(kind sdk.Kind) []string {
 	return nil
 }
 
+// IsWeak reports whether a pattern is a weak rung of its ladder.
+func (c *Config) IsWeak(kind sdk.Kind, name string) bool {
+	return (kind == sdk.Confidence && slices.Contains(c.Confidence.Weak, name)) || (kind == sdk.Decision && slices.Contains(c.Decision.Weak, name))
+}
+
 // Thresholds returns a mode with the gate's overrides. An empty name is the gate's own.
 func (c *Config) Thresholds(name string) (Mode, error) {
 	if name == "" {

@@ -28,7 +28,8 @@ type Options struct {
 // died is started again by the next call.
 type Host struct {
 	config   *config.Config
-	routes   []route              // the bundled plugins and the pattern blocks
+	routes   []route              // the bundled plugins, then the pattern blocks
+	bundled  int                  // how many of routes are bundled
 	external map[string]*launcher // by the name of the plugin block
 	all      []*launcher
 	err      error // a bad declaration, which fails every call
@@ -135,11 +136,11 @@ func (h *Host) Unwrap(ctx context.Context, text string) (*sdk.Message, string, e
 	return message, name, nil
 }
 
-// List returns every plugin by its name in the config, in use or not: bundled
-// ones, pattern blocks, then what each plugin block serves, which it starts.
+// List returns the bundled plugins and then what each plugin block serves, by
+// their names in the config, in use or not. It starts every plugin block.
 func (h *Host) List(ctx context.Context) ([]sdk.Info, error) {
 	var infos []sdk.Info
-	for _, r := range h.routes {
+	for _, r := range h.routes[:h.bundled] {
 		infos = append(infos, r.Info)
 	}
 	for _, l := range h.external {

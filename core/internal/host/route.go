@@ -47,6 +47,7 @@ func (h *Host) addBundled(options Options) error {
 		}
 		h.routes = append(h.routes, r)
 	}
+	h.bundled = len(h.routes)
 	return nil
 }
 

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"fmt"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -10,7 +11,9 @@ import (
 
 func setupCommands(a *app.App) []*cobra.Command {
 	return []*cobra.Command{
-		commandGroup("plugin", "List, write, test and pin plugins", pluginServeCommand()),
+		commandGroup("config", "Check or show the config", configCheckCommand(a), configShowCommand(a)),
+		commandGroup("plugin", "List, write, test and pin plugins",
+			pluginListCommand(a), pluginNewCommand(a), pluginTestCommand(a), pluginPinCommand(a), pluginServeCommand()),
 	}
 }
 
@@ -22,13 +25,11 @@ func commandGroup(name, short string, commands ...*cobra.Command) *cobra.Command
 		Short:                      short,
 		SuggestionsMinimumDistance: 2,
 		RunE: func(cmd *cobra.Command, args []string) error {
-			hint := "use one of"
-			for i, sub := range commands {
-				if i > 0 {
-					hint += ","
-				}
-				hint += " " + sub.Name()
+			var names []string
+			for _, sub := range commands {
+				names = append(names, sub.Name())
 			}
+			hint := "use one of " + strings.Join(names, ", ")
 			if len(args) == 0 {
 				return fmt.Errorf("%s needs a command: %s", name, hint)
 			}

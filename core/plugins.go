@@ -1,0 +1,131 @@
+package core
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2/hclwrite"
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/verdict/verdict/core/internal/config"
+	"github.com/verdict/verdict/core/internal/host"
+	"github.com/verdict/verdict/core/result"
+	"github.com/verdict/verdict/sdk"
+)
+
+// Plugins lists every plugin that the config can name, by kind and then by
+// place. It starts the external ones; if one fails, the others are still listed.
+func (h *Host) Plugins(ctx context.Context) ([]result.Plugin, error) {
+	infos, err := h.plugins.List(ctx)
+	list := make([]result.Plugin, 0, len(infos)+len(h.config.Patterns))
+	add := func(info sdk.Info, origin string) {
+		p := result.Plugin{Kind: string(info.Kind), Name: info.Name, Origin: origin, Doc: info.Doc}
+		if i := slices.Index(h.config.Used(info.Kind), info.Name); i >= 0 {
+			p.Place, p.Weak = new(i+1), h.config.IsWeak(info.Kind, info.Name)
+		}
+		list = append(list, p)
+	}
+	for _, info := range infos {
+		if strings.Contains(info.Name, ".") {
+			add(info, "external")
+		} else {
+			add(info, "bundled")
+		}
+	}
+	for _, pattern := range h.config.Patterns {
+		add(sdk.Info{Kind: pattern.Kind, Name: pattern.Name, Doc: cmp.Or(pattern.Doc, pattern.Regex)}, "pattern")
+	}
+	kinds := []sdk.Kind{sdk.Confidence, sdk.Decision, sdk.Feedback, sdk.Tests, sdk.Wrapper}
+	slices.SortStableFunc(list, func(a, b result.Plugin) int {
+		unused := new(len(list) + 1)
+		return cmp.Or(slices.Index(kinds, sdk.Kind(a.Kind))-slices.Index(kinds, sdk.Kind(b.Kind)), *cmp.Or(a.Place, unused)-*cmp.Or(b.Place, unused))
+	})
+	return list, err
+}
+
+// Enlist returns the HCL that puts a plugin to use: the ladder or list now in
+// effect for its kind, with this name first. The name has the form "BLOCK.NAME".
+func (h *Host) Enlist(kind sdk.Kind, name string) (string, error) {
+	c := h.config
+	list, ok := map[sdk.Kind]struct {
+		block, attribute string
+		names            []string
+	}{
+		sdk.Confidence: {`ladder "confidence"`, "rungs", c.Confidence.Rungs},
+		sdk.Decision:   {`ladder "decision"`, "rungs", c.Decision.Rungs},
+		sdk.Feedback:   {"feedback", "formats", c.Formats},
+		sdk.Tests:      {"runners", "adapters", c.Adapters},
+		sdk.Wrapper:    {"envelopes", "formats", c.Envelopes},
+	}[kind]
+	if !ok {
+		return "", fmt.Errorf("unknown kind %q%s", kind, config.Suggest(string(kind), []string{"confidence", "decision", "feedback", "tests", "envelope"}))
+	}
+	names := []cty.Value{cty.StringVal(name)}
+	for _, other := range list.names {
+		if other != name {
+			names = append(names, cty.StringVal(other))
+		}
+	}
+	return fmt.Sprintf("%s {\n  %s = %s\n}\n", list.block, list.attribute, hclwrite.TokensForValue(cty.ListVal(names)).Bytes()), nil
+}
+
+// Pin returns the attributes of a plugin block that pin an executable and other
+// files as they are now. Given neither, it returns every plugin block of the
+// config, pinned. Paths start from the workspace.
+func (h *Host) Pin(executable string, files []string) (string, error) {
+	out := hclwrite.NewEmptyFile()
+	if executable != "" || len(files) > 0 {
+		err := h.pin(out.Body(), executable, files)
+		return string(out.Bytes()), err
+	}
+	if len(h.config.Plugins) == 0 {
+		return "", errors.New("the config has no plugin block to pin: add one, or name the plugin's executable")
+	}
+	for _, block := range h.config.Plugins {
+		path, err := host.Executable(h.config, block)
+		if err == nil {
+			err = h.pin(block.AppendTo(out.Body()), path, host.OtherFiles(h.config, block))
+		}
+		if err != nil {
+			return "", fmt.Errorf("%s: cannot pin plugin %q: %w", h.config.Where("plugin", block.Name), block.Name, err)
+		}
+	}
+	return string(out.Bytes()), nil
+}
+
+func (h *Host) pin(body *hclwrite.Body, executable string, files []string) error {
+	absolute := func(path string) string {
+		if filepath.IsAbs(path) {
+			return path
+		}
+		return filepath.Join(h.options.Dir, path)
+	}
+	if executable != "" {
+		digest, err := host.Digest(absolute(executable))
+		if err != nil {
+			return err
+		}
+		body.SetAttributeValue("sha256", cty.StringVal(digest))
+	}
+	pins := map[string]cty.Value{}
+	for _, path := range files {
+		digest, err := host.Digest(absolute(path))
+		if err != nil {
+			return err
+		}
+		// The config's paths start from its own folder. One far from it stays absolute.
+		if rel, err := filepath.Rel(h.config.Dir, absolute(path)); err == nil && (filepath.IsLocal(rel) || !filepath.IsAbs(path) || len(rel) < len(path)) {
+			path = rel
+		}
+		pins[path] = cty.StringVal(digest)
+	}
+	if len(pins) > 0 {
+		body.SetAttributeValue("files", cty.ObjectVal(pins))
+	}
+	return nil
+}
