@@ -67,7 +67,7 @@ func TestConsensusFailsClosed(t *testing.T) {
 		`[{"score": 85, "lowestScore": 1}]`:     "No valid confidence scores from validators",
 		`[{"score": -1}, {"score": "1"}, null]`: "No valid confidence scores from validators",
 
-		`[{"score": 1}, {"score": null}]`:                        "FAIL: 100% consensus from 2 validators",
+		`[{"score": 1}, {"score": null}]`:                        "FAIL: 100% consensus from 1 validators",
 		`{"score": 1} [{"score": 0.9, "scoreSource": "none"}]`:   "FAIL: 95% consensus from 2 validators",
 		`{"score": 1, "agentError": {"kind": "quota"}}`:          "FAIL: 100% consensus from 1 validators",
 		`{"score": 1, "lowestScore": 0.4}`:                       "FAIL: 40% consensus from 1 validators",

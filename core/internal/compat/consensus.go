@@ -110,7 +110,7 @@ func summary(c *result.Loop2Consensus, mean float64) string {
 	if c.Passed {
 		status = "PASS"
 	}
-	text := fmt.Sprintf("%s: %s%% consensus from %d validators", status, fixed(mean*100, 0), c.ValidatorCount)
+	text := fmt.Sprintf("%s: %s%% consensus from %d validators", status, fixed(mean*100, 0), c.ScoredCount)
 	var counts []string
 	if n := c.Details.CriticalIssuesTotal; n > 0 {
 		counts = append(counts, fmt.Sprintf("%d critical", n))
