@@ -6,11 +6,13 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 	"time"
 	"unicode/utf8"
 
 	"github.com/verdict/verdict/core/internal/compat"
+	"github.com/verdict/verdict/core/internal/config"
 	"github.com/verdict/verdict/core/internal/document"
 	"github.com/verdict/verdict/core/internal/reader"
 	"github.com/verdict/verdict/core/result"
@@ -32,6 +34,9 @@ type AgentOptions struct {
 	// TaskID, when set, stores the result with that task, and on Redis sends
 	// the agent's swarm signals. Without it the store is not opened.
 	TaskID string
+
+	// AnswerFiles hold the agent's output, or the result. They do not count as work.
+	AnswerFiles []string
 }
 
 // Loop3Options configure [Host.ProcessLoop3]. When FilesChanged and Deliverables
@@ -57,34 +62,59 @@ type DecisionOptions struct {
 
 // ProcessLoop3 reads an implementer's report, as CFN Loop's process-loop3 does.
 func (h *Host) ProcessLoop3(ctx context.Context, output io.Reader, options Loop3Options) (*result.Loop3, error) {
-	call, reading, err := h.readAgent(ctx, output, options.AgentOptions, sdk.Confidence)
+	answer, err := h.readAgent(ctx, output, options.AgentOptions, reader.Options{Kinds: []sdk.Kind{sdk.Confidence}})
 	if err != nil {
 		return nil, err
 	}
-	files := 0
+	var changed int
+	var warnings []string
 	if options.FilesChanged != nil {
-		files = *options.FilesChanged
+		changed = *options.FilesChanged
+	} else if options.Deliverables == nil && options.TaskID != "" {
+		if changed, options.Deliverables, warnings, err = h.sinceBaseline(ctx, options.AgentOptions); err != nil {
+			return nil, err
+		}
 	}
-	return compat.Loop3(call, reading, files, options.Deliverables), nil
+	report := compat.Loop3(answer.Call, answer.reading, changed, options.Deliverables)
+	report.Warnings = slices.Concat(report.Warnings, warnings)
+	if err := h.storeAnswer(ctx, config.Implementer, answer, report.Confidence); err != nil {
+		return nil, err
+	}
+	return report, nil
 }
 
 // ProcessLoop2 reads a review, as CFN Loop's process-loop2 does.
 func (h *Host) ProcessLoop2(ctx context.Context, output io.Reader, options AgentOptions) (*result.Loop2, error) {
-	call, reading, err := h.readAgent(ctx, output, options, sdk.Confidence, sdk.Feedback)
+	answer, err := h.readAgent(ctx, output, options, reader.Options{Kinds: []sdk.Kind{sdk.Confidence, sdk.Feedback}})
 	if err != nil {
 		return nil, err
 	}
-	return compat.Loop2(call, reading), nil
+	review := compat.Loop2(answer.Call, answer.reading)
+	if err := h.storeAnswer(ctx, config.Reviewer, answer, review.Score); err != nil {
+		return nil, err
+	}
+	return review, nil
 }
 
 // ParseDecision reads a product owner's reply, as CFN Loop's parse-decision does.
 // It reports a weak decision, marked as one. An objection or an agent error is no decision.
 func (h *Host) ParseDecision(ctx context.Context, output io.Reader, options DecisionOptions) (*result.ParsedDecision, error) {
-	call, reading, err := h.readAgent(ctx, output, options.AgentOptions, sdk.Confidence, sdk.Decision)
+	answer, err := h.readAgent(ctx, output, options.AgentOptions, reader.Options{Kinds: []sdk.Kind{sdk.Confidence, sdk.Decision}, Explain: true})
 	if err != nil {
 		return nil, err
 	}
-	return compat.Decision(call.Output, reading, !options.Lenient)
+	parsed, err := compat.Decision(answer.Output, answer.reading, !options.Lenient)
+	if err != nil {
+		// This too is the owner's answer, and a run should not go on waiting for it.
+		return nil, cmp.Or(h.storeAnswer(ctx, config.Owner, answer, 0), err)
+	}
+	if err := h.checkWork(ctx, parsed, options); err != nil {
+		return nil, err
+	}
+	if err := h.storeAnswer(ctx, config.Owner, answer, parsed.Confidence); err != nil {
+		return nil, err
+	}
+	return parsed, nil
 }
 
 // Loop2Consensus judges results of [Host.ProcessLoop2], given as a JSON array or
@@ -150,19 +180,29 @@ func checkFraction(name string, value float64) error {
 	return fmt.Errorf("the %s must be from 0 to 1, such as 0.95, not %v", name, value)
 }
 
-// readAgent runs the given kinds of pattern or, for a result that will be stored, all.
-func (h *Host) readAgent(ctx context.Context, output io.Reader, options AgentOptions, kinds ...sdk.Kind) (compat.Call, *result.Reading, error) {
+// agentAnswer is an agent's output and its reading.
+type agentAnswer struct {
+	compat.Call
+	taskID  string
+	data    []byte
+	reading *result.Reading
+}
+
+// readAgent runs the patterns that are asked for or, if the answer will be stored, all.
+func (h *Host) readAgent(ctx context.Context, output io.Reader, options AgentOptions, read reader.Options) (*agentAnswer, error) {
 	data, err := h.reader.Slurp(output)
 	if err != nil {
-		return compat.Call{}, nil, err
+		return nil, err
 	}
-	// Only parse-decision looks at the candidates, for a confidence to clamp.
-	explain := kinds[len(kinds)-1] == sdk.Decision
 	if options.TaskID != "" {
-		kinds = nil
+		read.Kinds = nil
 	}
-	reading, err := h.reader.Read(ctx, data, reader.Options{Kinds: kinds, Explain: explain})
-	return compat.Call{Agent: options.AgentID, Iteration: cmp.Or(options.Iteration, 1), Output: verbatim(data), Time: time.Now()}, reading, err
+	reading, err := h.reader.Read(ctx, data, read)
+	if err != nil {
+		return nil, err
+	}
+	call := compat.Call{Agent: options.AgentID, Iteration: max(options.Iteration, 1), Output: verbatim(data), Time: time.Now()}
+	return &agentAnswer{Call: call, taskID: options.TaskID, data: data, reading: reading}, nil
 }
 
 // verbatim returns input for echoing: as it is if it is UTF-8, else decoded.

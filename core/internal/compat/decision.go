@@ -113,3 +113,8 @@ func NothingChanged(r *result.ParsedDecision, strict bool) {
 	}
 	warn(r, warning)
 }
+
+// ChangesUnknown marks a PROCEED whose work could not be looked for.
+func ChangesUnknown(r *result.ParsedDecision) {
+	warn(r, "Could not check for changed files: no git repository and no baseline (run verdict begin --task-id first)")
+}

@@ -56,7 +56,7 @@ func decisionCommand(a *app.App) *cobra.Command {
 			} else if len(args) == 1 {
 				flags.Input = args[0]
 			}
-			flags.Strict = !options.Lenient
+			flags.Strict, options.AnswerFiles = !options.Lenient, named(flags.Input, flags.Output)
 			return parseDecision(cmd.Context(), a, flags, options)
 		},
 	}

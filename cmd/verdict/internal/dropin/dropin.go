@@ -9,6 +9,7 @@ import (
 	"io"
 	"math"
 	"os"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -64,6 +65,9 @@ func flagError(err error) error {
 func unknownOption(arg string) error { return message("Unknown option: " + arg) }
 
 func isStdin(path string) bool { return path == "" || path == "-" }
+
+// named returns the paths that are files' names.
+func named(paths ...string) []string { return slices.DeleteFunc(paths, isStdin) }
 
 // open opens a file, or stdin. A terminal is no input, unless "-" asks for it.
 func open(ctx context.Context, path string) (io.ReadCloser, error) {

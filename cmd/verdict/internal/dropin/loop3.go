@@ -46,6 +46,7 @@ func loop3Command(a *app.App) *cobra.Command {
 					options.Deliverables = append(options.Deliverables, name)
 				}
 			}
+			options.AnswerFiles = named(output.file)
 			report, err := withInput(a, output.open, func(host *core.Host, in io.Reader) (*result.Loop3, error) {
 				return host.ProcessLoop3(cmd.Context(), in, options)
 			})

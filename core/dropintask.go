@@ -1,0 +1,76 @@
+package core
+
+import (
+	"context"
+
+	"github.com/verdict/verdict/core/internal/compat"
+	"github.com/verdict/verdict/core/internal/config"
+	"github.com/verdict/verdict/core/internal/history"
+	"github.com/verdict/verdict/core/internal/judge"
+	"github.com/verdict/verdict/core/internal/round"
+	"github.com/verdict/verdict/core/internal/store"
+	"github.com/verdict/verdict/core/result"
+)
+
+// storeAnswer keeps an answer with its task, if it has one, and only then signals
+// that the agent is done: whoever wakes must find the record.
+func (h *Host) storeAnswer(ctx context.Context, role string, a *agentAnswer, confidence float64) error {
+	if a.taskID == "" {
+		return nil
+	}
+	s, err := h.store(ctx)
+	if err != nil {
+		return err
+	}
+	reading := *a.reading
+	reading.Candidates = nil
+	err = history.Append(ctx, s, a.taskID, history.Entry[history.AgentResult]{
+		Round: a.Iteration, Agent: a.Agent, Time: a.Time,
+		Value: history.AgentResult{Role: role, Reading: &reading, Text: reading.Text, SHA256: config.Digest(a.data)},
+	})
+	if swarm, ok := s.(store.Swarm); ok && err == nil {
+		return swarm.SignalDone(ctx, a.taskID, a.Agent, confidence)
+	}
+	return err
+}
+
+// sinceBaseline returns how many files have changed since the task's baseline, if
+// it has one, and those of them that exist. A baseline that cannot be used here is
+// a warning: a remote agent's was taken on another machine.
+func (h *Host) sinceBaseline(ctx context.Context, options AgentOptions) (changed int, files, warnings []string, err error) {
+	s, err := h.store(ctx)
+	if err != nil {
+		return 0, nil, nil, err
+	}
+	if baselines, err := s.Records(ctx, options.TaskID, history.Baseline{}.Kind()); err != nil || len(baselines) == 0 {
+		return 0, nil, nil, err
+	}
+	changes, unusable := h.changes(ctx, round.Options{TaskID: options.TaskID, NoWork: options.AnswerFiles})
+	if unusable != nil {
+		return 0, nil, []string{"the changed files are not known: " + unusable.Error()}, ctx.Err()
+	}
+	for _, change := range changes.Files {
+		if change.Status != "deleted" {
+			files = append(files, change.Path)
+		}
+	}
+	return len(changes.Files), files, nil, nil
+}
+
+// checkWork applies judge's real-work check to a PROCEED.
+func (h *Host) checkWork(ctx context.Context, parsed *result.ParsedDecision, options DecisionOptions) error {
+	if parsed.Decision != result.Proceed || options.Task == "" || !judge.NeedsChange(h.config.Gate, options.Task) {
+		return nil
+	}
+	// The task's text is not passed on: other words for the same task would move its baseline.
+	changes, err := h.changes(ctx, round.Options{TaskID: options.TaskID, Base: options.Base, NoWork: options.AnswerFiles})
+	switch {
+	case err != nil:
+		return err
+	case changes == nil:
+		compat.ChangesUnknown(parsed)
+	case len(changes.Files) == 0:
+		compat.NothingChanged(parsed, !options.Lenient)
+	}
+	return nil
+}
