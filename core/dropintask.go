@@ -57,13 +57,23 @@ func (h *Host) sinceBaseline(ctx context.Context, options AgentOptions) (changed
 	return len(changes.Files), files, nil, nil
 }
 
+// emptyTree is the id that git gives to a tree with no files.
+const emptyTree = "4b825dc642cb6eb9a060e54bf8d69288fbee4904"
+
 // checkWork applies judge's real-work check to a PROCEED.
 func (h *Host) checkWork(ctx context.Context, parsed *result.ParsedDecision, options DecisionOptions) error {
 	if parsed.Decision != result.Proceed || options.Task == "" || !judge.NeedsChange(h.config.Gate, options.Task) {
 		return nil
 	}
 	// The task's text is not passed on: other words for the same task would move its baseline.
-	changes, err := h.changes(ctx, round.Options{TaskID: options.TaskID, Base: options.Base, NoWork: options.AnswerFiles})
+	since := round.Options{TaskID: options.TaskID, Base: options.Base, NoWork: options.AnswerFiles}
+	changes, err := h.changes(ctx, since)
+	if changes == nil && err == nil {
+		// In a repository with no commit yet, every file is work. Elsewhere this fails.
+		since.Base = emptyTree
+		changes, _ = h.changes(ctx, since)
+		err = ctx.Err()
+	}
 	switch {
 	case err != nil:
 		return err
