@@ -84,9 +84,6 @@ func (s *scanner) readAside() bool {
 // agent's last turn. Only the top of the output can open one, so that a review
 // which shows a dialogue loses nothing.
 func (s *scanner) readTurns(line string) bool {
-	if len(s.blocks) > maxPreamble || s.noEnd[turns] {
-		return false
-	}
 	if len(s.blocks) == 0 && line == "Thinking..." {
 		const done = "...done thinking."
 		end := s.asideEnd(s.pos, done)
@@ -96,10 +93,19 @@ func (s *scanner) readTurns(line string) bool {
 		return end >= 0
 	}
 	n := speaker(line, "user", "human", "prompt", "system", "user instructions")
-	if n == 0 || (n < len(line) && len(s.blocks) > 0) {
+	if n == 0 || s.noEnd[turns] {
 		return false
 	}
 	s.rememberNoEnd(turns)
+	preamble := 0
+	for i := range s.blocks {
+		if !s.blocks[i].Quoted && s.blocks[i].Kind != sdk.Code {
+			preamble++
+		}
+	}
+	if preamble > maxPreamble || (n < len(line) && preamble > 0) {
+		return false
+	}
 	start, end, resume := s.pos, -1, -1
 	for at := start; at < len(s.src); {
 		below := firstLine(s.src[at:])

@@ -76,7 +76,8 @@ func (p *page) isCondition(w words) bool {
 	if w.starts("after") {
 		return !w.rest().starts("reviewing", "review", "careful", "a careful", "a thorough", "thorough", "checking", "verifying", "all")
 	}
-	return w.starts(p.cues.condition...) && !w.starts("once again", "once more") || w.starts("when", "upon", "with the condition", "with one condition", "with the following conditions")
+	return w.starts(p.cues.condition...) && !w.starts("once again", "once more") || w.starts("when", "upon", "with the condition", "with one condition", "with the following conditions",
+		"with another iteration", "with another round", "to another", "to fix")
 }
 
 // opensCondition knows a sentence that only qualifies the one before it.
@@ -86,13 +87,21 @@ func (p *page) opensCondition(w words) bool {
 
 // conditionBelow finds a "Conditions:" field, or a qualifying line, right beneath a decision.
 func (p *page) conditionBelow(c *candidate) string {
-	if c.block.Kind == sdk.Value {
-		if c.Start > 0 || c.End < len(c.block.Text) {
-			return ""
-		}
-		return strings.Join(p.member(c.block.Parent, "condition", "conditions"), "; ")
+	block := c.Block
+	if c.block.Kind == sdk.Value && c.block.Parent >= 0 {
+		block = c.block.Parent
 	}
-	for i, seen := c.Block+1, 0; i < len(p.blocks) && seen < 3 && i < c.Block+12; i++ {
+	if _, known := p.conditions[block]; !known {
+		p.conditions[block] = p.conditionsAt(block)
+	}
+	return p.conditions[block]
+}
+
+func (p *page) conditionsAt(block int) string {
+	if isJSON(&p.blocks[block]) {
+		return strings.Join(p.member(block, "condition", "conditions"), "; ")
+	}
+	for i, seen := block+1, 0; i < len(p.blocks) && seen < 3; i++ {
 		b := &p.blocks[i]
 		if !isOwn(b) {
 			continue

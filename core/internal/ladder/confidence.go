@@ -16,7 +16,7 @@ const maxWarnings = 5
 func (p *page) readConfidence(reading *result.Reading, all []*candidate) {
 	for _, c := range all {
 		x := contextOf(c)
-		if c.drop(p.screen(c, x)); c.fate == "" {
+		if c.drop(p.screen(c, &x)); c.fate == "" {
 			c.drop(p.screenNumber(c, x))
 		}
 		if c.fate == "" {
@@ -58,10 +58,7 @@ func (p *page) readConfidence(reading *result.Reading, all []*candidate) {
 // screenNumber says why a number is not a stated confidence, if it is not.
 func (p *page) screenNumber(c *candidate, x context) string {
 	before, after := strings.TrimRight(x.before, " "), strings.TrimLeft(x.after, " ")
-	clause := wordsOf(c.block.Label + " " + string(c.label) + " " + x.clause)
-	if at := strings.Index(string(clause), "confidence that "); at >= 0 {
-		clause = clause[:at+len("confidence")]
-	}
+	clause := cueWords(c, x)
 	var next words
 	if after != "" && isLetter(after[0]) {
 		next = wordsOf(after)
@@ -77,7 +74,8 @@ func (p *page) screenNumber(c *candidate, x context) string {
 		return "a target or threshold"
 	case hasPrefix(after, "?"):
 		return "asked"
-	case wordsOf(x.sentence).starts("if", "unless", "once", "assuming") || wordsOf(afterLast(x.clause, ":")).has("if", "when") && !c.label.has("that"), next.starts("if", "once"):
+	case wordsOf(x.sentence).starts("if", "unless", "once", "assuming") || wordsOf(afterLast(x.clause, ":")).has("if", "when") && !c.label.has("that"), next.starts("if", "once"),
+		hasSuffix(before, "→", "->", "=>") && next.starts("with"):
 		return "hypothetical"
 	case isReplaced(after):
 		return "an earlier round's"
@@ -91,11 +89,11 @@ func (p *page) screenNumber(c *candidate, x context) string {
 	return ""
 }
 
-// isReplaced knows the first number of "0.6 → 0.9".
+// isReplaced knows the first number of "0.6 → 0.9", unless the second is only a prospect.
 func isReplaced(after string) bool {
 	for _, arrow := range [...]string{"→", "->", "=>"} {
 		if rest, ok := strings.CutPrefix(after, arrow); ok && startsWithDigit(strings.TrimLeft(rest, " ")) {
-			return true
+			return !wordsOf(strings.TrimLeft(rest, " 0123456789.,%/")).starts("if", "once", "with")
 		}
 	}
 	return false

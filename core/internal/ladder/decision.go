@@ -51,7 +51,7 @@ func (p *page) readDecision(reading *result.Reading, all []*candidate) {
 	unknown := 0
 	for _, c := range all {
 		x := contextOf(c)
-		if c.drop(p.screen(c, x)); menus[c.order] {
+		if c.drop(p.screen(c, &x)); menus[c.order] {
 			c.drop("in a menu of options")
 		}
 		if c.fate == "" {
@@ -136,6 +136,8 @@ func (p *page) screenOutcome(c *candidate, x context) string {
 	if supposed && (labelled || premise.starts("when", "whenever", "otherwise")) && !c.label.starts("my") {
 		return "hypothetical"
 	}
+	// "Fix the tests, then proceed."
+	supposed = supposed || c.weak && (c.label.is("then") || c.label == "" && premise.last().is("and"))
 	if c.condition = p.conditionOf(c, x, supposed); c.condition != "" {
 		c.outcome = iterate
 	}
@@ -163,10 +165,17 @@ func isAlternative(x context) bool {
 	return false
 }
 
-// menus marks, by order, the candidates that are lines of a list of options:
-// neighbours that each open with another decision.
+// menus marks, by order, the candidates that are options: side by side in a
+// line, or opening neighbouring lines with different decisions.
 func (p *page) menus(all []*candidate) []bool {
 	marked := make([]bool, len(all))
+	for i := 1; i < len(all); i++ {
+		if a, b := all[i-1], all[i]; a.Block == b.Block && a.End < b.Start && b.Start-a.End < 6 && a.Value != b.Value {
+			if joint := strings.TrimSpace(a.block.Text[a.End:b.Start]); joint == "/" || joint == "|" || joint == "or" {
+				marked[i-1], marked[i] = true, true
+			}
+		}
+	}
 	lines := slices.DeleteFunc(slices.Clone(all), func(c *candidate) bool {
 		return c.weak || !isProse(c.block) || !isOwn(c.block) || c.block.Checked || c.block.Unchecked
 	})

@@ -103,7 +103,7 @@ func shareFates(all []*candidate) {
 	for i, c := range all {
 		for _, other := range all[max(i-4, 0):min(i+4, len(all))] {
 			if c.fate == "" && other.fate == result.Dropped && other.Block == c.Block && other.End == c.End && other.Start == c.Start &&
-				other.label != "" && other.rung < c.rung && (c.label == "" || c.weak) {
+				other.rung < c.rung && (c.weak || c.label == "" && other.label != "") {
 				c.drop(other.detail)
 			}
 		}

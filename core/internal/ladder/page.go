@@ -24,9 +24,11 @@ type page struct {
 	lines  int // own lines in all
 	title  int // the heading of the whole report, or -1
 
-	roles  map[int]role
-	fields map[int]int   // by run or JSON object: how many fields of a finding it has
-	names  map[words]int // how many lines have each field name
+	// These remember what several candidates may ask.
+	roles      map[int]role
+	conditions map[int]string // by line or JSON object
+	fields     map[int]int    // by run or JSON object: how many fields of a finding it has
+	names      map[words]int  // how many lines have each field name
 }
 
 // spot is where a block stands.
@@ -39,7 +41,7 @@ type spot struct {
 }
 
 func newPage(report *sdk.Report, lists map[string][]string) *page {
-	p := &page{blocks: report.Blocks, cues: newCues(lists), spots: make([]spot, len(report.Blocks)), title: -1, roles: map[int]role{}}
+	p := &page{blocks: report.Blocks, cues: newCues(lists), spots: make([]spot, len(report.Blocks)), title: -1, roles: map[int]role{}, conditions: map[int]string{}}
 	ruled, headed := false, false
 	for i := range p.blocks {
 		b := &p.blocks[i]

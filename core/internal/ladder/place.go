@@ -25,7 +25,7 @@ func (p *page) place(c *candidate, x context) string {
 		return "JSON in the body of a long report"
 	case !p.isOutright(c, x):
 		return "prose in a long report"
-	case c.overall, c.final, p.within(c.Block, headLines, footLines), p.inSummary(c, 3), c.block.Kind == sdk.Heading:
+	case c.overall, c.final, p.within(c.Block, headLines, footLines), p.inSummary(c, 1), c.block.Kind != sdk.Item && p.inSummary(c, 3), c.block.Kind == sdk.Heading:
 		return ""
 	case c.label.starts("validation", "validator", "agent", "reviewer", "review", "my", "self") && c.block.Kind != sdk.Item:
 		return ""

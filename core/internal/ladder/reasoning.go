@@ -31,7 +31,7 @@ func (p *page) reasoning(c *candidate) string {
 	if text := p.paragraphAfter(c.Block); text != "" {
 		return text
 	}
-	if name, _ := fieldOf(&sdk.Block{Text: rest}); name.has("confidence") || hasPrefix(rest, "(") || c.weak {
+	if name, _ := fieldOf(&sdk.Block{Text: rest}); name.has("confidence") || hasPrefix(rest, "(") || c.weak || c.condition != "" {
 		return ""
 	}
 	if hasPrefix(c.block.Text[c.End:], " with ", " to ", " on ") {

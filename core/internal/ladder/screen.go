@@ -9,10 +9,14 @@ import (
 
 // screen reads a candidate's label and cues, and says why it is not the
 // writer's own statement, if it is not. Both kinds share these rules.
-func (p *page) screen(c *candidate, x context) string {
+func (p *page) screen(c *candidate, x *context) string {
 	b := c.block
 	if c.label = wordsOf(c.Label); c.label == "" {
 		c.label = wordsOf(b.Label)
+	}
+	if name, _ := fieldOf(b); c.label == "" && !c.weak && strings.HasSuffix(x.before, ": ") && name == wordsOf(x.before) {
+		c.Label = strings.TrimSuffix(x.before, ": ") // the pattern matched only the value of "Review: APPROVE"
+		c.label, *x = name, contextOf(c)
 	}
 	labelled := c.label != "" && !(c.weak && c.kind == sdk.Decision)
 	code, inCode := spanAt(b.Code, c.Start)
@@ -34,10 +38,7 @@ func (p *page) screen(c *candidate, x context) string {
 		return "prose inside JSON"
 	}
 
-	clause, sentence := wordsOf(x.clause), wordsOf(x.sentence)
-	if !strings.Contains(x.before, c.Label) || b.Label != "" {
-		clause = wordsOf(b.Label + " " + string(c.label) + " " + x.clause)
-	}
+	clause, sentence := cueWords(c, *x), wordsOf(x.sentence)
 	opening, _, _ := strings.Cut(x.sentence, ",")
 	c.overall = clause.has(p.cues.overall...) || sentence.starts(p.cues.overall...)
 	c.final = c.label.has(p.cues.final...) || wordsOf(opening).count() <= 5 && sentence.starts(p.cues.final...)
@@ -53,10 +54,24 @@ func (p *page) screen(c *candidate, x context) string {
 		return "an earlier round's"
 	case clause.has(p.cues.hearsay...) && !clause.has("my", "self"), hasOwner(c.label):
 		return "somebody else's"
-	case p.isNegated(c, x):
+	case p.isNegated(c, *x):
 		return "negated"
 	}
 	return p.screenSetting(c)
+}
+
+// cueWords returns the words in which a cue counts: a candidate's column, label
+// and clause, but not the claim in "confidence that the old bug is gone".
+func cueWords(c *candidate, x context) words {
+	text := x.clause
+	if !strings.Contains(x.before, c.Label) || c.block.Label != "" {
+		text = c.block.Label + " " + c.Label + " " + text
+	}
+	clause := wordsOf(text)
+	if at := strings.Index(string(clause), "confidence that "); at >= 0 {
+		return clause[:at+len("confidence")]
+	}
+	return clause
 }
 
 // spanAt finds the span that holds an offset. Spans are in order.

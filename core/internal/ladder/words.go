@@ -155,7 +155,7 @@ func afterLast(text string, marks ...string) string {
 
 // fieldOf splits a line such as "Severity: high". The name is empty for any other line.
 func fieldOf(b *sdk.Block) (name words, value string) {
-	if at := strings.IndexByte(b.Text[:min(len(b.Text), 48)], ':'); at > 0 {
+	if at := strings.IndexByte(b.Text[:min(len(b.Text), 48)], ':'); at > 0 && strings.Count(b.Text[:at], "(") == strings.Count(b.Text[:at], ")") {
 		return wordsOf(b.Text[:at]), strings.TrimSpace(b.Text[at+1:])
 	}
 	return "", ""

@@ -26,5 +26,10 @@ func find(_ context.Context, report *sdk.Report) ([]sdk.Match, error) {
 			matches = phrase.Outcomes(matches, slot)
 		}
 	}
+	for slot := range phrase.Keys(report, "approved", "approve", "proceed") {
+		if phrase.Only(slot.Label, "approved", "approve", "proceed", "is", "should", "can") && slot.Take("false") {
+			matches = append(matches, slot.Match(0, phrase.Objection))
+		}
+	}
 	return matches, nil
 }

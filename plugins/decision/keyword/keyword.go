@@ -21,14 +21,21 @@ func find(_ context.Context, report *sdk.Report) ([]sdk.Match, error) {
 	var matches []sdk.Match
 	for i := range report.Blocks {
 		text := report.Blocks[i].Text
+		for start, end := range phrase.Find(text, "changes requested", "request changes", "requesting changes", "reject", "rejecting", "rejected") {
+			from := subjectStart(text, start)
+			s := phrase.Slot{Cursor: phrase.Cursor{Text: text, At: end}, Block: i}
+			if isDemand(text[from:start], s.Cursor, start) {
+				matches = append(matches, s.Match(start, phrase.Objection))
+			}
+		}
 		for start, end := range phrase.Find(text, "proceed", "iterate", "abort", "proceeding", "iterating", "aborting", "merge", "merged", "merging", "approve", "ship") {
 			from := subjectStart(text, start)
 			s := phrase.Slot{Cursor: phrase.Cursor{Text: text, At: end}, Block: i, Label: strings.TrimSpace(text[from:start])}
 			word := strings.ToUpper(text[start:end])
 			switch {
 			case !isOwn(s.Label):
-			case phrase.Has(s.Label, "not", "cannot", "can't", "don't", "won't", "shouldn't", "mustn't", "wouldn't", "isn't", "unsafe", "unable", "against"):
-				if word[0] == 'P' || (!isCautious(word) && s.AboutWork()) {
+			case isNegative(s.Label):
+				if word[0] == 'P' || (!isCautious(word) && s.AboutWork() && !phrase.Only(s.Label, "not")) {
 					s.Label = ""
 					matches = append(matches, s.Match(from, phrase.Objection))
 				}
@@ -47,7 +54,7 @@ func subjectStart(text string, at int) int {
 	from := phrase.ClauseStart(text, at)
 	clause := text[from:at]
 	start := from
-	for _, end := range phrase.Find(clause, "so", "but", "and we", "and i") {
+	for _, end := range phrase.Find(clause, "so", "but", "and") {
 		start = from + end
 	}
 	for start < at && text[start] == ' ' {
@@ -65,6 +72,18 @@ func isOwn(words string) bool {
 		"recommend", "suggest", "advise", "vote", "say", "think", "believe", "decided", "choose",
 		"safe", "safely", "ready", "good", "fine", "ok", "okay", "clear", "happy", "best", "approved", "go ahead and",
 		"please", "now", "yet", "then", "therefore", "definitely", "strongly", "still", "actually")
+}
+
+// isDemand knows "I am requesting changes", and "Changes requested." as a line's first sentence.
+func isDemand(subject string, after phrase.Cursor, start int) bool {
+	if start == 0 {
+		return after.Sees(".", "—", "- ") && after.Text[0] < 'a'
+	}
+	return phrase.Has(subject, "i") && isOwn(subject) && !isNegative(subject) && after.AboutWork()
+}
+
+func isNegative(words string) bool {
+	return phrase.Has(words, "not", "cannot", "can't", "don't", "won't", "shouldn't", "mustn't", "wouldn't", "isn't", "unsafe", "unable", "against")
 }
 
 func isCautious(word string) bool {
@@ -85,7 +104,10 @@ func decided(s phrase.Slot, word string) string {
 	}
 	switch word {
 	case "PROCEED":
-		narrated := phrase.Has(s.Label, "i'll", "i will", "we'll", "we will", "now") || phrase.Only(s.Label, "i", "can", "let's", "need", "to")
+		if phrase.Has(s.Label, "i'll", "i will") {
+			return ""
+		}
+		narrated := phrase.Has(s.Label, "we'll", "we will", "now") || phrase.Only(s.Label, "i", "can", "let's", "need", "to")
 		if s.AtBreak() && !s.Sees(":") || (s.Label != "" && !narrated) || s.Sees("with the merge", "with deployment", "to merge", "once", "if") {
 			return word
 		}

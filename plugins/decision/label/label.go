@@ -23,7 +23,7 @@ func find(_ context.Context, report *sdk.Report) ([]sdk.Match, error) {
 			matches = phrase.Outcomes(matches, slot)
 		}
 	}
-	for slot := range phrase.Slots(report, "status", "assessment", "conclusion", "outcome", "result", "answer", "call") {
+	for slot := range phrase.Slots(report, "status", "assessment", "conclusion", "outcome", "result", "answer", "call", "vote") {
 		word := slot.Cursor
 		word.Skip()
 		start := word.At
@@ -31,11 +31,18 @@ func find(_ context.Context, report *sdk.Report) ([]sdk.Match, error) {
 			matches = phrase.Outcomes(matches, slot)
 		}
 	}
+	for slot := range phrase.Slots(report, "ready to merge", "ready to proceed", "ready to ship", "safe to merge") {
+		slot.Skip("?", ":")
+		if start := slot.At; slot.Take("no", "not yet") && slot.AtBreak() {
+			slot.Label = "Verdict"
+			matches = append(matches, slot.Match(start, phrase.Objection))
+		}
+	}
 	return matches, nil
 }
 
 // isOverall accepts the looser labels only when nothing narrows them, as "Build status" does.
 func isOverall(label string) bool {
-	return !phrase.Only(label, "result") && phrase.Only(label, "status", "assessment", "conclusion", "outcome", "result", "answer", "call",
+	return !phrase.Only(label, "result") && phrase.Only(label, "status", "assessment", "conclusion", "outcome", "result", "answer", "call", "vote",
 		"overall", "final", "review", "approval", "gate", "my")
 }

@@ -85,7 +85,7 @@ func (c *Cursor) level() string {
 // number a bound or an earlier value, so that the host can say so.
 func (c *Cursor) SkipLinks() bool {
 	from := c.afterSpaces()
-	c.Skip("is", "was", "remains", "stands", "sits", "stays", "would be", "will be", "must be", "should be", "has", "of", "at least", "at",
+	c.Skip("is", "was", "remains", "stands", "sits", "stays", "would be", "will be", "must be", "should be", "has", "of", "as", "at least", "at",
 		"now", "still", "only", "just", "about", "around", "approximately", "approx.", "roughly", "maybe", "probably", "here", "currently",
 		"therefore", "quite", "fairly", "rather", "pretty", "a solid", "a", "not", "above", "below", "over", "under",
 		"rose", "risen", "increased", "improved", "dropped", "drops", "fell", "went", "revised", "lowered", "raised", "up", "down", "from", "to",

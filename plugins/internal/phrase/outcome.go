@@ -69,7 +69,7 @@ func (c *Cursor) AboutWork() bool {
 // Outcomes appends the decision in a slot, and any that replaces it, as in
 // "PROCEED → ITERATE".
 func Outcomes(matches []sdk.Match, s Slot) []sdk.Match {
-	linked := s.Take("is", "was", "remains", "stays", "stands at", "would be", "will be", "has to be", "must be", "changes", "changed", "to", "from")
+	linked := s.Take("is", "was", "remains", "stays", "stands at", "would be", "will be", "has to be", "must be", "changes to", "changes from", "changed", "to", "from")
 	s.Skip(":", "now", "still", "therefore", "changed", "to", "from", "a", "(", "[", "<", `"`, "“", "'", "→", "->",
 		"i recommend", "we recommend", "recommend", "that", "we should", "we can", "we", "i", "conditionally", "conditional", "strong")
 	for range 3 {

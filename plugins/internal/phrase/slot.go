@@ -100,8 +100,8 @@ func beyond(report *sdk.Report, label Slot, yield func(Slot) bool) bool {
 	for i := label.Block + 1; i < len(report.Blocks); i++ {
 		switch below := &report.Blocks[i]; {
 		case below.Kind == sdk.Code, below.Kind == sdk.Rule, below.Aside != b.Aside, below.Quoted != b.Quoted:
-			if i-label.Block > 4 {
-				return true
+			if !isPlain(b) {
+				return true // only the writer's own label looks past these, which keeps it linear
 			}
 		case below.Kind == sdk.Heading && below.Parent != label.Block:
 			return true
@@ -113,6 +113,8 @@ func beyond(report *sdk.Report, label Slot, yield func(Slot) bool) bool {
 	}
 	return true
 }
+
+func isPlain(b *sdk.Block) bool { return !b.Aside && !b.Quoted }
 
 // afterNoun reads the rest of a label, and what ties it to its value.
 func afterNoun(text string, start, end int) Slot {
