@@ -40,6 +40,11 @@ func answer(ctx context.Context, r *reader.Reader, input []byte) (string, error)
 		if err != nil {
 			return "", err
 		}
+		for i := range run.Errors {
+			for _, name := range r.Config.Adapters {
+				run.Errors[i].Message = strings.ReplaceAll(run.Errors[i].Message, name, shortName(name))
+			}
+		}
 		writeRun(&out, run)
 	}
 	return out.String(), nil
