@@ -40,7 +40,7 @@ func unknown(text string, adapters []string) string {
 // lines, but not one about a command that was missing or killed.
 func commandFailure(text string, testsFailed bool) string {
 	for line := range strings.Lines(text) {
-		if line = strings.TrimRight(line, "\n "); line != "" && (died(line) || !testsFailed && failed(line)) {
+		if line = strings.TrimSuffix(line, "\n"); line != "" && (died(line) || !testsFailed && failed(line)) {
 			return strings.TrimSpace(line)
 		}
 	}

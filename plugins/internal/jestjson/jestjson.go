@@ -134,5 +134,5 @@ func SuiteFault(run *runlog.Run, name, why string, loaded bool) {
 	if test.Line > 0 {
 		test.Message += fmt.Sprintf("\nat %s:%d", test.File, test.Line)
 	}
-	run.Fault(kind, name+" failed to run:", test.Message)
+	run.Fault(kind, name+" failed outside its tests", test.Message)
 }

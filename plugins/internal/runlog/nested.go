@@ -14,24 +14,39 @@ func Own(run *sdk.Run, text string, first, last int) *sdk.Run {
 		return run
 	}
 	before, through := text[:first], text[:last]
-	if i := strings.LastIndex(before, "=== RUN   "); i >= 0 {
+	if i := lastLine(before, "=== RUN   "); i >= 0 {
 		name, since, _ := strings.Cut(through[i+len("=== RUN   "):], "\n")
 		if !strings.Contains(since, ": "+name+" (") {
 			return nil
 		}
 	}
-	if i := strings.LastIndex(before, "= test session starts ="); i >= 0 {
+	if i := strings.LastIndex(before, "= test session starts ="); i >= 0 && before[strings.LastIndexByte(before[:i], '\n')+1] == '=' {
 		if !endsSession(through[i:]) {
 			return nil
 		}
 	}
-	if i := strings.LastIndex(before, "\nrunning "); i >= 0 {
-		_, rest, ok := Number(through[i+len("\nrunning "):])
+	if i := lastLine(before, "running "); i >= 0 {
+		_, rest, ok := Number(through[i+len("running "):])
 		if ok && Starts(rest, " test\n", " tests\n") && !strings.Contains(rest, "test result: ") {
 			return nil
 		}
 	}
 	return run
+}
+
+// lastLine returns the offset of the last line that starts with the prefix, or -1.
+func lastLine(text, prefix string) int {
+	i := strings.LastIndex(text, "\n"+prefix) + 1
+	if !strings.HasPrefix(text[i:], prefix) {
+		return -1
+	}
+	return i
+}
+
+// RunnerAt returns the offset of the first sure sign of any runner, or -1. Beside
+// one, a lone line that looks like a summary is only some test's output.
+func RunnerAt(text string) int {
+	return Index(text, "Test Suites: ", "RUN  v", " passing (", "ℹ tests ", "TAP version ", "test session starts", "=== RUN ", "test result: ")
 }
 
 // endsSession looks for a line such as "=== 3 passed in 0.1s ===".

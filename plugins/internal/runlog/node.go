@@ -87,9 +87,13 @@ func IsScript(name string) bool {
 	return false
 }
 
-// Uncaught records an error with a stack in the text after a runner's summary,
-// as a global teardown leaves behind.
+// Uncaught records an error with a stack between a runner's summary, with whose
+// last line the tail starts, and the next run. A global teardown leaves those.
 func (r *Run) Uncaught(tail string) {
+	_, tail, _ = strings.Cut(tail, "\n")
+	if next := RunnerAt(tail); next >= 0 {
+		tail = tail[:next]
+	}
 	start := -1
 	for at, line := range Lines(tail) {
 		indent, body := Indent(line)
@@ -106,33 +110,21 @@ func (r *Run) Uncaught(tail string) {
 
 // Istanbul reads the coverage reports and missed thresholds of jest, vitest, nyc, c8 and node.
 func (r *Run) Istanbul(text string) {
-	for line := range LinesWith(text, "ll files") {
+	for line := range LinesWith(text, "ll files", "% (", "overage", "ncovered") {
 		cells := strings.SplitN(line, "|", 6)
-		switch name := strings.Trim(cells[0], "#ℹ "); {
-		case name == "All files" && len(cells) > 4:
-			r.Cover(Percent(cells[4]), Percent(cells[2]))
-		case name == "all files" && len(cells) > 3:
-			r.Cover(Percent(cells[1]), Percent(cells[2]))
-		}
-	}
-	for line := range LinesWith(text, "% (") {
-		name, value, _ := strings.Cut(line, ":")
+		label, value, _ := strings.Cut(line, ":")
 		value, _, _ = strings.Cut(value, "%")
-		switch strings.TrimRight(name, " ") {
-		case "Lines":
+		switch row, label := strings.Trim(cells[0], "#ℹ "), strings.Trim(label, "#ℹ "); {
+		case row == "All files" && len(cells) > 4:
+			r.Cover(Percent(cells[4]), Percent(cells[2]))
+		case row == "all files" && len(cells) > 3:
+			r.Cover(Percent(cells[1]), Percent(cells[2]))
+		case label == "Lines":
 			r.Cover(Percent(value), nil)
-		case "Branches":
+		case label == "Branches":
 			r.Cover(nil, Percent(value))
-		}
-	}
-	for line := range LinesWith(text, "overage") {
-		if Starts(line, "Jest: ", "ERROR: ", "# Error: ", "ℹ Error: ") && Has(line, "threshold", "was not found") {
+		case Starts(line, "Jest: ", "ERROR: ", "# Error: ", "ℹ Error: ") && Has(line, "threshold", "Coverage data for", "Uncovered "):
 			r.Fault(sdk.CoverageError, strings.TrimLeft(line, "#ℹ "))
-		}
-	}
-	for line := range LinesWith(text, "ncovered") {
-		if Starts(line, "Jest: ", "ERROR: ") {
-			r.Fault(sdk.CoverageError, line)
 		}
 	}
 }

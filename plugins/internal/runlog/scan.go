@@ -7,58 +7,6 @@ import (
 	"time"
 )
 
-// Index is [strings.Index] for logs. It looks for the byte of the needle that is
-// rarest in a sample of the text, which is many times faster when, as usual, the
-// needle starts with a space or a line end and is not there.
-func Index(text, needle string) int {
-	const near, samples = 1 << 14, 509
-	if i := strings.Index(text[:min(len(text), near)], needle); i >= 0 || len(text) <= near {
-		return i
-	}
-	var seen [256]int
-	for i := range samples {
-		at := i * ((len(text) - 8) / samples)
-		for _, c := range []byte(text[at : at+8]) {
-			seen[c]++
-		}
-	}
-	rare := 0
-	for i := range len(needle) {
-		if seen[needle[i]] < seen[needle[rare]] {
-			rare = i
-		}
-	}
-	for at := rare; ; at++ {
-		i := strings.IndexByte(text[at:], needle[rare])
-		if i < 0 {
-			return -1
-		}
-		if at += i; strings.HasPrefix(text[at-rare:], needle) {
-			return at - rare
-		}
-	}
-}
-
-// Has reports whether the text holds any of the needles.
-func Has(text string, needles ...string) bool {
-	for _, needle := range needles {
-		if Index(text, needle) >= 0 {
-			return true
-		}
-	}
-	return false
-}
-
-// HasLine reports whether a line starts with any of the prefixes.
-func HasLine(text string, prefixes ...string) bool {
-	for _, prefix := range prefixes {
-		if strings.HasPrefix(text, prefix) || Index(text, "\n"+prefix) >= 0 {
-			return true
-		}
-	}
-	return false
-}
-
 // Lines yields each line, without its end, and the offset at which it starts.
 func Lines(text string) iter.Seq2[int, string] {
 	return func(yield func(int, string) bool) {
@@ -71,23 +19,6 @@ func Lines(text string) iter.Seq2[int, string] {
 				return
 			}
 			at += n + 1
-		}
-	}
-}
-
-// LinesWith yields each line that holds the needle.
-func LinesWith(text, needle string) iter.Seq[string] {
-	return func(yield func(string) bool) {
-		for {
-			i := Index(text, needle)
-			if i < 0 {
-				return
-			}
-			var line string
-			line, text, _ = strings.Cut(text[strings.LastIndexByte(text[:i], '\n')+1:], "\n")
-			if !yield(line) {
-				return
-			}
 		}
 	}
 }
@@ -158,7 +89,10 @@ func Untimed(s string) (string, bool) {
 	if i < 1 || s[i-1] != ' ' || s[i+1]-'0' > 9 {
 		return s, false
 	}
-	unit := strings.TrimLeft(s[i+1:], "0123456789. ")
+	unit := s[i+1:]
+	for unit[0]-'0' < 10 || unit[0] == '.' || unit[0] == ' ' {
+		unit = unit[1:]
+	}
 	if unit != "s)" && unit != "ms)" {
 		return s, false
 	}

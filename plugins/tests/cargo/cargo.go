@@ -30,8 +30,9 @@ type reader struct {
 }
 
 func parse(_ context.Context, output *sdk.Output) (*sdk.Run, error) {
+	runlog.Survey(output.Text)
 	text := output.Text
-	if !runlog.Has(text, "test result: ", "Nextest run", " across ") && !runlog.HasLine(text, "running ", "error: could not compile") {
+	if !runlog.Has(text, "test result: ", " across ", "\nrunning ", "\nerror: could not compile", "\nerror: failed to run custom") {
 		return nil, nil
 	}
 	r := &reader{text: text, first: -1, compiler: -1, panics: panics{}}

@@ -25,7 +25,7 @@ func (p panics) explain(test *sdk.Test, name string) {
 	count := 0
 	for _, line := range runlog.Lines(p[name]) {
 		body := strings.TrimSpace(line)
-		if count++; count > 2*runlog.MessageLines || runlog.Starts(body, "---- ", "failures:", "test ", "stack backtrace:", "────", "FAIL [", "PASS [") || body == "FAILED" {
+		if count++; count > 2*runlog.MessageLines || runlog.Starts(body, "---- ", "failures:", "test ", "stack backtrace:", "────", "------------", "FAIL [", "PASS [", "Summary [") || body == "FAILED" {
 			break
 		}
 		if _, place, ok := strings.Cut(body, " panicked at "); ok && strings.HasPrefix(body, "thread '") {

@@ -29,14 +29,13 @@ type tally struct {
 }
 
 func parse(_ context.Context, output *sdk.Output) (*sdk.Run, error) {
+	runlog.Survey(output.Text)
 	text := output.Text
 	t := &tally{reported: map[string]bool{}, compilers: map[string]*lines{}}
-	events := runlog.Has(text, `"Action"`)
-	if !events && !runlog.Has(text, "=== RUN", "--- FAIL: ", "--- PASS: ", " failed]", "[no test", "of statements") &&
-		!runlog.HasLine(text, "ok ", "ok\t", "FAIL\t", "FAIL  ", "DONE ") {
+	if !runlog.Has(text, `"Action"`, "=== RUN", "--- FAIL: ", "--- PASS: ", " failed]", "[no test", "of statements", "\nok ", "\nok\t", "\nFAIL\t", "\nFAIL  ", "\nDONE ") {
 		return nil, nil
 	}
-	if events {
+	if runlog.Has(text, `"Action"`) {
 		t.readEvents(text)
 	}
 	t.readText(text)

@@ -10,7 +10,7 @@ import (
 // readSummary reads gotestsum's own formats, which end in
 // "DONE 6 tests, 1 skipped, 2 failures in 0.5s". It returns nil without that line.
 func readSummary(text string) *sdk.Run {
-	if !runlog.HasLine(text, "DONE ") {
+	if !runlog.Has(text, "\nDONE ") {
 		return nil
 	}
 	var (

@@ -20,7 +20,7 @@ type reader struct {
 }
 
 func (t *tally) readText(text string) {
-	r := &reader{tally: t, text: text, verbose: runlog.HasLine(text, "=== RUN"), pack: newPack()}
+	r := &reader{tally: t, text: text, verbose: runlog.Has(text, "\n=== RUN"), pack: newPack()}
 	for at, line := range runlog.Lines(text) {
 		r.line(at, line)
 	}
@@ -37,7 +37,7 @@ func (t *tally) readText(text string) {
 }
 
 func (r *reader) line(at int, line string) {
-	if line == "" || line[0] == '{' && strings.Contains(line, `"Action"`) {
+	if line == "" || line[0] == '{' && strings.Contains(line, `Action"`) {
 		return
 	}
 	p := r.pack
@@ -113,7 +113,7 @@ func (p *pack) hasFailure() bool {
 			return true
 		}
 	}
-	return false
+	return len(p.running) > 0
 }
 
 // isOutput reports whether the package line at this offset was printed by a
@@ -173,11 +173,11 @@ func packageLine(line string) (result packageResult, ok bool) {
 		}
 		line = line[i:]
 	}
-	fields := strings.Fields(line[:min(len(line), 1000)])
-	if len(fields) < 3 {
+	if _, rest, isNumber := runlog.Number(line[min(len(line), len("ok ")):]); isNumber && (rest == "" || rest[0] == ' ') { // TAP
 		return result, false
 	}
-	if _, rest, isNumber := runlog.Number(fields[1]); isNumber && rest == "" { // TAP
+	fields := strings.Fields(line[:min(len(line), 1000)])
+	if len(fields) < 3 {
 		return result, false
 	}
 	result.outcome, result.name = fields[0], fields[1]

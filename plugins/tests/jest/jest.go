@@ -18,6 +18,7 @@ var Plugin = &sdk.Adapter{
 }
 
 func parse(_ context.Context, output *sdk.Output) (*sdk.Run, error) {
+	runlog.Survey(output.Text)
 	machine, err := jestjson.Parse(output.Text, jestjson.Jest)
 	if err != nil {
 		return nil, err
@@ -30,6 +31,7 @@ type reader struct {
 	text        string
 	first, last int  // offsets of jest's own lines; first is -1 until one is seen
 	open        bool // files have been reported since the last summary
+	crowded     bool // the log has more than a lone "Tests:" line to go by
 	live        bool // a terminal's progress display is in the log
 
 	file       string
@@ -45,10 +47,10 @@ type reader struct {
 }
 
 func readText(text string) *sdk.Run {
-	if !runlog.Has(text, " total", "●", "No tests found") && !runlog.HasLine(text, "PASS ", " PASS ") {
+	if !runlog.Has(text, " total", "● ", "No tests found", "\nPASS ", "\n PASS ") {
 		return nil
 	}
-	r := &reader{text: text, first: -1, detailed: map[[2]string]bool{}}
+	r := &reader{text: text, first: -1, crowded: runlog.RunnerAt(text) >= 0, detailed: map[[2]string]bool{}}
 	for at, line := range runlog.Lines(text) {
 		if r.line(at, line) {
 			if r.last = at; r.first < 0 {

@@ -21,10 +21,11 @@ func (r *reader) summaryLine(line string) bool {
 	switch {
 	case label == "Test Suites" || label == "Tests":
 		counts := readCounts(value)
-		if counts == nil {
+		lone := label == "Tests" && (r.summary == nil || r.summary.tests != nil)
+		if counts == nil || lone && r.crowded && counts["failed"] == 0 {
 			return false
 		}
-		if label == "Test Suites" || r.summary == nil || r.summary.tests != nil {
+		if label == "Test Suites" || lone {
 			r.nextSummary()
 		}
 		if label == "Test Suites" {

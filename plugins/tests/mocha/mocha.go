@@ -3,6 +3,7 @@ package mocha
 
 import (
 	"context"
+	"fmt"
 	"strings"
 	"time"
 
@@ -18,6 +19,7 @@ var Plugin = &sdk.Adapter{
 }
 
 func parse(_ context.Context, output *sdk.Output) (*sdk.Run, error) {
+	runlog.Survey(output.Text)
 	machine, err := readJSON(output.Text)
 	if err != nil {
 		return nil, err
@@ -34,13 +36,15 @@ func parse(_ context.Context, output *sdk.Output) (*sdk.Run, error) {
 type summary struct {
 	passed, failed, pending int
 	elapsed                 time.Duration
-	ticks                   int // seen before it
+	ticks                   int  // seen before it
+	unearned                bool // nothing was printed since the summary before it
 }
 
 type reader struct {
 	runlog.Run
 	text        string
 	first, last int  // offsets of mocha's own lines; first is -1 until one is seen
+	crowded     bool // the log has more than a lone "3 passing" to go by
 	oldTicks    bool // "✓" is mocha's here, not jest's or vitest's
 
 	titles  []string
@@ -48,6 +52,7 @@ type reader struct {
 	ticks   int
 	open    bool // a suite has printed results since the last summary
 	ticked  bool // an earlier summary matched its ticks
+	printed bool // any line has come since the last summary
 	summary *summary
 
 	awaited int // failures whose details are still to come
@@ -56,11 +61,10 @@ type reader struct {
 }
 
 func readText(text string) *sdk.Run {
-	summarised := runlog.Has(text, " passing")
-	if !summarised && !runlog.Has(text, "    ✔ ", "Exception during run:", "Error: No test files found") {
+	if !runlog.Has(text, " passing", "    ✔ ", "Exception during run:", "Error: No test files found") {
 		return nil
 	}
-	r := &reader{text: text, first: -1, oldTicks: summarised && !runlog.Has(text, "Test Suites: ", "Test Files ")}
+	r := &reader{text: text, first: -1, crowded: runlog.RunnerAt(text) >= 0, oldTicks: runlog.Has(text, " passing") && !runlog.Has(text, "Test Suites: ", "Test Files ")}
 	for at, line := range runlog.Lines(text) {
 		if r.line(at, line) {
 			if r.last = at; r.first < 0 {
@@ -72,15 +76,15 @@ func readText(text string) *sdk.Run {
 		return nil
 	}
 	r.endDetail(len(text))
-	if s := r.summary; s != nil && s.failed == 0 && s.ticks == 0 && r.ticked {
+	if s := r.summary; s != nil && s.failed == 0 && s.unearned && r.ticked {
 		r.summary = nil // a look-alike after the real one
 	}
+	r.addSummary()
 	if r.Finished = !r.open; r.open {
-		r.addSummary()
 		for _, test := range r.tree {
 			r.Count(test)
 		}
-	} else if r.addSummary(); !r.Red() {
+	} else if !r.Red() {
 		r.Uncaught(text[r.last:])
 	}
 	return runlog.Own(r.Done(), text, r.first, r.last)
@@ -102,9 +106,16 @@ func (r *reader) line(at int, line string) bool {
 		r.Fault(sdk.BuildError, line)
 		return true
 	}
+	if strings.HasPrefix(line, "Node.js v") && r.summary != nil && r.ticks == 0 { // the last line of an uncaught error
+		if r.Uncaught(r.text[r.last:at]); !r.Red() {
+			r.Fault(sdk.Crash, "node crashed after the summary")
+		}
+		return true
+	}
 	n, rest, numbered := runlog.Number(body)
 	switch {
-	case numbered && indent <= 2 && r.summaryLine(at, n, rest):
+	case numbered && indent <= 2 && r.summaryLine(at, line, n, rest):
+		r.printed = false
 		return true
 	case numbered && indent == 2 && r.awaited > 0 && n == r.number+1 && strings.HasPrefix(rest, ") "):
 		r.endDetail(at)
@@ -114,6 +125,7 @@ func (r *reader) line(at int, line string) bool {
 		return false
 	}
 	r.endDetail(at)
+	r.printed = true
 	return indent >= 2 && r.treeLine(indent, body)
 }
 
@@ -152,13 +164,13 @@ func (r *reader) treeLine(indent int, body string) bool {
 }
 
 // summaryLine reads "2 passing (23ms)", "1 pending" or "2 failing".
-func (r *reader) summaryLine(at, n int, rest string) bool {
+func (r *reader) summaryLine(at int, line string, n int, rest string) bool {
 	word, timed := runlog.Untimed(rest)
 	if minutes, ok := strings.CutPrefix(rest, " passing ("); ok && strings.HasSuffix(minutes, "m)") {
 		word, timed = " passing", true
 	}
 	switch {
-	case word == " passing" && (timed || !strings.Contains(r.text[at:min(len(r.text), at+12+len(rest))], "(")):
+	case word == " passing" && (timed || r.summary == nil && (r.ticks > 0 || !r.crowded)):
 		r.endDetail(at)
 		// A summary with no ticks before it, in a run that has them, was a test's output.
 		if s := r.summary; s != nil && s.failed == 0 && s.passed != s.ticks && n > 0 && n == s.ticks+r.ticks {
@@ -166,17 +178,18 @@ func (r *reader) summaryLine(at, n int, rest string) bool {
 		}
 		r.addSummary()
 		elapsed, _ := runlog.Duration(strings.Trim(rest[len(word):], " ()"))
-		r.summary = &summary{passed: n, elapsed: elapsed, ticks: r.ticks}
-		failures := 0
+		r.summary = &summary{passed: n, elapsed: elapsed, ticks: r.ticks, unearned: !r.printed}
+		var named [3]int
 		for _, test := range r.tree {
-			if test.Status != sdk.Failed {
+			if named[test.Status]++; test.Status != sdk.Failed {
 				r.List(test)
-			} else {
-				failures++
 			}
 		}
+		if named[sdk.Passed] > n {
+			r.Fault(sdk.CutOff, fmt.Sprintf("%d tests are ticked, but the summary has %d: a run ended without one", named[sdk.Passed], n))
+		}
 		// Failures in the tree call for a "failing" line.
-		r.open = failures > 0 && r.ticks > 0 && strings.TrimSpace(r.text[min(len(r.text), at+len(rest)+12):]) == ""
+		r.open = named[sdk.Failed] > 0 && r.ticks > 0 && strings.TrimSpace(r.text[at+len(line):]) == ""
 		r.tree, r.titles, r.ticks, r.awaited, r.number = nil, nil, 0, 0, 0
 	case r.summary == nil:
 		return false

@@ -14,6 +14,7 @@ import (
 type detail struct {
 	head       string
 	collecting bool
+	native     bool     // a traceback in Python's own layout
 	errors     []string // the "E" lines
 	body       []string // its last other lines
 	frames     []frame
@@ -40,7 +41,11 @@ func (s *session) reportLine(line string) {
 		return
 	}
 	if f, ok := readFrame(line); ok {
-		d.frames = append(d.frames, f)
+		if d.frames = append(d.frames, f); line[0] == ' ' {
+			d.native, d.body = true, nil
+		}
+	} else if d.native && len(d.body) == 0 && strings.HasPrefix(line, "    ") {
+		return // the frame's source
 	} else if line == "E" || strings.HasPrefix(line, "E  ") {
 		if len(d.errors) < runlog.MessageLines {
 			d.errors = append(d.errors, line[1:])
@@ -104,6 +109,9 @@ func (s *session) listTests() (uncollected int) {
 			named, test.File, test.Message = true, test.Suite, o.message
 			// Files may share a test's name; their details come in the same order.
 			head := headOf(o.id)
+			if s.byHead[head] == nil {
+				head = test.Suite // xdist's heading for a worker that died
+			}
 			if queue := s.byHead[head]; len(queue) > 0 {
 				i := 0
 				for j, d := range queue[:min(len(queue), 50)] {

@@ -2,6 +2,7 @@
 package pytest
 
 import (
+	"cmp"
 	"context"
 	"strings"
 
@@ -23,15 +24,17 @@ type reader struct {
 	open        []*session // a test may run a session of its own
 	first, last int
 	cut         bool
+	afterQuiet  int  // the line after a -q summary, where a few dots are a session that died
 	bare        bool // nothing but summary lines has been seen
 }
 
 func parse(_ context.Context, output *sdk.Output) (*sdk.Run, error) {
+	runlog.Survey(output.Text)
 	text := output.Text
-	if !runlog.Has(text, "test session starts", "%]", "conftest", "INTERNALERROR>", "pytest: error", "short test summary") && !hasSummary(text) {
+	if !recognises(text) {
 		return nil, nil
 	}
-	r := &reader{text: text, first: -1, bare: true}
+	r := &reader{text: text, first: -1, afterQuiet: -1, bare: true}
 	for at, line := range runlog.Lines(text) {
 		if line != "" && r.line(at, line) {
 			if r.last = at; r.first < 0 {
@@ -46,15 +49,20 @@ func parse(_ context.Context, output *sdk.Output) (*sdk.Run, error) {
 		r.closeSession()
 	}
 	r.Finished = !r.cut
+	if r.bare && !r.Red() && runlog.RunnerAt(text) >= 0 {
+		return nil, nil
+	}
 	if r.bare {
 		return runlog.Own(r.Done(), text, r.first, r.last), nil
 	}
 	return r.Done(), nil
 }
 
-func hasSummary(text string) bool {
-	for line := range runlog.LinesWith(text, " in ") {
-		if readSummary(strings.Trim(line, "= ")) != nil {
+// recognises looks for any of pytest's signs, or for a summary line.
+func recognises(text string) bool {
+	signs := []string{"test session starts", "%]", "conftest", "INTERNALERROR>", "console_main", "short test summary", "ERROR: usage: ", "ERROR: file or"}
+	for line := range runlog.LinesWith(text, append(signs, " in ")...) {
+		if readSummary(strings.Trim(line, "= ")) != nil || runlog.Has(line, signs...) {
 			return true
 		}
 	}
@@ -64,7 +72,7 @@ func hasSummary(text string) bool {
 // line reports whether the line is surely pytest's.
 func (r *reader) line(at int, line string) bool {
 	title := ruled(line, '=')
-	if title == "test session starts" || line[len(line)-1] == '=' && strings.Contains(line, "= test session starts =") {
+	if title == "test session starts" || line[0] != ' ' && line[len(line)-1] == '=' && strings.Contains(line, "= test session starts =") {
 		if s := r.current(); s != nil && (!s.headed || s.summary != nil && (s.complete() || !s.captured && len(s.Errors) > 0)) {
 			r.closeSession()
 		}
@@ -72,7 +80,7 @@ func (r *reader) line(at int, line string) bool {
 		return true
 	}
 	s := r.current()
-	if sum := readSummary(strings.Trim(line, "= ")); sum != nil && line[0] != ' ' && (title != "" || s == nil || !s.headed) {
+	if sum := readSummary(cmp.Or(title, line)); sum != nil && line[0] != ' ' && (title != "" || s == nil || !s.headed) {
 		s = r.session()
 		if s.summary != nil && !s.captured && !s.headed {
 			r.closeSession()
@@ -82,13 +90,24 @@ func (r *reader) line(at int, line string) bool {
 		if s.summary = sum; !s.captured && s.complete() {
 			r.closeSession()
 		}
+		if title == "" {
+			r.afterQuiet = at + len(line) + 1
+		}
 		return true
 	}
 	if s == nil {
-		if !opensQuietly(line, title) {
+		if strings.HasSuffix(line, "console_main") && runlog.Starts(line, "  File ") {
+			r.Fault(sdk.Crash, "pytest raised an exception:", exception(r.text[at:]))
+			return true
+		}
+		if !opensQuietly(line, title) && (at != r.afterQuiet || strings.Trim(line, ".sxX") != "") {
 			return r.fault(&r.Run, at, line)
 		}
-		s, r.bare = r.session(), false
+		r.bare = false
+		if r.session().line(line, title); at == r.afterQuiet && strings.Trim(line, ".") == "" {
+			r.current().marks[sdk.Passed] += len(line)
+		}
+		return true
 	}
 	if !s.captured && r.fault(&s.Run, at, line) {
 		return true
@@ -127,6 +146,16 @@ func (r *reader) fault(run *runlog.Run, at int, line string) bool {
 		return false
 	}
 	return true
+}
+
+// exception returns the line that ends a Python traceback.
+func exception(traceback string) string {
+	for _, line := range runlog.Lines(traceback[:min(len(traceback), 1<<14)]) {
+		if !strings.HasPrefix(line, " ") {
+			return line
+		}
+	}
+	return ""
 }
 
 func (r *reader) current() *session {

@@ -63,7 +63,7 @@ func (s *session) line(line, title string) {
 	case s.section == "":
 		s.progressLine(line)
 	case s.section == "short test summary info":
-		s.statusFirst(line)
+		s.shortSummaryLine(line)
 	default:
 		s.reportLine(line)
 	}
@@ -89,7 +89,12 @@ func (s *session) progressLine(line string) {
 		for strings.HasPrefix(line, "[") {
 			_, line, _ = strings.Cut(line, "] ")
 		}
-		s.statusFirst(strings.TrimRight(line, " "))
+		word, id, _ := strings.Cut(strings.TrimRight(line, " "), " ")
+		if id, _, _ = strings.Cut(id, " <- "); strings.Contains(id, "::") {
+			if status, ok := statusOf(word); ok {
+				s.record(id, status, "")
+			}
+		}
 		return
 	}
 	line, progress := cutProgress(line)
@@ -111,8 +116,8 @@ func (s *session) progressLine(line string) {
 	}
 }
 
-// statusFirst reads "FAILED id - message".
-func (s *session) statusFirst(line string) {
+// shortSummaryLine reads "FAILED id - message".
+func (s *session) shortSummaryLine(line string) {
 	word, rest, _ := strings.Cut(line, " ")
 	status, ok := statusOf(word)
 	if !ok || strings.HasPrefix(rest, "[") { // folded skips name a place, not a test
@@ -167,9 +172,9 @@ func cutID(line string) (id, rest string, ok bool) {
 		end++
 	}
 	if end < len(line) && line[end] == '[' {
-		bracket := -1
-		for _, after := range [...]string{"] PASSED", "] FAILED", "] SKIPPED", "] ERROR", "] XFAIL", "] XPASS", "] <- "} {
-			bracket = max(bracket, strings.LastIndex(line[end:], after))
+		bracket := strings.LastIndexByte(line[end:], ']')
+		for bracket >= 0 && !runlog.Starts(line[end+bracket:], "] PASSED", "] FAILED", "] SKIPPED", "] ERROR", "] XFAIL", "] XPASS", "] <- ") {
+			bracket = strings.LastIndexByte(line[end:end+bracket], ']')
 		}
 		if bracket < 0 {
 			bracket = strings.Index(line[end:], "] ")
@@ -198,7 +203,7 @@ func (s *session) cutMessage(text string) (id, message string) {
 			break
 		}
 		end += i + 1
-		if known := s.knows(text[:end]); known || id == text && strings.Count(text[:end], "[") <= strings.Count(text[:end], "]") {
+		if known := s.knows(text[:end]); known || id == text && !strings.HasPrefix(text[end:], " - [") && strings.Count(text[:end], "[") <= strings.Count(text[:end], "]") {
 			if id, message = text[:end], text[end+len(" - "):]; known {
 				return id, message
 			}
@@ -228,6 +233,9 @@ func (s *session) result() *sdk.Run {
 	s.Failed = s.summary.failed + max(0, s.summary.errors-uncollected)
 	if !s.complete() && len(s.Errors) == 0 {
 		s.Fault(sdk.CutOff, fmt.Sprintf("only %d of %d collected tests have a result", s.reported(), s.selected))
+	}
+	if !s.headed && !s.Red() && s.marks[sdk.Passed] > s.Passed { // the dots of two sessions on one line
+		s.Fault(sdk.CutOff, fmt.Sprintf("%d tests passed, but the summary has %d: a session died before this one", s.marks[sdk.Passed], s.Passed))
 	}
 	return s.Done()
 }

@@ -77,7 +77,8 @@ func cutProgress(line string) (string, bool) {
 		return line, false
 	}
 	i := strings.LastIndexByte(line, '[')
-	_, rest, ok := runlog.Number(strings.TrimLeft(line[i+1:], " "))
+	_, count := runlog.Indent(line[i+1:])
+	_, rest, ok := runlog.Number(count)
 	if _, after, isTotal := runlog.Number(strings.TrimPrefix(rest, "/")); i < 1 || line[i-1] != ' ' || !ok || rest != "%]" && (!isTotal || after != "]") {
 		return line, false
 	}

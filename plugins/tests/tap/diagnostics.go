@@ -40,7 +40,7 @@ func explain(test *sdk.Test, diagnostics string) {
 		case "at", "location":
 			defined.WriteString("at " + value + "\n")
 		case "expected", "actual", "wanted", "found":
-			if value != "" && !runlog.Starts(value, "|", ">") {
+			if value != "" && !runlog.Starts(value, "|", ">", `"`) { // not one of several lines
 				compared.WriteString(key + ": " + value + "\n")
 			}
 		}

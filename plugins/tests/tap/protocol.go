@@ -1,7 +1,6 @@
 package tap
 
 import (
-	"cmp"
 	"fmt"
 	"strconv"
 	"strings"
@@ -32,15 +31,16 @@ type reader struct {
 	failedAtStart  int
 	declaredFailed int
 
-	point      *point
-	yaml       int // the indent of the open YAML block, or -1
-	comments   int // where the latest run of comments starts
+	latest     point
+	point      *point // the latest, until it is added
+	yaml       int    // the indent of the open YAML block, or -1
+	comments   int    // where the latest run of comments starts
 	commentEnd int
-	braces     []*point // parents that came before their children, as in "ok 1 - a {"
+	braces     []point // parents that came before their children, as in "ok 1 - a {"
 }
 
 func readTAP(text string) *sdk.Run {
-	if !runlog.HasLine(text, "TAP version ", "1..", "not ok", "ok 1 ", "ok 1\n", "Bail out!") {
+	if !runlog.Has(text, "\nTAP version ", "\n1..", "\nnot ok", "\nok 1 ", "\nok 1\n", "\nBail out!") {
 		return nil
 	}
 	r := &reader{text: text, first: -1, plan: -1, yaml: -1}
@@ -98,7 +98,7 @@ func (r *reader) line(at int, line string) bool {
 		r.comment(at, indent, line)
 	case body == "}" && len(r.braces) > 0 && r.braces[len(r.braces)-1].indent == indent:
 		r.endPoint(at)
-		p := r.braces[len(r.braces)-1]
+		p := &r.braces[len(r.braces)-1]
 		r.braces, p.under = r.braces[:len(r.braces)-1], r.leave(indent)
 		p.under.children = true
 		r.add(p, "")
@@ -157,10 +157,13 @@ func (r *reader) pointLine(at, indent int, body string) bool {
 	}
 	r.started = true
 	title, opens := strings.CutSuffix(title, " {")
-	p := &point{indent: indent, start: at + indent + len(body), before: r.text[r.comments:max(r.comments, r.commentEnd)]}
+	p := &r.latest
+	*p = point{indent: indent, start: at + indent + len(body), before: r.text[r.comments:max(r.comments, r.commentEnd)]}
 	r.comments, r.commentEnd = 0, 0
 	name, skipped := cutDirective(title)
-	name = cmp.Or(name, "test "+strconv.Itoa(number))
+	if name == "" {
+		name = "test " + strconv.Itoa(number)
+	}
 	switch p.test.Name = name; {
 	case skipped == "todo" || skipped == "skip" && !failed:
 		p.test.Status = sdk.Skipped
@@ -173,7 +176,7 @@ func (r *reader) pointLine(at, indent int, body string) bool {
 	}
 	if p.under = r.place(indent, &p.test); opens {
 		r.enter(indent, name)
-		r.braces = append(r.braces, p)
+		r.braces = append(r.braces, *p)
 	} else {
 		r.point = p
 	}
@@ -202,6 +205,9 @@ func cutDirective(title string) (name, directive string) {
 }
 
 func unescape(name string) string {
+	if !strings.Contains(name, `\`) {
+		return name
+	}
 	return strings.ReplaceAll(strings.ReplaceAll(name, `\#`, "#"), `\\`, `\`)
 }
 

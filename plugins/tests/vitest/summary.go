@@ -37,9 +37,9 @@ func (r *reader) summaryLine(at int, line string) bool {
 		}
 	case label == "Duration" && r.tests != nil:
 		value, _, _ = strings.Cut(value, " ")
-		elapsed, _ := runlog.Duration(value)
+		elapsed, timed := runlog.Duration(value)
 		r.Duration += elapsed
-		r.open = false
+		r.open = !timed
 	default:
 		return false
 	}
