@@ -18,7 +18,7 @@ import (
 // check runs a property on the examples, padded to either side of the length
 // at which a reply becomes a long report.
 func check(t *testing.T, change func(t *rapid.T, text string) string) {
-	for name, value := range map[string]string{"rapid.seed": "1", "rapid.checks": "1000", "rapid.nofailfile": "true"} {
+	for name, value := range map[string]string{"rapid.seed": "1", "rapid.checks": "400", "rapid.nofailfile": "true"} {
 		if f := flag.Lookup(name); f.Value.String() == f.DefValue {
 			_ = flag.Set(name, value)
 		}

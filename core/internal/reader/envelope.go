@@ -99,13 +99,15 @@ func notice(text string) *sdk.AgentError {
 	switch {
 	case text == "":
 		return &sdk.AgentError{Kind: sdk.Incomplete, Message: "the agent's final message is empty"}
+	case strings.HasPrefix(text, "API Error: "):
+		return &sdk.AgentError{Message: text}
 	case strings.HasPrefix(last, "API Error: "), strings.HasPrefix(last, "[API Error: "):
 		return &sdk.AgentError{Message: last}
 	case len(text) > maxNotice || strings.Count(text, "\n") > 4:
 		return nil
 	}
 	lower := strings.ReplaceAll(strings.ToLower(text), "’", "'")
-	if strings.Contains(lower, "confidence") {
+	if strings.Contains(lower, "confidence") || strings.Contains(lower, "decision") || strings.Contains(lower, "verdict") {
 		return nil
 	}
 	for line := range strings.Lines(lower) {
