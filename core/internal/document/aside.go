@@ -18,6 +18,9 @@ func asideAt(text string) (open, end string) {
 	if strings.HasPrefix(text, "<!--") {
 		return "<!--", "-->"
 	}
+	if strings.HasPrefix(text, "[thinking]") {
+		return "[thinking]", "[/thinking]"
+	}
 	head := text[:min(len(text), 24)]
 	if name, _, ok := strings.Cut(head, ">"); ok && head[0] == '<' {
 		for _, tag := range asideTags {
@@ -50,7 +53,7 @@ func (s *scanner) isClosedAside(at int) bool {
 // readAside reads an aside that opens the current line.
 func (s *scanner) readAside() bool {
 	rest := strings.TrimLeft(s.peek(), " \t")
-	if !strings.HasPrefix(rest, "<") {
+	if !strings.HasPrefix(rest, "<") && !strings.HasPrefix(rest, "[") {
 		return s.readTurns(rest)
 	}
 	// Some models start to think without saying so, and print only the closing tag.

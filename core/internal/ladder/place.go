@@ -54,11 +54,13 @@ func (p *page) isNested(c *candidate) bool {
 func (p *page) inEntry(c *candidate, x context) bool {
 	b := c.block
 	whole := c.overall || c.final || c.label.starts("my")
+	// A column holds one value per row.
 	if b.Kind == sdk.Cell && !whole && b.Parent >= 0 && p.blocks[b.Parent].Parent >= 0 && c.label == wordsOf(b.Label) {
 		return p.spots[p.blocks[b.Parent].Parent].children > 1 || wordsOf(p.blocks[b.Parent+1].Label).has("id", "finding", "issue", "severity", "check", "option", "claim", "file")
 	}
+	// "CRITICAL: token is logged (confidence 0.9)" is a finding's own line.
 	if lead := wordsOf(x.lead); lead != "" && !whole && !isHeadline(b) && !lead.has("i", "i'm", "we") {
-		if name, _ := nameOf(b.Text); isEntryName(b.Text, name) || (b.Kind == sdk.Item && hasWords(x.lead, 2)) || (isSection(b) && p.role(c.Block).entry) {
+		if name, _ := nameOf(b.Text); isEntryName(b.Text, name) || (b.Kind == sdk.Item && lead.count() >= 2) || (isSection(b) && p.role(c.Block).entry) {
 			return true
 		}
 	}
@@ -76,22 +78,21 @@ func (p *page) inEntry(c *candidate, x context) bool {
 			return true
 		case r.entry && !(p.standsFree(c, i) && !isAdvice(c)) && !(whole && c.block.Kind != sdk.Item):
 			return true
-		case r.group && b.Kind == sdk.Item && !whole && (c.kind == sdk.Confidence || !isCapitals(c.text())) && !p.standsFree(c, i):
+		case r.group && b.Kind == sdk.Item && !whole && (c.outcome <= proceed || !isCapitals(c.text())) && !p.standsFree(c, i):
 			return true
 		}
 	}
 	switch {
-	case whole, section >= 0 && (section == p.title || p.role(section).summary):
+	case whole, section >= 0 && (section == p.title || p.role(section).summary || p.title >= 0 && section == p.title+1):
 		return false
 	case section < 0:
 		return p.findingFields(c.Block) > 1 && (c.kind == sdk.Confidence || isAdvice(c)) && !p.isLong()
 	}
+	// Beside "Severity:" or "File:" it is one more field of that finding.
 	next := c.Block + 1
 	return (c.kind == sdk.Confidence || isAdvice(c)) &&
 		(p.findingFields(c.Block) > 0 || (next < len(p.blocks) && !p.spots[c.Block].ruled && isOwn(&p.blocks[next]) && isFindingField(&p.blocks[next])))
 }
-
-func hasWords(text string, n int) bool { return wordsOf(text).count() >= n }
 
 // isAdvice reports whether a decision could as well be a finding's own recommendation.
 func isAdvice(c *candidate) bool {
@@ -114,11 +115,9 @@ func (p *page) isOutright(c *candidate, x context) bool {
 	case c.outcome == reject && c.label == "":
 		return true
 	case c.label == "", c.weak && c.kind == sdk.Decision && !named && !strings.Contains(x.before, ":"):
-		if c.weak {
-			return false
-		}
-		return (x.lead == "" || !isProse(c.block) || strings.EqualFold(x.lead, "conditional ") || isHeadline(c.block)) && c.block.Kind != sdk.Item &&
-			(p.within(c.Block, edgeLines, edgeLines) || p.inSummary(c, 1) || (!isOutcomeWord(wordsOf(c.text())) && c.outcome != reject))
+		// With no label it must open the first or last lines, or a section that sums up.
+		return !c.weak && (x.lead == "" || !isProse(c.block) || strings.EqualFold(x.lead, "conditional ") || isHeadline(c.block)) && c.block.Kind != sdk.Item &&
+			(p.within(c.Block, edgeLines, edgeLines) || p.inSummary(c, 1) || !isOutcomeWord(wordsOf(c.text())))
 	case c.overall, c.final, isHeadline(c.block), named && (sentence.starts("i", "i'm", "i'd", "we") || sentence.has("my", "our")):
 		return true
 	}
@@ -142,100 +141,4 @@ func (p *page) inSummary(c *candidate, levels int) bool {
 		}
 	}
 	return false
-}
-
-// isGeneral reports whether a label or a key is about the whole: it names no
-// topic, as "Security confidence" does.
-func (p *page) isGeneral(label words) bool {
-	if label.has(p.cues.overall...) || label.has(p.cues.final...) {
-		return true
-	}
-	for ; label != ""; label = label.rest() {
-		if word := label.first(); !startsWithDigit(string(word)) && !word.is("confidence", "score", "level", "rating", "value", "decision", "verdict", "recommendation", "status",
-			"assessment", "evaluation", "result", "results", "summary", "report", "response", "answer", "output", "data", "meta", "metadata", "conclusion", "outcome", "structured",
-			"validation", "validator", "review", "reviewer", "agent", "self", "product", "owner", "po", "gate", "quality", "average", "current", "new", "merge",
-			"my", "our", "the", "this", "a", "i", "have", "with", "in", "of", "to", "out", "scale", "is") {
-			return false
-		}
-	}
-	return true
-}
-
-// dropParts drops the candidates that turn out, side by side, to be about
-// parts: one label under several topics, or labels that each name a topic.
-// Decisions against the work stay, unless an overall one takes their place.
-func (p *page) dropParts(all []*candidate) {
-	type series struct {
-		topics map[int]bool
-		value  string
-		varies bool
-	}
-	byLabel := map[words]*series{}
-	topics := make([]int, len(all))
-	for _, c := range all {
-		topics[c.order] = -1
-		if c.overall || c.final || c.label == "" || c.weak && c.kind == sdk.Decision || (c.fate != "" && c.detail != aboutPart && !strings.HasSuffix(c.detail, "long report")) {
-			continue
-		}
-		topic := p.topicOf(c)
-		if topic < 0 {
-			continue
-		}
-		s := byLabel[c.label]
-		if s == nil {
-			s = &series{topics: map[int]bool{}, value: c.Value}
-			byLabel[c.label] = s
-		}
-		if s.topics[topic] && p.standsFree(c, topic) {
-			continue // the last topic has its own value already, so this one closes the report
-		}
-		topics[c.order], s.topics[topic], s.varies = topic, true, s.varies || s.value != c.Value
-	}
-	overall := false
-	for _, c := range running(all) {
-		overall = overall || (c.overall || c.final) && !c.weak
-	}
-	for _, c := range running(all) {
-		if topic := topics[c.order]; topic >= 0 {
-			s := byLabel[c.label]
-			repeated := len(s.topics) > 2 || (len(s.topics) == 2 && (s.varies || p.role(topic).entry))
-			if c.outcome == reject && p.linesNamed(c.label) > 2 && overall || repeated && (c.outcome <= proceed || overall) {
-				c.drop(aboutPart)
-			}
-		}
-	}
-	p.dropTopics(running(all), overall)
-}
-
-// topicOf returns the section that a candidate may be about, or -1.
-func (p *page) topicOf(c *candidate) int {
-	if p.spots[c.Block].ruled && p.within(c.Block, 0, closingLines) {
-		return -1
-	}
-	for i := c.block.Parent; i >= 0 && i != p.title; i = p.blocks[i].Parent {
-		if b := &p.blocks[i]; isSection(b) && !p.role(i).summary && (b.Kind == sdk.Heading || p.role(i).entry || !p.standsFree(c, i)) {
-			return i
-		}
-	}
-	return -1
-}
-
-func (p *page) dropTopics(open []*candidate, overall bool) {
-	var topical []*candidate
-	general, several := false, false
-	for _, c := range open {
-		switch {
-		case c.weak:
-		case c.overall, c.label.count() > 6, !c.label.has("confidence", "decision", "verdict", "recommendation"), p.isGeneral(c.label):
-			general = general || c.kind == sdk.Decision || c.label.has("confidence")
-		default:
-			several = several || (len(topical) > 0 && topical[0].label != c.label && topical[0].Value != c.Value)
-			topical = append(topical, c)
-		}
-	}
-	for _, c := range topical {
-		if (general || several) && (c.outcome <= proceed || overall) {
-			c.drop(aboutPart)
-		}
-	}
 }

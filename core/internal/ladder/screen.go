@@ -41,14 +41,14 @@ func (p *page) screen(c *candidate, x *context) string {
 	clause, sentence := cueWords(c, *x), wordsOf(x.sentence)
 	opening, _, _ := strings.Cut(x.sentence, ",")
 	c.overall = clause.has(p.cues.overall...) || sentence.starts(p.cues.overall...)
-	c.final = c.label.has(p.cues.final...) || wordsOf(opening).count() <= 5 && sentence.starts(p.cues.final...)
+	c.final = p.isFinal(c, x.sentence)
 	if b.Kind == sdk.Cell && b.Parent >= 0 {
 		row := wordsOf(p.blocks[b.Parent+1].Text)
 		c.overall = c.overall || row.starts(p.cues.overall...)
 	}
 	remark := remarkOf(x.after)
 	switch {
-	case clause.has(p.cues.example...), sentence.starts("instructions", "prompt"), remark.is(p.cues.example...):
+	case clause.has(p.cues.example...), isInstruction(x.sentence), remark.is(p.cues.example...):
 		return "an example"
 	case p.isEarlier(clause, wordsOf(opening), remark):
 		return "an earlier round's"
@@ -58,6 +58,35 @@ func (p *page) screen(c *candidate, x *context) string {
 		return "negated"
 	}
 	return p.screenSetting(c)
+}
+
+// isFinal reports whether a candidate's label, its sentence or the line above
+// calls it final or revised. "Updated the docs" revises nothing.
+func (p *page) isFinal(c *candidate, sentence string) bool {
+	opening, _, _ := strings.Cut(strings.Replace(sentence, ":", ",", 1), ",")
+	if c.label.has(p.cues.final...) || wordsOf(opening).is(p.cues.final...) {
+		return true
+	}
+	above := p.spots[c.Block].intro
+	if above < 0 {
+		above = p.blocks[p.outermost(c.Block)].Parent
+	}
+	if above < 0 || above == p.title {
+		return false
+	}
+	name, _ := nameOf(p.blocks[above].Text)
+	return name.starts(p.cues.final...) && (name.count() == 1 || name.count() == 2 && name.last().is("answer", "decision", "verdict", "confidence"))
+}
+
+// isInstruction knows a prompt's own sentence: "Rule: say PROCEED only when ...".
+func isInstruction(sentence string) bool {
+	for part := range strings.SplitSeq(sentence, ":") {
+		w := wordsOf(part)
+		if w.is("instructions", "prompt", "rule") || w.count() > 1 && w.starts("say", "output", "print", "emit", "use", "end your", "finish with", "reply", "respond", "you must") {
+			return true
+		}
+	}
+	return false
 }
 
 // cueWords returns the words in which a cue counts: a candidate's column, label
@@ -156,9 +185,13 @@ func (p *page) screenSetting(c *candidate) string {
 			return reason
 		}
 	}
-	for i := c.block.Parent; i >= 0; i = p.blocks[i].Parent {
+	if run := p.spots[c.Block].run; run != c.Block && hasPrefix(p.blocks[run].Text, "$ cat ", "$ head ", "$ tail ", "$ grep ") {
+		return "a command's output"
+	}
+	for child, i := c.Block, c.block.Parent; i >= 0; child, i = i, p.blocks[i].Parent {
 		b := &p.blocks[i]
-		if !isProse(b) || (isSection(b) && p.standsFree(c, i)) {
+		// A line introduces one piece of JSON, not all that come after it.
+		if !isProse(b) || (isSection(b) && p.standsFree(c, i)) || (b.Kind == sdk.Line && isJSON(&p.blocks[child]) && child > i+1) {
 			continue
 		}
 		if reason := p.role(i).foreign; reason != "" {
@@ -171,9 +204,9 @@ func (p *page) screenSetting(c *candidate) string {
 // standsFree reports whether a candidate is under a section only because
 // markdown cannot end one: it follows a rule, or is a closing paragraph.
 func (p *page) standsFree(c *candidate, section int) bool {
-	block := c.Block
-	for isJSON(&p.blocks[block]) && p.blocks[block].Parent >= 0 && !isSection(&p.blocks[p.blocks[block].Parent]) {
-		block = p.blocks[block].Parent
+	block := p.outermost(c.Block)
+	if above := p.blocks[block].Parent; block != c.Block && above >= 0 && !isSection(&p.blocks[above]) {
+		block = above // the line that introduces the JSON
 	}
 	b, s := &p.blocks[block], p.spots[block]
 	if b.Kind == sdk.Item && b.Parent >= 0 && b.Parent != section && p.role(b.Parent).summary {

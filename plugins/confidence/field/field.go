@@ -23,5 +23,21 @@ func find(_ context.Context, report *sdk.Report) ([]sdk.Match, error) {
 			matches = phrase.Numbers(matches, slot)
 		}
 	}
+	for i := range report.Blocks {
+		if slot, ok := summedUp(report, i); ok {
+			matches = phrase.Numbers(matches, slot)
+		}
+	}
 	return matches, nil
+}
+
+// summedUp knows "Overall: 0.88" in a section on confidence.
+func summedUp(report *sdk.Report, i int) (phrase.Slot, bool) {
+	b := &report.Blocks[i]
+	slot := phrase.Slot{Cursor: phrase.Cursor{Text: b.Text}, Block: i, Label: "Overall confidence", Marked: true}
+	if b.Parent < 0 || !slot.Take("overall:") {
+		return slot, false
+	}
+	section := report.Blocks[b.Parent].Text
+	return slot, len(section) < 48 && phrase.Has(section, "confidence")
 }

@@ -65,11 +65,11 @@ func subjectStart(text string, at int) int {
 
 // isOwn reports whether the words before a verb are only the speaker, the work and their auxiliaries.
 func isOwn(words string) bool {
-	return phrase.Only(words, "i'm", "i'd", "i'll", "we're", "we'd", "we'll", "let's", "it's", "i", "we", "you", "it", "this", "that", "the", "these", "let us",
+	return phrase.Only(words, "i'd say", "i say", "i'm", "i'd", "i'll", "we're", "we'd", "we'll", "let's", "it's", "i", "we", "you", "it", "this", "that", "the", "these", "let us",
 		"team", "work", "changes", "change", "patch", "pr", "task", "implementation",
-		"can't", "don't", "won't", "shouldn't", "mustn't", "wouldn't", "isn't", "cannot", "not", "unsafe", "unable", "against",
+		"can't", "don't", "won't", "shouldn't", "mustn't", "wouldn't", "isn't", "cannot", "not", "unsafe", "unable", "against", "never", "under no circumstances",
 		"should", "can", "may", "must", "will", "would", "do", "have", "need", "needs", "ought", "am", "is", "are", "be", "to",
-		"recommend", "suggest", "advise", "vote", "say", "think", "believe", "decided", "choose",
+		"recommend", "suggest", "advise", "vote", "make that", "think", "believe", "decided", "choose",
 		"safe", "safely", "ready", "good", "fine", "ok", "okay", "clear", "happy", "best", "approved", "go ahead and",
 		"please", "now", "yet", "then", "therefore", "definitely", "strongly", "still", "actually")
 }
@@ -83,7 +83,7 @@ func isDemand(subject string, after phrase.Cursor, start int) bool {
 }
 
 func isNegative(words string) bool {
-	return phrase.Has(words, "not", "cannot", "can't", "don't", "won't", "shouldn't", "mustn't", "wouldn't", "isn't", "unsafe", "unable", "against")
+	return phrase.Has(words, "not", "cannot", "can't", "don't", "won't", "shouldn't", "mustn't", "wouldn't", "isn't", "unsafe", "unable", "against", "never", "no circumstances")
 }
 
 func isCautious(word string) bool {
@@ -104,7 +104,7 @@ func decided(s phrase.Slot, word string) string {
 	}
 	switch word {
 	case "PROCEED":
-		if phrase.Has(s.Label, "i'll", "i will") {
+		if phrase.Has(s.Label, "i'll", "i will", "i may") {
 			return ""
 		}
 		narrated := phrase.Has(s.Label, "we'll", "we will", "now") || phrase.Only(s.Label, "i", "can", "let's", "need", "to")

@@ -18,7 +18,7 @@ var Plugin = &sdk.Pattern{
 
 func find(_ context.Context, report *sdk.Report) ([]sdk.Match, error) {
 	var matches []sdk.Match
-	for slot := range phrase.Slots(report, "decision", "verdict", "recommendation", "ruling") {
+	for slot := range phrase.Slots(report, "decision", "verdict", "recommendation", "ruling", "recommended action", "recommended next step") {
 		if !slot.Below {
 			matches = phrase.Outcomes(matches, slot)
 		}

@@ -57,7 +57,7 @@ func (c *Cursor) AboutWork() bool {
 		return false
 	}
 	next := *c
-	if next.AtBreak() || next.Take("because", "since", "due", "until", "pending", "for now", "as", "and", "now", "immediately", "with", "here", "yet") {
+	if next.AtBreak() || next.Take("because", "since", "due", "until", "pending", "for now", "as", "and", "now", "immediately", "with", "here", "yet", "in its", "in this", "in the current") {
 		return true
 	}
 	if next.Take("this", "it", "the", "these"); next.At > c.At && next.AtBreak() {
