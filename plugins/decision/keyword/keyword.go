@@ -39,6 +39,7 @@ func find(_ context.Context, report *sdk.Report) ([]sdk.Match, error) {
 					s.Label = ""
 					matches = append(matches, s.Match(from, phrase.Objection))
 				}
+			case report.Blocks[i].Kind == sdk.Value, s.Label == "" && isFieldValue(text[:start]):
 			default:
 				if value := decided(s, word); value != "" {
 					matches = append(matches, s.Match(start, value))
@@ -72,6 +73,12 @@ func isOwn(words string) bool {
 		"recommend", "suggest", "advise", "vote", "make that", "think", "believe", "decided", "choose",
 		"safe", "safely", "ready", "good", "fine", "ok", "okay", "clear", "happy", "best", "approved", "go ahead and",
 		"please", "now", "yet", "then", "therefore", "definitely", "strongly", "still", "actually")
+}
+
+// isFieldValue knows the verb of "On timeout: abort", which its label explains.
+func isFieldValue(before string) bool {
+	label, ok := strings.CutSuffix(before, ": ")
+	return ok && !phrase.Has(label[phrase.ClauseStart(label, len(label)):], "correction", "update", "recommend", "action", "next", "summary", "bottom line", "short")
 }
 
 // isDemand knows "I am requesting changes", and "Changes requested." as a line's first sentence.
