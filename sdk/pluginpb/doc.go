@@ -10,3 +10,6 @@ const (
 	CookieKey   = "VERDICT_PLUGIN"
 	CookieValue = "1"
 )
+
+// TextField is the number of ReadRequest.text, which both sides handle without a copy.
+const TextField = 2

@@ -70,7 +70,7 @@ func (h *Host) read(ctx context.Context, routes []route, text string, blocks []*
 	}
 	var group errgroup.Group
 	if len(text) > timeoutStep {
-		group.SetLimit(2) // each request in flight holds a copy of the text
+		group.SetLimit(2) // each process at work holds copies of the text
 	}
 	for _, b := range batches {
 		send := func() error {

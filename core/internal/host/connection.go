@@ -143,7 +143,7 @@ func (c *connection) offers() []sdk.Info { return c.served }
 func (c *connection) abandon()           { c.kill() }
 
 func (c *connection) read(ctx context.Context, request *pluginpb.ReadRequest) (*pluginpb.ReadReply, error) {
-	reply, err := c.rpc.Read(ctx, request)
+	reply, err := c.rpc.Read(ctx, request, withoutCopy())
 	return reply, c.explain(err)
 }
 
