@@ -70,7 +70,7 @@ func Parse(text string, runner Runner) (*sdk.Run, error) {
 func (r *report) run(runner Runner) *sdk.Run {
 	var run runlog.Run
 	for _, f := range r.TestResults {
-		f.read(&run)
+		f.read(&run, runner)
 		if r.StartTime > 0 {
 			run.Duration = max(run.Duration, time.Duration((f.EndTime-r.StartTime)*float64(time.Millisecond)))
 		}
@@ -98,20 +98,24 @@ func (r *report) run(runner Runner) *sdk.Run {
 	return run.Done()
 }
 
-func (f *file) read(run *runlog.Run) {
-	failed := false
+func (f *file) read(run *runlog.Run, runner Runner) {
+	failed, unfinished := false, false
 	for _, result := range f.AssertionResults {
 		test := sdk.Test{Suite: f.Name, Name: strings.TrimSpace(cmp.Or(result.FullName, result.Title)), File: f.Name, Line: max(0, result.Location.Line)}
 		switch result.Status {
 		case "passed":
 			test.Status = sdk.Passed
 		case "pending", "skipped", "todo", "disabled":
-			test.Status = sdk.Skipped
+			// To jest "pending" is skipped; to vitest it is not yet run, as when a worker dies.
+			test.Status, unfinished = sdk.Skipped, unfinished || runner == Vitest && result.Status == "pending"
 		default:
 			failed = true
 			runlog.Explain(&test, strings.Join(result.FailureMessages, "\n"))
 		}
 		run.Count(test)
+	}
+	if unfinished {
+		run.Fault(sdk.CutOff, f.Name+" has tests that never finished")
 	}
 	_, why, notRun := strings.Cut(f.Message, "Test suite failed to run")
 	if notRun || f.Status == "failed" && !failed {

@@ -44,12 +44,11 @@ func objectLength(text string) (int, error) {
 		switch c := text[i]; {
 		case c == '"':
 			quoted = !quoted
+		case quoted && c == '\\':
+			i++
+		case quoted && c == '\n': // cut off, with more of the log after it
+			return i, nil
 		case quoted:
-			if c == '\\' {
-				i++
-			} else if c == '\n' { // cut off, with more of the log after it
-				return i, nil
-			}
 		case c == '{' || c == '[':
 			if depth++; depth > MaxDepth {
 				return 0, TooDeep()

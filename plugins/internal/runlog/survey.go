@@ -34,8 +34,15 @@ func Survey(log string) {
 		return
 	}
 	s := &survey{log: weak.Make(unsafe.StringData(log)), size: uintptr(len(log))}
+	for ; len(log) >= 8; log = log[4:] { // unrolled for speed
+		eight := uint64(word(log)) | uint64(word(log[4:]))<<32
+		s.seen[hash(uint32(eight))] = true
+		s.seen[hash(uint32(eight>>8))] = true
+		s.seen[hash(uint32(eight>>16))] = true
+		s.seen[hash(uint32(eight>>24))] = true
+	}
 	for ; len(log) >= 4; log = log[1:] {
-		s.seen[hash(log)] = true
+		s.seen[hash(word(log))] = true
 	}
 	latest.Store(s)
 }
@@ -63,7 +70,7 @@ func possible(text string, needles []string) []string {
 	var left []string
 	for _, needle := range needles {
 		rest := needle
-		for len(rest) >= 4 && s.seen[hash(rest)] {
+		for len(rest) >= 4 && s.seen[hash(word(rest))] {
 			rest = rest[1:]
 		}
 		if len(rest) < 4 {
@@ -73,7 +80,9 @@ func possible(text string, needles []string) []string {
 	return left
 }
 
-func hash(s string) uint32 {
+func word(s string) uint32 {
 	_ = s[3]
-	return (uint32(s[0]) | uint32(s[1])<<8 | uint32(s[2])<<16 | uint32(s[3])<<24) * 2654435761 >> 15
+	return uint32(s[0]) | uint32(s[1])<<8 | uint32(s[2])<<16 | uint32(s[3])<<24
 }
+
+func hash(word uint32) uint32 { return word * 2654435761 >> 15 }
