@@ -1,6 +1,10 @@
 package config
 
-import "time"
+import (
+	"time"
+
+	"github.com/verdict/verdict/core/internal/loop/prompt"
+)
 
 // Loop holds the settings of "verdict run".
 type Loop struct {
@@ -37,7 +41,7 @@ func (a *Agent) settings() []setting {
 		{name: "command", into: &a.Command, check: isCommand},
 		{name: "remote", into: &a.Remote},
 		{name: "sync", into: &a.Sync, check: isCommand},
-		{name: "prompt", into: &a.Prompt},
+		{name: "prompt", into: &a.Prompt, check: func(any) error { return prompt.Check(a.Prompt) }},
 	}
 }
 
@@ -50,6 +54,9 @@ func (c *Config) checkAgents(p *problems) {
 		}
 		if len(a.Sync) > 0 && !a.Remote {
 			p.add(where, "agent %q has a sync command, which only a remote agent uses", a.Name)
+		}
+		if a.Prompt != "" && a.Remote {
+			p.add(where, "agent %q has a prompt, which a remote agent is not sent: it reads verdict context", a.Name)
 		}
 		if a.Role == Owner {
 			if owners++; owners > 1 {

@@ -6,4 +6,6 @@ import (
 	"github.com/verdict/verdict/cmd/verdict/internal/app"
 )
 
-func loopCommands(*app.App) []*cobra.Command { return nil }
+func loopCommands(a *app.App) []*cobra.Command {
+	return []*cobra.Command{runCommand(a), auditCommand(a)}
+}

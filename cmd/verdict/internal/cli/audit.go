@@ -1,0 +1,146 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/verdict/verdict/cmd/verdict/internal/app"
+	"github.com/verdict/verdict/cmd/verdict/internal/view"
+	"github.com/verdict/verdict/core"
+	"github.com/verdict/verdict/core/result"
+)
+
+func auditCommand(a *app.App) *cobra.Command {
+	formats := []string{"table", "summary", "json", "html"}
+	var taskID, format string
+	var asJSON bool
+	cmd := &cobra.Command{
+		Use:   "audit [--task-id T]",
+		Short: "Show a task's history and what it reveals, or list the tasks",
+		Long: "Show a task's rounds and decisions, each agent's record, repeating concerns and accepted debt.\n" +
+			"Without --task-id, list the tasks.",
+		Example: "  verdict audit\n  verdict audit --task-id login --format html > audit.html",
+		Args:    cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			switch {
+			case !slices.Contains(formats, format):
+				return fmt.Errorf("unknown format %q: use table, summary, json or html", format)
+			case asJSON && format != "json" && cmd.Flags().Changed("format"):
+				return fmt.Errorf("--json and --format %s were both given: keep one", format)
+			case asJSON:
+				format = "json"
+			}
+			host, err := a.Open()
+			if err != nil {
+				return err
+			}
+			if taskID == "" {
+				tasks, err := host.Tasks(cmd.Context())
+				if err != nil {
+					return err
+				}
+				return printTasks(a, tasks, format)
+			}
+			audit, err := host.Audit(cmd.Context(), taskID)
+			if err != nil {
+				return err
+			}
+			return printAudit(a, audit, format)
+		},
+	}
+	cmd.Flags().StringVar(&taskID, "task-id", "", "the task's `name` (default: list the tasks)")
+	cmd.Flags().StringVar(&format, "format", "table", "the `format`: table, summary, json or html")
+	cmd.Flags().BoolVar(&asJSON, "json", false, "the same as --format json")
+	_ = cmd.RegisterFlagCompletionFunc("format", cobra.FixedCompletions(formats, cobra.ShellCompDirectiveNoFileComp))
+	cmd.AddCommand(pruneCommand(a))
+	return cmd
+}
+
+func printTasks(a *app.App, tasks []result.Task, format string) error {
+	switch format {
+	case "json":
+		return a.JSON(tasks)
+	case "html":
+		return view.TasksPage(a.Out, tasks)
+	}
+	if len(tasks) == 0 {
+		a.Err.Printf("No task is recorded. verdict begin, judge and run record them.\n")
+	}
+	view.Tasks(a.Out, tasks)
+	return nil
+}
+
+func printAudit(a *app.App, audit *result.Audit, format string) error {
+	switch format {
+	case "json":
+		return a.JSON(audit)
+	case "html":
+		return view.AuditPage(a.Out, audit)
+	case "summary":
+		view.AuditSummary(a.Out, audit)
+	default:
+		view.Audit(a.Out, audit)
+	}
+	return nil
+}
+
+func pruneCommand(a *app.App) *cobra.Command {
+	var options core.PruneOptions
+	var age string
+	var asJSON bool
+	cmd := &cobra.Command{
+		Use:     "prune [--older-than AGE | --task-id T]",
+		Short:   "Remove old tasks and their snapshots",
+		Example: "  verdict audit prune --older-than 7d --dry-run",
+		Args:    cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) (err error) {
+			if flags := cmd.Flags(); flags.Changed("task-id") && flags.Changed("older-than") {
+				return errors.New("--task-id and --older-than were both given: keep one")
+			} else if flags.Changed("task-id") && options.TaskID == "" {
+				return errors.New("--task-id is empty: name the task to remove")
+			}
+			if options.OlderThan, err = parseAge(age); err != nil {
+				return err
+			}
+			host, err := a.Open()
+			if err != nil {
+				return err
+			}
+			pruned, err := host.Prune(cmd.Context(), options)
+			if err != nil {
+				return err
+			}
+			if asJSON {
+				return a.JSON(pruned)
+			}
+			view.Pruned(a.Out, pruned)
+			return nil
+		},
+	}
+	cmd.Flags().SortFlags = false
+	cmd.Flags().StringVar(&age, "older-than", "30d", "remove the tasks that have had no record for this `age`, such as 7d or 12h")
+	cmd.Flags().StringVar(&options.TaskID, "task-id", "", "remove the task of this `name`, whatever its age")
+	cmd.Flags().BoolVar(&options.DryRun, "dry-run", false, "only list what would be removed")
+	cmd.Flags().BoolVar(&asJSON, "json", false, "print JSON")
+	return cmd
+}
+
+// parseAge adds whole days to Go's durations.
+func parseAge(text string) (time.Duration, error) {
+	if number, ok := strings.CutSuffix(text, "d"); ok {
+		if days, err := strconv.ParseUint(number, 10, 16); err == nil {
+			return time.Duration(days) * 24 * time.Hour, nil
+		}
+	}
+	age, err := time.ParseDuration(text)
+	if err != nil || age < 0 {
+		return 0, fmt.Errorf("--older-than needs an age such as 30d, 12h or 0s, not %q", text)
+	}
+	return age, nil
+}

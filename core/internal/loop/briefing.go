@@ -1,0 +1,83 @@
+package loop
+
+import (
+	"fmt"
+	"math"
+	"strings"
+
+	"github.com/verdict/verdict/core/internal/audit"
+	"github.com/verdict/verdict/core/internal/config"
+	"github.com/verdict/verdict/core/internal/feedback"
+	"github.com/verdict/verdict/core/internal/loop/prompt"
+	"github.com/verdict/verdict/core/result"
+)
+
+// briefing is what every agent is told.
+func (r *run) briefing() prompt.Data {
+	data := prompt.Data{
+		Task: strings.TrimSpace(r.state.Task), TaskID: r.id, Iteration: r.iteration, MaxIterations: r.limit,
+		Deliverables: r.state.Deliverables, AllowTestEdits: r.state.AllowTestEdits || r.cfg.Gate.AllowTestEdits,
+	}
+	if r.last != nil {
+		data.Feedback = feedback.Text(r.last)
+	}
+	return data
+}
+
+// reviewBriefing adds the evidence so far.
+func (r *run) reviewBriefing(j *result.Judgement) prompt.Data {
+	data := r.briefing()
+	data.Tests = lines(j.Tests, func(s result.Suite) string { return s.Name + ": " + s.Summary() })
+	if j.Changes != nil {
+		data.Changes = lines(j.Changes.Files, func(c result.Change) string { return c.Path + " (" + c.Status + ")" })
+	}
+	data.Warnings = lines(j.Warnings, func(w result.Reason) string { return w.Message + "; " + w.Fix })
+	for _, c := range j.Claims {
+		if c.Contradicted {
+			data.Warnings = append(data.Warnings, line(fmt.Sprintf("%s says %q, but %s", c.Agent, c.Text, c.Evidence)))
+		}
+	}
+	return data
+}
+
+// ownerBriefing adds the reviews, the debt and the audit.
+func (r *run) ownerBriefing(j *result.Judgement, history *result.Audit) prompt.Data {
+	data := r.reviewBriefing(j)
+	data.Threshold, data.Audit = score(r.state.Consensus), audit.Insights(history)
+	if mean := j.Feedback.ConsensusAverage; mean != nil {
+		data.Consensus = score(*mean)
+	}
+	for _, a := range j.Agents {
+		if a.Role == config.Reviewer && a.Reading != nil && a.Reading.Confidence != nil {
+			data.Reviews = append(data.Reviews, review(a.Name, a.Reading))
+		}
+	}
+	data.Problems = lines(j.Reasons, func(r result.Reason) string { return r.Message })
+	data.Debt = lines(audit.Debt(j.Feedback.Findings), finding)
+	return data
+}
+
+func review(name string, reading *result.Reading) string {
+	return line(fmt.Sprintf("%s gave %s; findings: %d", name, score(reading.Confidence.Lowest), len(reading.Findings)))
+}
+
+func finding(f result.Finding) string {
+	return fmt.Sprintf("%s: %s%s", f.Severity, f.Text, feedback.Place(f.File, f.FileLine))
+}
+
+// score rounds down, so that a miss never looks like the threshold.
+func score(value float64) string { return fmt.Sprint(math.Floor(value*1e4+1e-9) / 1e4) }
+
+// lines writes the first items of a list, one line each.
+func lines[T any](items []T, write func(T) string) (all []string) {
+	const most = 200
+	for _, item := range items[:min(len(items), most)] {
+		all = append(all, line(write(item)))
+	}
+	if len(items) > most {
+		all = append(all, fmt.Sprintf("and %d more", len(items)-most))
+	}
+	return all
+}
+
+func line(text string) string { return feedback.Clip(strings.Join(strings.Fields(text), " "), 600, 1) }

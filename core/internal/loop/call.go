@@ -1,0 +1,158 @@
+package loop
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/verdict/verdict/core/internal/audit"
+	"github.com/verdict/verdict/core/internal/command"
+	"github.com/verdict/verdict/core/internal/config"
+	"github.com/verdict/verdict/core/internal/document"
+	"github.com/verdict/verdict/core/internal/feedback"
+	"github.com/verdict/verdict/core/internal/judge"
+	"github.com/verdict/verdict/core/internal/reader"
+	"github.com/verdict/verdict/core/result"
+	"github.com/verdict/verdict/sdk"
+)
+
+func (r *run) timeout(a *config.Agent) time.Duration {
+	switch a.Role {
+	case config.Implementer:
+		return r.cfg.Timeouts.Implementer
+	case config.Reviewer:
+		return r.cfg.Timeouts.Reviewer
+	}
+	return r.cfg.Timeouts.Owner
+}
+
+// execute runs one of an agent's commands. failure says why it did not end
+// well, and the result is nil if it did not start.
+func (r *run) execute(ctx context.Context, a *config.Agent, argv []string, stdin string) (ended *command.Result, failure string) {
+	ended, err := command.Run(ctx, command.Spec{
+		Argv: argv, Dir: r.referee.Root, Stdin: stdin, Timeout: r.timeout(a), Limit: r.cfg.InputLimit(),
+		Env: []string{"VERDICT_TASK_ID=" + r.id, "VERDICT_AGENT_ID=" + a.Name, "VERDICT_ITERATION=" + strconv.Itoa(r.iteration)},
+	})
+	switch {
+	case err != nil:
+		return nil, err.Error()
+	case ended.TimedOut:
+		return ended, fmt.Sprintf("it timed out after %s", r.timeout(a))
+	case ended.OverLimit:
+		return ended, fmt.Sprintf("it printed more than the limit of %d MiB (input_mb)", r.cfg.InputMB)
+	case ended.ExitCode == 0:
+		return ended, ""
+	case ended.ExitCode < 0:
+		failure = "a signal ended it"
+	default:
+		failure = fmt.Sprintf("it exited with status %d", ended.ExitCode)
+	}
+	if line := lastLine(ended.Stderr); len(line) > 0 {
+		failure += ": " + feedback.Clip(strings.ToValidUTF8(string(line), ""), 300, 1)
+	}
+	return ended, failure
+}
+
+func lastLine(text []byte) []byte {
+	text = bytes.TrimSpace(text)
+	return text[bytes.LastIndexByte(text, '\n')+1:]
+}
+
+// call runs an agent's command once, reads what it printed, and records the cost.
+func (r *run) call(ctx context.Context, a *config.Agent, prompt string) (answer judge.Answer, err error) {
+	answer = judge.Answer{Role: a.Role, Name: a.Name}
+	if spent := r.overBudget(); spent != "" {
+		answer.Failure = "it was not asked, since " + spent
+		return answer, nil
+	}
+	ended, failure := r.execute(ctx, a, a.Command, prompt)
+	if answer.Failure = failure; ended == nil {
+		return answer, ctx.Err()
+	}
+	answer.SHA256 = config.Digest(ended.Stdout)
+	switch {
+	case !r.trusted():
+		answer.Failure = "its answer was not read, since the config or a plugin had been altered"
+	case !ended.OverLimit:
+		if answer.Reading, err = r.hear(ctx, ended, prompt); err != nil {
+			return answer, fmt.Errorf("reading %s %s: %w", a.Role, a.Name, err)
+		}
+	}
+	call := audit.Call{Baseline: r.state.Baseline}
+	if reading := answer.Reading; reading != nil {
+		call.Envelope = reading.Envelope
+		if fault := reading.AgentError; fault != nil && ended.TimedOut {
+			reading.AgentError = nil
+		} else if fault != nil && failure != "" {
+			answer.Failure = fmt.Sprintf("%s (%s)", feedback.Clip(fault.Message, 300, 1), fault.Kind)
+		}
+	}
+	r.charge(a, call, answer.Failure == "" && answer.Reading != nil && answer.Reading.AgentError == nil)
+	return answer, record(ctx, r, a.Name, call)
+}
+
+// charge adds a call to the run's total. answered says that it ended well, and so should have a cost.
+func (r *run) charge(a *config.Agent, call audit.Call, answered bool) {
+	r.mu.Lock()
+	call.AddTo(&r.usage)
+	warn := r.cfg.Loop.MaxCost != nil && answered && !r.free[a] && (call.Envelope == nil || call.Envelope.Cost == nil)
+	r.free[a] = r.free[a] || warn
+	r.mu.Unlock()
+	if warn {
+		r.news("warning", "%s %s reports no cost, so max_cost does not cover it", a.Role, a.Name)
+	}
+}
+
+// hear reads a command's answer. If it has none, the reason may be on stderr,
+// where Gemini CLI puts its errors.
+func (r *run) hear(ctx context.Context, ended *command.Result, prompt string) (*result.Reading, error) {
+	reading, err := r.read(ctx, withoutEcho(ended.Stdout, prompt), nil)
+	explained := reading != nil && (ended.ExitCode == 0 || (reading.AgentError != nil && reading.AgentError.Kind != string(sdk.Incomplete)))
+	if err != nil || explained {
+		return reading, err
+	}
+	for _, text := range [][]byte{ended.Stderr, lastLine(ended.Stderr)} {
+		logged, err := r.read(ctx, text, []sdk.Kind{})
+		if err != nil {
+			return nil, err
+		}
+		if logged == nil || logged.AgentError == nil {
+			continue
+		}
+		if kind := sdk.AgentErrorKind(logged.AgentError.Kind); logged.Envelope != nil || kind == sdk.Quota || kind == sdk.SignIn {
+			return logged, nil
+		}
+	}
+	return reading, nil
+}
+
+// read returns nil for output that is empty or no text. A failed plugin is an error.
+func (r *run) read(ctx context.Context, output []byte, kinds []sdk.Kind) (*result.Reading, error) {
+	reading, err := r.referee.Reader.Read(ctx, output, reader.Options{Kinds: kinds})
+	if err != nil && (errors.Is(err, reader.ErrEmpty) || !isText(output)) {
+		return nil, ctx.Err()
+	}
+	return reading, err
+}
+
+func isText(output []byte) bool {
+	text, err := document.Decode(output)
+	if err == nil {
+		_, err = document.Parse(text)
+	}
+	return err == nil
+}
+
+// withoutEcho removes a copy of the prompt: the task or the feedback in it may look like an answer.
+func withoutEcho(output []byte, prompt string) []byte {
+	before, after, found := bytes.Cut(output, []byte(strings.TrimSpace(prompt)))
+	if !found || (len(before) > 0 && before[len(before)-1] != '\n') || (len(after) > 0 && after[0] != '\n') {
+		return output
+	}
+	return slices.Concat(before, after)
+}

@@ -1,0 +1,130 @@
+package loop
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/verdict/verdict/core/internal/audit"
+	"github.com/verdict/verdict/core/internal/compat"
+	"github.com/verdict/verdict/core/internal/config"
+	"github.com/verdict/verdict/core/internal/judge"
+	"github.com/verdict/verdict/core/internal/loop/prompt"
+	"github.com/verdict/verdict/core/internal/round"
+	"github.com/verdict/verdict/core/result"
+)
+
+// Question is what a script that runs its own loop puts to the owner.
+type Question struct {
+	TaskID, AgentID          string
+	Consensus, Threshold     float64
+	Iteration, MaxIterations int
+	Timeout                  time.Duration // 0 for the config's
+}
+
+// Decide asks the configured owner, holds its answer to the threshold and the
+// round limit, and records the decision. An owner that fails is ABORT.
+func Decide(ctx context.Context, referee *round.Referee, q Question) (*result.ExecutedDecision, error) {
+	r := newRun(referee, q.TaskID)
+	cfg := *r.cfg
+	cfg.Timeouts.Owner = cmp.Or(q.Timeout, cfg.Timeouts.Owner)
+	cfg.Loop = config.Loop{QuotaWait: min(cfg.Loop.QuotaWait, cfg.Timeouts.Owner)} // the script is waiting
+	r.cfg, r.iteration, r.limit = &cfg, q.Iteration, q.MaxIterations
+	owners := r.agents(config.Owner)
+	if len(owners) == 0 {
+		return nil, fmt.Errorf(`there is no owner to ask: add agent "owner" "NAME" { command = [...] } to %s`, config.FileName)
+	}
+	if err := r.checkRemote(owners[0]); err != nil {
+		return nil, err
+	}
+	owner := *owners[0]
+	owner.Name = q.AgentID
+	trail, err := audit.Load(ctx, referee.Store, r.id)
+	if err != nil {
+		return nil, err
+	}
+	history := trail.Audit(r.cfg)
+	data, debt := r.questionBriefing(q, trail, history)
+	answer, err := r.ask(ctx, &owner, data, len(trail.Results))
+	if _, ok := errors.AsType[*unavailable](err); err != nil && !ok {
+		return nil, err
+	}
+	d := audit.Decision{Answer: result.ExecutedDecision{
+		Iteration: q.Iteration, Consensus: q.Consensus, Threshold: q.Threshold, Timestamp: time.Now().Unix(),
+		AuditAnalysis: audit.Overview(history), AgentPerformanceObservations: audit.Performance(history),
+		AuditRecordsAnalyzed: history.Records, AuditInformed: history.Records > 0,
+	}}
+	if rule(&d, answer, q); d.Answer.Decision == result.Proceed {
+		d.Debt = debt
+	}
+	if err := record(ctx, r, owner.Name, d); err != nil {
+		return nil, err
+	}
+	return &d.Answer, nil
+}
+
+// questionBriefing takes the task and the round's reviews from what the script has stored.
+func (r *run) questionBriefing(q Question, trail *audit.Trail, history *result.Audit) (prompt.Data, []result.Finding) {
+	if history.Task.Task != nil {
+		r.state.Task = *history.Task.Task
+	}
+	for _, e := range trail.Baselines {
+		r.state.Deliverables = e.Value.Deliverables
+	}
+	var findings []result.Finding
+	for _, e := range trail.Rounds {
+		if j := e.Value.Judgement; e.Round == q.Iteration {
+			findings, r.state.Deliverables = j.Feedback.Findings, j.Deliverables
+		}
+	}
+	data := r.briefing()
+	data.Consensus, data.Threshold, data.Audit = score(q.Consensus), score(q.Threshold), audit.Insights(history)
+	seen := map[string]bool{}
+	for _, e := range slices.Backward(trail.Results) {
+		if reading := e.Value.Reading; e.Round == q.Iteration && e.Value.Role == config.Reviewer && reading != nil && !seen[e.Agent] {
+			seen[e.Agent], findings = true, slices.Concat(findings, reading.Findings)
+			if reading.Confidence != nil {
+				data.Reviews = append(data.Reviews, review(e.Agent, reading))
+			}
+		}
+	}
+	debt := audit.Debt(findings)
+	data.Debt = lines(debt, finding)
+	data.Problems = lines(slices.DeleteFunc(slices.Clone(findings), func(f result.Finding) bool { return f.Severity != result.Critical }), finding)
+	return data, debt
+}
+
+// rule fills in the decision. What the owner said goes through judge's own check.
+func rule(d *audit.Decision, answer judge.Answer, q Question) {
+	out := &d.Answer
+	j, _ := judge.Decide(&judge.Evidence{Answers: []judge.Answer{answer}})
+	if failure := j.Agents[0].Failure; failure != nil {
+		d.Failed, out.Decision, out.Reasoning = true, result.Abort, "The product owner gave no decision: "+*failure
+		return
+	}
+	said, _ := compat.Decision("", answer.Reading, false) // only a strict reading fails
+	out.Decision, out.Reasoning, out.Confidence = said.Decision, said.Reasoning, said.Confidence
+	out.AuditAnalysis = cmp.Or(said.AuditAnalysis, out.AuditAnalysis)
+	out.AgentPerformanceObservations = cmp.Or(said.AgentPerformanceObservations, out.AgentPerformanceObservations)
+	override := func(to result.Outcome, why string) {
+		out.Decision, out.Reasoning = to, fmt.Sprintf("Override %s → %s: %s. %s", out.Decision, to, why, out.Reasoning)
+	}
+	check := j.Checks[slices.IndexFunc(j.Checks, func(c result.Check) bool { return c.Name == "owner" })]
+	switch _, meets := judge.MeanMeets([]float64{q.Consensus}, q.Threshold); {
+	case j.Decision == result.Abort:
+		out.Decision = result.Abort
+	case said.Objection != nil:
+		out.Reasoning = check.Detail
+	case out.Decision != result.Proceed:
+	case check.Status != result.CheckPassed:
+		override(result.Iterate, check.Detail)
+	case !meets:
+		override(result.Iterate, fmt.Sprintf("the consensus %g is below the threshold %g", q.Consensus, q.Threshold))
+	}
+	if out.Decision == result.Iterate && q.Iteration >= q.MaxIterations {
+		override(result.Abort, fmt.Sprintf("round %d of %d was the last", q.Iteration, q.MaxIterations))
+	}
+}

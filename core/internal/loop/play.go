@@ -1,0 +1,172 @@
+package loop
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"strings"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/verdict/verdict/core/internal/audit"
+	"github.com/verdict/verdict/core/internal/config"
+	"github.com/verdict/verdict/core/internal/history"
+	"github.com/verdict/verdict/core/internal/judge"
+	"github.com/verdict/verdict/core/internal/round"
+	"github.com/verdict/verdict/core/result"
+)
+
+// play plays one round: implementers, tests, reviewers, owner.
+func (r *run) play(ctx context.Context) error {
+	if err := r.clearSignals(ctx); err != nil {
+		return err
+	}
+	reports, err := r.implement(ctx)
+	if err != nil {
+		return err
+	}
+	// A remote review that is older than this is of some other tree.
+	heard, err := r.heard(ctx)
+	if err != nil {
+		return err
+	}
+	opened, err := r.open(ctx)
+	if err != nil {
+		return err
+	}
+	defer opened.Close()
+	for _, report := range reports {
+		opened.Add(report)
+	}
+	if err := opened.Examine(ctx); err != nil {
+		return err
+	}
+	if opened.Preview().Decision == result.Proceed && r.trusted() {
+		if err := r.review(ctx, opened, heard); err != nil {
+			return err
+		}
+		if err := r.consultOwner(ctx, opened, heard); err != nil {
+			return err
+		}
+	}
+	if opened.Trusted() && !r.trusted() { // the tests, a reviewer or the owner altered the set-up
+		if opened, err = r.open(ctx); err != nil {
+			return err
+		}
+		defer opened.Close()
+		if opened.Trusted() {
+			return errors.New("the config or a plugin's file keeps changing: stop what writes it, then go on with " + r.resumeCommand())
+		}
+	}
+	j, err := opened.Finish(ctx)
+	if err != nil {
+		return err
+	}
+	return r.conclude(ctx, j)
+}
+
+// implement has the implementers work one after another, since they share a
+// tree. One that finished this round before an interrupt is not asked again.
+func (r *run) implement(ctx context.Context) (answers []judge.Answer, err error) {
+	reports, err := history.List[audit.Report](ctx, r.referee.Store, r.id)
+	if err != nil {
+		return nil, err
+	}
+	for _, a := range r.agents(config.Implementer) {
+		if i := slices.IndexFunc(reports, func(e history.Entry[audit.Report]) bool {
+			return e.Value.Baseline == r.state.Baseline && e.Round == r.iteration && e.Agent == a.Name
+		}); i >= 0 {
+			report := reports[i].Value
+			answers = append(answers, storedAnswer(a, report.Reading, report.Text, report.SHA256))
+			continue
+		}
+		r.progress(result.Progress{Stage: a.Role, Detail: a.Name})
+		answer, err := r.ask(ctx, a, r.briefing(), r.state.Heard)
+		if err != nil {
+			return nil, err
+		}
+		answers = append(answers, answer)
+		if answer.Failure != "" {
+			continue
+		}
+		report := audit.Report{Baseline: r.state.Baseline, Reading: answer.Reading, SHA256: answer.SHA256}
+		if answer.Reading != nil {
+			report.Text = answer.Reading.Text
+		}
+		if err := record(ctx, r, a.Name, report); err != nil {
+			return nil, err
+		}
+	}
+	return answers, nil
+}
+
+func storedAnswer(a *config.Agent, reading *result.Reading, text, digest string) judge.Answer {
+	if reading != nil {
+		reading.Text = text
+	}
+	return judge.Answer{Role: a.Role, Name: a.Name, Reading: reading, SHA256: digest}
+}
+
+// review asks the reviewers side by side.
+func (r *run) review(ctx context.Context, opened *round.Round, heard int) error {
+	reviewers := r.agents(config.Reviewer)
+	if err := r.signalGate(ctx, reviewers); err != nil || len(reviewers) == 0 {
+		return err
+	}
+	names := make([]string, len(reviewers))
+	for i, a := range reviewers {
+		names[i] = a.Name
+	}
+	r.progress(result.Progress{Stage: config.Reviewer, Detail: strings.Join(names, ", ")})
+	briefing := r.reviewBriefing(opened.Preview())
+	answers := make([]judge.Answer, len(reviewers))
+	// As many as the quorum can spare may be out of quota without stopping the run.
+	spare := 0
+	if quorum := r.cfg.Gate.Quorum; quorum != nil {
+		spare = len(reviewers) - *quorum
+	}
+	group, asking := errgroup.WithContext(ctx)
+	for i, a := range reviewers {
+		group.Go(func() (err error) {
+			answers[i], err = r.ask(asking, a, briefing, heard)
+			r.mu.Lock()
+			defer r.mu.Unlock()
+			if u, ok := errors.AsType[*unavailable](err); ok && u.quota && spare > 0 {
+				spare--
+				return nil
+			}
+			return err
+		})
+	}
+	if err := group.Wait(); err != nil {
+		return err
+	}
+	moved, err := opened.Moved(ctx)
+	if len(moved) > 0 && len(reviewers) > 1 {
+		moved[0] += " (unless a reviewer beside it did)"
+	}
+	for _, answer := range answers {
+		answer.Meddled = moved
+		opened.Add(answer)
+	}
+	return err
+}
+
+func (r *run) consultOwner(ctx context.Context, opened *round.Round, heard int) error {
+	owners := r.agents(config.Owner)
+	if len(owners) == 0 || !r.trusted() {
+		return nil
+	}
+	trail, err := audit.Load(ctx, r.referee.Store, r.id)
+	if err != nil {
+		return err
+	}
+	r.progress(result.Progress{Stage: config.Owner, Detail: owners[0].Name})
+	answer, err := r.ask(ctx, owners[0], r.ownerBriefing(opened.Preview(), trail.Audit(r.cfg)), heard)
+	if err != nil {
+		return err
+	}
+	answer.Meddled, err = opened.Moved(ctx)
+	opened.Add(answer)
+	return err
+}

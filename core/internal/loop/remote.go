@@ -1,0 +1,94 @@
+package loop
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/verdict/verdict/core/internal/config"
+	"github.com/verdict/verdict/core/internal/history"
+	"github.com/verdict/verdict/core/internal/judge"
+	"github.com/verdict/verdict/core/result"
+)
+
+// lookAgain bounds the delay when a signal is lost, or some script takes it first.
+const lookAgain = 5 * time.Second
+
+func remote(agents []*config.Agent) (names []string) {
+	for _, a := range agents {
+		if a.Remote {
+			names = append(names, a.Name)
+		}
+	}
+	return names
+}
+
+func (r *run) checkRemote(a *config.Agent) error {
+	if a.Remote && r.swarm == nil {
+		return fmt.Errorf(`%s: %s %s is remote, which needs Redis: set VERDICT_STORE, or add store { url = "redis://..." }`, r.cfg.Where("agent", a.Role, a.Name), a.Role, a.Name)
+	}
+	return nil
+}
+
+func (r *run) clearSignals(ctx context.Context) error {
+	if names := remote(r.cfg.Agents); len(names) > 0 {
+		return r.swarm.ClearSignals(ctx, r.id, names...)
+	}
+	return nil
+}
+
+// signalGate says that the tests and the tree hold: once for each remote
+// reviewer, since popping the signal takes it from the others.
+func (r *run) signalGate(ctx context.Context, reviewers []*config.Agent) error {
+	if r.swarm == nil {
+		return nil
+	}
+	for range max(len(remote(reviewers)), 1) {
+		if err := r.swarm.SignalGatePassed(ctx, r.id); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// heard counts the results that agents have stored. Their order, unlike the
+// clocks of many machines, says which came later.
+func (r *run) heard(ctx context.Context) (int, error) {
+	records, err := r.referee.Store.Records(ctx, r.id, history.AgentResult{}.Kind())
+	return len(records), err
+}
+
+// await waits for a remote agent's result for this round, among those stored
+// after the first heard. A signal is only the cue to look.
+func (r *run) await(ctx context.Context, a *config.Agent, heard int) (judge.Answer, error) {
+	failed := judge.Answer{Role: a.Role, Name: a.Name}
+	for end := time.Now().Add(r.timeout(a)); ; {
+		results, err := history.List[history.AgentResult](ctx, r.referee.Store, r.id)
+		if err != nil {
+			return failed, err
+		}
+		for _, e := range slices.Backward(results[min(heard, len(results)):]) {
+			if e.Agent == a.Name && e.Round == r.iteration && e.Value.Role == a.Role {
+				return r.sync(ctx, a, storedAnswer(a, e.Value.Reading, e.Value.Text, e.Value.SHA256))
+			}
+		}
+		if !time.Now().Before(end) {
+			failed.Failure = fmt.Sprintf("it timed out after %s, with no new result for --iteration %d", r.timeout(a), r.iteration)
+			return failed, nil
+		}
+		if _, err := r.swarm.AwaitDone(ctx, r.id, a.Name, min(time.Until(end), lookAgain)); err != nil {
+			return failed, err
+		}
+	}
+}
+
+func (r *run) sync(ctx context.Context, a *config.Agent, answer judge.Answer) (judge.Answer, error) {
+	if len(a.Sync) > 0 {
+		r.progress(result.Progress{Stage: "sync", Detail: a.Name})
+		if _, failure := r.execute(ctx, a, a.Sync, ""); failure != "" {
+			answer.Failure = "its sync command failed: " + failure
+		}
+	}
+	return answer, ctx.Err()
+}

@@ -1,0 +1,91 @@
+package loop
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"os"
+
+	"github.com/verdict/verdict/core/internal/config"
+	"github.com/verdict/verdict/core/internal/history"
+	"github.com/verdict/verdict/core/internal/host"
+	"github.com/verdict/verdict/core/internal/reader"
+	"github.com/verdict/verdict/core/internal/round"
+)
+
+// configDigest returns the digest of the config as it is on disk now. A run
+// keeps the config that it loaded, so package round would see no change by itself.
+func (r *run) configDigest() string {
+	path := r.options.FindConfig()
+	if path == "" {
+		return ""
+	}
+	source, err := os.ReadFile(path)
+	if err != nil || path != r.cfg.Path {
+		return config.Digest(append(source, path...))
+	}
+	return config.Digest(source)
+}
+
+// trusted reports whether the config and the plugins' files are as at the
+// baseline. If not, no answer may be read, since that would start the plugins.
+func (r *run) trusted() bool {
+	if r.baseline == nil {
+		return true
+	}
+	now := map[string]string{}
+	for _, path := range host.Files(r.cfg) {
+		if digest, err := host.Digest(path); err == nil {
+			now[path] = digest
+		}
+	}
+	return r.configDigest() == r.baseline.ConfigSHA256 && maps.Equal(now, r.baseline.Plugins)
+}
+
+// open opens the round in progress, on the tree as it is now.
+func (r *run) open(ctx context.Context) (*round.Round, error) {
+	cfg, referee := *r.cfg, *r.referee
+	cfg.SHA256 = r.configDigest()
+	referee.Reader = &reader.Reader{Config: &cfg, Host: referee.Reader.Host}
+	s := r.state
+	opened, err := referee.Open(ctx, round.Options{
+		TaskID: r.id, Task: s.Task, Deliverables: s.Deliverables, Mode: s.Mode,
+		Iteration: r.iteration, MaxIterations: r.limit, AllowTestEdits: s.AllowTestEdits,
+	})
+	if err != nil {
+		return nil, err
+	}
+	if err := r.checkBaseline(ctx); err != nil {
+		return nil, errors.Join(err, opened.Close())
+	}
+	return opened, nil
+}
+
+// checkBaseline loads the run's baseline, and refuses another in its place: an
+// agent that deletes a test and calls verdict begin would pass.
+func (r *run) checkBaseline(ctx context.Context) error {
+	_, baseline, err := r.referee.Find(ctx, r.id)
+	if err != nil {
+		return err
+	}
+	if baseline == nil || baseline.ID != r.state.Baseline {
+		return r.errBaseline()
+	}
+	r.baseline = baseline
+	return nil
+}
+
+func (r *run) errBaseline() error {
+	return fmt.Errorf("the baseline of task %q was replaced or removed during its run, as by verdict begin or a run on another machine: check the tree, then start a new run", r.id)
+}
+
+// stillApproved reports whether the tree is the one that an earlier PROCEED was for.
+func (r *run) stillApproved(ctx context.Context, approved *history.Baseline) (bool, error) {
+	opened, err := r.open(ctx)
+	if err != nil {
+		return false, err
+	}
+	defer opened.Close()
+	return opened.Trusted() && approved != nil && opened.Tree() == approved.Tree, nil
+}
