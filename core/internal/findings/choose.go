@@ -1,17 +1,39 @@
 package findings
 
 import (
+	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/verdict/verdict/core/result"
+	"github.com/verdict/verdict/sdk"
 )
 
+// listing is one pass that a review makes over its findings: all that it lists
+// in one tier and one style. Listings are ordered best first.
+type listing uint8
+
+const (
+	listings  = listing(tierHint+1) * listing(styles)
+	noListing = listings
+)
+
+func (f *finding) listing() listing { return listing(f.tier)*listing(styles) + listing(f.style) }
+func (l listing) tier() tier        { return tier(l / listing(styles)) }
+func (l listing) style() style      { return style(l % listing(styles)) }
+
 // choose returns the open findings, most severe first. Repeats are reworded and
-// cannot be merged, so for each severity one listing counts: the fullest.
+// cannot be merged, so one listing counts: the fullest. Another is used only
+// for a severity that this one lacks.
 func (r *review) choose() []*finding {
+	r.markRecaps()
+	main := r.fullest(tierList, tierSummary, func(f *finding) bool { return !f.past })
+	r.closeByID()
+	r.markRepeats(main)
+	adds := r.additions(main)
 	var chosen []*finding
 	for _, severity := range severities {
-		counts := r.listing(severity)
+		best := r.listingOf(severity, main)
 		for _, f := range r.findings {
 			switch {
 			case f.mark.severity != severity:
@@ -19,61 +41,118 @@ func (r *review) choose() []*finding {
 				f.mark.settle(result.Dropped, "closed")
 			case f.repeat:
 				f.mark.settle(result.Lost, "repeats another finding")
-			case counts(f):
+			case f.listing() == best || adds(f):
 				f.mark.settle(result.Won, string(severity))
 				chosen = append(chosen, f)
 			default:
-				f.mark.settle(result.Lost, "the review lists these findings elsewhere")
+				f.mark.settle(result.Lost, "the review lists its findings elsewhere")
 			}
 		}
 	}
 	return chosen
 }
 
-// listing returns the test for the findings of one severity that count.
-func (r *review) listing(severity result.Severity) func(*finding) bool {
-	var size [tierHint + 1][styles]int
-	listed := false // the review has a list, of any severity
+// fullest returns the listing in a range of tiers with the most findings that pass a test.
+func (r *review) fullest(from, to tier, counts func(*finding) bool) listing {
+	var size [listings + 1]int
 	for _, f := range r.findings {
-		listed = listed || f.tier < tierPlan
-		if f.mark.severity != severity || f.past || f.mark.custom && f.tier == tierList {
-			continue
-		}
-		size[f.tier][f.style]++
-	}
-	best, most := [2]int{-1, -1}, 0
-	for t := tierList; t <= tierHint; t++ {
-		if t >= tierPlan && (most > 0 || listed && (severity != result.Critical || t == tierHint || r.deniesCritical())) {
-			break
-		}
-		for s, n := range size[t] {
-			if n > most {
-				best, most = [2]int{int(t), s}, n
-			}
+		if f.tier >= from && f.tier <= to && (!f.mark.custom || f.tier != tierList) && counts(f) {
+			size[f.listing()]++
 		}
 	}
-	if best[0] >= 0 { // what repeats the others is counted in the listing that wins
-		for _, f := range r.findings {
-			if f.mark.severity == severity && [2]int{int(f.tier), int(f.style)} == best && f.repeat && f.twin.mark.severity == severity &&
-				f.twin.status != closed && (f.twin.tier != f.tier || f.twin.style != f.style) && !r.adds(f.twin, best) {
-				f.repeat = false
-			}
+	best := noListing
+	for l := range listings {
+		if size[l] > size[best] {
+			best = l
 		}
 	}
-	// A closed listing says nothing about an open finding that is listed in another way.
-	allClosed := best[0] >= 0 && !slices.ContainsFunc(r.findings, func(f *finding) bool {
-		return f.mark.severity == severity && [2]int{int(f.tier), int(f.style)} == best && f.status != closed
-	})
+	return best
+}
+
+// listingOf returns the listing that counts for one severity.
+func (r *review) listingOf(severity result.Severity, main listing) listing {
+	isOpen := func(f *finding) bool { return f.mark.severity == severity && f.status != closed && !f.repeat }
+	if slices.ContainsFunc(r.findings, func(f *finding) bool { return f.listing() == main && isOpen(f) }) {
+		return main
+	}
+	// What the list closes, a summary or a plan does not reopen without saying so.
+	shut := 0
+	for _, f := range r.findings {
+		if f.mark.severity == severity && f.status == closed && !f.past && f.tier == tierList && f.style != styleTable {
+			shut++
+		}
+	}
+	stands := func(f *finding) bool {
+		return isOpen(f) && (shut == 0 || f.status == open || (f.tier == tierList && f.style != styleTable))
+	}
+	best := r.fullest(tierList, tierList, stands)
+	if best == noListing {
+		best = r.fullest(tierSummary, tierSummary, stands)
+	}
+	// A plan ranks work, not findings. It counts where nothing else does, or where it says "must".
+	if best == noListing && (main == noListing || (severity == result.Critical && !r.deniesCritical())) {
+		best = r.fullest(tierPlan, tierPlan, stands)
+	}
+	if best == noListing && main == noListing {
+		best = r.fullest(tierHint, tierHint, stands)
+	}
+	return best
+}
+
+// additions returns the test for findings that count beside the main listing.
+func (r *review) additions(main listing) func(*finding) bool {
+	words := map[string]bool{}
+	followsUp := false // the main listing is a table of what became of earlier findings
+	for _, f := range r.findings {
+		if f.listing() == main {
+			words[r.word(f.mark)] = true
+			followsUp = followsUp || (f.style == styleTable && f.status == closed)
+		}
+	}
 	return func(f *finding) bool {
-		return [2]int{int(f.tier), int(f.style)} == best || r.adds(f, best) || allClosed && (f.tier == tierList && f.style != styleTable || f.status == open)
+		switch {
+		case f.tier != tierList:
+			return false
+		case f.mark.custom:
+			return true
+		case main.tier() != tierList || f.style == styleJSON || main.style() == styleJSON:
+			return false
+		case r.short || followsUp: // a short reply has no room to repeat itself
+			return true
+		}
+		// High findings under headings, medium ones in a table.
+		return (f.style == styleTable) != (main.style() == styleTable) && f.style != styleInline && f.style != styleLabel && !words[r.word(f.mark)]
 	}
 }
 
-// adds reports whether a finding counts beside the chosen listing. A short
-// reply has no room to repeat itself, except as JSON.
-func (r *review) adds(f *finding, best [2]int) bool {
-	if f.tier != tierList {
-		return false
+// word returns the word that a mark states its severity in.
+func (r *review) word(m *mark) string {
+	return strings.TrimSuffix(firstWord(plain(clip(r.blocks[m.Block].Text[m.Start:m.End], 24))), "s")
+}
+
+// markRecaps finds where a review, having gone down its scale, starts again in
+// other words: "Critical", "Minor", then "Must fix before merge". A second area
+// of the same review would use the same words.
+func (r *review) markRecaps() {
+	used := map[string]bool{}
+	critical, lower, recap := false, false, -2
+	for _, f := range r.findings {
+		if f.tier != tierList || f.past || f.mark.custom || r.short {
+			continue
+		}
+		word, isCritical := r.word(f.mark), f.mark.severity == result.Critical
+		grouped := f.mark.Scope == sdk.ScopeSection && r.blocks[f.block].Kind != sdk.Heading && !used[word]
+		if parent := r.nodes[f.mark.Block].parent; grouped && (parent == recap || (isCritical && critical && lower)) {
+			f.tier, recap = tierSummary, parent
+			continue
+		}
+		used[word] = true
+		lower = critical && (lower || !isCritical)
+		critical = critical || isCritical
 	}
-	return f.mark.custom || r.short && best[0] == int(tierList) && f.style != styleJSON && best[1] != int(styleJSON)
+}
+
+// bySeverity orders severities, the worst first.
+func bySeverity(a, b result.Severity) int {
+	return cmp.Compare(slices.Index(severities[:], a), slices.Index(severities[:], b))
 }

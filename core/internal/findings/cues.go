@@ -61,7 +61,7 @@ func (c *cues) cut(text string, set cue) (rest string, ok bool) {
 	if !ok && isUnspaced(text) {
 		for _, phrase := range c.unspaced {
 			if strings.HasPrefix(text, phrase) && c.is(phrase, set) {
-				return "", true
+				return strings.TrimPrefix(text[len(phrase):], " "), true
 			}
 		}
 	}

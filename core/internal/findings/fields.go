@@ -81,7 +81,7 @@ func (r *review) bestFields(fields []*mark) []*mark {
 	fields = slices.DeleteFunc(fields, func(m *mark) bool { return weight(m) < best })
 	slices.SortStableFunc(fields, func(a, b *mark) int {
 		if r.blocks[a.Block].Kind == sdk.Value && a.severity != b.severity { // members have no order
-			return slices.Index(severities[:], a.severity) - slices.Index(severities[:], b.severity)
+			return bySeverity(a.severity, b.severity)
 		}
 		return a.Block - b.Block
 	})
@@ -91,7 +91,7 @@ func (r *review) bestFields(fields []*mark) []*mark {
 	return fields
 }
 
-func isPriority(m *mark) bool { return plain(m.Label) == "priority" }
+func isPriority(m *mark) bool { return oneOf(plain(m.Label), " priority blocking ") }
 
 // separate makes a finding of each field where findings have no titles. Each is
 // a run of lines with its field at the same place as the first one has.

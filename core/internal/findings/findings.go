@@ -10,7 +10,6 @@ package findings
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/verdict/verdict/core/internal/config"
 	"github.com/verdict/verdict/core/result"
@@ -25,33 +24,16 @@ var severities = [...]result.Severity{result.Critical, result.Warning, result.Su
 // shortReply is the most blocks that a reply has which repeats nothing.
 const shortReply = 24
 
-// mark is a match, and what became of it.
-type mark struct {
-	sdk.Match
-	plugin   string
-	severity result.Severity
-	custom   bool // from a project's own pattern or plugin
-	fate     result.Fate
-	reason   string
-}
-
-// implied reports whether no word states the severity: an emoji or an id hints at it.
-func (m *mark) implied() bool { return m.Start == m.End && m.Label == "" && !m.custom }
-
-// settle records a fate. A group's mark is settled once for each finding in
-// it, and keeps the best.
-func (m *mark) settle(fate result.Fate, reason string) {
-	if m.fate == "" || (m.fate != result.Won && fate != result.Dropped && fate != m.fate) {
-		m.fate, m.reason = fate, reason
-	}
-}
-
 // review is the state of one reading.
 type review struct {
 	blocks []sdk.Block
 	nodes  []node // by block
 	cues   *cues
 	short  bool
+
+	firstHeading int
+	grouped      bool         // some critical findings or warnings are in groups
+	besideGroups map[int]rank // for a block, the rank of the groups directly beneath it
 
 	marks    []mark
 	totals   []total
@@ -61,7 +43,7 @@ type review struct {
 // Read appends to the reading's findings, recommendations, warnings and
 // candidates, from each format's matches. The decision has been read already.
 func Read(reading *result.Reading, cfg *config.Config, report *sdk.Report, matches map[string][]sdk.Match) {
-	r := &review{blocks: report.Blocks, marks: collect(cfg, matches)}
+	r := &review{blocks: report.Blocks, marks: collect(cfg, matches), besideGroups: map[int]rank{}}
 	if len(r.marks) == 0 && !slices.ContainsFunc(r.blocks, namesList) {
 		return
 	}
@@ -69,7 +51,6 @@ func Read(reading *result.Reading, cfg *config.Config, report *sdk.Report, match
 	r.buildOutline()
 	r.attachMarks()
 	r.walk()
-	r.followUp()
 	open := r.choose()
 	if standIn := r.checkTotals(reading, open); standIn != nil {
 		reading.Findings = append(reading.Findings, *standIn)
@@ -88,32 +69,4 @@ func Read(reading *result.Reading, cfg *config.Config, report *sdk.Report, match
 	for i := range r.marks {
 		reading.Candidates = append(reading.Candidates, r.candidate(&r.marks[i]))
 	}
-}
-
-func collect(cfg *config.Config, matches map[string][]sdk.Match) []mark {
-	n := 0
-	for _, found := range matches {
-		n += len(found)
-	}
-	marks := make([]mark, 0, n)
-	for _, format := range cfg.Formats {
-		custom := strings.Contains(format, ".") ||
-			slices.ContainsFunc(cfg.Patterns, func(p *config.Pattern) bool { return p.Kind == sdk.Feedback && p.Name == format })
-		for _, m := range matches[format] {
-			marks = append(marks, mark{Match: m, plugin: format, severity: result.Severity(strings.ToUpper(m.Value)), custom: custom})
-		}
-	}
-	return marks
-}
-
-func (r *review) candidate(m *mark) result.Candidate {
-	m.settle(result.Dropped, "a detail of a finding")
-	b := &r.blocks[m.Block]
-	text := b.Text[m.Start:m.End]
-	for _, other := range [...]string{b.Label, b.Emoji, clip(b.Text, 20), m.Value} {
-		if text == "" {
-			text = other
-		}
-	}
-	return result.Candidate{Kind: string(sdk.Feedback), Plugin: m.plugin, Line: b.Line, Text: text, Fate: m.fate, Detail: m.reason}
 }

@@ -7,20 +7,26 @@ import (
 	"github.com/verdict/verdict/sdk"
 )
 
-// followUp applies what later parts of the review say about a finding: that it
-// is closed, or by repeating it nothing new.
-func (r *review) followUp() {
-	r.closeByID()
-	byTier := slices.Clone(r.findings)
-	slices.SortStableFunc(byTier, func(a, b *finding) int {
-		return (int(a.tier)-int(b.tier))*int(styles) + int(a.style) - int(b.style)
-	})
+// markRepeats finds the findings that are plainly others over again, and
+// carries a closed status from one mention to the other.
+func (r *review) markRepeats(main listing) {
+	if !slices.ContainsFunc(r.findings, func(f *finding) bool { return f.source != r.findings[0].source || f.style != r.findings[0].style }) {
+		return
+	}
+	order := func(f *finding) int {
+		if f.listing() == main {
+			return -1
+		}
+		return int(f.listing())
+	}
+	sorted := slices.Clone(r.findings)
+	slices.SortStableFunc(sorted, func(a, b *finding) int { return order(a) - order(b) })
 	type tally struct{ listed, repeated int }
 	sources := map[int]tally{}
-	twins := make([]*finding, len(byTier))
+	twins := make([]*finding, len(sorted))
 	index := map[string][]*finding{}
-	for k, f := range byTier {
-		f.words = keywords(f)
+	for k, f := range sorted {
+		f.words = keywords(f.id, f.text)
 		t := sources[f.source]
 		t.listed++
 		if twins[k] = twinOf(f, index); twins[k] != nil {
@@ -33,22 +39,25 @@ func (r *review) followUp() {
 			}
 		}
 	}
-	for k, f := range byTier {
+	for k, f := range sorted {
 		twin, t := twins[k], sources[f.source]
 		if twin == nil {
 			continue
 		}
-		same := likeness(f, twin) >= 0.8
+		same := likeness(f, twin) >= 0.9
 		// One likeness may be chance. A list is a repeat when most of it is.
-		if !same && (t.repeated*2 < t.listed || t.listed < 2) {
+		if !same && (t.repeated*2 <= t.listed || t.listed < 2) {
 			continue
 		}
 		switch {
-		case twin.status == closed && f.status != closed && (f.status == open || !same || twin.past):
-		case f.status == closed && twin.status == unstated && same && f.id == twin.id && f.id != "":
-			twin.status = closed
-		case slices.Index(severities[:], f.mark.severity) >= slices.Index(severities[:], twin.mark.severity):
-			f.repeat, f.twin = true, twin
+		case twin.status == closed:
+			f.repeat = f.status == unstated && !twin.past && (f.tier != tierList || f.style == styleTable) && !r.isEarlierRound(twin.block)
+		case f.status == closed:
+			if twin.status == unstated && same && !f.past && !r.isEarlierRound(f.block) {
+				twin.status = closed
+			}
+		default:
+			f.repeat = bySeverity(f.mark.severity, twin.mark.severity) >= 0 && order(twin) <= order(f) && (twin.tier < tierPlan || twin.listing() == f.listing())
 		}
 	}
 }
@@ -70,8 +79,27 @@ func (r *review) closeByID() {
 		if f == nil || f.status != unstated || i < f.body.to || r.nodes[i].hidden || r.isEarlierRound(i) {
 			continue
 		}
-		f.status = r.statusOf(&finding{block: i, body: span{i, r.nodes[i].end}})
+		if s := r.statusOf(span{i, r.nodes[i].end}); s != unstated && r.cites(i, f) {
+			f.status = s
+		}
 	}
+}
+
+// cites reports whether a block with a finding's id is about that finding:
+// rounds reuse ids, so a title beside the id must have a word in common with it.
+func (r *review) cites(i int, f *finding) bool {
+	text := r.blocks[i].Text
+	if r.blocks[i].Kind == sdk.Row {
+		if text, _ = r.recordTitle(i, f.mark); r.nodes[i].end <= i+3 && len(r.blocks[i+1].Text) < 12 {
+			return true
+		}
+	}
+	_, rest, _ := strings.Cut(text, " ")
+	if r.statement(text) != unstated || r.statement(strings.TrimLeft(rest, separators)) != unstated {
+		return true
+	}
+	theirs := keywords("", strings.TrimPrefix(f.text, firstWord(text)))
+	return len(slices.DeleteFunc(keywords("", text), func(word string) bool { return !slices.Contains(theirs, word) })) > 1
 }
 
 // isEarlierRound reports whether a block is in a section on an earlier review, whose ids are its own.
@@ -92,7 +120,7 @@ func twinOf(f *finding, index map[string][]*finding) *finding {
 	best := 0.49
 	for _, word := range f.words {
 		for _, other := range index[word] {
-			if other.source == f.source && other.style == f.style {
+			if other.listing() == f.listing() && (other.source == f.source || other.mark.severity != f.mark.severity) {
 				continue
 			}
 			if score := likeness(f, other); score > best {
@@ -112,7 +140,7 @@ func likeness(a, b *finding) float64 {
 		}
 	}
 	switch {
-	case a.id != "" && a.id == b.id && shared > 1:
+	case a.id != "" && a.id == b.id && shared > 3:
 		return 1
 	case a.id != "" && b.id != "" && a.id != b.id && a.style == b.style, shared < 2 && a.text != b.text:
 		return 0
@@ -122,12 +150,12 @@ func likeness(a, b *finding) float64 {
 }
 
 // keywords returns the stems of the first telling words of a finding.
-func keywords(f *finding) []string {
+func keywords(id, text string) []string {
 	words := make([]string, 0, 10)
-	if f.id != "" {
-		words = append(words, f.id)
+	if id != "" {
+		words = append(words, id)
 	}
-	for word := range strings.SplitSeq(plain(clip(f.text, 160)), " ") {
+	for word := range strings.SplitSeq(plain(clip(text, 160)), " ") {
 		if len(word) < 3 && strings.Trim(word, "0123456789") != "" || oneOf(word, " the and for with not are from that this when fix add use issue finding ") {
 			continue
 		}

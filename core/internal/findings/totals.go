@@ -14,14 +14,21 @@ import (
 type total struct {
 	mark  *mark
 	count int
-	exact bool // else at least count, from running text
+	exact bool // else at least count
+	vague bool // running text that gives no number
 }
 
-// parseTotal reads the Text of a section's mark: "2", or "2+" for at least two.
-func parseTotal(m *mark) (count int, exact, ok bool) {
+// parseTotal reads the Text of a section's mark: "2", "2+" for at least two, or "+" for some.
+func parseTotal(m *mark) (total, bool) {
+	if m.Scope != sdk.ScopeSection || m.severity == recommendation || m.Text == "" {
+		return total{}, false
+	}
+	if m.Text == "+" {
+		return total{mark: m, count: 1, vague: true}, true
+	}
 	digits, atLeast := strings.CutSuffix(m.Text, "+")
 	count, err := strconv.Atoi(digits)
-	return count, !atLeast, m.Scope == sdk.ScopeSection && m.severity != recommendation && err == nil && count >= 0
+	return total{mark: m, count: count, exact: !atLeast}, err == nil && count >= 0
 }
 
 // deniesCritical reports whether the review says that it has no critical finding.
@@ -42,7 +49,8 @@ func (r *review) checkTotals(reading *result.Reading, chosen []*finding) *result
 		}
 	}
 	// In a long review that ranks its findings, running text does not overrule the ranks.
-	ranked := !r.short && (r.deniesCritical() || slices.ContainsFunc(r.findings, func(f *finding) bool { return f.tier < tierPlan }))
+	denied := !r.short && r.deniesCritical()
+	ranked := !r.short && slices.ContainsFunc(r.findings, func(f *finding) bool { return f.tier < tierPlan && f.mark.severity != result.Suggestion })
 	var standIn *result.Finding
 	warned := map[result.Severity]bool{}
 	slices.SortStableFunc(r.totals, func(a, b total) int { return a.mark.Block - b.mark.Block })
@@ -56,7 +64,7 @@ func (r *review) checkTotals(reading *result.Reading, chosen []*finding) *result
 			m.settle(result.Lost, "a total; the listed findings count")
 		case t.count <= have+shut[m.severity] && !r.saysOpen(m) || r.isPast(m):
 			m.settle(result.Dropped, "a total of closed findings")
-		case !t.exact && ranked && b.Kind != sdk.Code && (t.count == 1 || r.deniesCritical()):
+		case b.Kind <= sdk.Item && ((t.vague && ranked) || (!t.exact && denied)):
 			m.settle(result.Dropped, "running text, in a review that ranks its findings")
 		case m.severity == result.Critical && have == 0 && standIn == nil:
 			text, line := r.declaringLine(m)
@@ -99,7 +107,7 @@ func (r *review) clause(m *mark) string {
 }
 
 func (r *review) saysOpen(m *mark) bool {
-	return anyOf(r.clause(m), " new still remain remains remaining unresolved outstanding ")
+	return anyOf(r.clause(m), openWords)
 }
 
 // isPast reports whether a total is of findings that are closed, or is in a section that has none.
@@ -108,10 +116,10 @@ func (r *review) isPast(m *mark) bool {
 		return true
 	}
 	var in setting
-	for i, depth := r.nodes[m.Block].parent, 0; i >= 0 && depth < 8 && !in.closed && !in.other; i, depth = r.nodes[i].parent, depth+1 {
+	for i, depth := r.nodes[m.Block].parent, 0; i >= 0 && depth < 8 && !in.closed && !in.legend; i, depth = r.nodes[i].parent, depth+1 {
 		in = r.enter(i, in)
 	}
-	return (in.closed || in.other) && !r.saysOpen(m)
+	return (in.closed || in.legend || (in.other && !r.short)) && !r.saysOpen(m)
 }
 
 // declaringLine quotes the line that a mark is on.
@@ -133,7 +141,7 @@ func (r *review) declaringLine(m *mark) (string, int) {
 // namesList reports whether a block is a title such as "Issues found".
 func namesList(b sdk.Block) bool {
 	titled := b.Kind == sdk.Heading || b.Kind == sdk.Title || b.Kind == sdk.Line && strings.HasSuffix(b.Text, ":")
-	return titled && len(b.Text) <= 32 && !b.Aside && !b.Quoted && anyOf(plain(b.Text), " issues problems concerns bugs defects vulnerabilities findings ")
+	return titled && len(b.Text) <= 32 && !b.Aside && !b.Quoted && anyOf(plain(b.Text), listNouns)
 }
 
 // unranked warns of a list of findings that have no severity, which would

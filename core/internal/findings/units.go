@@ -50,6 +50,10 @@ func (r *review) units(i int) (unit, []int) {
 				return !n.numbered && n.own == nil && (unit(kind) == unitTitle || !r.hasDetail(u))
 			})
 		}
+		if unit(kind) == unitItem && r.blocks[list[0]].Kind == sdk.Item && isDigit(r.blocks[list[0]].Marker[0]) {
+			// Bullets among numbered items are details that were not indented.
+			list = slices.DeleteFunc(list, func(u int) bool { return r.blocks[u].Marker == "" || !isDigit(r.blocks[u].Marker[0]) })
+		}
 		return unit(kind), list
 	}
 	// Findings with no titles: each starts with the same label.

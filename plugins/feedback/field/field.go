@@ -49,6 +49,9 @@ func inLine(b *sdk.Block) (best sdk.Match, found bool) {
 		label := strings.TrimSpace(b.Text[start:colon])
 		from = len(b.Text) - len(strings.TrimLeft(b.Text[colon:], ":：= "))
 		kind := severity.AttributeOf(label)
+		if start == 0 && strings.EqualFold(label, "blocking") && strings.EqualFold(b.Text[from:min(from+3, len(b.Text))], "yes") {
+			return sdk.Match{Start: from, End: from + 3, Label: label, Value: severity.Critical, Scope: sdk.ScopeParent}, true
+		}
 		if kind <= rank || (start > 0 && kind == severity.Proxy) {
 			continue
 		}
@@ -88,7 +91,7 @@ func opensWithField(text string) bool {
 
 func match(label, text string, start int) (sdk.Match, bool) {
 	value := text[start:]
-	if end := strings.IndexAny(value, ".,;|)"); end > 0 && strings.Count(value, "|") < 2 && value[0]-'0' >= 10 {
+	if end := strings.IndexAny(value, ".,;|)"); end > 0 && strings.Count(value, "|") < 2 && !strings.ContainsAny(value[:end], "0123456789") {
 		value = value[:end]
 	} else if end := strings.Index(value, " | "); end > 0 && strings.Contains(value, ":") {
 		value = value[:end]

@@ -13,8 +13,8 @@ import (
 const reach = 120
 
 // statements finds where running text says that there are critical findings,
-// or none. It gives at most one of each. A match's Text is "0", or the least
-// number stated followed by "+".
+// or none. It gives at most one of each. A match's Text is "0", or "+"
+// after the number, if one is stated.
 func statements(text string) []sdk.Match {
 	lower := asciiLower(text)
 	var matches []sdk.Match
@@ -29,7 +29,8 @@ func statements(text string) []sdk.Match {
 			if start > 0 && (lower[start-1] == '-' || lower[start-1] == '_' || lower[start-1]-'a' < 26) {
 				continue
 			}
-			total := claim(clauseBefore(lower[max(start-reach, 0):start]), word, lower[at:min(at+reach, len(lower))])
+			shouted := text[start] != lower[start] && text[start+1] != lower[start+1]
+			total := claim(clauseBefore(lower[max(start-reach, 0):start]), word, lower[at:min(at+reach, len(lower))], shouted)
 			if total != "" && (len(matches) == 0 || (matches[0].Text == "0") != (total == "0")) {
 				matches = append(matches, sdk.Match{Start: start, End: at, Value: severity.Critical, Scope: sdk.ScopeSection, Text: total})
 			}
@@ -39,7 +40,7 @@ func statements(text string) []sdk.Match {
 }
 
 // claim returns the total that one use of a word states, or "".
-func claim(before []string, word, rest string) string {
+func claim(before []string, word, rest string, shouted bool) string {
 	if end := strings.IndexAny(rest, ".?!;"); end >= 0 {
 		if rest[end] == '?' {
 			return ""
@@ -47,16 +48,20 @@ func claim(before []string, word, rest string) string {
 		rest = rest[:end]
 	}
 	after := strings.FieldsFunc(rest, isGap)
-	if !namesFindings(before, word, rest, after) {
+	// Capitals, or the word "severity", mark a finding in a layout that no format knows.
+	marked := (shouted && word == "critical" && (len(after) == 0 || !strings.HasPrefix(after[0], "path"))) ||
+		(len(before) > 0 && strings.HasSuffix(before[len(before)-1], "severity"))
+	if !marked && !namesFindings(before, word, rest, after) {
 		return ""
 	}
-	count := 1
+	count := ""
 	for i, w := range before {
 		switch w {
 		case "no", "zero", "0", "without", "neither", "nothing", "none":
 			return "0"
 		case "not", "never", "nor", "cannot", "free", "if", "unless", "whether", "when", "once", "until", "would", "could", "might", "any",
-			"prevent", "prevents", "avoid", "avoids", "catch", "catches", "detect", "detects", "fixes", "resolves", "addresses", "closes", "was", "were":
+			"prevent", "prevents", "avoid", "avoids", "catch", "catches", "detect", "detects", "fixes", "resolves", "addresses", "closes",
+			"fixing", "resolving", "addressing", "preventing":
 			return ""
 		case "for", "as", "on":
 			if i == len(before)-1 {
@@ -67,13 +72,13 @@ func claim(before []string, word, rest string) string {
 			return ""
 		}
 		if n := number(w); n > 0 && i >= len(before)-2 {
-			count = n
+			count = strconv.Itoa(n)
 		}
 	}
 	if slices.ContainsFunc(after[:min(len(after), 5)], func(w string) bool { return w == "none" || w == "0" }) {
 		return "0"
 	}
-	return strconv.Itoa(count) + "+"
+	return count + "+"
 }
 
 // namesFindings reports whether the word is about findings: "a critical bug",
@@ -128,7 +133,7 @@ func clauseBefore(text string) []string {
 	return strings.FieldsFunc(text[start:], isGap)
 }
 
-func isGap(r rune) bool { return strings.ContainsRune(" ,:()/-", r) }
+func isGap(r rune) bool { return strings.ContainsRune(` ,:()/-<>="`, r) }
 
 func number(word string) int {
 	if n, err := strconv.Atoi(word); err == nil && n < 1000 {

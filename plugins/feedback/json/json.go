@@ -101,13 +101,9 @@ func rating(key string, b *sdk.Block, inFinding bool) string {
 	switch kind := severity.AttributeOf(key); {
 	case kind == severity.Named, inFinding && kind != severity.Unrelated:
 		switch value := words(b.Text); {
-		case value == "error" && (kind == severity.Named || key == "level"), value == "urgent":
-			return severity.Critical
-		case value == "note":
-			return severity.Suggestion
 		case kind == severity.Priority && len(value) == 1:
 			return severity.Of("P" + value)
-		case kind == severity.Proxy:
+		case kind == severity.Proxy && key != "level":
 			return severity.Only(value)
 		}
 		return severity.Of(b.Text)

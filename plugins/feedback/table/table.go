@@ -57,6 +57,7 @@ func readRow(cells []sdk.Block, first bool) []sdk.Match {
 		return totals
 	}
 	lists := slices.ContainsFunc(cells, func(c sdk.Block) bool { return namesFinding(c.Label) })
+	lists = lists || (hasColumn(cells, "file", "location") && hasColumn(cells, "title", "description", "summary"))
 	var best []sdk.Match
 	rank := severity.Unrelated
 	for i := range cells {
@@ -66,16 +67,18 @@ func readRow(cells []sdk.Block, first bool) []sdk.Match {
 		switch {
 		case kind == severity.Named:
 			m.Value = severity.Of(cell.Text)
-		case kind != severity.Unrelated && lists, cell.Label == "" && i < 3:
+		case kind != severity.Unrelated && lists, cell.Label == "" && i < 3, lists && isVerdict(cell):
 			m.Value, kind = severity.Only(cell.Text), max(kind, severity.Proxy)
-		case i == 0 && lists || namesFinding(cell.Label):
+		case isVerdict(cell) && best == nil:
+			best = []sdk.Match{{Block: i, End: len(cell.Text), Value: severity.Critical, Scope: sdk.ScopeSection, Text: "+"}}
+		case lists && (i == 0 || namesFinding(cell.Label)):
 			if tag, ok := severity.Tag(&sdk.Block{Kind: sdk.Heading, Text: cell.Text}); ok && tag.Start < tag.End {
 				m.Value, m.End, kind = tag.Value, tag.End, severity.Proxy
 			} else if i == 0 && len(cells) > 1 {
 				m.Value, kind = severity.Only(cell.Text), severity.Proxy
 			}
 		}
-		if m.Value == "" && cell.Text == "" && (kind == severity.Named || lists && kind == severity.Priority) {
+		if m.Value == "" && (kind == severity.Named || lists && kind == severity.Priority) {
 			m.Value = severity.OfEmoji(cell.Emoji)
 		}
 		if m.Value != "" && kind > rank {
@@ -86,6 +89,17 @@ func readRow(cells []sdk.Block, first bool) []sdk.Match {
 		}
 	}
 	return best
+}
+
+func hasColumn(cells []sdk.Block, names ...string) bool {
+	return slices.ContainsFunc(cells, func(c sdk.Block) bool {
+		return slices.ContainsFunc(names, func(name string) bool { return strings.EqualFold(c.Label, name) })
+	})
+}
+
+// isVerdict reports whether a cell gives "critical" as the result of a check.
+func isVerdict(cell *sdk.Block) bool {
+	return hasColumn([]sdk.Block{*cell}, "status", "result", "verdict", "assessment") && severity.Only(cell.Text) == severity.Critical
 }
 
 // readTotals reads a row of counts. The severities are in its first cell or in the header.

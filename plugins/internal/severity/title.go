@@ -82,6 +82,9 @@ func Tag(b *sdk.Block) (sdk.Match, bool) {
 	if _, ok := Group(b); ok {
 		return sdk.Match{}, false
 	}
+	if len(list) > 1 && list[1].before == ':' && isAnswer(b.Text, &list[0], &list[1]) {
+		return sdk.Match{}, false
+	}
 	worded := 0
 	for i := range list {
 		p := &list[i]
@@ -102,12 +105,18 @@ func Tag(b *sdk.Block) (sdk.Match, bool) {
 	return sdk.Match{Value: value}, value != ""
 }
 
+// isAnswer reports whether a line is a field, such as "Blocking: no" or "Severity: 9.8 (critical)".
+func isAnswer(text string, label, value *phrase) bool {
+	word := strings.ToLower(text[value.start:value.end])
+	return word == "yes" || word == "no" || AttributeOf(text[label.start:label.end]) == Named
+}
+
 // isTag reports whether a severity phrase stands where a tag does. worded
 // counts the words before it that say something.
 func isTag(b *sdk.Block, list []phrase, at, worded int) bool {
 	p := &list[at]
 	last := at == len(list)-1
-	if p.count != "" && p.bracket != 0 || p.count != "" && !isTitle(b) {
+	if p.count != "" && (p.bracket != 0 || worded > 0 || !isTitle(b)) {
 		return false
 	}
 	if worded == 0 {
@@ -126,7 +135,7 @@ func isTag(b *sdk.Block, list []phrase, at, worded int) bool {
 		return next != ',' && (next != '*' || !isLower(b.Text[list[at+1].start]) || isShouted(b.Text[p.levelStart:p.levelEnd]))
 	}
 	// A tag after a title must not be a remark on something else: "effort: 2h (low)".
-	if !p.pure() || p.risk || p.noun == plural || (p.level.faint && !isTitle(b)) || strings.EqualFold(b.Text[p.start:p.end], "optional") {
+	if !p.pure() || p.risk || p.noun == plural || (p.level.faint && b.Kind != sdk.Heading && !isDigit(b.Text[0])) || strings.EqualFold(b.Text[p.start:p.end], "optional") {
 		return false
 	}
 	if isTitle(b) {

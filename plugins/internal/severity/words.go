@@ -49,7 +49,9 @@ func levelOf(word string) level {
 	case "blockers", "criticals", "showstoppers",
 		"críticos", "críticas", "critici", "critiques", "kritische", "bloquants", "bloqueantes", "bloqueadores", "критические", "критичные":
 		return level{value: Critical, firm: true, noun: plural}
-	case "p0", "must fix", "mustfix", "must address", "must change", "must resolve", "fatal", "severe", "必须修复", "必须修改", "必須", "緊急", "紧急", "긴급":
+	case "must fix", "mustfix", "must address", "must change", "must resolve":
+		return level{value: Critical, firm: true}
+	case "p0", "fatal", "severe", "必须修复", "必须修改", "必須", "緊急", "紧急", "긴급":
 		return level{value: Critical}
 	case "required changes", "required fixes", "mandatory fixes":
 		return level{value: Critical, faint: true, noun: plural}
@@ -97,7 +99,7 @@ func classOf(word string) class {
 		"priorité", "schweregrad", "priorität", "серьёзность", "приоритет", "严重程度", "严重性", "严重级别", "优先级", "级别", "风险", "重要度", "重大度", "深刻度", "優先度", "심각도", "우선순위":
 		return attribute
 	case "found", "identified", "detected", "remaining", "open", "new", "outstanding", "unresolved", "additional", "other", "potential", "total", "count",
-		"and", "or", "to", "be", "the", "for", "of", "with", "that", "a", "one", "have", "has", "fix", "fixed", "resolved", "addressed", "all", "still",
+		"and", "or", "to", "be", "the", "for", "of", "with", "that", "a", "have", "has", "fix", "fixed", "resolved", "addressed", "all", "still",
 		"before", "merge", "merging", "release", "ship", "production", "approval", "required", "recommended", "immediate", "immediately", "now", "soon",
 		"action", "attention", "follow", "up", "style", "tier", "pre", "existing", "very", "危", "级", "項", "个", "件", "건":
 		return filler

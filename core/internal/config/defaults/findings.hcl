@@ -2,8 +2,8 @@
 cues {
   # A status that closes a finding, or in a section's title all the findings there.
   finding_closed = [
-    "fixed", "resolved", "addressed", "closed", "done", "remediated", "corrected", "mitigated", "patched", "fix applied", "fixes applied",
-    "dismissed", "withdrawn", "retracted", "refuted", "rejected", "false positive", "false positives", "non issue", "non issues",
+    "fixed", "resolved", "addressed", "closed", "remediated", "corrected", "mitigated", "patched", "fix applied", "fixes applied",
+    "dismissed", "withdrawn", "retracted", "refuted", "false positive", "false positives", "non issue", "non issues",
     "not an issue", "not a bug", "by design", "wontfix", "won t fix", "accepted risk",
     "resuelto", "resolvido", "corrigido", "corrigé", "behoben", "исправлено", "已修复", "已解决", "修正済", "対応済", "해결됨", "수정됨",
   ]
@@ -11,7 +11,7 @@ cues {
   finding_open = [
     "open", "not", "t", "never", "still", "but", "however", "except", "only", "partial", "partially", "partly", "mostly", "incorrectly",
     "unresolved", "unfixed", "remaining", "remains", "remain", "pending", "deferred", "reopened", "regressed", "incomplete",
-    "be", "if", "once", "until", "unless", "when", "claimed",
+    "be", "if", "once", "until", "unless", "when", "claimed", "part", "later", "follow up",
   ]
   # Labels of a finding's parts.
   finding_detail = [
@@ -31,15 +31,15 @@ cues {
   ]
   # Titles of sections that repeat findings, that plan the work on them, and that hold none.
   section_summary = [
-    "summary", "overview", "recap", "top", "conclusion", "verdict", "decision", "final", "overall", "tl dr", "bottom line", "grade",
+    "summary", "overview", "recap", "top", "conclusion", "verdict", "decision", "final", "overall", "rating", "tl dr", "bottom line", "grade",
     "breakdown", "statistics", "matrix", "at a glance", "总结", "摘要", "结论", "요약", "결론",
   ]
   section_plan = [
-    "recommendation", "recommendations", "recommended", "plan", "roadmap", "next steps", "action", "actions", "remediation", "fixes",
-    "required changes", "checklist", "priorities", "order", "conditions", "timeline", "todo",
+    "recommendation", "recommendations", "recommended", "plan", "roadmap", "action", "actions", "remediation", "fixes",
+    "required changes", "checklist", "priorities", "next", "conditions", "timeline", "todo",
   ]
   section_other = [
     "strengths", "positive", "positives", "praise", "highlights", "well", "what s good", "good practices", "accomplishments", "achievements",
-    "legend", "definitions", "severity levels", "severity scale", "severity guide", "rubric", "criteria", "methodology", "context",
+    "legend", "definitions", "severity levels", "severity scale", "severity guide", "rubric", "context",
   ]
 }

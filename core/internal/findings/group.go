@@ -1,0 +1,128 @@
+package findings
+
+import (
+	"strings"
+
+	"github.com/verdict/verdict/core/result"
+	"github.com/verdict/verdict/sdk"
+)
+
+// isGroupTitle tells "P0: crashes and data loss" over a list of findings from
+// "P0: the lock is kept" over its details.
+func (r *review) isGroupTitle(i int) bool {
+	b, n := &r.blocks[i], &r.nodes[i]
+	if n.own.Scope != sdk.ScopeBlock || !n.stated() || n.rank > rankTitle || n.id != "" || r.hasDetail(i) {
+		return false
+	}
+	unit, units := r.units(i)
+	if len(units) == 0 {
+		return false
+	}
+	u, first := units[0], r.firstChild(i)
+	leads := !n.numbered && n.own.Start == 0 || firstWord(n.label) == "priority"
+	switch {
+	case unit <= unitTitle:
+		return b.Kind != sdk.Line && ((r.nodes[u].numbered && (leads || u == first)) || (leads && u == first && r.hasDetail(u)))
+	case unit == unitRow:
+		return len(units) > 1 && r.blocks[first].Kind == sdk.Table && r.nodes[u].end > u+3
+	case unit != unitItem || u != first || !leads:
+		return false
+	}
+	item := &r.blocks[u]
+	ordered := isDigit(item.Marker[0])
+	if r.nodes[u].id != "" || (ordered && leadingNumber(item.Marker) > 1) {
+		return true
+	}
+	if b.Kind == sdk.Line {
+		return false
+	}
+	return (item.Lead > 0 && (ordered || r.nodes[u].label == "")) || r.besideGroups[n.parent] == n.rank || anyOf(plain(b.Text), listNouns)
+}
+
+// visitGroup adds the findings beneath a block that gives them a severity.
+func (r *review) visitGroup(i int, m *mark, in setting) {
+	style := r.styleOf(i)
+	if r.blocks[i].Kind == sdk.Line {
+		style = styleLabel
+	}
+	r.besideGroups[r.nodes[i].parent] = r.nodes[i].rank
+	if n := &r.nodes[i]; n.advice != nil && n.rank >= rankGroup && r.blocks[i].Kind != sdk.Title && !r.grouped {
+		m.settle(result.Lost, "read as recommendations")
+		return
+	}
+	before := len(r.findings)
+	if !r.addUnits(i, m, in, style) && len(r.findings) == before {
+		r.addWhole(i, m, in, style)
+	}
+	if len(r.findings) > before {
+		m.settle(result.Lost, "its findings state their own severity")
+	}
+}
+
+// addUnits adds the units beneath i, and reports whether it has any.
+func (r *review) addUnits(i int, m *mark, in setting, style style) bool {
+	unit, units := r.units(i)
+	if first := r.firstChild(i); first >= 0 && r.blocks[first].Kind <= sdk.Title && unit > unitTitle && r.saysNone(first) {
+		m.settle(result.Dropped, "a placeholder")
+		return true
+	}
+	for _, u := range units {
+		n := &r.nodes[u]
+		if n.group != nil || n.stated() || n.taken {
+			continue
+		}
+		if within := r.enter(u, in); r.isCategory(u, within, in) {
+			within.source = in.source
+			if !within.other && r.addUnits(u, m, within, style) {
+				n.taken = true
+			}
+			continue
+		}
+		r.add(u, m, in, style)
+	}
+	for c := range r.children(i) {
+		r.visitWithin(c, in, style)
+	}
+	return len(units) > 0
+}
+
+// visitWithin visits what is left of a group. What it lists is in the group's style.
+func (r *review) visitWithin(i int, in setting, style style) {
+	before := len(r.findings)
+	r.visit(i, in)
+	for _, f := range r.findings[before:] {
+		f.style = style
+	}
+}
+
+// addWhole adds a group that has prose or details but no list, as one finding.
+func (r *review) addWhole(i int, m *mark, in setting, style style) {
+	first := r.firstChild(i)
+	b, n := &r.blocks[i], &r.nodes[i]
+	counted := m.Text != "" // its total is checked later
+	switch {
+	case first >= 0 && r.saysNone(first):
+		m.settle(result.Dropped, "a placeholder")
+	case first >= 0 && (r.nodes[first].detail || (r.nodes[first].group == nil && r.blocks[first].Kind != sdk.Heading)):
+		if !counted || n.rank < rankGroup {
+			r.add(i, m, in, style)
+		}
+	case counted:
+	case first < 0 && b.Kind <= sdk.Title && len(after(b.Text, m.End)) > 24:
+		r.add(i, m, in, style) // "Critical issues: the token is logged"
+	case first < 0 && n.end > i+1 && r.blocks[i+1].Quoted && !r.isNone(r.blocks[i+1].Text):
+		r.totals = append(r.totals, total{mark: m, count: 1})
+	default:
+		m.settle(result.Dropped, "nothing is listed")
+	}
+}
+
+// after returns what follows the first colon or dash beyond an offset.
+func after(text string, from int) string {
+	for _, sep := range [...]string{": ", " — ", " – ", " - "} {
+		if _, rest, ok := strings.Cut(text[from:], sep); ok {
+			return rest
+		}
+	}
+	return ""
+}

@@ -1,0 +1,93 @@
+package findings
+
+import (
+	"strings"
+
+	"github.com/verdict/verdict/sdk"
+)
+
+// describe notes what a block's own text shows.
+func (r *review) describe(i int) {
+	b, n := &r.blocks[i], &r.nodes[i]
+	n.hidden = b.Aside || b.Quoted || b.FrontMatter
+	switch {
+	case n.hidden:
+	case b.Kind >= sdk.Cell:
+		n.label, n.value = plain(clip(b.Label, 60)), b.Text
+	case b.Kind <= sdk.Item && b.Text != "":
+		label, value, ok := cutLabel(b.Text)
+		if !ok && b.Lead > 0 && b.Lead < maxLabel && b.Text[b.Lead-1] == '.' { // "**Fix.** Close it."
+			label, value, ok = b.Text[:b.Lead], strings.TrimSpace(b.Text[b.Lead:]), true
+		}
+		if ok || b.Kind == sdk.Heading || b.Kind == sdk.Title {
+			label, _, _ = strings.Cut(label, " (")
+			name := plain(clip(label, 60))
+			if n.detail = r.isDetail(name); ok || n.detail {
+				n.label, n.value = name, value
+			}
+		}
+		if !n.detail {
+			n.numbered, n.id = numbering(b.Text)
+		}
+	}
+}
+
+const maxLabel = 48
+
+// cutLabel splits "label: value". Without a label it returns the whole text.
+func cutLabel(text string) (label, value string, ok bool) {
+	if at := strings.IndexAny(clip(text, maxLabel), ":："); at > 0 && (at+1 == len(text) || !isDigit(text[at+1])) {
+		return text[:at], strings.TrimLeft(text[at:], ":： "), true
+	}
+	return text, "", false
+}
+
+// isDetail reports whether a plain label names a finding's part: "fix", "suggested fix", "option 2".
+func (r *review) isDetail(label string) bool {
+	const qualifiers = " recommended suggested proposed required preferred current expected actual affected estimated potential concrete the" +
+		" attack exploit failure option options direction needed applied s "
+	if r.cues.is(label, cueDetail) {
+		return true
+	}
+	first, rest, _ := strings.Cut(label, " ")
+	return (oneOf(first, qualifiers) && r.cues.is(rest, cueDetail)) || (oneOf(rest, qualifiers) && r.cues.is(first, cueDetail)) ||
+		(len(firstWord(rest)) == 1 && oneOf(first, " option step scenario alternative approach "))
+}
+
+// numbering reports whether text opens with a number or an id, and returns an
+// id that is made to be cited: "WR-01" or "Finding 3", but not "3.".
+func numbering(text string) (numbered bool, id string) {
+	first, rest, _ := strings.Cut(clip(text, 48), " ")
+	word := strings.Trim(first, "[]():.,")
+	switch {
+	case word == "":
+		return false, ""
+	case strings.Trim(word, "0123456789.#") == "":
+		return word != first || strings.ContainsAny(word, ".#") || strings.Trim(firstWord(rest), "-—–") == "", ""
+	case len(word) == 1:
+		return isUpper(word[0]) && word != first, ""
+	case isID(word):
+		return true, strings.ReplaceAll(word, "-", "")
+	}
+	// One or two words, then a number and a break: "Issue #3:", "Critical finding 1 —".
+	for name, n := word, 0; n < 2 && isUpper(word[0]) && word == first; n++ {
+		next, tail, _ := strings.Cut(rest, " ")
+		number := strings.Trim(next, "#:.)")
+		breaks := number != strings.TrimPrefix(next, "#") || tail == "" || strings.IndexByte("-([\xe2", tail[0]) >= 0
+		if number != "" && len(number) < 5 && strings.Trim(number, "0123456789.") == "" && breaks {
+			if oneOf(strings.ToLower(word), " priority tier phase part round section area level ") {
+				return true, ""
+			}
+			return true, strings.ToUpper(name) + number
+		}
+		name, rest = name+next, tail
+	}
+	return false, ""
+}
+
+// isID reports whether a word is like WR-01 or F3. P1 is a severity.
+func isID(word string) bool {
+	word = strings.TrimRight(word, "ab")
+	return len(word) > 1 && isUpper(word[0]) && isDigit(word[len(word)-1]) && (len(word) > 2 || word[0] != 'P') &&
+		strings.Trim(word, "ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-.#") == ""
+}

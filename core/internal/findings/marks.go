@@ -1,0 +1,124 @@
+package findings
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/verdict/verdict/core/internal/config"
+	"github.com/verdict/verdict/core/result"
+	"github.com/verdict/verdict/sdk"
+)
+
+// mark is a match, and what became of it.
+type mark struct {
+	sdk.Match
+	plugin   string
+	severity result.Severity
+	custom   bool // from a project's own pattern or plugin
+	fate     result.Fate
+	reason   string
+}
+
+// implied reports whether no word states the severity: an emoji or an id hints at it.
+func (m *mark) implied() bool { return m.Start == m.End && m.Label == "" && !m.custom }
+
+// settle records a fate. A group's mark is settled once for each finding in
+// it, and keeps the best.
+func (m *mark) settle(fate result.Fate, reason string) {
+	if m.fate == "" || (m.fate != result.Won && fate != result.Dropped && fate != m.fate) {
+		m.fate, m.reason = fate, reason
+	}
+}
+
+func collect(cfg *config.Config, matches map[string][]sdk.Match) []mark {
+	n := 0
+	for _, found := range matches {
+		n += len(found)
+	}
+	marks := make([]mark, 0, n)
+	for _, format := range cfg.Formats {
+		custom := strings.Contains(format, ".") ||
+			slices.ContainsFunc(cfg.Patterns, func(p *config.Pattern) bool { return p.Kind == sdk.Feedback && p.Name == format })
+		for _, m := range matches[format] {
+			marks = append(marks, mark{Match: m, plugin: format, severity: result.Severity(strings.ToUpper(m.Value)), custom: custom})
+		}
+	}
+	return marks
+}
+
+func (r *review) candidate(m *mark) result.Candidate {
+	m.settle(result.Dropped, "a detail of a finding")
+	b := &r.blocks[m.Block]
+	text := b.Text[m.Start:m.End]
+	for _, other := range [...]string{b.Label, b.Emoji, clip(b.Text, 20), m.Value} {
+		if text == "" {
+			text = other
+		}
+	}
+	return result.Candidate{Kind: string(sdk.Feedback), Plugin: m.plugin, Line: b.Line, Text: text, Fate: m.fate, Detail: m.reason}
+}
+
+// sortMarks gives each block its marks, and sets aside those that can be no finding.
+func (r *review) sortMarks() {
+	for i := range r.marks {
+		m := &r.marks[i]
+		b, n := &r.blocks[m.Block], &r.nodes[m.Block]
+		t, counted := parseTotal(m)
+		switch {
+		case m.severity != recommendation && m.severity != result.Critical && m.severity != result.Warning && m.severity != result.Suggestion:
+			m.settle(result.Dropped, "not a severity")
+		case b.Aside:
+			m.settle(result.Dropped, "not part of the answer")
+		case b.Quoted:
+			m.settle(result.Dropped, "quoted")
+		case b.Kind == sdk.Code && !counted:
+			m.settle(result.Dropped, "in code")
+		case counted:
+			r.totals = append(r.totals, t)
+			introduces := strings.HasSuffix(b.Text, ":") || (t.exact && (b.Kind == sdk.Heading || b.Kind == sdk.Title || r.listFollows(m.Block)))
+			if introduces && t.count > 0 && !n.hidden && !r.sharesBlock(i) {
+				n.group = m
+			}
+		case b.FrontMatter:
+			m.settle(result.Dropped, "in front matter")
+		case m.severity == recommendation:
+			keep(&n.advice, m)
+		case m.Scope == sdk.ScopeSection:
+			keep(&n.group, m)
+		case m.Scope == sdk.ScopeParent:
+			n.isField = n.isField || !m.implied()
+		default:
+			keep(&n.own, m)
+		}
+		r.grouped = r.grouped || (n.group == m && m.severity != result.Suggestion)
+	}
+}
+
+// listFollows reports whether a list is indented beneath an item, or comes straight after a line.
+func (r *review) listFollows(i int) bool {
+	if i+1 == len(r.blocks) || r.blocks[i+1].Kind != sdk.Item {
+		return false
+	}
+	return r.blocks[i+1].Parent == i || (r.blocks[i].Kind == sdk.Line && (!r.blocks[i].Continues || r.blocks[i+1].Line == r.blocks[i].Line+1))
+}
+
+// sharesBlock reports whether the i-th mark is one of several totals on a line.
+func (r *review) sharesBlock(i int) bool {
+	for _, j := range [...]int{i - 1, i + 1} {
+		if j >= 0 && j < len(r.marks) && r.marks[j].Block == r.marks[i].Block && r.marks[j].plugin == r.marks[i].plugin && r.marks[j].severity != recommendation {
+			return true
+		}
+	}
+	return false
+}
+
+// keep puts the better of two marks in a slot: a stated one, a project's own, the first.
+func keep(slot **mark, m *mark) {
+	if old := *slot; old != nil {
+		if !old.implied() && (old.custom || !m.custom) || m.implied() {
+			old, m = m, old
+		}
+		old.settle(result.Lost, "also read by "+m.plugin)
+	}
+	*slot = m
+}
