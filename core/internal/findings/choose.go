@@ -120,6 +120,9 @@ func (r *review) additions(main listing) func(*finding) bool {
 		case r.short || followsUp: // a short reply has no room to repeat itself
 			return true
 		}
+		if main.style() == styleLabel && f.style == styleInline { // both are remarks within an analysis
+			return true
+		}
 		// High findings under headings, medium ones in a table.
 		return (f.style == styleTable) != (main.style() == styleTable) && f.style != styleInline && f.style != styleLabel && !words[r.word(f.mark)]
 	}

@@ -32,8 +32,8 @@ type review struct {
 	short  bool
 
 	firstHeading int
-	grouped      bool         // some critical findings or warnings are in groups
-	besideGroups map[int]rank // for a block, the rank of the groups directly beneath it
+	grouped      bool // some critical findings or warnings are in groups
+	scales       map[scale]bool
 
 	marks    []mark
 	totals   []total
@@ -43,7 +43,7 @@ type review struct {
 // Read appends to the reading's findings, recommendations, warnings and
 // candidates, from each format's matches. The decision has been read already.
 func Read(reading *result.Reading, cfg *config.Config, report *sdk.Report, matches map[string][]sdk.Match) {
-	r := &review{blocks: report.Blocks, marks: collect(cfg, matches), besideGroups: map[int]rank{}}
+	r := &review{blocks: report.Blocks, marks: collect(cfg, matches)}
 	if len(r.marks) == 0 && !slices.ContainsFunc(r.blocks, namesList) {
 		return
 	}

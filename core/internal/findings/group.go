@@ -1,6 +1,7 @@
 package findings
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/verdict/verdict/core/result"
@@ -11,32 +12,59 @@ import (
 // "P0: the lock is kept" over its details.
 func (r *review) isGroupTitle(i int) bool {
 	b, n := &r.blocks[i], &r.nodes[i]
-	if n.own.Scope != sdk.ScopeBlock || !n.stated() || n.rank > rankTitle || n.id != "" || r.hasDetail(i) {
+	u := r.firstChild(i)
+	if n.own.Scope != sdk.ScopeBlock || !n.stated() || n.rank > rankTitle || n.id != "" || u < 0 {
 		return false
 	}
-	unit, units := r.units(i)
-	if len(units) == 0 {
-		return false
-	}
-	u, first := units[0], r.firstChild(i)
-	leads := !n.numbered && n.own.Start == 0 || firstWord(n.label) == "priority"
-	switch {
-	case unit <= unitTitle:
-		return b.Kind != sdk.Line && ((r.nodes[u].numbered && (leads || u == first)) || (leads && u == first && r.hasDetail(u)))
-	case unit == unitRow:
-		return len(units) > 1 && r.blocks[first].Kind == sdk.Table && r.nodes[u].end > u+3
-	case unit != unitItem || u != first || !leads:
-		return false
-	}
-	item := &r.blocks[u]
-	ordered := isDigit(item.Marker[0])
-	if r.nodes[u].id != "" || (ordered && leadingNumber(item.Marker) > 1) {
+	first := &r.blocks[u]
+	leads := (!n.numbered && n.own.Start == 0) || firstWord(n.label) == "priority"
+	if leads && leadingNumber(first.Marker) > 1 { // the numbers go on from the group above
 		return true
 	}
-	if b.Kind == sdk.Line {
+	unit, units := r.units(i)
+	if len(units) == 0 || b.Kind == sdk.Line || r.hasDetail(i) {
 		return false
 	}
-	return (item.Lead > 0 && (ordered || r.nodes[u].label == "")) || r.besideGroups[n.parent] == n.rank || anyOf(plain(b.Text), listNouns)
+	switch d := &r.nodes[units[0]]; {
+	case unit <= unitTitle:
+		return (d.numbered && (leads || units[0] == u)) || (leads && units[0] == u && r.hasDetail(u))
+	case unit == unitRow:
+		return len(units) > 1 && first.Kind == sdk.Table && d.end > units[0]+3
+	case unit != unitItem || units[0] != u || !leads:
+		return false
+	default:
+		titled := d.id != "" || (first.Lead > 0 && (leadingNumber(first.Marker) > 0 || d.label == ""))
+		return titled || r.scales[scale{n.parent, n.rank}] || anyOf(plain(b.Text), listNouns)
+	}
+}
+
+// scale names the titles of one rank beneath one block.
+type scale struct {
+	parent int
+	rank   rank
+}
+
+// findScales notes the runs of titles that are the steps of a severity scale:
+// one of them is a group, or they are short top headings, each with its own word.
+func (r *review) findScales() {
+	r.scales = map[scale]bool{}
+	words := map[scale][]string{}
+	broken := map[scale]bool{}
+	for i := range r.nodes {
+		n := &r.nodes[i]
+		switch key := (scale{n.parent, n.rank}); {
+		case n.rank > rankGroup:
+		case n.group != nil:
+			r.scales[key] = true
+		case n.stated() && !broken[key]:
+			word := r.word(n.own)
+			broken[key] = n.rank > 2 || n.own.Start > 0 || strings.Count(plain(r.blocks[i].Text), " ") > 4 || slices.Contains(words[key], word)
+			words[key] = append(words[key], word)
+		}
+	}
+	for key, list := range words {
+		r.scales[key] = r.scales[key] || (len(list) > 1 && !broken[key])
+	}
 }
 
 // visitGroup adds the findings beneath a block that gives them a severity.
@@ -45,7 +73,6 @@ func (r *review) visitGroup(i int, m *mark, in setting) {
 	if r.blocks[i].Kind == sdk.Line {
 		style = styleLabel
 	}
-	r.besideGroups[r.nodes[i].parent] = r.nodes[i].rank
 	if n := &r.nodes[i]; n.advice != nil && n.rank >= rankGroup && r.blocks[i].Kind != sdk.Title && !r.grouped {
 		m.settle(result.Lost, "read as recommendations")
 		return

@@ -28,7 +28,9 @@ func (r *review) statusOf(body span) status {
 		switch {
 		case b.Aside, b.Kind == sdk.Code, b.Text == "" && b.Emoji == "":
 		case b.Kind >= sdk.Cell:
-			said = r.memberStatus(i)
+			if n.parent == body.from || (b.Kind == sdk.Cell && r.isPartRow(n.parent)) {
+				said = r.memberStatus(i)
+			}
 		case i == body.from && !n.detail:
 			if said = r.titleStatus(b); said == unstated {
 				said = r.proseStatus(i, body.to)
@@ -163,7 +165,7 @@ func (r *review) titleStatus(b *sdk.Block) status {
 				said = r.statement(last) // "Lock is kept ✅ FIXED", "[P0 RESOLVED]"
 			}
 			// After a colon a plain word may be the value of something else: "socket: closed".
-			quiet := text[start] == ':' && !isUpper(part[0])
+			quiet := text[start] == ':' && !isUpper(part[0]) && !isID(text[:start])
 			switch {
 			case said == open, s == closed && oneOf(firstWord(plain(clip(part, 12))), contrasts+"only partially "):
 				s = open

@@ -91,8 +91,11 @@ func withoutTag(text string, start, end int) string {
 		return strings.TrimRight(head, separators)
 	case strings.Trim(head, separators) == "" || oneOf(strings.ToLower(head), " issue suggestion todo question "):
 		return rest
-	case numbered && len(head) < 16:
-		return strings.TrimRight(head, " :-—–|·") + " " + rest
+	case (numbered && len(head) < 16) || !strings.Contains(head, " "):
+		if head = strings.TrimRight(head, " :-—–|·"); strings.HasPrefix(tail, ":") && !strings.HasSuffix(head, ".") {
+			head += ":"
+		}
+		return head + " " + rest
 	case opens:
 		return strings.TrimSpace(head + tail)
 	}

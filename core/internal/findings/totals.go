@@ -64,7 +64,7 @@ func (r *review) checkTotals(reading *result.Reading, chosen []*finding) *result
 			m.settle(result.Lost, "a total; the listed findings count")
 		case t.count <= have+shut[m.severity] && !r.saysOpen(m) || r.isPast(m):
 			m.settle(result.Dropped, "a total of closed findings")
-		case b.Kind <= sdk.Item && ((t.vague && ranked) || (!t.exact && denied)):
+		case b.Kind != sdk.Code && b.Kind != sdk.Value && ((t.vague && ranked) || (!t.exact && denied)):
 			m.settle(result.Dropped, "running text, in a review that ranks its findings")
 		case m.severity == result.Critical && have == 0 && standIn == nil:
 			text, line := r.declaringLine(m)
@@ -84,26 +84,26 @@ func (r *review) checkTotals(reading *result.Reading, chosen []*finding) *result
 	return standIn
 }
 
-// clause returns the plain words of the sentence that a mark is in.
+// clause returns the plain words of the sentence or row that a mark is in.
 func (r *review) clause(m *mark) string {
-	b := &r.blocks[m.Block]
-	if b.Kind == sdk.Code {
+	switch b := &r.blocks[m.Block]; b.Kind {
+	case sdk.Code:
 		return ""
+	case sdk.Cell:
+		return plain(r.rowText(b.Parent))
+	default:
+		before := b.Text[max(m.Start-120, 0):m.Start]
+		return plain(before[strings.LastIndex(before, ". ")+1:] + sentence(b.Text[m.Start:]))
 	}
-	if b.Kind == sdk.Cell {
-		var cells []string
-		for c := range r.children(b.Parent) {
-			if cells = append(cells, clip(r.blocks[c].Text, 40)); len(cells) > 8 {
-				break
-			}
-		}
-		return plain(strings.Join(cells, " "))
+}
+
+// rowText returns the start of a row.
+func (r *review) rowText(row int) string {
+	var cells []string
+	for c := row + 1; c < min(r.nodes[row].end, row+9); c++ {
+		cells = append(cells, clip(r.blocks[c].Text, 80))
 	}
-	before := b.Text[max(m.Start-120, 0):m.Start]
-	if at := strings.LastIndex(before, ". "); at >= 0 {
-		before = before[at:]
-	}
-	return plain(before + sentence(b.Text[m.Start:]))
+	return strings.Join(cells, " | ")
 }
 
 func (r *review) saysOpen(m *mark) bool {
@@ -131,7 +131,7 @@ func (r *review) declaringLine(m *mark) (string, int) {
 		text, _, _ := strings.Cut(b.Text[max(start, m.Start-80):], "\n")
 		return strings.ToValidUTF8(clip(strings.TrimSpace(text), 300), ""), b.Line + strings.Count(b.Text[:start], "\n")
 	case sdk.Cell:
-		return "critical: " + m.Text, b.Line
+		return r.rowText(b.Parent), b.Line
 	case sdk.Value:
 		return b.Label + ": " + b.Text, b.Line
 	}
@@ -147,8 +147,12 @@ func namesList(b sdk.Block) bool {
 // unranked warns of a list of findings that have no severity, which would
 // otherwise read as a clean review.
 func (r *review) unranked() []string {
+	marked := map[int]bool{}
+	for i := range r.marks {
+		marked[r.marks[i].Block] = true
+	}
 	for i := range r.blocks {
-		if !namesList(r.blocks[i]) || r.enter(i, setting{}).closed || r.nodes[i].holds || r.isReportTitle(i) {
+		if marked[i] || !namesList(r.blocks[i]) || r.enter(i, setting{}).closed || r.nodes[i].holds || r.isReportTitle(i) {
 			continue
 		}
 		if _, units := r.units(i); len(units) > 0 && r.nodes[units[0]].group == nil && !r.saysNone(r.firstChild(i)) && !r.isNone(r.blocks[units[0]].Text) {

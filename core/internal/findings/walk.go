@@ -1,6 +1,8 @@
 package findings
 
 import (
+	"slices"
+
 	"github.com/verdict/verdict/core/result"
 	"github.com/verdict/verdict/sdk"
 )
@@ -44,10 +46,20 @@ const (
 	styles
 )
 
+// walk collects the findings. JSON speaks for itself wherever it stands, so it
+// is read first, and is no part of the prose around it.
 func (r *review) walk() {
+	for i := range r.blocks {
+		if b, n := &r.blocks[i], &r.nodes[i]; b.Kind >= sdk.Object && !n.hidden && (b.Parent < 0 || r.blocks[b.Parent].Kind < sdk.Object) {
+			r.visit(i, setting{source: i})
+			n.hidden = true
+		}
+	}
+	r.findScales()
 	for c := range r.children(-1) {
 		r.visit(c, setting{source: -1})
 	}
+	slices.SortStableFunc(r.findings, func(a, b *finding) int { return a.block - b.block })
 }
 
 func (r *review) visit(i int, in setting) {
@@ -169,8 +181,9 @@ func (r *review) add(i int, m *mark, in setting, style style) {
 	r.takeBody(f, in)
 }
 
-// takeBody keeps a finding's details from being findings, except one that is
-// tagged as worse than the finding itself.
+// takeBody keeps a finding's details from being findings. A detail that opens
+// with a tag is one all the same if it is critical and the finding is not, or
+// if it merely follows a tagged line.
 func (r *review) takeBody(f *finding, in setting) {
 	in.closed = in.closed || f.status == closed
 	for j := f.body.from; j < f.body.to; j++ {
@@ -178,8 +191,11 @@ func (r *review) takeBody(f *finding, in setting) {
 		if d.taken || (d.own != nil && d.body.to > 0) {
 			continue
 		}
-		if d.stated() && d.own.Scope == sdk.ScopeBlock && !d.detail && d.own.severity == result.Critical && f.mark.severity != result.Critical {
-			r.add(j, d.own, in, f.style)
+		if d.stated() && d.own.Scope == sdk.ScopeBlock && d.own.Start <= 1 && !d.detail {
+			worse := d.own.severity == result.Critical && f.mark.severity != result.Critical
+			if worse || (d.parent == f.block && r.blocks[f.block].Kind == sdk.Line) {
+				r.add(j, d.own, in, f.style)
+			}
 		}
 		d.taken = true
 	}

@@ -116,7 +116,7 @@ func isAnswer(text string, label, value *phrase) bool {
 func isTag(b *sdk.Block, list []phrase, at, worded int) bool {
 	p := &list[at]
 	last := at == len(list)-1
-	if p.count != "" && (p.bracket != 0 || worded > 0 || !isTitle(b)) {
+	if p.count != "" && (p.bracket != 0 || worded > 0 || (!isTitle(b) && strings.Contains(b.Text[p.start:p.end], p.count))) {
 		return false
 	}
 	if worded == 0 {
@@ -152,7 +152,7 @@ func isTag(b *sdk.Block, list []phrase, at, worded int) bool {
 	case p.bracket != 0:
 		return titled || (b.Kind == sdk.Item && (loud || p.level.value == Critical))
 	case p.before == '-' || p.before == '*':
-		return (titled || b.Kind == sdk.Item) && (loud || p.level.firm) && (last || list[at+1].before != ',')
+		return (titled || b.Kind == sdk.Item) && (loud || (p.level.firm && p.before == '-')) && (last || list[at+1].before != ',')
 	}
 	return false
 }

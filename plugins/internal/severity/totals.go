@@ -18,7 +18,7 @@ func Totals(b *sdk.Block) []sdk.Match {
 	for i := range list {
 		p := &list[i]
 		count := p.count
-		if !p.pure() || p.level.faint || p.id != "" {
+		if !p.pure() || p.level.faint || p.id != "" || (count != "" && !strings.Contains(b.Text[p.start:p.end], count)) {
 			continue
 		}
 		if count == "" && !p.number && i+1 < len(list) {

@@ -11,7 +11,7 @@ cues {
   finding_open = [
     "open", "not", "t", "never", "still", "but", "however", "except", "only", "partial", "partially", "partly", "mostly", "incorrectly",
     "unresolved", "unfixed", "remaining", "remains", "remain", "pending", "deferred", "reopened", "regressed", "incomplete",
-    "be", "if", "once", "until", "unless", "when", "claimed", "part", "later", "follow up",
+    "be", "if", "once", "until", "unless", "when", "claimed", "in part", "later", "follow up",
   ]
   # Labels of a finding's parts.
   finding_detail = [
