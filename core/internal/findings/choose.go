@@ -89,12 +89,10 @@ func (r *review) listingOf(severity result.Severity, main listing) listing {
 	if best == noListing {
 		best = r.fullest(tierSummary, tierSummary, stands)
 	}
-	// A plan ranks work, not findings. It counts where nothing else does, or where it says "must".
-	if best == noListing && (main == noListing || (severity == result.Critical && !r.deniesCritical())) {
-		best = r.fullest(tierPlan, tierPlan, stands)
-	}
-	if best == noListing && main == noListing {
-		best = r.fullest(tierHint, tierHint, stands)
+	// A plan or a hint counts where there is no list, or where a critical finding would be lost.
+	needed := main == noListing || (severity == result.Critical && !r.deniesCritical())
+	for t := tierPlan; t <= tierHint && best == noListing && needed; t++ {
+		best = r.fullest(t, t, stands)
 	}
 	return best
 }

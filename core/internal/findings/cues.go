@@ -17,6 +17,7 @@ const (
 	cueSummary
 	cuePlan
 	cueOther
+	cuePrefix // the first words of a longer phrase
 )
 
 // cueNames gives each list's name in the config, in the order of the constants.
@@ -26,18 +27,21 @@ var cueNames = [...]string{"finding_closed", "finding_open", "finding_detail", "
 type cues struct {
 	phrases  map[string]cue
 	unspaced []string // phrases in scripts that have no spaces between words
-	longest  int      // in words
 }
 
 func newCues(lists map[string][]string) *cues {
-	c := &cues{phrases: make(map[string]cue, 256)}
+	c := &cues{phrases: make(map[string]cue, 320)}
 	for bit, name := range cueNames {
 		for _, phrase := range lists[name] {
 			if phrase = plain(phrase); phrase == "" {
 				continue
 			}
 			c.phrases[phrase] |= 1 << bit
-			c.longest = max(c.longest, strings.Count(phrase, " ")+1)
+			for at := range len(phrase) {
+				if phrase[at] == ' ' {
+					c.phrases[phrase[:at]] |= cuePrefix
+				}
+			}
 			if isUnspaced(phrase) {
 				c.unspaced = append(c.unspaced, phrase)
 			}
@@ -51,10 +55,10 @@ func (c *cues) is(text string, set cue) bool { return c.phrases[text]&set != 0 }
 // cut removes the longest phrase of a set from the start of text.
 func (c *cues) cut(text string, set cue) (rest string, ok bool) {
 	rest = text
-	for end, n := 0, 0; end < len(text) && n < c.longest; n++ {
+	for end, sets := 0, cuePrefix; end < len(text) && sets&cuePrefix != 0; {
 		word, _, _ := strings.Cut(text[end:], " ")
 		end += len(word) + 1
-		if c.is(text[:end-1], set) {
+		if sets = c.phrases[text[:end-1]]; sets&set != 0 {
 			rest, ok = text[min(end, len(text)):], true
 		}
 	}
@@ -100,7 +104,7 @@ func isUnspaced(text string) bool {
 func plain(text string) string {
 	simple := true
 	for i := 0; i < len(text) && simple; i++ {
-		simple = text[i]-'a' < 26
+		simple = text[i]-'a' < 26 || (text[i] == ' ' && i > 0 && i+1 < len(text) && text[i-1] != ' ')
 	}
 	if simple {
 		return text
@@ -109,6 +113,10 @@ func plain(text string) string {
 	out.Grow(len(text))
 	gap := false
 	for _, r := range text {
+		if r < utf8.RuneSelf && (byte(r)|0x20-'a' < 26 || isDigit(byte(r))) && !gap {
+			out.WriteByte(byte(r) | 0x20)
+			continue
+		}
 		if !unicode.IsLetter(r) && !unicode.IsDigit(r) {
 			gap = out.Len() > 0
 			continue

@@ -3,6 +3,7 @@ package findings_test
 import (
 	"context"
 	"fmt"
+	"math/rand/v2"
 	"os"
 	"path/filepath"
 	"slices"
@@ -202,11 +203,7 @@ func FuzzRead(f *testing.F) {
 		if err != nil {
 			t.Skip(err)
 		}
-		for _, found := range read(t, cfg, text).Findings {
-			if found.Text == "" || !utf8.ValidString(found.Text) || found.Line < 1 || found.Line > strings.Count(text, "\n")+1 {
-				t.Errorf("bad finding %+v", found)
-			}
-		}
+		checkFindings(t, cfg, text)
 	})
 }
 
@@ -243,5 +240,39 @@ func BenchmarkRead(b *testing.B) {
 				read(b, cfg, input[1])
 			}
 		})
+	}
+}
+
+// Lines of different layouts, mixed and cut short, make outlines that no fixture has.
+func TestMixedLayouts(t *testing.T) {
+	cfg := defaults(t)
+	var lines []string
+	for _, r := range reviews(t) {
+		text, _, _ := strings.Cut(r.text, "## Files read")
+		lines = append(lines, strings.Split(text, "\n")...)
+	}
+	random := rand.New(rand.NewPCG(1, 2))
+	for range 4000 {
+		var text strings.Builder
+		for range 1 + random.IntN(30) {
+			line := []rune(lines[random.IntN(len(lines))])
+			switch cut := random.IntN(len(line) + 1); random.IntN(8) {
+			case 0:
+				line = line[:cut]
+			case 1:
+				line = line[cut:]
+			}
+			text.WriteString(string(line) + []string{"\n", "\n", "\n\n", "\n  ", " "}[random.IntN(5)])
+		}
+		checkFindings(t, cfg, text.String())
+	}
+}
+
+func checkFindings(t *testing.T, cfg *config.Config, text string) {
+	t.Helper()
+	for _, found := range read(t, cfg, text).Findings {
+		if found.Text == "" || !utf8.ValidString(found.Text) || found.Line < 1 || found.Line > strings.Count(text, "\n")+1 {
+			t.Fatalf("bad finding %+v in %q", found, text)
+		}
 	}
 }

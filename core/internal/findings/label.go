@@ -36,10 +36,17 @@ const maxLabel = 48
 
 // cutLabel splits "label: value". Without a label it returns the whole text.
 func cutLabel(text string) (label, value string, ok bool) {
-	if at := strings.IndexAny(clip(text, maxLabel), ":："); at > 0 && (at+1 == len(text) || !isDigit(text[at+1])) {
+	if at := firstColon(clip(text, maxLabel)); at > 0 && (at+1 == len(text) || !isDigit(text[at+1])) {
 		return text[:at], strings.TrimLeft(text[at:], ":： "), true
 	}
 	return text, "", false
+}
+
+func firstColon(text string) int {
+	if at := strings.Index(text, "："); at >= 0 && !strings.Contains(text[:at], ":") {
+		return at
+	}
+	return strings.IndexByte(text, ':')
 }
 
 // isDetail reports whether a plain label names a finding's part: "fix", "suggested fix", "option 2".

@@ -154,6 +154,9 @@ func (r *review) titleStatus(b *sdk.Block) status {
 	s, start, text := unstated, 0, clip(b.Text, 400)
 	for i, c := range text + "\n" {
 		spaced := i+1 >= len(text) || text[i+1] == ' '
+		if (c == ' ' || (c >= 'a' && c <= 'z')) && i != b.Lead {
+			continue
+		}
 		if !strings.ContainsRune("()[]|—–→\n", c) && i != b.Lead && (!spaced || (c != ':' && c != '.' && (c != '-' || i == 0 || text[i-1] > '-'))) {
 			continue
 		}
