@@ -76,7 +76,7 @@ func (p *page) inEntry(c *candidate, x context) bool {
 		switch r := p.role(i); {
 		case above.Kind == sdk.Item && !r.summary && !whole && (b.Kind == sdk.Item || r.entry || !b.Continues):
 			return true
-		case r.entry && !(p.standsFree(c, i) && !isAdvice(c)) && !(whole && c.block.Kind != sdk.Item):
+		case r.entry && (isAdvice(c) || !p.standsFree(c, i)) && (!whole || b.Kind == sdk.Item):
 			return true
 		case r.group && b.Kind == sdk.Item && !whole && (c.outcome <= proceed || !isCapitals(c.text())) && !p.standsFree(c, i):
 			return true

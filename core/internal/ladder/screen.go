@@ -18,7 +18,7 @@ func (p *page) screen(c *candidate, x *context) string {
 		c.Label = strings.TrimSuffix(x.before, ": ") // the pattern matched only the value of "Review: APPROVE"
 		c.label, *x = name, contextOf(c)
 	}
-	labelled := c.label != "" && !(c.weak && c.kind == sdk.Decision)
+	labelled := c.label != "" && (!c.weak || c.kind != sdk.Decision)
 	code, inCode := spanAt(b.Code, c.Start)
 	_, struck := spanAt(b.Struck, c.Start)
 	switch {
