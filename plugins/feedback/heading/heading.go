@@ -20,7 +20,7 @@ func find(_ context.Context, report *sdk.Report) ([]sdk.Match, error) {
 	var matches []sdk.Match
 	for i := range report.Blocks {
 		b := &report.Blocks[i]
-		if b.Kind != sdk.Heading && b.Kind != sdk.Title {
+		if (b.Kind != sdk.Heading && b.Kind != sdk.Title) || !severity.Mentioned(b) {
 			continue
 		}
 		if m, ok := severity.Tag(b); ok && (m.Start == m.End || severity.Totals(b) == nil) {

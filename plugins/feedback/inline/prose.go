@@ -63,7 +63,7 @@ func claim(before []string, word, rest string, shouted bool) string {
 			"prevent", "prevents", "avoid", "avoids", "catch", "catches", "detect", "detects", "fixes", "resolves", "addresses", "closes",
 			"fixing", "resolving", "addressing", "preventing":
 			return ""
-		case "for", "as", "on":
+		case "for", "on", "each", "every":
 			if i == len(before)-1 {
 				return ""
 			}

@@ -49,8 +49,8 @@ func readRow(cells []sdk.Block, first bool) []sdk.Match {
 		if first && severity.AttributeOf(cells[0].Label) == severity.Named && severity.Only(cells[1].Label) != "" {
 			label, value = cells[0].Label, cells[1].Label
 		}
-		if level := severity.Of(value); level != "" && severity.AttributeOf(label) >= severity.Priority {
-			return []sdk.Match{{Block: -1, Label: label, Value: level, Scope: sdk.ScopeParent}}
+		if severity.AttributeOf(label) >= severity.Priority && severity.Of(value) != "" {
+			return []sdk.Match{{Block: -1, Label: label, Value: severity.Of(value), Scope: sdk.ScopeParent}}
 		}
 	}
 	if totals := readTotals(cells); totals != nil {
@@ -106,7 +106,10 @@ func isVerdict(cell *sdk.Block) bool {
 func readTotals(cells []sdk.Block) []sdk.Match {
 	var matches []sdk.Match
 	for i, cell := range cells {
-		if level := severity.Only(cell.Label); level != "" && isCount(cell.Text) {
+		if !isCount(cell.Text) {
+			continue
+		}
+		if level := severity.Only(cell.Label); level != "" {
 			matches = append(matches, total(i, &cell, level, count(cell.Text)))
 		}
 	}
@@ -141,6 +144,9 @@ func isCount(text string) bool { return count(text) >= 0 }
 
 // count reads "3", "3 (all new)" or "3 issues"; anything else is -1.
 func count(text string) int {
+	if text == "" || text[0]-'0' >= 10 {
+		return -1
+	}
 	digits, rest, _ := strings.Cut(text, " ")
 	n, err := strconv.Atoi(digits)
 	if err != nil || (rest != "" && rest[0] != '(' && !namesFinding(rest)) {

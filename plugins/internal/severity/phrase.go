@@ -55,11 +55,11 @@ func (p *phrase) names() bool {
 // maxPhrases bounds the work on one line. Tags stand near its start or its end.
 const maxPhrases = 16
 
-// split appends the phrases of text[from:] to list. lead is where bold type ends.
-func split(list []phrase, text string, from, lead int) []phrase {
+// split appends the phrases of text to list. lead is where bold type ends.
+func split(list []phrase, text string, lead int) []phrase {
 	var before, bracket byte
-	start := from
-	for i := from; i <= len(text) && len(list) < maxPhrases; {
+	start := 0
+	for i := 0; i <= len(text) && len(list) < maxPhrases; {
 		sep, n := separator(text, i)
 		if n == 0 && (i != lead || i == start) {
 			i++

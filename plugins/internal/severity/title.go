@@ -10,11 +10,11 @@ import (
 // Group reads a title or label that names a group of findings: "Critical
 // issues (2)". The match's Text is the total that it declares, if any.
 func Group(b *sdk.Block) (sdk.Match, bool) {
-	if len(b.Text) > 120 || !Mentioned(b) {
+	if len(b.Text) > 120 || (!isTitle(b) && len(b.Text) > 40 && strings.HasSuffix(b.Text, ".")) || !Mentioned(b) {
 		return sdk.Match{}, false
 	}
 	var buf [maxPhrases]phrase
-	return group(b, split(buf[:0], b.Text, 0, 0))
+	return group(b, split(buf[:0], b.Text, 0))
 }
 
 func group(b *sdk.Block, list []phrase) (sdk.Match, bool) {
@@ -75,7 +75,7 @@ func isValue(list []phrase, at int) bool {
 // an emoji or the initials of an id imply one, the match's span is empty.
 func Tag(b *sdk.Block) (sdk.Match, bool) {
 	var buf [maxPhrases]phrase
-	list := split(buf[:0], b.Text, 0, b.Lead)
+	list := split(buf[:0], b.Text, b.Lead)
 	if len(list) == 0 {
 		return sdk.Match{}, false
 	}
@@ -197,7 +197,7 @@ func isShouted(word string) bool {
 
 // IsAdvice reports whether a title or label introduces recommendations.
 func IsAdvice(title string) bool {
-	if len(title) > 60 {
+	if len(title) > 60 || (!strings.Contains(title, "tion") && !strings.Contains(title, "TION")) {
 		return false
 	}
 	words := strings.Fields(strings.ToLower(strings.Trim(title, "0123456789.): ")))

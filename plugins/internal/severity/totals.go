@@ -14,7 +14,7 @@ func Totals(b *sdk.Block) []sdk.Match {
 	}
 	var buf [maxPhrases]phrase
 	var matches []sdk.Match
-	list := split(buf[:0], b.Text, 0, 0)
+	list := split(buf[:0], b.Text, 0)
 	for i := range list {
 		p := &list[i]
 		count := p.count

@@ -14,7 +14,7 @@ func Of(value string) string {
 		return Suggestion
 	}
 	var buf [maxPhrases]phrase
-	list := split(buf[:0], value, 0, 0)
+	list := split(buf[:0], value, 0)
 	if len(list) > 1 && list[0].level.value == "" && list[0].digits != "" && list[0].others <= 1 {
 		list = list[1:]
 	}

@@ -4,6 +4,7 @@ package severity
 
 import (
 	"strings"
+	"unicode/utf8"
 
 	"github.com/verdict/verdict/sdk"
 )
@@ -168,16 +169,13 @@ func hintOfID(id string) string {
 
 // OfEmoji returns the severity that a block's first emoji stands for, or "".
 func OfEmoji(emoji string) string {
-	for _, r := range emoji {
-		switch r {
-		case '🔴', '🟥', '🚨', '⛔', '🛑':
-			return Critical
-		case '🟠', '🟧', '🟡', '🟨':
-			return Warning
-		case '🔵', '🟦', '🟢', '🟩', '💡':
-			return Suggestion
-		}
-		break
+	switch r, _ := utf8.DecodeRuneInString(emoji); r {
+	case '🔴', '🟥', '🚨', '⛔', '🛑':
+		return Critical
+	case '🟠', '🟧', '🟡', '🟨':
+		return Warning
+	case '🔵', '🟦', '🟢', '🟩', '💡':
+		return Suggestion
 	}
 	return ""
 }
@@ -206,7 +204,7 @@ func Mentioned(b *sdk.Block) bool {
 		if i < len(text) && text[i] >= 0xc3 && text[i] != 0xe2 {
 			return true
 		}
-		if n > 0 && (levelOf(string(buf[:n])).value != "" || opensPair(string(buf[:n])) || (i == n && hintOfID(text[:n]) != "")) {
+		if n > 0 && (levelOf(string(buf[:n])).value != "" || opensPair(string(buf[:n])) || (i <= n+1 && hintOfID(text[i-n:i]) != "")) {
 			return true
 		}
 	}
