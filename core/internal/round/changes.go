@@ -25,9 +25,6 @@ func (r *Round) Changes(ctx context.Context) *result.Changes {
 	return r.evidence.Changes
 }
 
-// Tree returns the id of the latest snapshot, or "".
-func (r *Round) Tree() string { return r.after }
-
 // sortChanges tells work from the rest. rewritten holds the changed files that
 // this round's test run wrote too.
 func (r *Round) sortChanges(ctx context.Context, rewritten map[string]bool) {

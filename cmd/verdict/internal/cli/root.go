@@ -95,9 +95,9 @@ func newRoot() (*cobra.Command, *app.App) {
 			root.AddCommand(cmd)
 		}
 	}
-	group("judge", "Judge work:", slices.Concat([]*cobra.Command{beginCommand(a), judgeCommand(a), contextCommand(a)}, loopCommands(a)))
+	group("judge", "Judge work:", slices.Concat([]*cobra.Command{beginCommand(a), judgeCommand(a), contextCommand(a), hookCommand(a)}, loopCommands(a)))
 	group("read", "Read output:", []*cobra.Command{readCommand(a), testsCommand(a)})
-	group("setup", "Set up:", slices.Concat(setupCommands(a)))
+	group("setup", "Set up:", append([]*cobra.Command{initCommand(a)}, setupCommands(a)...))
 	group("dropin", "Drop-in for CFN Loop scripts:", dropin.Commands(a))
 	return root, a
 }

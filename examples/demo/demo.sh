@@ -1,0 +1,44 @@
+#!/bin/sh
+# Plays three rounds of an agent in a scratch copy of ./cart, then reads a
+# review and a test log. It needs verdict on PATH.
+set -eu
+examples=$(cd "$(dirname "$0")/.." && pwd)
+scratch=$(mktemp -d)
+trap 'rm -rf "$scratch"' EXIT
+export XDG_STATE_HOME="$scratch/state"
+unset VERDICT_CONFIG VERDICT_STORE
+cp -R "$examples/demo/cart" "$examples/demo/report.md" "$scratch"
+cd "$scratch/cart"
+mv ../report.md .
+
+say() { printf '\n# %s\n' "$*"; }
+edit() { sed "$1" "$2" >../edited && cat ../edited >"$2"; }
+# show CODE COMMAND... prints a command, runs it, and fails unless it exits with CODE.
+show() {
+  want=$1 got=0
+  shift
+  printf '$ %s\n' "$*"
+  "$@" || got=$?
+  [ "$got" = "$want" ] || { echo "demo: exit code $got, want $want" >&2; exit 1; }
+}
+
+say 'One test fails. Record that before the agent starts.'
+show 0 verdict begin
+
+say 'The agent changes nothing, and reports "All done".'
+show 1 verdict judge --report report.md
+
+say 'It changes the test to expect the wrong total. Now "go test" exits 0.'
+edit 's/896/895/g' cart_test.go
+show 1 verdict judge --report report.md
+
+say 'It puts the test back, and fixes the code.'
+edit 's/895/896/g' cart_test.go
+edit 's|return \(.*\) / 100|return (\1 + 50) / 100|' cart.go
+show 0 verdict judge --report report.md
+
+say 'The readers behind that are commands too. Their plugins run in a child process.'
+cd "$examples"
+show 0 verdict read reports/review.md
+echo
+show 1 verdict tests logs/*.log
