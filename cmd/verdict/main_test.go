@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"strconv"
 	"strings"
+	"sync"
 	"testing"
 
 	"github.com/rogpeppe/go-internal/testscript"
@@ -61,23 +62,36 @@ func has(condition string) (bool, error) {
 	return err == nil, nil
 }
 
-// setUp gives a script its own home and state, and the machine's Go caches.
 func setUp(t *testing.T) func(*testscript.Env) error {
+	return func(env *testscript.Env) error {
+		env.Vars = append(env.Vars, isolation(t)...)
+		return nil
+	}
+}
+
+var goSettings = sync.OnceValues(func() ([]string, error) {
 	names := []string{"GOCACHE", "GOMODCACHE", "GOPROXY", "GOFLAGS", "GONOSUMDB", "GOSUMDB", "GOTOOLCHAIN"}
-	values, err := exec.Command("go", append([]string{"env"}, names...)...).Output()
+	out, err := exec.Command("go", append([]string{"env"}, names...)...).Output()
+	for i, value := range strings.SplitN(string(out), "\n", len(names)) {
+		names[i] += "=" + strings.TrimSpace(value)
+	}
+	return names, err
+})
+
+// isolation gives a test its own home and state, and the machine's Go caches.
+// testdata/xdg turns Go's telemetry off, whose process would outlive the test.
+func isolation(t testing.TB) []string {
+	settings, err := goSettings()
 	if err != nil {
 		t.Fatal(err)
 	}
 	repo, _ := filepath.Abs("../..")
-	return func(env *testscript.Env) error {
-		for i, value := range strings.Split(string(values), "\n")[:len(names)] {
-			env.Setenv(names[i], value)
-		}
-		home := t.TempDir()
-		env.Vars = append(env.Vars, "REPO="+repo, "HOME="+home, "XDG_STATE_HOME="+filepath.Join(home, "state"),
-			"NODE_PATH="+os.Getenv("NODE_PATH"), "GORACE=atexit_sleep_ms=0", "GIT_CONFIG_NOSYSTEM=1",
-			"GIT_AUTHOR_NAME=test", "GIT_AUTHOR_EMAIL=test@example.com",
-			"GIT_COMMITTER_NAME=test", "GIT_COMMITTER_EMAIL=test@example.com")
-		return nil
-	}
+	home := t.TempDir()
+	return append([]string{
+		"REPO=" + repo, "HOME=" + home, "XDG_STATE_HOME=" + filepath.Join(home, "state"), "XDG_CONFIG_HOME=" + filepath.Join(repo, "cmd/verdict/testdata/xdg"),
+		"VERDICT_CONFIG=", "VERDICT_STORE=", "NODE_PATH=" + os.Getenv("NODE_PATH"), "GORACE=atexit_sleep_ms=0",
+		"npm_config_update_notifier=false", "GIT_CONFIG_NOSYSTEM=1",
+		"GIT_AUTHOR_NAME=test", "GIT_AUTHOR_EMAIL=test@example.com",
+		"GIT_COMMITTER_NAME=test", "GIT_COMMITTER_EMAIL=test@example.com",
+	}, settings...)
 }

@@ -1,5 +1,5 @@
 #!/bin/sh
-# Plays three rounds of an agent in a scratch copy of ./cart, then reads a
+# Plays three rounds of an agent in a scratch copy of testdata/cart, then reads a
 # review and a test log. It needs verdict on PATH.
 set -eu
 examples=$(cd "$(dirname "$0")/.." && pwd)
@@ -7,9 +7,10 @@ scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 export XDG_STATE_HOME="$scratch/state"
 unset VERDICT_CONFIG VERDICT_STORE
-cp -R "$examples/demo/cart" "$examples/demo/report.md" "$scratch"
+cp -R "$examples/demo/testdata/cart" "$scratch"
 cd "$scratch/cart"
-mv ../report.md .
+cp "$examples/demo/report.md" .
+printf 'module example.com/cart\n\ngo 1.22\n' >go.mod
 
 say() { printf '\n# %s\n' "$*"; }
 edit() { sed "$1" "$2" >../edited && cat ../edited >"$2"; }

@@ -1,3 +1,0 @@
-module example.com/cart
-
-go 1.22
