@@ -62,7 +62,7 @@ func Bent(s Suite, edits []testsource.Edit) (names []string, reason string) {
 func touches(edits []testsource.Edit, t result.Test) bool {
 	top, _, _ := strings.Cut(t.Name, "/")
 	return slices.ContainsFunc(edits, func(e testsource.Edit) bool {
-		return !e.Harmless && (e.Role != testsource.Tests || slices.Contains(e.Defined, top) || strings.HasSuffix(e.Path, path.Clean("/" + t.Suite)[1:]) ||
+		return !e.Harmless && (e.Role != testsource.Tests || slices.Contains(e.Defined, top) || (t.Suite != "" && strings.HasSuffix(e.Path, t.Suite)) ||
 			(t.File != nil && path.Base(*t.File) == path.Base(e.Path)))
 	})
 }

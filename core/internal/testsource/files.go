@@ -94,9 +94,12 @@ func asWritten(file, was, now string) string {
 	case name == "Cargo.toml":
 		return restoreSections(was, now, "[[test]]", "[lib]")
 	case path.Ext(name) == ".rs" && !strings.Contains("/"+file, "/tests/") && name != "tests.rs":
-		code, _ := splitRust(now)
-		_, tests := splitRust(was)
-		return code + tests
+		code, after := splitRust(now)
+		_, before := splitRust(was)
+		if before == after {
+			return now
+		}
+		return code + before
 	}
 	return was
 }

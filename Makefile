@@ -1,0 +1,50 @@
+VERSION   ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo devel)
+PREFIX    ?= $(HOME)/.local
+PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64
+TESTFLAGS ?=
+
+# grpcnotrace leaves out gRPC's debug pages, which cost start-up time.
+BUILD = CGO_ENABLED=0 go build -trimpath -tags grpcnotrace \
+	-ldflags '-s -w -X github.com/verdict/verdict/cmd/verdict/internal/cli.version=$(VERSION)'
+
+.PHONY: build install demo test cover lint bench fuzz dist clean
+
+build:
+	$(BUILD) -o bin/verdict ./cmd/verdict
+
+install: build
+	mkdir -p "$(DESTDIR)$(PREFIX)/bin"
+	install -m 755 bin/verdict "$(DESTDIR)$(PREFIX)/bin/verdict"
+	@echo "Installed in $(PREFIX)/bin, which must be on your PATH."
+
+demo: build
+	@PATH="$(CURDIR)/bin:$$PATH" sh examples/demo/demo.sh
+
+test:
+	go test -timeout 60m $(TESTFLAGS) ./...
+
+cover:
+	mkdir -p bin
+	$(MAKE) test TESTFLAGS='$(TESTFLAGS) -coverpkg=./... -coverprofile=bin/cover.out'
+	@sh .ci/coverage bin/cover.out
+
+lint:
+	@unformatted=$$(gofmt -l $$(git ls-files '*.go')); test -z "$$unformatted" || { echo "run gofmt -w on: $$unformatted"; exit 1; }
+	go mod tidy -diff
+	GOOS=darwin go vet ./...
+	golangci-lint run ./...
+	cd examples/node-plugin && npm run --silent lint
+
+dist:
+	rm -rf dist
+	set -e; for platform in $(PLATFORMS); do \
+		name=verdict_$(VERSION)_$${platform%/*}_$${platform#*/}; \
+		GOOS=$${platform%/*} GOARCH=$${platform#*/} $(BUILD) -o dist/$$name/verdict ./cmd/verdict; \
+		cp -R README.md LICENSE docs dist/$$name; \
+		tar -C dist -czf dist/$$name.tar.gz $$name; \
+		rm -r dist/$$name; \
+	done
+	cd dist && { command -v sha256sum >/dev/null && sha256sum *.tar.gz || shasum -a 256 *.tar.gz; } >checksums.txt
+
+clean:
+	rm -rf bin dist
