@@ -1,6 +1,7 @@
 VERSION   ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo devel)
 PREFIX    ?= $(HOME)/.local
 PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64
+FUZZTIME  ?= 2m
 TESTFLAGS ?=
 
 # grpcnotrace leaves out gRPC's debug pages, which cost start-up time.
@@ -34,6 +35,21 @@ lint:
 	GOOS=darwin go vet ./...
 	golangci-lint run ./...
 	cd examples/node-plugin && npm run --silent lint
+
+# ORIGINAL is a folder with process-loop2.cjs: see docs/benchmarks.md.
+bench: export ORIGINAL ?= $(shell ../shared/peer dir 2>/dev/null)
+bench: export VERDICT_BIN = $(CURDIR)/bin/verdict
+bench: build
+	go test -run '^$$' -bench Review -benchtime 200x ./cmd/verdict/bench
+	go test -run '^$$' -bench 'Log|Tree' -benchtime 7x ./cmd/verdict/bench
+	go test -run '^$$' -bench Warm ./core
+
+fuzz:
+	set -e; for package in $$(go list ./...); do \
+		for target in $$(go test -list '^Fuzz' $$package | grep '^Fuzz'); do \
+			go test -run '^$$' -fuzz "^$$target$$" -fuzztime $(FUZZTIME) $$package; \
+		done; \
+	done
 
 dist:
 	rm -rf dist

@@ -66,6 +66,13 @@ func Open(options Options) (*Host, error) {
 	if err != nil {
 		return nil, err
 	}
+	var bundled []sdk.Info
+	for _, p := range options.Plugins {
+		bundled = append(bundled, p.Info())
+	}
+	if err := cfg.CheckNames(bundled); err != nil {
+		return nil, err
+	}
 	for _, warning := range cfg.Warnings() {
 		log.Warn(warning)
 	}

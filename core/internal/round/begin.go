@@ -5,6 +5,7 @@ import (
 	"context"
 	"crypto/rand"
 	"encoding/json"
+	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -139,8 +140,7 @@ type cachedRuns struct {
 const cacheName = "last-runs.json"
 
 func cacheKey(b *history.Baseline) string {
-	key, _ := json.Marshal([]any{b.Tree, b.ConfigSHA256, b.Plugins, b.Suites})
-	return config.Digest(key)
+	return config.Digest(fmt.Appendf(nil, "%s %s %q %#v", b.Tree, b.ConfigSHA256, b.Plugins, b.Suites))
 }
 
 // keepRuns caches runs that went through. The cache may fail: it only saves time.

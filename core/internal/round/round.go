@@ -236,6 +236,9 @@ func (r *Round) baseName() string {
 // If not, Examine and Hear do nothing, and the round fails.
 func (r *Round) Trusted() bool { return len(r.evidence.Altered) == 0 }
 
+// Tree returns the id of the latest snapshot, or "".
+func (r *Round) Tree() string { return r.after }
+
 // Hear reads an agent's output and adds it to the evidence.
 func (r *Round) Hear(ctx context.Context, role, name string, output []byte) error {
 	if !r.Trusted() {
