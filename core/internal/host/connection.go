@@ -100,7 +100,7 @@ func (l *launcher) shakeHands(ctx context.Context, c *connection) error {
 	})
 	protocol, err := c.client.Client()
 	client, ok := protocol.(*goplugin.GRPCClient)
-	if err != nil || !ok || client.Conn.GetState() != connectivity.Ready {
+	if err != nil || !ok || !connects(ctx, client.Conn) {
 		if c.exitsWithin(grace / 10) {
 			return errors.New(c.epitaph(" after its handshake"))
 		}
@@ -116,6 +116,12 @@ func (l *launcher) shakeHands(ctx context.Context, c *connection) error {
 	}
 	c.served, err = infosFromWire(reply.Plugins)
 	return err
+}
+
+// connects waits for the outcome of the first attempt to connect. gRPC lets
+// calls through a moment before it reports that the connection is ready.
+func connects(ctx context.Context, conn *grpc.ClientConn) bool {
+	return conn.WaitForStateChange(ctx, connectivity.Connecting) && conn.GetState() != connectivity.TransientFailure
 }
 
 // parseHandshake returns the socket in a line "1|VERSION|unix|SOCKET|grpc".

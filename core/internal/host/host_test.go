@@ -193,6 +193,20 @@ func TestCallsAtOnceShareAProcess(t *testing.T) {
 	wantError(t, err, "the host is closed")
 }
 
+func TestManyLaunchesAtOnce(t *testing.T) {
+	var wg sync.WaitGroup
+	for range 40 {
+		h, _ := bundled(t, config.Shared)
+		wg.Go(func() {
+			defer h.Close()
+			if found, err := find(h, "0.5"); err != nil || len(found["calm"]) != 1 {
+				t.Error(found, err)
+			}
+		})
+	}
+	wg.Wait()
+}
+
 func TestPatternBlocks(t *testing.T) {
 	cfg := parse(t, `
 		pattern "confidence" "Grade" {
