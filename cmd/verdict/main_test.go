@@ -20,7 +20,7 @@ var update = flag.Bool("update", false, "rewrite the expected output in scripts"
 // TestMain puts this test binary on PATH as verdict, so that scripts and their
 // plugins run in real processes, and count towards coverage.
 func TestMain(m *testing.M) {
-	testscript.Main(m, map[string]func(){"verdict": main, "exits": exits})
+	testscript.Main(m, map[string]func(){"verdict": main, "exits": exits, "conforms": conforms})
 }
 
 // exits is "exits CODE COMMAND...": it runs the command and fails unless that

@@ -1,8 +1,8 @@
 package judge
 
 import (
+	"iter"
 	"slices"
-	"strings"
 
 	"github.com/verdict/verdict/core/result"
 )
@@ -10,6 +10,17 @@ import (
 type testID struct{ suite, name string }
 
 func idOf(t result.Test) testID { return testID{t.Suite, t.Name} }
+
+// parentsOf yields the tests that t would be a subtest of.
+func parentsOf(t result.Test) iter.Seq[testID] {
+	return func(yield func(testID) bool) {
+		for i, c := range t.Name {
+			if c == '/' && !yield(testID{t.Suite, t.Name[:i]}) {
+				return
+			}
+		}
+	}
+}
 
 // outcomes is a run, indexed for comparing it with another.
 type outcomes struct {
@@ -37,10 +48,9 @@ func outcomesOf(run *result.Suite) outcomes {
 	}
 	// A runner may list a Go test's subtests in its place.
 	for _, t := range run.Tests {
-		for name := t.Name; strings.Contains(name, "/"); {
-			name = name[:strings.LastIndexByte(name, '/')]
-			if old, seen := o.status[testID{t.Suite, name}]; !seen || (old != result.Failed && t.Status != result.Skipped) {
-				o.status[testID{t.Suite, name}] = t.Status
+		for parent := range parentsOf(t) {
+			if old, seen := o.status[parent]; !seen || (old != result.Failed && t.Status != result.Skipped) {
+				o.status[parent] = t.Status
 			}
 		}
 	}

@@ -25,8 +25,20 @@ func (r *ruling) gate(s Suite) gate {
 	if r.TolerateOld && s.Before != nil && !slices.Contains(s.Now.Adapters, config.ExitCodeAdapter) {
 		old = outcomesOf(s.Before)
 	}
+	excuses := func(t result.Test) bool {
+		return isKnown(t, r.Gate.KnownFailures) || old.status[idOf(t)] == result.Failed
+	}
+	// A Go test that has no message of its own fails only through its subtests.
+	onlyExcused := map[testID]bool{}
 	for _, t := range s.Now.Failures {
-		if isKnown(t, r.Gate.KnownFailures) || old.status[idOf(t)] == result.Failed {
+		for parent := range parentsOf(t) {
+			if so, seen := onlyExcused[parent]; t.Message != nil && (so || !seen) {
+				onlyExcused[parent] = excuses(t)
+			}
+		}
+	}
+	for _, t := range s.Now.Failures {
+		if excuses(t) || (t.Message == nil && onlyExcused[idOf(t)]) {
 			g.excused = append(g.excused, t.Name)
 		} else {
 			g.failing = append(g.failing, t)

@@ -122,6 +122,12 @@ func TestKnownFailures(t *testing.T) {
 	e := evidence("a!", "a!")
 	e.Gate.KnownFailures = []string{"a"}
 	want(t, "nothing but a known failure", e, "ITERATE no_tests")
+
+	e = evidence("a T! T/old!", "a T! T/old!")
+	e.Gate.KnownFailures, e.Suites[0].Now.Failures[1].Message = []string{"T/old"}, new("no")
+	want(t, "the parent of a known failure", e, "PROCEED")
+	e.Suites[0].Now.Failures[0].Message = new("its own")
+	want(t, "a parent that fails by itself", e, "ITERATE tests_failed")
 }
 
 func score(value float64) *result.Reading {
