@@ -42,4 +42,4 @@ say 'The readers behind that are commands too. Their plugins run in a child proc
 cd "$examples"
 show 0 verdict read reports/review.md
 echo
-show 1 verdict tests logs/*.log
+show 1 verdict tests logs/jest.txt

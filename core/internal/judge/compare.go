@@ -172,13 +172,13 @@ func (r *ruling) compareRuns(s Suite, earlier *result.Suite) {
 	}
 	name, was, is := r.prefix(s), earlier.Passed+earlier.Failed, s.Now.Passed+s.Now.Failed
 	if len(skipped) > 0 {
-		r.failEdit("tests_skipped", restoreTests, "%s%s ran at the baseline, but now skipped", name, some(skipped))
+		r.failEdit("tests_skipped", restoreTests, "%s%s now skipped", name, these(skipped, "ran at the baseline, and is", "ran at the baseline, and are"))
 	}
 	switch {
 	case len(vanished) > 0:
-		r.failEdit("tests_removed", restoreTests, "%s%s failed at the baseline, and no longer there", name, some(vanished))
+		r.failEdit("tests_removed", restoreTests, "%s%s", name, these(vanished, "failed at the baseline, and no longer runs", "failed at the baseline, and no longer run"))
 	case len(renamed) > newPasses:
-		r.failEdit("tests_removed", restoreTests, "%s%s passed at the baseline, and no longer there", name, some(renamed))
+		r.failEdit("tests_removed", restoreTests, "%s%s", name, these(renamed, "passed at the baseline, and no longer runs", "passed at the baseline, and no longer run"))
 	case len(skipped) == 0 && earlier.Counted && s.Now.Counted && is < was:
 		r.failEdit("tests_removed", restoreTests, "%s%s ran, and %d did at the baseline", name, count(is, "test"), was)
 	}

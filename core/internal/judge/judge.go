@@ -190,6 +190,14 @@ func some(names []string) string {
 	return fmt.Sprintf("%s and %d more", strings.Join(names[:shown], ", "), len(names)-shown)
 }
 
+// these lists names as the subject of a verb, which is given for one and for many.
+func these(names []string, one, many string) string {
+	if len(names) == 1 {
+		return names[0] + " " + one
+	}
+	return some(names) + " " + many
+}
+
 func count(n int, noun string) string {
 	if n != 1 {
 		noun += "s"
