@@ -54,7 +54,12 @@ func (r *Round) Examine(ctx context.Context) error {
 	if e.Edits, err = r.readEdits(ctx); err != nil {
 		return err
 	}
-	return r.replay(ctx)
+	for i := range r.suites {
+		if err := r.replay(ctx, i); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 func exists(path string) bool {
@@ -94,70 +99,6 @@ func (r *Round) readEdits(ctx context.Context) ([]testsource.Edit, error) {
 		}
 	}
 	return edits, err
-}
-
-// replay runs the tests as they were written against the new code. With no
-// baseline run it is not known whether a test that fails there used to pass, so
-// the base revision's tests are then run too.
-func (r *Round) replay(ctx context.Context) error {
-	e := &r.evidence
-	if e.Gate.AllowTestEdits {
-		return nil
-	}
-	old := map[string]workspace.Blob{}
-	for _, c := range r.changes {
-		old[c.Path] = c.Old
-	}
-	var asWritten []workspace.File
-	for _, edit := range e.Edits {
-		file := workspace.File{Path: edit.Path, Blob: old[edit.Path], Content: edit.AsWritten}
-		if !edit.Absent && !file.Blob.Exists() {
-			file.Blob = workspace.Blob{ID: "in part"}
-		}
-		asWritten = append(asWritten, file)
-	}
-	for i := range e.Suites {
-		s := &e.Suites[i]
-		if !judge.NeedsReplay(*s, e.Edits) {
-			continue
-		}
-		var err error
-		if s.Replay, err = r.runInScratch(ctx, "replay", i, asWritten); err != nil {
-			return err
-		}
-		if names, reason := judge.Bent(*s, e.Edits); s.Before == nil && (len(names) > 0 || reason != "") {
-			if s.Before, err = r.runBase(ctx, i); err != nil {
-				return err
-			}
-		}
-	}
-	return nil
-}
-
-func (r *Round) runBase(ctx context.Context, suite int) (*result.Suite, error) {
-	var blobs []workspace.Blob
-	for _, c := range r.changes {
-		blobs = append(blobs, c.Old)
-	}
-	content, err := r.work.Read(ctx, blobs)
-	if err != nil {
-		return nil, err
-	}
-	var files []workspace.File
-	for _, c := range r.changes {
-		files = append(files, workspace.File{Path: c.Path, Blob: c.Old, Content: content[c.Old.ID]})
-	}
-	return r.runInScratch(ctx, "base", suite, files)
-}
-
-func (r *Round) runInScratch(ctx context.Context, stage string, suite int, files []workspace.File) (*result.Suite, error) {
-	root, remove, err := r.work.Scratch(ctx, files)
-	if err != nil {
-		return nil, err
-	}
-	defer remove()
-	run, err := r.RunSuite(ctx, stage, root, r.suites[suite].In(r.root, root))
-	return &run, err
 }
 
 // Moved lists the files that have changed since Examine, or since the last call.

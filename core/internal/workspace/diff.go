@@ -42,6 +42,11 @@ func blob(mode, id string) Blob {
 	return Blob{mode, id}
 }
 
+// Files lists the files of the last snapshot whose names end in suffix.
+func (w *Workspace) Files(ctx context.Context, suffix string) ([]string, error) {
+	return w.git.list(ctx, "", "ls-files", "-z", "--", "*"+suffix)
+}
+
 // Holds reports whether a tree is among the snapshots.
 func (w *Workspace) Holds(ctx context.Context, tree string) bool {
 	_, err := w.git.run(ctx, "", "cat-file", "-e", tree)

@@ -15,8 +15,9 @@ import (
 // File is what a scratch copy has at a path in place of the workspace's file.
 type File struct {
 	Path    string
-	Blob    Blob // the zero Blob removes the file
+	Mode    string // as in a Blob; empty for a plain file
 	Content string
+	Absent  bool
 }
 
 // Scratch copies the workspace to a temporary folder, lays files over it, and
@@ -108,18 +109,18 @@ func overlay(dir string, files []File) error {
 		return err
 	}
 	defer root.Close()
-	files = slices.DeleteFunc(slices.Clone(files), func(f File) bool { return f.Blob.Mode == submoduleMode })
+	files = slices.DeleteFunc(slices.Clone(files), func(f File) bool { return f.Mode == submoduleMode })
 	for _, f := range files {
 		_ = root.RemoveAll(f.Path) // what stays in the way fails below
 	}
 	for _, f := range files {
-		if !f.Blob.Exists() {
+		if f.Absent {
 			continue
 		}
 		if err := root.MkdirAll(filepath.Dir(f.Path), 0o700); err != nil {
 			return err
 		}
-		switch f.Blob.Mode {
+		switch f.Mode {
 		case linkMode:
 			err = root.Symlink(f.Content, f.Path)
 		case executableMode:
