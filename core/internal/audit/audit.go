@@ -54,7 +54,7 @@ func Debt(findings []result.Finding) []result.Finding {
 func (t *Trail) thresholds(round history.Round, cfg *config.Config) (passRate, consensus *float64) {
 	j := round.Judgement
 	for _, e := range t.Runs {
-		if e.Value.Judged.Equal(j.Feedback.Timestamp) {
+		if at := e.Value.Judged; !at.IsZero() && at.Equal(j.Feedback.Timestamp) {
 			return &e.Value.PassRate, &e.Value.Consensus
 		}
 	}

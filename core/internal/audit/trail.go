@@ -4,6 +4,7 @@ package audit
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"slices"
 	"time"
@@ -50,7 +51,7 @@ func (t *Trail) add(r store.Record) (err error) {
 	case history.Round{}.Kind():
 		var round history.Round
 		if round, err = decode(r, &t.Rounds); err == nil && round.Judgement == nil {
-			return fmt.Errorf("it has no judgement")
+			return errors.New("it has no judgement")
 		} else if err == nil {
 			t.Decision, t.Task.Task = &round.Judgement.Decision, round.Judgement.Task
 		}

@@ -1,0 +1,95 @@
+package loop
+
+import (
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/verdict/verdict/core/internal/config"
+	"github.com/verdict/verdict/core/internal/history"
+	"github.com/verdict/verdict/core/internal/reader"
+	"github.com/verdict/verdict/core/internal/store"
+	"github.com/verdict/verdict/core/internal/store/redistest"
+)
+
+const farReviewer = `agent "reviewer" "far" { remote = true }`
+
+func (p *project) onRedis() *redistest.Server {
+	server := redistest.Start(p.T)
+	p.storeURL = server.URL
+	return server
+}
+
+// report does what process-loop3 and process-loop2 do with --task-id.
+func (p *project) report(role, name string, round int, text string) {
+	p.Helper()
+	r := p.referee()
+	reading, err := r.Reader.Read(p.Context(), []byte(text), reader.Options{})
+	p.must(err)
+	p.must(history.Append(p.Context(), r.Store, p.id(), history.Entry[history.AgentResult]{
+		Round: round, Agent: name, Value: history.AgentResult{Role: role, Reading: reading, Text: text, SHA256: config.Digest([]byte(text))},
+	}))
+	p.must(r.Store.(store.Swarm).SignalDone(p.Context(), p.id(), name, reading.Confidence.Value))
+}
+
+func TestAnOldResultOrSignalIsNoAnswer(t *testing.T) {
+	p := newProject(t).coder(`echo fixed $CALL > code.txt`).with(farReviewer)
+	p.onRedis()
+	p.tune = func(c *config.Config) { c.Timeouts.Reviewer = 4 * time.Second }
+	p.report(config.Reviewer, "far", 1, "Confidence: 1")
+	p.report(config.Reviewer, "far", 2, "Confidence: 1")
+	wait := p.start(t.Context(), Options{MaxIterations: 2})
+	p.until("the first review", func() bool { return p.reached(1, "reviewer") })
+	p.report(config.Reviewer, "far", 1, "Confidence: 0.5")
+	p.until("the second review", func() bool { return p.reached(2, "reviewer") })
+	p.report(config.Reviewer, "far", 1, "Confidence: 1")
+	p.report(config.Reviewer, "near", 2, "Confidence: 1")
+	p.report(config.Implementer, "far", 2, "Confidence: 1")
+	p.wantIn(p.wantOf(wait, "ABORT 2 reviewer_failed max_iterations").Reasons[0].Message, "no new result for --iteration 2")
+}
+
+func TestRemoteImplementerAndSync(t *testing.T) {
+	p := newProject(t).with("agent \"implementer\" \"far\" {\nremote = true\nsync = [\"cp\", \"../theirs.txt\", \"code.txt\"]\n}")
+	p.wantError(Options{}, "needs Redis")
+	client := p.onRedis().Client()
+	wait := p.start(t.Context(), Options{})
+	p.until("round 1", func() bool { return p.reached(1, "implementer") })
+	p.report(config.Implementer, "far", 1, "Confidence: 0.9")
+	p.until("round 2", func() bool { return p.reached(2, "implementer") })
+	p.write("theirs.txt", "fixed\n")
+	p.report(config.Implementer, "far", 2, "Confidence: 0.9")
+	p.wantOf(wait, "PROCEED 2")
+
+	first := client.HGetAll(t.Context(), "swarm:"+p.id()+":iteration:1:feedback").Val()
+	p.wantIn(first["reasons"], "adds up; ", "its sync command failed: it exited with status 1")
+	got := append(client.LRange(t.Context(), "swarm:"+p.id()+":gate-passed", 0, -1).Val(), first["gate_pass_rate"], first["consensus_average"])
+	if diff := cmp.Diff([]string{"true", "0.5", ""}, got); diff != "" {
+		t.Errorf("the gate's signals and the first round's figures (-want +got):\n%s", diff)
+	}
+}
+
+func TestTheServerRestarts(t *testing.T) {
+	p := newProject(t).coder(fixes).with(farReviewer)
+	server := p.onRedis()
+	wait := p.start(t.Context(), Options{})
+	p.until("the review", func() bool { return p.reached(1, "reviewer") })
+	server.Restart()
+	p.report(config.Reviewer, "far", 1, "Confidence: 0.95")
+	p.wantOf(wait, "PROCEED 1")
+}
+
+func TestTheServerStaysDown(t *testing.T) {
+	p := newProject(t).coder(fixes).critic(`until [ -e "$OUT/down" ]; do sleep 0.05; done; ` + approves)
+	server := p.onRedis()
+	wait := p.start(t.Context(), Options{})
+	p.until("the review", func() bool { return p.reached(1, "reviewer") })
+	server.Kill()
+	p.write("down", "")
+	if run, err := wait(); run != nil || err == nil || !strings.Contains(err.Error(), server.Socket) {
+		t.Fatalf("got %+v, %v; want an error that names the server", run, err)
+	}
+	server.Restart()
+	p.want(Options{Resume: true}, "PROCEED 1")
+}
