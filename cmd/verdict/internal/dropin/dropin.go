@@ -23,7 +23,7 @@ import (
 
 // Commands returns the drop-in commands.
 func Commands(a *app.App) []*cobra.Command {
-	return []*cobra.Command{loop3Command(a), loop2Command(a), decisionCommand(a), testsCommand(a), gateCommand(a)}
+	return []*cobra.Command{loop3Command(a), loop2Command(a), decisionCommand(a), testsCommand(a), gateCommand(a), executeCommand(a)}
 }
 
 // message is an error in an original's own words, printed with no prefix.
