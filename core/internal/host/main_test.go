@@ -41,6 +41,10 @@ func act(role string, args []string) {
 	switch role {
 	case "sdk":
 		sdk.Serve(testPlugins()...)
+	case "v1 sdk":
+		sdk.Serve(v1Plugins()...)
+	case "v1 replay":
+		_ = grpc.NewServer(grpc.UnknownServiceHandler(replay)).Serve(listen())
 	case "sleep":
 		time.Sleep(time.Hour)
 	case "print":

@@ -29,17 +29,23 @@ func acme(role ...string) string {
 		self(), strings.Join(role, `", "`))
 }
 
-// watch gives the test a TMPDIR, and fails it if a socket is left there or a
-// process that ran in dir is left running.
-func watch(t *testing.T, dir string) {
-	tmp, err := os.MkdirTemp("/tmp", "host") // t.TempDir is too long for a socket
+// shortTempDir stands in for t.TempDir, which is too long for a socket.
+func shortTempDir(t *testing.T) string {
+	dir, err := os.MkdirTemp("/tmp", "host")
 	if err != nil {
 		t.Fatal(err)
 	}
+	t.Cleanup(func() { _ = os.RemoveAll(dir) })
+	return dir
+}
+
+// watch gives the test a TMPDIR, and fails it if a socket is left there or a
+// process that ran in dir is left running.
+func watch(t *testing.T, dir string) {
+	tmp := shortTempDir(t)
 	t.Setenv("TMPDIR", tmp)
 	write(t, filepath.Join(dir, "pids"), "", 0o644)
 	t.Cleanup(func() {
-		defer os.RemoveAll(tmp)
 		if left, _ := os.ReadDir(tmp); len(left) > 0 {
 			t.Errorf("left in TMPDIR: %v", left)
 		}
