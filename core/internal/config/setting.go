@@ -4,6 +4,7 @@ import (
 	"encoding/hex"
 	"errors"
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -198,8 +199,18 @@ func oneOf(names ...string) func(any) error {
 }
 
 func isCommand(value any) error {
-	if argv, _ := value.([]string); len(argv) == 0 || argv[0] == "" {
+	argv, _ := value.([]string)
+	if len(argv) == 0 || argv[0] == "" {
 		return errors.New(`it must list a program and its arguments, such as ["make", "test"]`)
+	}
+	if first, _, spaced := strings.Cut(argv[0], " "); spaced && !strings.Contains(first, "/") {
+		return fmt.Errorf(`%q is taken as one name, since no shell is used: give each word its own quotes, as in ["make", "test"], or start a path with "./"`, argv[0])
+	}
+	// The first program would get these as arguments, and could pass with the rest never run.
+	for _, operator := range []string{"&&", "||", "2>&1"} {
+		if slices.Contains(argv, operator) {
+			return fmt.Errorf(`%q needs a shell: write ["sh", "-c", "THE WHOLE LINE"]`, operator)
+		}
 	}
 	return nil
 }
@@ -209,6 +220,13 @@ func areGlobs(value any) error {
 	for _, glob := range globs {
 		if !doublestar.ValidatePattern(glob) {
 			return fmt.Errorf("%q is not a glob", glob)
+		}
+		// These would match nothing, and so protect nothing.
+		if !filepath.IsLocal(glob) {
+			return fmt.Errorf(`%q is not inside the workspace: start from its root, as in "tests/**"`, glob)
+		}
+		if strings.HasPrefix(glob, "!") {
+			return fmt.Errorf(`%q cannot make an exception: list only what is meant`, glob)
 		}
 	}
 	return nil

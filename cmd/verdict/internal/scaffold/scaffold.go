@@ -62,7 +62,7 @@ func (p Plugin) Write() (string, error) {
 	}
 	// The advice is in comments, so that all of the output can be appended to a config.
 	return fmt.Sprintf("# Made %s/. Edit its main.go and testdata/example.txtar, then:\n#   cd %[1]s && %s\n"+
-		"# To use it, put this in the verdict.hcl beside that folder:\n%s", p.Name, build, hcl), nil
+		"# To use it, put this in the verdict.hcl beside that folder, merged with what it has:\n%s", p.Name, build, hcl), nil
 }
 
 // moduleFiles returns go.mod and, for a checkout, go.sum. With the checkout's own
