@@ -94,6 +94,7 @@ func TestCaptures(t *testing.T) {
 }
 
 func TestDressingChangesNothing(t *testing.T) {
+	t.Parallel()
 	prefixed := func(prefix string) func(string) string {
 		return func(log string) string {
 			return prefix + strings.ReplaceAll(strings.TrimSuffix(log, "\n"), "\n", "\n"+prefix) + "\n"
@@ -147,6 +148,7 @@ var summaries = map[string][]string{
 }
 
 func TestCutLogIsNeverGreen(t *testing.T) {
+	t.Parallel()
 	read := reader(t)
 	for _, c := range captures(t) {
 		runner, _, _ := strings.Cut(c.ID, "-")
@@ -171,6 +173,7 @@ func TestCutLogIsNeverGreen(t *testing.T) {
 
 // A workspace or a Makefile prints one run after another.
 func TestRunsInOneLog(t *testing.T) {
+	t.Parallel()
 	read := reader(t)
 	all := captures(t)
 	var greens []capture

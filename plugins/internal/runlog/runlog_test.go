@@ -9,7 +9,7 @@ import (
 	"github.com/verdict/verdict/sdk"
 )
 
-// Index must agree with the standard library across blocks, with and without a survey.
+// Index must agree with the standard library across blocks.
 func TestIndex(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
 	word := func(n int) string {
@@ -19,25 +19,17 @@ func TestIndex(t *testing.T) {
 		}
 		return string(b)
 	}
-	log := word(surveyFrom) + "only at the end"
-	for _, surveyed := range []bool{false, true} {
-		if surveyed {
-			Survey(log)
-		}
-		if got := surveyOf(log[5:]) != nil; got != surveyed || surveyOf(strings.Clone(log)) != nil {
-			t.Fatalf("surveyed is %v, want %v and never for another text", got, surveyed)
-		}
-		for range 60 {
-			text, needles := log[random.IntN(1000):], []string{word(7), word(6), "missing", "the end"}[random.IntN(4):]
-			want := -1
-			for _, needle := range needles {
-				if i := strings.Index(text, needle); i >= 0 && (want < 0 || i < want) {
-					want = i
-				}
+	log := word(8*block) + "only at the end"
+	for range 60 {
+		text, needles := log[random.IntN(1000):], []string{word(7), word(6), "missing", "the end"}[random.IntN(4):]
+		want := -1
+		for _, needle := range needles {
+			if i := strings.Index(text, needle); i >= 0 && (want < 0 || i < want) {
+				want = i
 			}
-			if got := Index(text, needles...); got != want {
-				t.Fatalf("Index(%q) = %d, want %d", needles, got, want)
-			}
+		}
+		if got := Index(text, needles...); got != want {
+			t.Fatalf("Index(%q) = %d, want %d", needles, got, want)
 		}
 	}
 }

@@ -25,7 +25,6 @@ func Index(text string, needles ...string) int {
 	// Small blocks come first, so that a near match costs little.
 	for start, size := 0, 128; start < len(text) && first < 0; start, size = start+size, min(2*size, block) {
 		if size == block && rare == nil {
-			needles = possible(text, needles)
 			rare = rarest(text, needles)
 		}
 		for n, needle := range needles {

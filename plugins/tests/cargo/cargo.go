@@ -30,7 +30,6 @@ type reader struct {
 }
 
 func parse(_ context.Context, output *sdk.Output) (*sdk.Run, error) {
-	runlog.Survey(output.Text)
 	text := output.Text
 	if !runlog.Has(text, "test result: ", " across ", "\nrunning ", "\nerror: could not compile", "\nerror: failed to run custom") {
 		return nil, nil

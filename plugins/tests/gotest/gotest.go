@@ -29,7 +29,6 @@ type tally struct {
 }
 
 func parse(_ context.Context, output *sdk.Output) (*sdk.Run, error) {
-	runlog.Survey(output.Text)
 	text := output.Text
 	t := &tally{reported: map[string]bool{}, compilers: map[string]*lines{}}
 	if !runlog.Has(text, `"Action"`, "=== RUN", "--- FAIL: ", "--- PASS: ", " failed]", "[no test", "of statements", "\nok ", "\nok\t", "\nFAIL\t", "\nFAIL  ", "\nDONE ") {

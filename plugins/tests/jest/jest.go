@@ -18,7 +18,6 @@ var Plugin = &sdk.Adapter{
 }
 
 func parse(_ context.Context, output *sdk.Output) (*sdk.Run, error) {
-	runlog.Survey(output.Text)
 	machine, err := jestjson.Parse(output.Text, jestjson.Jest)
 	if err != nil {
 		return nil, err

@@ -41,7 +41,6 @@ type reader struct {
 }
 
 func parse(_ context.Context, output *sdk.Output) (*sdk.Run, error) {
-	runlog.Survey(output.Text)
 	text := output.Text
 	var r reader
 	for {

@@ -19,7 +19,6 @@ var Plugin = &sdk.Adapter{
 }
 
 func parse(_ context.Context, output *sdk.Output) (*sdk.Run, error) {
-	runlog.Survey(output.Text)
 	machine, err := readJSON(output.Text)
 	if err != nil {
 		return nil, err

@@ -29,7 +29,6 @@ type reader struct {
 }
 
 func parse(_ context.Context, output *sdk.Output) (*sdk.Run, error) {
-	runlog.Survey(output.Text)
 	text := output.Text
 	if !recognises(text) {
 		return nil, nil
@@ -100,6 +99,10 @@ func (r *reader) line(at int, line string) bool {
 			r.Fault(sdk.Crash, "pytest raised an exception:", exception(r.text[at:]))
 			return true
 		}
+		if runlog.Starts(line, "Coverage failure: ", "ERROR: Coverage failure: ") { // "coverage report", run after pytest
+			r.Fault(sdk.CoverageError, line)
+			return true
+		}
 		if !opensQuietly(line, title) && (at != r.afterQuiet || strings.Trim(line, ".sxX") != "") {
 			return r.fault(&r.Run, at, line)
 		}
@@ -124,6 +127,11 @@ func opensQuietly(line, title string) bool {
 	}
 	if marks, ok := cutProgress(line); ok {
 		return marks != "" && strings.Trim(marks, progressMarks) == "" || runlog.Has(marks, ".py ", ".py::")
+	}
+	if id, rest, ok := cutID(line); ok && strings.Contains(id, ".py::") {
+		if _, known := statusOf(rest); known {
+			return true
+		}
 	}
 	return runlog.Starts(line, "FAILED ", "ERROR ", "PASSED ") && strings.Contains(line, ".py::") ||
 		strings.HasPrefix(line, "!!!") && runlog.Has(line, "Interrupt", "_pytest.outcomes.Exit") ||

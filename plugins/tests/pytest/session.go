@@ -2,6 +2,7 @@ package pytest
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/verdict/verdict/plugins/internal/runlog"
@@ -20,6 +21,7 @@ type session struct {
 	captured bool   // in a test's captured output
 	pending  string // a node id whose status has not come yet, under -s
 
+	strays   []string // short summary lines without their heading
 	outcomes []outcome
 	index    map[string]int // into outcomes, by node id
 	passes   int            // those that are named, listed or not
@@ -60,12 +62,33 @@ func (s *session) line(line, title string) {
 		s.Fault(sdk.CoverageError, strings.TrimPrefix(line, "FAIL "))
 	case strings.HasPrefix(line, "TOTAL "):
 		s.Cover(coverage(line), nil)
+	case s.section != "short test summary info" && !s.captured && runlog.Starts(line, "FAILED ", "ERROR ") && namesTest(line):
+		s.strays = append(s.strays, line)
 	case s.section == "":
 		s.progressLine(line)
 	case s.section == "short test summary info":
 		s.shortSummaryLine(line)
 	default:
 		s.reportLine(line)
+	}
+}
+
+// namesTest reports whether the line's second word starts a node id.
+func namesTest(line string) bool {
+	_, rest, _ := strings.Cut(line, " ")
+	id, _, _ := strings.Cut(rest, " ")
+	return strings.Contains(id, ".py::")
+}
+
+// adoptStrays reads an excerpt's "FAILED id" lines. In a whole session they may
+// be a test's own output, so there they only name failures that the summary counts.
+func (s *session) adoptStrays() {
+	named := slices.ContainsFunc(s.outcomes, func(o outcome) bool { return o.status == sdk.Failed })
+	if s.headed && (named || s.summary != nil && s.summary.failed+s.summary.errors == 0) {
+		return
+	}
+	for _, line := range s.strays {
+		s.shortSummaryLine(line)
 	}
 }
 
@@ -221,6 +244,7 @@ func (s *session) knows(id string) bool {
 }
 
 func (s *session) result() *sdk.Run {
+	s.adoptStrays()
 	uncollected := s.listTests()
 	if s.summary == nil {
 		if s.pending != "" && s.section == "" {

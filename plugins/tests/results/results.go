@@ -31,7 +31,6 @@ type file struct {
 }
 
 func parse(_ context.Context, output *sdk.Output) (*sdk.Run, error) {
-	runlog.Survey(output.Text)
 	objects, err := runlog.Objects(output.Text, `"tests"`)
 	if err != nil {
 		return nil, err

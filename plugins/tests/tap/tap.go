@@ -18,7 +18,6 @@ var Plugin = &sdk.Adapter{
 }
 
 func parse(_ context.Context, output *sdk.Output) (*sdk.Run, error) {
-	runlog.Survey(output.Text)
 	run := runlog.Both(readTAP(output.Text), readSpec(output.Text))
 	if run == nil {
 		return nil, nil
