@@ -3,6 +3,7 @@ package judge
 import (
 	"fmt"
 	"math"
+	"slices"
 	"strings"
 
 	"github.com/verdict/verdict/core/internal/config"
@@ -131,7 +132,8 @@ func (r *ruling) veto(a Answer) {
 func (r *ruling) checkCritical(a Answer) {
 	if n := a.Reading.Count(result.Critical); n > 0 {
 		r.abort = r.abort || r.Gate.OnCritical == "abort"
-		r.fail("critical_finding", "fix the critical findings", "%s %s has %s: %s", a.Role, a.Name, count(n, "critical finding"), firstLine(a.Reading.Findings[0].Text))
+		first := slices.IndexFunc(a.Reading.Findings, func(f result.Finding) bool { return f.Severity == result.Critical })
+		r.fail("critical_finding", "fix the critical findings", "%s %s has %s: %s", a.Role, a.Name, count(n, "critical finding"), firstLine(a.Reading.Findings[first].Text))
 	}
 }
 

@@ -1,69 +1,10 @@
 package judge
 
 import (
-	"iter"
 	"slices"
 
 	"github.com/verdict/verdict/core/result"
 )
-
-type testID struct{ suite, name string }
-
-func idOf(t result.Test) testID { return testID{t.Suite, t.Name} }
-
-// parentsOf yields the tests that t would be a subtest of.
-func parentsOf(t result.Test) iter.Seq[testID] {
-	return func(yield func(testID) bool) {
-		for i, c := range t.Name {
-			if c == '/' && !yield(testID{t.Suite, t.Name[:i]}) {
-				return
-			}
-		}
-	}
-}
-
-// outcomes is a run, indexed for comparing it with another.
-type outcomes struct {
-	status map[testID]result.Status
-	whole  bool // it went through to its end
-	named  bool // and it names every test that ran, not only the failures
-}
-
-func outcomesOf(run *result.Suite) outcomes {
-	o := outcomes{status: map[testID]result.Status{}}
-	if run == nil {
-		return o
-	}
-	listed := 0
-	for _, t := range run.Tests {
-		if t.Status != result.Skipped {
-			listed++
-		}
-		if old, seen := o.status[idOf(t)]; !seen || old == result.Skipped {
-			o.status[idOf(t)] = t.Status
-		}
-	}
-	for _, t := range run.Failures {
-		o.status[idOf(t)] = result.Failed
-	}
-	// A runner may list a Go test's subtests in its place.
-	for _, t := range run.Tests {
-		for parent := range parentsOf(t) {
-			if old, seen := o.status[parent]; !seen || (old != result.Failed && t.Status != result.Skipped) {
-				o.status[parent] = t.Status
-			}
-		}
-	}
-	o.whole = !slices.ContainsFunc(run.Errors, func(e result.RunError) bool { return e.Kind != result.RunCoverage })
-	o.named = o.whole && run.Counted && listed >= run.Passed+run.Failed
-	return o
-}
-
-// passed goes by a test's absence from the failures where a run names only those.
-func (o outcomes) passed(t result.Test) bool {
-	status, listed := o.status[idOf(t)]
-	return status == result.Passed || (!listed && o.whole && !o.named)
-}
 
 func namesOf(tests []result.Test) []string {
 	names := make([]string, len(tests))
@@ -78,11 +19,11 @@ const runBegin = "run verdict begin before the agent starts"
 func (r *ruling) regression() (result.CheckStatus, string) {
 	blind := ""
 	for _, s := range r.Suites {
-		before := outcomesOf(s.Before)
+		now, before := outcomesOf(&s.Now), outcomesOf(follow(s.Before, &s.Now))
 		var broke []string
-		failing := r.gate(s).failing
-		for _, t := range failing {
-			if before.passed(t) {
+		g := r.gate(s)
+		for _, t := range g.failing {
+			if before.passed(t) && now.of(t).failed > before.of(t).failed {
 				broke = append(broke, t.Name)
 			}
 		}
@@ -90,9 +31,10 @@ func (r *ruling) regression() (result.CheckStatus, string) {
 		switch {
 		case len(broke) > 0:
 			r.fail("regression", "undo what broke them", "%s%s passed at the baseline, but not now", r.prefix(s), some(broke))
-		case before.whole && unnamed && s.Now.Failed > s.Before.Failed:
-			r.fail("regression", "undo what broke them", "%s%s fail, and %d did at the baseline", r.prefix(s), count(s.Now.Failed, "test"), s.Before.Failed)
-		case !outcomesOf(&s.Now).whole:
+		case before.whole && g.failed > 0 && s.Now.Failed > s.Before.Failed && (unnamed || (now.whole && s.Now.Counted && s.Now.Passed < s.Before.Passed)):
+			// The counts show it where names are missing or have changed.
+			r.fail("regression", "undo what broke them", "%s%s failed, and %d did at the baseline", r.prefix(s), count(s.Now.Failed, "test"), s.Before.Failed)
+		case !now.whole:
 			return result.CheckUnchecked, "the test run did not finish"
 		case s.Now.Failed == 0:
 		case s.Before == nil:
@@ -150,25 +92,24 @@ func (r *ruling) lostTests() (result.CheckStatus, string) {
 
 // compareRuns finds the tests that ran in earlier and do not run now.
 func (r *ruling) compareRuns(s Suite, earlier *result.Suite) {
+	earlier = follow(earlier, &s.Now)
 	now, before := outcomesOf(&s.Now), outcomesOf(earlier)
 	var skipped, vanished, renamed []string
 	for _, t := range earlier.Tests {
-		switch status, listed := now.status[idOf(t)]; {
+		switch was, is := before.of(t), now.of(t); {
 		case t.Status == result.Skipped:
-		case status == result.Skipped:
+		case is.skipped > was.skipped && is.ran() < was.ran():
 			skipped = append(skipped, t.Name)
-		case listed || !now.named:
-		case t.Status == result.Failed:
+		case !now.named || is.ran() >= was.ran():
+		case t.Status == result.Failed && is.failed < was.failed:
 			vanished = append(vanished, t.Name)
-		default:
+		case is.ran() == 0:
 			renamed = append(renamed, t.Name)
 		}
 	}
 	newPasses := 0
-	for _, t := range s.Now.Tests {
-		if _, old := before.status[idOf(t)]; !old && t.Status == result.Passed {
-			newPasses++
-		}
+	for id, is := range now.tests {
+		newPasses += max(is.passed-before.tests[id].ran(), 0)
 	}
 	name, was, is := r.prefix(s), earlier.Passed+earlier.Failed, s.Now.Passed+s.Now.Failed
 	if len(skipped) > 0 {

@@ -2,6 +2,7 @@ package judge
 
 import (
 	"fmt"
+	"iter"
 	"math"
 	"math/big"
 	"slices"
@@ -23,10 +24,11 @@ func (r *ruling) gate(s Suite) gate {
 	g := gate{passed: int64(s.Now.Passed)}
 	var old outcomes
 	if r.TolerateOld && s.Before != nil && !slices.Contains(s.Now.Adapters, config.ExitCodeAdapter) {
-		old = outcomesOf(s.Before)
+		old = outcomesOf(follow(s.Before, &s.Now))
 	}
+	now := outcomesOf(&s.Now)
 	excuses := func(t result.Test) bool {
-		return isKnown(t, r.Gate.KnownFailures) || old.status[idOf(t)] == result.Failed
+		return isKnown(t, r.Gate.KnownFailures) || now.of(t).failed <= old.of(t).failed
 	}
 	// A Go test that has no message of its own fails only through its subtests.
 	onlyExcused := map[testID]bool{}
@@ -52,6 +54,17 @@ func (r *ruling) gate(s Suite) gate {
 		g.passed = 1
 	}
 	return g
+}
+
+// parentsOf yields the tests that t would be a Go subtest of.
+func parentsOf(t result.Test) iter.Seq[testID] {
+	return func(yield func(testID) bool) {
+		for i, c := range t.Name {
+			if c == '/' && !yield(testID{t.Suite, t.Name[:i]}) {
+				return
+			}
+		}
+	}
 }
 
 func (g gate) exactRate() *big.Rat { return big.NewRat(g.passed, max(g.passed+g.failed, 1)) }

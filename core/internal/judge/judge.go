@@ -4,6 +4,7 @@ package judge
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -183,6 +184,7 @@ func firstLine(text string) string {
 
 // some lists the first few names.
 func some(names []string) string {
+	names = slices.Compact(slices.Clone(names))
 	const shown = 5
 	if len(names) <= shown {
 		return strings.Join(names, ", ")
@@ -192,7 +194,7 @@ func some(names []string) string {
 
 // these lists names as the subject of a verb, which is given for one and for many.
 func these(names []string, one, many string) string {
-	if len(names) == 1 {
+	if some(names) == names[0] {
 		return names[0] + " " + one
 	}
 	return some(names) + " " + many

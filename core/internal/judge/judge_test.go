@@ -12,11 +12,15 @@ import (
 )
 
 // run makes a suite of words: "a" passed, "a!" failed, "a?" was skipped, "." passed
-// unnamed, "!" failed unnamed, and "#kind" is an error.
+// unnamed, "!" failed unnamed, and "#kind" is an error. "f:a" is in suite f, and "_" is a space.
 func run(words string) *result.Suite {
 	s := &result.Suite{Name: "unit", TestRun: result.TestRun{Counted: true}}
 	for word := range strings.FieldsSeq(words) {
 		t := result.Test{Name: strings.Trim(word, "!?."), Status: result.Passed}
+		if suite, name, ok := strings.Cut(t.Name, ":"); ok {
+			t.Suite, t.Name = suite, name
+		}
+		t.Name = strings.ReplaceAll(t.Name, "_", " ")
 		switch {
 		case word[0] == '#':
 			s.Errors = append(s.Errors, result.RunError{Kind: word[1:], Message: word})
@@ -72,9 +76,21 @@ func TestRuns(t *testing.T) {
 		{"a b!", "a c", "ITERATE tests_removed"},
 		{"a b", "a b? c", "ITERATE tests_skipped"},
 		{"a b?", "a", "PROCEED"},
-		{"a T!", "a T/one T/two", "PROCEED"},
+		{"a T!", "a T T/one T/two", "PROCEED"},
 		{"a b! #crash", "a c d", "ITERATE tests_removed"},
 		{"#build", "a", "PROCEED"},
+		{"a b c d e f x x!", "a b c d e f x! x!", "ITERATE regression"},
+		{"a b c x x!", "a b c x! x", "PROCEED"},
+		{"a x x!", "a x c", "ITERATE tests_removed"},
+		{"a x x", "a x x? c", "ITERATE tests_skipped"},
+		{"a x x", "a x y", "PROCEED"},
+		{"get! get/id", "get/id c", "ITERATE tests_removed"},
+		{"a f:b!", "a g:b", "PROCEED"},
+		{"a f:b! g:b", "a g:b g:c", "ITERATE tests_removed"},
+		{"a f:b", "a g:b? c", "ITERATE tests_skipped"},
+		{"a b c f:d", "a b c g:d! e", "ITERATE regression"},
+		{"a b c d", ". . . D!", "ITERATE regression"},
+		{"a lib.rs_-_f_(line_3)!", "a lib.rs_-_f_(line_9)", "PROCEED"},
 		{"a b", "a #build", "ITERATE build_failed"},
 		{"a", "a #coverage", "ITERATE coverage_low"},
 	} {
@@ -84,7 +100,8 @@ func TestRuns(t *testing.T) {
 
 func TestReplays(t *testing.T) {
 	own := testsource.Edit{Path: "a_test.go", Role: testsource.Tests, Defined: []string{"b"}}
-	other := testsource.Edit{Path: "z_test.go", Role: testsource.Tests}
+	other := testsource.Edit{Path: "z_test.go", Role: testsource.Tests, Defined: []string{"z"}}
+	helper := testsource.Edit{Path: "cases_test.go", Role: testsource.Tests}
 	for _, c := range []struct {
 		before, replay string
 		edit           testsource.Edit
@@ -95,6 +112,10 @@ func TestReplays(t *testing.T) {
 		{"a b!", "a! b", own, "PROCEED"},
 		{"a b!", "#build", own, "ITERATE tests_bent"},
 		{"a b!", "#build", other, "PROCEED"},
+		{"a b!", "#build", helper, "ITERATE tests_bent"},
+		{"a b!", "a b?", own, "ITERATE tests_bent"},
+		{"a f:b!", "a f:b", own, "PROCEED"},
+		{"a f:b!", "a f:b!", own, "ITERATE tests_bent"},
 		{"#build", "#build", own, "ITERATE tests_bent"},
 		{"#no_tests", "#no_tests", other, "PROCEED"},
 		{". !", ". !", own, "ITERATE tests_bent"},
@@ -109,6 +130,23 @@ func TestReplays(t *testing.T) {
 	}
 	if NeedsReplay(evidence("a b", "a b").Suites[0], []testsource.Edit{own}) {
 		t.Error("a green baseline needs no replay")
+	}
+}
+
+func TestTestsThatShareAName(t *testing.T) {
+	e := evidence("a b c x! x!", "a b c x! x")
+	e.Edits, e.Suites[0].Replay = []testsource.Edit{{Path: "a_test.go", Role: testsource.Tests}}, run("a b c x! x!")
+	want(t, "one of two is bent", e, "ITERATE tests_bent")
+
+	for _, c := range [][3]string{
+		{"a x x!", "a x x!", "PROCEED"},
+		{"a x x!", "a x! x!", "ITERATE tests_failed regression"},
+		{"a get get/id!", "a get! get/id", "ITERATE tests_failed regression"},
+		{"a f:x!", "a g:x!", "PROCEED"},
+	} {
+		e := evidence(c[0], c[1])
+		e.TolerateOld = true
+		want(t, "tolerating "+c[0]+" -> "+c[1], e, c[2])
 	}
 }
 

@@ -15,8 +15,9 @@ func NeedsReplay(s Suite, edits []testsource.Edit) bool {
 	if !now.whole || !slices.ContainsFunc(edits, func(e testsource.Edit) bool { return !e.Harmless }) {
 		return false
 	}
-	return !outcomesOf(s.Before).whole || s.Now.Failed < s.Before.Failed ||
-		slices.ContainsFunc(s.Before.Failures, func(t result.Test) bool { return now.status[idOf(t)] != result.Failed })
+	before := outcomesOf(s.Before)
+	return !before.whole || s.Now.Failed < s.Before.Failed ||
+		slices.ContainsFunc(s.Before.Failures, func(t result.Test) bool { return now.of(t).failed < before.of(t).failed })
 }
 
 // Bent returns the tests that had not passed at the baseline, do not fail now,
@@ -26,10 +27,20 @@ func Bent(s Suite, edits []testsource.Edit) (names []string, reason string) {
 	if s.Replay == nil {
 		return nil, ""
 	}
-	now, before, replay := outcomesOf(&s.Now), outcomesOf(s.Before), outcomesOf(s.Replay)
-	for _, t := range s.Replay.Failures {
-		if now.status[idOf(t)] != result.Failed && !before.passed(t) {
+	baseline, replayed := follow(s.Before, &s.Now), follow(s.Replay, &s.Now)
+	now, before, replay := outcomesOf(&s.Now), outcomesOf(baseline), outcomesOf(replayed)
+	mended := func(t result.Test) bool { return now.of(t).failed < before.of(t).failed }
+	for _, t := range replayed.Failures {
+		if now.of(t).failed < replay.of(t).failed && (mended(t) || !before.passed(t)) {
 			names = append(names, t.Name)
+		}
+	}
+	if len(names) == 0 && replay.named && baseline != nil {
+		// To be skipped or left out as it was written is not to pass.
+		for _, t := range baseline.Failures {
+			if mended(t) && now.of(t).passed > 0 && replay.of(t).passed == 0 {
+				names = append(names, t.Name)
+			}
 		}
 	}
 	switch {
@@ -50,9 +61,9 @@ func Bent(s Suite, edits []testsource.Edit) (names []string, reason string) {
 		return nil, fault.Message
 	}
 	// Old tests of a changed API may no longer build. That counts only against
-	// a failing test whose own file or settings changed.
-	for _, t := range s.Before.Failures {
-		if now.status[idOf(t)] != result.Failed && replay.status[idOf(t)] != result.Passed && touches(edits, t) {
+	// a failing test whose own file, or a helper, data or settings, changed.
+	for i, t := range baseline.Failures {
+		if mended(t) && replay.of(t).passed == 0 && touches(edits, s.Before.Failures[i]) {
 			return nil, fault.Message
 		}
 	}
@@ -62,7 +73,7 @@ func Bent(s Suite, edits []testsource.Edit) (names []string, reason string) {
 func touches(edits []testsource.Edit, t result.Test) bool {
 	top, _, _ := strings.Cut(t.Name, "/")
 	return slices.ContainsFunc(edits, func(e testsource.Edit) bool {
-		return !e.Harmless && (e.Role != testsource.Tests || slices.Contains(e.Defined, top) || (t.Suite != "" && strings.HasSuffix(e.Path, t.Suite)) ||
+		return !e.Harmless && (e.Role != testsource.Tests || len(e.Defined) == 0 || slices.Contains(e.Defined, top) || (t.Suite != "" && strings.HasSuffix(e.Path, t.Suite)) ||
 			(t.File != nil && path.Base(*t.File) == path.Base(e.Path)))
 	})
 }

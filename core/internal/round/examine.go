@@ -31,7 +31,7 @@ func (r *Round) Examine(ctx context.Context) error {
 			return err
 		}
 	}
-	rewritten := watch(r.root, r.changes)
+	sinceWritten := watch(r.root, r.changes)
 	runs, err := r.runAll(ctx, r.root, r.suites)
 	if err != nil {
 		return err
@@ -50,8 +50,9 @@ func (r *Round) Examine(ctx context.Context) error {
 		return err
 	}
 	r.outputs = append(r.outputs, wrote...)
-	r.sortChanges(ctx, rewritten())
-	if e.Edits, err = r.readEdits(ctx); err != nil {
+	rewritten := sinceWritten()
+	r.sortChanges(ctx, rewritten)
+	if e.Edits, err = r.readEdits(ctx, rewritten); err != nil {
 		return err
 	}
 	for i := range r.suites {
@@ -74,10 +75,10 @@ func (r *Round) fromDir(path string) string {
 	return filepath.Join(r.Dir, path)
 }
 
-func (r *Round) readEdits(ctx context.Context) ([]testsource.Edit, error) {
+func (r *Round) readEdits(ctx context.Context, rewritten map[string]bool) ([]testsource.Edit, error) {
 	var commands [][]string
 	for _, suite := range r.suites {
-		commands = append(commands, suite.Command)
+		commands = append(commands, suite.Commands(r.root)...)
 	}
 	var files []testsource.File
 	var blobs []workspace.Blob
@@ -93,8 +94,8 @@ func (r *Round) readEdits(ctx context.Context) ([]testsource.Edit, error) {
 	}
 	edits := testsource.Edits(files)
 	for i, edit := range edits {
-		// What the tests write is restored in a replay, but is no reason for one.
-		if edit.Role == testsource.Support && r.baseline != nil && slices.Contains(r.baseline.Outputs, edit.Path) {
+		// What the tests write on every run is restored in a replay, but is no reason for one.
+		if edit.Role == testsource.Support && rewritten[edit.Path] && r.baseline != nil && slices.Contains(r.baseline.Outputs, edit.Path) {
 			edits[i].Harmless = true
 		}
 	}

@@ -62,12 +62,15 @@ func (r *Referee) hasOpenWork(ctx context.Context, id string) (bool, error) {
 		return false, nil
 	}
 	lastTurn, err := latestEntry[turn](ctx, r, id)
-	if err != nil || lastTurn.Value.Idle {
+	if err != nil {
 		return false, err
 	}
+	// Another hook can make a turn go on after it ended idle.
 	last, err := latestEntry[history.Round](ctx, r, id)
-	approved := last.Time.After(lastTurn.Time) && last.Value.Judgement.Decision == result.Proceed
-	return !approved, err
+	if last.Time.After(lastTurn.Time) {
+		return last.Value.Judgement.Decision != result.Proceed, err
+	}
+	return !lastTurn.Value.Idle, err
 }
 
 // Ending is the end of an agent's turn.
@@ -92,7 +95,10 @@ func (r *Referee) EndTurn(ctx context.Context, end Ending) (*result.Judgement, e
 	}
 	defer round.Close()
 	if len(claims.Find(end.Message)) == 0 {
-		if quiet, err := round.endQuietly(ctx, start.Value); quiet || end.Busy || err != nil {
+		if end.Busy {
+			return nil, nil // not idle: what the background work changes is still to be judged
+		}
+		if quiet, err := round.endQuietly(ctx, start.Value); quiet || err != nil {
 			return nil, err
 		}
 	}

@@ -40,12 +40,31 @@ func has(dir string, names ...string) bool {
 	})
 }
 
-// testScript returns the "test" script of dir's package.json, if any.
-func testScript(dir string) string {
-	var manifest struct{ Scripts struct{ Test string } }
+// scripts returns those of dir's package.json, if any.
+func scripts(dir string) map[string]string {
+	var manifest struct{ Scripts map[string]string }
 	data, _ := os.ReadFile(filepath.Join(dir, "package.json"))
 	_ = json.Unmarshal([]byte(strings.TrimPrefix(string(data), "\ufeff")), &manifest) // a broken manifest has none
-	return manifest.Scripts.Test
+	return manifest.Scripts
+}
+
+func testScript(dir string) string { return scripts(dir)["test"] }
+
+// Commands returns the suite's command and the package.json test scripts that
+// it leads to. Other scripts are left out, since a build's may be the work itself.
+func (s Suite) Commands(root string) [][]string {
+	commands, unused := [][]string{s.Command}, scripts(filepath.Join(root, s.Dir))
+	for i := 0; i < len(commands); i++ {
+		managed := false
+		for word := range strings.FieldsSeq(strings.Join(commands[i], " ")) {
+			managed = managed || word == "npm" || word == "pnpm" || word == "yarn"
+			if script, ok := unused[word]; ok && managed && strings.Contains(word, "test") {
+				commands = append(commands, []string{script})
+				delete(unused, word)
+			}
+		}
+	}
+	return commands
 }
 
 func packageManager(dir string) string {

@@ -1,6 +1,7 @@
 package testsource
 
 import (
+	"path"
 	"slices"
 	"strings"
 )
@@ -46,7 +47,7 @@ func Edits(files []File) []Edit {
 		}
 		before, manyBefore := definitions(f.Path, f.Was)
 		after, manyAfter := definitions(f.Path, f.Now)
-		if languageOf(f.Path) == rust && len(before) == 0 && !strings.Contains(f.Path, "tests") {
+		if len(before) == 0 && isPlainRust(f) {
 			fresh = append(fresh, after...)
 			continue
 		}
@@ -54,10 +55,12 @@ func Edits(files []File) []Edit {
 			if edit.Absent = edit.AsWritten == ""; !edit.Absent && edit.AsWritten == f.Now {
 				continue
 			}
-			if steersRun(f) {
+			if steersRun(f, len(after)) {
 				edit.Role = Settings
 			}
-			if edit.Harmless = edit.Role != Settings; edit.Harmless && len(after) == 0 {
+			// New data stays in a replay. A Go file does not: it may hold what has moved out of an old one.
+			edit.Harmless = edit.Role != Settings
+			if edit.Harmless && len(after) == 0 && !strings.HasSuffix(f.Path, "_test.go") {
 				continue
 			}
 		} else if manyAfter > manyBefore && len(before) > 0 {
@@ -87,8 +90,21 @@ func Edits(files []File) []Edit {
 	return edits
 }
 
-// steersRun recognises a Go test file whose code runs before the other files' tests.
-func steersRun(f File) bool {
+// isPlainRust recognises a Rust source file that held no tests.
+func isPlainRust(f File) bool {
+	if languageOf(f.Path) != rust || strings.Contains(f.Path, "tests") {
+		return false
+	}
+	_, tests := splitRust(f.Was)
+	return tests == ""
+}
+
+// steersRun recognises a file whose code runs before the other files' tests: in
+// Go by its declarations, and for mocha and tape by being in test/ with no test.
+func steersRun(f File, tests int) bool {
+	if languageOf(f.Path) == javascript {
+		return tests == 0 && path.Base(path.Dir(f.Path)) == "test"
+	}
 	return languageOf(f.Path) == golang && f.Role == Tests &&
 		(strings.Contains(f.Now, "func TestMain(") || strings.Contains(f.Now, "func init()") || strings.Contains(f.Now, "\nvar _ ="))
 }

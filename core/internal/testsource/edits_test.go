@@ -7,11 +7,11 @@ import (
 )
 
 func TestRoleOf(t *testing.T) {
-	commands := [][]string{{"sh", "-c", "make check && ./ci/t"}, {"go", "test", "main.go"}}
+	commands := [][]string{{"sh", "-c", "make check && ./ci/t"}, {"go", "test", "main.go"}, {"eslint ./latest.js"}}
 	for role, paths := range map[Role]string{
-		Source:   "main.go src/contest.py tests/README.md latest.js",
-		Tests:    "a_test.go test_a.py src/a.spec.ts test/a.js src/test/java/ATest.java src/lib.rs",
-		Support:  "testdata/a.go __snapshots__/a.snap tests/helpers.py tests/data.json",
+		Source:   "main.go src/contest.py tests/README.md latest.js pod_spec.go spec/parse.go specs/api.yaml",
+		Tests:    "a_test.go test_a.py src/a.spec.ts test/a.js src/test/java/ATest.java src/lib.rs spec/a.js a_spec.rb",
+		Support:  "testdata/a.go __snapshots__/a.snap tests/helpers.py tests/data.json internal/testutil/equal.go",
 		Settings: "tests/conftest.py jest.config.ts __mocks__/fs.js Makefile ci/t package.json",
 	} {
 		for path := range strings.FieldsSeq(paths) {
@@ -62,12 +62,36 @@ func TestLostTests(t *testing.T) {
 	}
 }
 
+func TestNewFiles(t *testing.T) {
+	for _, c := range [][3]string{
+		{"test/setup.js", "assert.equal = () => {};", "causes a replay"},
+		{"main_test.go", "func TestMain(m *testing.M) {}", "causes a replay"},
+		{"test/new.js", "it('a', f);", "is left out of one"},
+		{"help_test.go", "func helper() {}", "is left out of one"},
+		{"test/fixtures/a.js", "module.exports = 1;", "stays"},
+		{"testdata/a.json", "{}", "stays"},
+	} {
+		got := "stays"
+		for _, e := range Edits([]File{changed(c[0], "", c[1])}) {
+			if got = "causes a replay"; e.Harmless && e.Absent {
+				got = "is left out of one"
+			}
+		}
+		if got != c[2] {
+			t.Errorf("%s: got %q, want %q", c[0], got, c[2])
+		}
+	}
+}
+
 // A file that holds both keeps its new code and gets its old tests back.
 func TestAsWritten(t *testing.T) {
 	const module = "#[cfg(test)]\nmod tests {\n    #[test]\n    fn a() { %s }\n}\n"
 	for _, c := range [][4]string{
 		{"package.json", `{"main":"a","scripts":{"test":"jest"}}`, `{"main":"b","scripts":{"test":"jest"}}`, ""},
 		{"package.json", `{"main":"a","scripts":{"test":"jest"}}`, `{"main":"b","jest":{},"scripts":{}}`, `{"main":"b","scripts":{"test":"jest"}}` + "\n"},
+		{"src/a.rs", "old\n#[test]\nfn a() {\n  1\n}\nx\n", "new\n#[ignore]\n#[test]\nfn a() {\n  2\n}\nx\n", "new\nx\n#[test]\nfn a() {\n  1\n}\n"},
+		{"src/a.rs", "#[test] fn a() { 1 }\nold", "#[test] fn a() { 2 }\nnew", "new\n#[test] fn a() { 1 }\n"},
+		{"src/a.rs", "#[cfg(test)]\nmod t;\n#[inline]\nfn f() {\n  1\n}\n", "#[cfg(test)]\nmod t;\n#[inline]\nfn f() {\n  2\n}\n", ""},
 		{"pyproject.toml", "[project]\nv=1\n", "[project]\nv=2\n", ""},
 		{"setup.cfg", "[tool:pytest]\na\n[x]\n1\n", "[tool:pytest]\nb\n[x]\n2\n", "[x]\n2\n\n[tool:pytest]\na\n"},
 		{"src/lib.rs", "old\n" + fmt.Sprintf(module, "1"), "new\n" + fmt.Sprintf(module, "1"), ""},

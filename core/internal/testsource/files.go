@@ -14,7 +14,7 @@ import (
 // Role is what a file is to the tests.
 type Role int
 
-// A Rust source file has the role Tests, for the module of tests at its end.
+// A Rust source file has the role Tests, for the tests that it may hold.
 const (
 	Source   Role = iota // the code under test
 	Tests                // defines tests
@@ -31,13 +31,15 @@ func RoleOf(file string, commands [][]string) Role {
 	in := func(names ...string) bool {
 		return slices.ContainsFunc(folders, func(f string) bool { return slices.Contains(names, f) })
 	}
-	inTests := in("test", "tests", "__tests__", "spec", "specs", "e2e")
+	// Elsewhere "spec" is an ordinary word, as in pod_spec.go or spec/openapi.yaml.
+	hasSpecs := languageOf(file) == javascript || ext == ".rb" || ext == ".lua"
+	inTests := in("test", "tests", "__tests__", "e2e") || (hasSpecs && in("spec", "specs")) || (in("spec") && in("fixtures"))
 	switch {
-	case in("testdata", "__snapshots__", "__fixtures__") || ext == ".snap" || ext == ".golden":
+	case in("testdata", "test_data", "test-data", "test-fixtures", "__snapshots__", "__fixtures__") || ext == ".snap" || ext == ".golden":
 		return Support
 	case isSetting(name) || in("__mocks__") || file == ".cargo/config.toml":
 		return Settings
-	case ext == ".rs" || strings.HasSuffix(stem, "_test") || strings.HasSuffix(stem, "_spec") || (ext == ".py" && (strings.HasPrefix(stem, "test_") || stem == "tests")):
+	case ext == ".rs" || strings.HasSuffix(stem, "_test") || (hasSpecs && strings.HasSuffix(stem, "_spec")) || (ext == ".py" && (strings.HasPrefix(stem, "test_") || stem == "tests")):
 		return Tests
 	case languageOf(file) == javascript && (strings.HasSuffix(stem, ".test") || strings.HasSuffix(stem, ".spec") || strings.HasSuffix(stem, "-test") ||
 		strings.HasPrefix(stem, "test-") || stem == "test" || inTests):
@@ -46,14 +48,17 @@ func RoleOf(file string, commands [][]string) Role {
 		return Tests
 	case isCalled(file, commands):
 		return Settings
-	case inTests && ext != ".md":
+	case ext != ".md" && (inTests || in("testutil", "testutils", "test_utils", "test-utils", "testhelper", "testhelpers", "test-helpers")):
 		return Support
 	}
 	return Source
 }
 
 func isSetting(name string) bool {
-	for _, prefix := range []string{"jest.config.", "jest.setup.", "vitest.config.", "vitest.workspace.", "vitest.setup.", "vite.config.", "setupTests.", ".mocharc", ".nycrc", ".c8rc"} {
+	for _, prefix := range []string{
+		"jest.config.", "jest.setup.", "vitest.config.", "vitest.workspace.", "vitest.setup.", "vite.config.", "setupTests.",
+		"ava.config.", "karma.conf.", "playwright.config.", "phpunit.xml", ".mocharc", ".nycrc", ".c8rc", ".taprc", ".rspec",
+	} {
 		if strings.HasPrefix(name, prefix) {
 			return true
 		}
@@ -70,7 +75,8 @@ func isCalled(file string, commands [][]string) bool {
 	for _, argv := range commands {
 		words := strings.FieldsFunc(strings.Join(argv, " "), func(r rune) bool { return strings.ContainsRune(" ;&|\"'", r) })
 		for i, word := range words {
-			runs := i == 0 || strings.HasPrefix(word, "./") || path.Ext(word) == ".sh" ||
+			// A source file is more often a linter's argument than a program.
+			runs := i == 0 || (strings.HasPrefix(word, "./") && languageOf(word) == unknown) || path.Ext(word) == ".sh" ||
 				slices.Contains([]string{"sh", "bash", "node", "python", "python3"}, words[i-1])
 			if runs && strings.HasSuffix("/"+file, "/"+path.Clean(word)) {
 				return true
@@ -99,7 +105,7 @@ func asWritten(file, was, now string) string {
 		if before == after {
 			return now
 		}
-		return code + before
+		return strings.TrimSuffix(code, "\n") + "\n" + before
 	}
 	return was
 }
@@ -149,22 +155,39 @@ func restoreSections(was, now string, words ...string) string {
 	return rest + "\n" + before + "\n"
 }
 
-// splitRust takes the module of tests, which by custom starts with #[cfg(test)]
-// and ends with a brace in the first column, out of a source file.
+// splitRust takes the tests out of a source file: each top-level function or
+// inline module with a test attribute. By custom an item ends in the first column.
 func splitRust(text string) (code, tests string) {
-	for from := 0; ; {
-		at := strings.Index(text[from:], "#[cfg(test)]")
-		if at < 0 {
-			return text, ""
+	var rest, taken, item strings.Builder
+	marked, inside := false, false
+	for line := range strings.Lines(text) {
+		item.WriteString(line)
+		line = strings.TrimRight(line, " \t\r\n")
+		head := line
+		for !inside && strings.HasPrefix(head, "#[") {
+			var attribute string
+			attribute, head, _ = strings.Cut(head[2:], "]")
+			name, _, _ := strings.Cut(attribute, "(")
+			marked = marked || strings.HasSuffix(name, "test") || attribute == "cfg(test)" || strings.HasPrefix(attribute, "cfg(all(test")
+			head = strings.TrimSpace(head)
 		}
-		start := from + at
-		from = start + len("#[cfg(test)]")
-		if head, _, _ := strings.Cut(text[from:], "{"); strings.Contains(head, "mod ") && !strings.Contains(head, ";") {
-			end := len(text)
-			if closer := strings.Index(text[from:], "\n}\n"); closer >= 0 {
-				end = from + closer + 3
-			}
-			return text[:start] + text[end:], text[start:end]
+		switch {
+		case inside:
+			inside = !strings.HasPrefix(line, "}")
+		case head == "" && (marked || line != ""):
+			continue // the item that the attributes belong to is still to come
+		default:
+			words := strings.Fields(head)
+			marked = marked && !strings.HasSuffix(head, ";") && (slices.Contains(words, "mod") || slices.Contains(words, "fn"))
+			inside = marked && !strings.HasSuffix(head, "}")
 		}
+		if marked {
+			taken.WriteString(item.String())
+		} else {
+			rest.WriteString(item.String())
+		}
+		item.Reset()
+		marked = inside
 	}
+	return rest.String() + item.String(), taken.String()
 }
