@@ -12,7 +12,7 @@ import (
 )
 
 // run makes a suite of words: "a" passed, "a!" failed, "a?" was skipped, "." passed
-// unnamed, "!" failed unnamed, and "#kind" is an error. "f:a" is in suite f, and "_" is a space.
+// unnamed, "!" failed unnamed, and "#kind" is an error. "f:a" is in suite f.
 func run(words string) *result.Suite {
 	s := &result.Suite{Name: "unit", TestRun: result.TestRun{Counted: true}}
 	for word := range strings.FieldsSeq(words) {
@@ -20,7 +20,6 @@ func run(words string) *result.Suite {
 		if suite, name, ok := strings.Cut(t.Name, ":"); ok {
 			t.Suite, t.Name = suite, name
 		}
-		t.Name = strings.ReplaceAll(t.Name, "_", " ")
 		switch {
 		case word[0] == '#':
 			s.Errors = append(s.Errors, result.RunError{Kind: word[1:], Message: word})
@@ -90,7 +89,6 @@ func TestRuns(t *testing.T) {
 		{"a f:b", "a g:b? c", "ITERATE tests_skipped"},
 		{"a b c f:d", "a b c g:d! e", "ITERATE regression"},
 		{"a b c d", ". . . D!", "ITERATE regression"},
-		{"a lib.rs_-_f_(line_3)!", "a lib.rs_-_f_(line_9)", "PROCEED"},
 		{"a b", "a #build", "ITERATE build_failed"},
 		{"a", "a #coverage", "ITERATE coverage_low"},
 	} {

@@ -2,7 +2,6 @@ package judge
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/verdict/verdict/core/result"
 )
@@ -10,14 +9,7 @@ import (
 // testID is what a test is known by from run to run. Several tests may share one.
 type testID struct{ suite, name string }
 
-// idOf leaves out the line in a Rust doc test's name, which any edit above it moves.
-func idOf(t result.Test) testID {
-	name := t.Name
-	if i := strings.LastIndex(name, " (line "); i >= 0 && strings.Contains(name[:i], ".rs - ") {
-		name = name[:i]
-	}
-	return testID{t.Suite, name}
-}
+func idOf(t result.Test) testID { return testID{t.Suite, t.Name} }
 
 // tally counts the tests of one id.
 type tally struct{ passed, failed, skipped int }

@@ -55,6 +55,16 @@ func (r *Round) Examine(ctx context.Context) error {
 	if e.Edits, err = r.readEdits(ctx, rewritten); err != nil {
 		return err
 	}
+	unread, err := r.work.Unread(ctx, r.changes)
+	if err != nil {
+		return err
+	}
+	for _, path := range unread {
+		e.Warnings = append(e.Warnings, result.Reason{
+			Code: "submodule_unread", Fix: "run verdict begin before the agent starts",
+			Message: "the submodule " + path + " has changed, and with no baseline its files are not compared",
+		})
+	}
 	for i := range r.suites {
 		if err := r.replay(ctx, i); err != nil {
 			return err

@@ -3,6 +3,9 @@ package workspace
 import (
 	"context"
 	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -45,6 +48,22 @@ func blob(mode, id string) Blob {
 // Files lists the files of the last snapshot whose names end in suffix.
 func (w *Workspace) Files(ctx context.Context, suffix string) ([]string, error) {
 	return w.git.list(ctx, "", "ls-files", "-z", "--", "*"+suffix)
+}
+
+// Unread lists the submodules that have changed. A workspace from OpenAt sees
+// only their commits, and not their files.
+func (w *Workspace) Unread(ctx context.Context, changes []Change) ([]string, error) {
+	if _, err := os.Stat(filepath.Join(w.Top, ".gitmodules")); err != nil || !w.borrowed {
+		return nil, nil
+	}
+	paths, err := w.git.list(ctx, "", "diff-files", "-z", "--name-only", "--relative", "--ignore-submodules=untracked", "--", ".")
+	paths = slices.DeleteFunc(paths, func(path string) bool { return !w.Has(path + "/.git") })
+	for _, c := range changes {
+		if c.New.Mode == submoduleMode && !slices.Contains(paths, c.Path) {
+			paths = append(paths, c.Path)
+		}
+	}
+	return paths, err
 }
 
 // Holds reports whether a tree is among the snapshots.

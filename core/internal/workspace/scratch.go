@@ -33,7 +33,7 @@ func (w *Workspace) Scratch(ctx context.Context, files []File) (root string, rem
 	}
 	remove = func() { _ = os.RemoveAll(temp) }
 	if root, err = w.linkSurroundings(temp); err == nil {
-		err = w.copyTo(ctx, root, temp)
+		err = w.copyTo(ctx, root, temp, files)
 	}
 	if err == nil {
 		err = overlay(root, files)
@@ -69,7 +69,10 @@ func (w *Workspace) linkSurroundings(temp string) (string, error) {
 	return to, nil
 }
 
-func (w *Workspace) copyTo(ctx context.Context, root, temp string) error {
+func (w *Workspace) copyTo(ctx context.Context, root, temp string, files []File) error {
+	overlaid := func(dir string) bool {
+		return slices.ContainsFunc(files, func(f File) bool { return strings.HasPrefix(f.Path, dir+"/") })
+	}
 	return filepath.WalkDir(w.Root, func(from string, entry fs.DirEntry, err error) error {
 		rel, _ := filepath.Rel(w.Root, from)
 		to := filepath.Join(root, rel)
@@ -78,6 +81,9 @@ func (w *Workspace) copyTo(ctx context.Context, root, temp string) error {
 		case entry.Type()&fs.ModeSymlink != 0:
 			var target string
 			if target, err = os.Readlink(from); err == nil {
+				if inside, ok := w.Rel(target); ok && filepath.IsAbs(target) {
+					target = filepath.Join(root, inside)
+				}
 				err = os.Symlink(target, to)
 			}
 		case entry.Type().IsRegular():
@@ -88,7 +94,7 @@ func (w *Workspace) copyTo(ctx context.Context, root, temp string) error {
 		case from == temp || slices.Contains(caches, entry.Name()) || slices.Contains(w.skipped, rel) ||
 			(entry.Name() == "target" && w.Has(filepath.Join(rel, "..", "Cargo.toml"))):
 			return fs.SkipDir
-		case entry.Name() == ".git" || slices.Contains(dependencies, entry.Name()):
+		case entry.Name() == ".git" || (slices.Contains(dependencies, entry.Name()) && !overlaid(rel)):
 			if err = os.Symlink(from, to); err == nil {
 				return fs.SkipDir
 			}
@@ -111,6 +117,15 @@ func overlay(dir string, files []File) error {
 	defer root.Close()
 	files = slices.DeleteFunc(slices.Clone(files), func(f File) bool { return f.Mode == submoduleMode })
 	for _, f := range files {
+		// A file or a link may have taken the place of a folder above it.
+		for i, c := range f.Path {
+			if c != '/' || f.Absent {
+				continue
+			}
+			if info, err := root.Lstat(f.Path[:i]); err == nil && !info.IsDir() {
+				_ = root.Remove(f.Path[:i])
+			}
+		}
 		_ = root.RemoveAll(f.Path) // what stays in the way fails below
 	}
 	for _, f := range files {

@@ -24,7 +24,15 @@ func Judgement(out *screen.Screen, j *result.Judgement) {
 		if c.Status == result.CheckSkipped || (c.Name == "agents" && c.Status == result.CheckPassed) {
 			continue
 		}
-		out.Printf("  %s %-10s  %s\n", mark(c.Status), strings.ReplaceAll(c.Name, "_", " "), clip(c.Detail, 300))
+		const margin = 16
+		lines := []string{clip(c.Detail, 300)}
+		if out.Terminal() {
+			lines = wrap(lines[0], out.Width()-margin)
+		}
+		out.Printf("  %s %-10s  %s\n", mark(c.Status), strings.ReplaceAll(c.Name, "_", " "), lines[0])
+		for _, line := range lines[1:] {
+			out.Printf("%s%s\n", strings.Repeat(" ", margin), line)
+		}
 		said = append(said, c.Detail)
 	}
 	// A check's line has room for the first line of its first reason.

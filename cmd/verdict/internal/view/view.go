@@ -51,6 +51,22 @@ func clip(line string, width int) string {
 	return fmt.Sprintf("%.*s...", max(width-3, 0), line)
 }
 
+// wrap breaks text at spaces into one line or more. A word is never broken.
+func wrap(text string, width int) []string {
+	lines := []string{""}
+	for word := range strings.FieldsSeq(text) {
+		switch last := &lines[len(lines)-1]; {
+		case *last == "":
+			*last = word
+		case utf8.RuneCountInString(*last+word) < width:
+			*last += " " + word
+		default:
+			lines = append(lines, word)
+		}
+	}
+	return lines
+}
+
 func place(file *string, line *int) string {
 	switch {
 	case file == nil:
