@@ -95,8 +95,12 @@ func (r *Referee) EndTurn(ctx context.Context, end Ending) (*result.Judgement, e
 	}
 	defer round.Close()
 	if len(claims.Find(end.Message)) == 0 {
-		if end.Busy {
-			return nil, nil // not idle: what the background work changes is still to be judged
+		switch {
+		case end.Busy && start.Value.Idle: // what the background work changes is still to be judged
+			start.Value.Idle = false
+			return nil, history.Append(ctx, r.Store, end.TaskID, history.Entry[turn]{Value: start.Value})
+		case end.Busy:
+			return nil, nil
 		}
 		if quiet, err := round.endQuietly(ctx, start.Value); quiet || err != nil {
 			return nil, err
@@ -119,7 +123,7 @@ func (r *Referee) EndTurn(ctx context.Context, end Ending) (*result.Judgement, e
 // work either, it marks the turn so that the next prompt begins anew.
 func (r *Round) endQuietly(ctx context.Context, start turn) (bool, error) {
 	if changes := r.Changes(ctx); r.Trusted() && len(r.evidence.Protected) == 0 && (changes == nil || len(changes.Files) == 0) {
-		start.Idle = true
+		start.Idle, start.Tree = true, r.after
 		return true, history.Append(ctx, r.Store, r.id, history.Entry[turn]{Value: start})
 	}
 	if start.Tree == "" || r.baseline == nil || !r.work.Holds(ctx, start.Tree) {
