@@ -71,8 +71,34 @@ func reader(t testing.TB) func(log string) *result.TestRun {
 }
 
 func TestCaptures(t *testing.T) {
+	checkLabels(t, captures(t))
+}
+
+// These logs were written or spliced by hand, and are model-labelled.
+func TestEditedLogs(t *testing.T) {
+	data, err := os.ReadFile("testdata/edited.jsonl")
+	if err != nil {
+		t.Fatal(err)
+	}
+	var all []capture
+	for line := range strings.Lines(string(data)) {
+		var c struct {
+			capture
+			Log string
+		}
+		if err := json.Unmarshal([]byte(line), &c); err != nil {
+			t.Fatal(err)
+		}
+		c.text = c.Log
+		all = append(all, c.capture)
+	}
+	checkLabels(t, all)
+}
+
+func checkLabels(t *testing.T, all []capture) {
+	t.Helper()
 	read := reader(t)
-	for _, c := range captures(t) {
+	for _, c := range all {
 		run := read(c.text)
 		count := func(what string, got int, want []int) {
 			if want != nil && !slices.Contains(want, got) {

@@ -44,6 +44,25 @@ func commandFailure(text string, testsFailed bool) string {
 			return strings.TrimSpace(line)
 		}
 	}
+	return lastWord(text)
+}
+
+// lastWord returns the log's last line if it is a shell's report of a dead
+// command, or npm's banner for a runner that then printed nothing. Further up,
+// a test may have printed such a line.
+func lastWord(text string) string {
+	text = strings.TrimSpace(text)
+	line := text[strings.LastIndexByte(text, '\n')+1:]
+	if command, ok := strings.CutPrefix(line, "> "); ok && starts(command+" ", "jest ", "vitest ", "mocha ", "node --test ") {
+		return line
+	}
+	if _, report, ok := strings.Cut(line, ": line "); ok {
+		for _, word := range [...]string{"command not found", " Killed ", " Terminated ", " Segmentation fault", " Aborted "} {
+			if strings.Contains(report, word) {
+				return line
+			}
+		}
+	}
 	return ""
 }
 
@@ -51,6 +70,8 @@ func died(line string) bool {
 	switch line[0] {
 	case 'n':
 		return line == "npm error code 127" || line == "npm ERR! code 127" || starts(line, "npm error signal ", "npm ERR! signal ", "npm error Missing script", "npm ERR! Missing script")
+	case 'N': // jest or vitest, in one package of a workspace
+		return line == "No tests found, exiting with code 1" || line == "No test files found, exiting with code 1"
 	case 'K', 'T', 'S', 'A':
 		line = strings.TrimSuffix(line, " (core dumped)")
 		return line == "Killed" || line == "Terminated" || line == "Segmentation fault" || line == "Aborted"

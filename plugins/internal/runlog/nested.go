@@ -10,28 +10,49 @@ import (
 // printed by one test of another runner. A failing run is kept even then: the
 // output of jobs that run side by side can interleave in the same way.
 func Own(run *sdk.Run, text string, first, last int) *sdk.Run {
-	if run.Failed > 0 || len(run.Errors) > 0 {
-		return run
+	if IsReport(text) || run.Failed == 0 && len(run.Errors) == 0 && Printed(text, first, last) {
+		return nil
 	}
+	return run
+}
+
+// IsReport reports whether the text is one JUnit report and nothing else. Any
+// runner's lines in it are then only quoted.
+func IsReport(text string) bool {
+	text = strings.TrimSpace(text)
+	if strings.HasPrefix(text, "<?xml") {
+		_, text, _ = strings.Cut(text, "?>")
+		text = strings.TrimSpace(text)
+	}
+	root := "testsuite"
+	if strings.HasPrefix(text, "<testsuites") {
+		root = "testsuites"
+	}
+	return strings.HasPrefix(text, "<"+root) && strings.HasSuffix(text, "</"+root+">") && !strings.Contains(text[1:], "<"+root)
+}
+
+// Printed reports whether the lines from offset first to last lie inside a run
+// of go test, pytest or cargo.
+func Printed(text string, first, last int) bool {
 	before, through := text[:first], text[:last]
 	if i := lastLine(before, "=== RUN   "); i >= 0 {
 		name, since, _ := strings.Cut(through[i+len("=== RUN   "):], "\n")
 		if !strings.Contains(since, ": "+name+" (") {
-			return nil
+			return true
 		}
 	}
 	if i := strings.LastIndex(before, "= test session starts ="); i >= 0 && before[strings.LastIndexByte(before[:i], '\n')+1] == '=' {
 		if !endsSession(through[i:]) {
-			return nil
+			return true
 		}
 	}
 	if i := lastLine(before, "running "); i >= 0 {
 		_, rest, ok := Number(through[i+len("running "):])
 		if ok && Starts(rest, " test\n", " tests\n") && !strings.Contains(rest, "test result: ") {
-			return nil
+			return true
 		}
 	}
-	return run
+	return false
 }
 
 // lastLine returns the offset of the last line that starts with the prefix, or -1.

@@ -99,8 +99,11 @@ func (r *Run) Uncaught(tail string) {
 		indent, body := Indent(line)
 		name, _, _ := strings.Cut(body, " ")
 		switch {
-		case indent < 2 && (strings.HasSuffix(name, "Error:") || strings.HasSuffix(name, "Error")):
+		case indent < 2 && (strings.HasSuffix(name, "Error:") || strings.HasSuffix(name, "Error") || strings.Contains(body, "Error: ")):
 			start = at
+		case strings.HasPrefix(line, "Node.js v") && !strings.Contains(line[len("Node.js v"):], " "): // ends whatever was thrown, with a stack or not
+			r.Fault(sdk.Crash, "node crashed after the summary:", Head(tail[max(0, start):at], 10))
+			return
 		case start >= 0 && isFrame(body):
 			r.Fault(sdk.Crash, "an error followed the summary:", Head(tail[start:at], 10))
 			return
@@ -127,4 +130,9 @@ func (r *Run) Istanbul(text string) {
 			r.Fault(sdk.CoverageError, strings.TrimLeft(line, "#ℹ "))
 		}
 	}
+}
+
+// IsHook reports whether a failure's name is mocha's for something other than a test.
+func IsHook(name string) bool {
+	return Has(name, `"before all" hook`, `"before each" hook`, `"after each" hook`, `"after all" hook`, "Uncaught error outside test suite")
 }

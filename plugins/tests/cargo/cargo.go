@@ -22,6 +22,7 @@ type reader struct {
 	text        string
 	first, last int // offsets of the tests' lines; first is -1 until one is seen
 	cut         bool
+	launched    bool // the latest line announced a binary
 	suite       string
 	binary      *binary
 	compiler    int // where the compiler's first error starts, or -1
@@ -46,6 +47,7 @@ func parse(_ context.Context, output *sdk.Output) (*sdk.Run, error) {
 		return nil, nil
 	}
 	r.abandon()
+	r.cut = r.cut || r.launched
 	if r.nextest != nil {
 		r.cut = true
 		r.endNextest()
@@ -60,6 +62,7 @@ func (r *reader) line(at int, line string) bool {
 		return true
 	}
 	b := r.binary
+	r.launched = false
 	indent, body := runlog.Indent(line)
 	switch {
 	case strings.HasPrefix(line, "test result: "):
@@ -70,7 +73,7 @@ func (r *reader) line(at int, line string) bool {
 		}
 	case indent > 0 && runlog.Starts(body, "Running ", "Doc-tests ") && (b == nil || strings.Contains(body, "deps") || body[0] == 'D'):
 		r.abandon()
-		r.suite = suiteOf(body)
+		r.suite, r.launched = suiteOf(body), strings.Contains(body, "deps") || body[0] == 'D'
 	case strings.HasPrefix(line, "running "):
 		n, rest, ok := runlog.Number(line[len("running "):])
 		if !ok || rest != " tests" && rest != " test" {
@@ -105,6 +108,9 @@ func (r *reader) errorLine(at int, line string) bool {
 		if r.abandon(); !r.Red() {
 			r.Fault(sdk.Crash, strings.TrimPrefix(line, "error: "))
 		}
+		return true
+	case r.binary == nil && r.first >= 0 && !r.Red() && runlog.Has(line, " target failed", " targets failed", " manifest ", "no test target", "failed to select a version"):
+		r.Fault(sdk.BuildError, strings.TrimPrefix(line, "error: "))
 		return true
 	case r.compiler < 0:
 		r.compiler = at

@@ -26,7 +26,7 @@ func (t *tally) readEvents(text string) {
 			} else if building != "" && !strings.HasPrefix(line, "FAIL") {
 				t.compile(building, line)
 			}
-			t.cut = t.cut || t.seen && strings.HasPrefix(line, `{"Time":"`) && !strings.HasSuffix(line, "}")
+			t.cut = t.cut || t.seen && len(line) > 1 && strings.HasPrefix(`{"Time":"`, line[:min(len(line), len(`{"Time":"`))]) && !strings.HasSuffix(line, "}")
 			continue
 		}
 		building = ""

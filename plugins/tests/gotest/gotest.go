@@ -31,13 +31,14 @@ type tally struct {
 func parse(_ context.Context, output *sdk.Output) (*sdk.Run, error) {
 	text := output.Text
 	t := &tally{reported: map[string]bool{}, compilers: map[string]*lines{}}
-	if !runlog.Has(text, `"Action"`, "=== RUN", "--- FAIL: ", "--- PASS: ", " failed]", "[no test", "of statements", "\nok ", "\nok\t", "\nFAIL\t", "\nFAIL  ", "\nDONE ") {
+	if !runlog.Has(text, `"Action"`, "=== RUN", "--- FAIL: ", "--- PASS: ", " failed]", "[no test", "of statements", "\nok ", "\nok\t", "\nFAIL\t", "\nFAIL  ", "\nDONE ") || runlog.IsReport(text) {
 		return nil, nil
 	}
 	if runlog.Has(text, `"Action"`) {
 		t.readEvents(text)
 	}
 	t.readText(text)
+	t.unclaimedErrors()
 	if t.leaves == 0 && !t.Red() { // parents pass when all their subtests skip
 		t.Passed = 0
 	}

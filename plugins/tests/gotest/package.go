@@ -174,7 +174,7 @@ func (t *tally) close(p *pack, name, outcome string) {
 		t.cut = true
 	case len(unfinished) > 0:
 		t.Fault(sdk.Crash, name+" exited during "+unfinished[0], p.output.String())
-	case outcome == "FAIL" && t.Failed == failed:
+	case outcome == "FAIL" && t.Failed == failed, p.closing == "FAIL" && !t.Red():
 		t.Fault(sdk.Crash, name+" failed outside its tests", p.output.String())
 	}
 }
@@ -235,6 +235,27 @@ func (t *tally) unbuilt(name string) {
 	t.seen = true
 	why := cmp.Or(t.compilers[name], t.compiling, new(lines))
 	t.Fault(sdk.BuildError, name+" did not build:", why.String())
+}
+
+// unclaimedErrors records a compile error whose package got no result line, as in a log that was cut.
+func (t *tally) unclaimedErrors() {
+	if !t.seen || t.Red() {
+		return
+	}
+	for _, name := range slices.Sorted(maps.Keys(t.compilers)) {
+		// Under -gcflags=-m the compiler's remarks have the form of errors.
+		if output := *t.compilers[name]; slices.ContainsFunc(output, isDiagnostic) && !runlog.Has(output.String(), "warning", "inlin", "escape", "leaking param") {
+			t.unbuilt(name)
+		}
+	}
+}
+
+// isDiagnostic spots "a.go:3:2: text". A test's log lines have no column.
+func isDiagnostic(line string) bool {
+	_, rest, _ := strings.Cut(line, ".go:")
+	_, rest, hasLine := runlog.Number(rest)
+	_, rest, hasColumn := runlog.Number(strings.TrimPrefix(rest, ":"))
+	return hasLine && hasColumn && strings.HasPrefix(rest, ": ")
 }
 
 // cover reads the coverage on a package's result line.

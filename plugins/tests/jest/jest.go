@@ -106,9 +106,6 @@ func (r *reader) line(at int, line string) bool {
 		r.live = true
 		return false
 	case runlog.Starts(body, "No tests found, exiting", "No tests found related to"):
-		if strings.HasSuffix(body, "code 1") && r.first >= 0 {
-			r.Fault(sdk.Crash, body)
-		}
 		return true
 	case strings.Contains(body, "Jest: Got error running global"), strings.HasPrefix(body, "ReferenceError: You are trying to"):
 		r.Fault(sdk.Crash, body)

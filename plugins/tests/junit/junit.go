@@ -57,12 +57,24 @@ func parse(_ context.Context, output *sdk.Output) (*sdk.Run, error) {
 			r.Fault(sdk.CutOff, fmt.Sprintf("the JUnit report is cut off or malformed: %v", err))
 			break
 		}
-		text = text[start+n:]
+		if text = text[start+n:]; isStub(text) {
+			r.Fault(sdk.CutOff, "a JUnit report is cut off before its first suite")
+		}
 	}
 	if !r.Finished {
 		return nil, nil
 	}
 	return r.Done(), nil
+}
+
+// isStub reports whether the text is a declaration, and at most the start of a root's name.
+func isStub(text string) bool {
+	text = strings.TrimLeft(text, " \t\n")
+	if !strings.HasPrefix(text, "<?xml") {
+		return false
+	}
+	_, rest, _ := strings.Cut(text, "?>")
+	return strings.HasPrefix("<testsuit", strings.TrimLeft(rest, " \t\n"))
 }
 
 // rootAt finds a testsuite or testsuites tag that starts the text or a line, or

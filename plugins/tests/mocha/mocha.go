@@ -187,13 +187,14 @@ func (r *reader) summaryLine(at int, line string, n int, rest string) bool {
 		if named[sdk.Passed] > n {
 			r.Fault(sdk.CutOff, fmt.Sprintf("%d tests are ticked, but the summary has %d: a run ended without one", named[sdk.Passed], n))
 		}
-		// Failures in the tree call for a "failing" line.
-		r.open = named[sdk.Failed] > 0 && r.ticks > 0 && strings.TrimSpace(r.text[at+len(line):]) == ""
+		// Failures in the tree call for a "failing" line, unless a blank one closes the summary.
+		r.open = named[sdk.Failed] > 0 && r.ticks > 0 && !strings.HasPrefix(r.text[at+len(line):], "\n\n")
 		r.tree, r.titles, r.ticks, r.awaited, r.number = nil, nil, 0, 0, 0
 	case r.summary == nil:
 		return false
 	case rest == " pending":
 		r.summary.pending = n
+		r.open = r.open && !strings.HasPrefix(r.text[at+len(line):], "\n\n")
 	case rest == " failing":
 		r.summary.failed, r.awaited, r.open = max(n, r.summary.failed), n, false
 	default:
@@ -239,7 +240,7 @@ func (r *reader) endDetail(end int) {
 func fail(run *runlog.Run, test sdk.Test, stack string) {
 	runlog.Explain(&test, stack)
 	run.List(test)
-	if runlog.Has(test.Name, `"before all" hook`, `"before each" hook`, `"after each" hook`, `"after all" hook`, "Uncaught error outside test suite") {
+	if runlog.IsHook(test.Name) {
 		run.Fault(sdk.Crash, test.Name+" failed:", runlog.Head(test.Message, 5))
 	}
 }

@@ -25,7 +25,10 @@ var Plugin = &sdk.Adapter{
 
 // A json.Number also takes a number in quotes, as shell scripts write them.
 type file struct {
-	Tests    struct{ Passed, Failed, Skip, Skipped, Total json.Number }
+	Tests struct {
+		Passed, Failed, Skip, Skipped, Total json.Number
+		Errors                               any
+	}
 	Coverage struct{ Lines, Branches json.RawMessage }
 	ExitCode json.Number
 }
@@ -81,12 +84,15 @@ func (f *file) addTo(run *runlog.Run) {
 	total := count("total", t.Total)
 	run.Add(&sdk.Run{Passed: passed, Failed: failed, Skipped: skipped})
 	run.Cover(percent(f.Coverage.Lines), percent(f.Coverage.Branches))
+	errors, _ := t.Errors.(float64)
 	switch exit, _ := cmp.Or(f.ExitCode, "0").Float64(); {
 	case !valid:
 	case t.Failed == "" && t.Total == "":
 		run.Fault(sdk.CutOff, "the results file gives neither tests.failed nor tests.total")
 	case t.Total != "" && total != passed+failed+skipped:
 		run.Fault(sdk.CutOff, fmt.Sprintf("the results do not add up: %d passed, %d failed and %d skipped, but the total is %d", passed, failed, skipped, total))
+	case errors > 0:
+		run.Fault(sdk.Crash, fmt.Sprintf("tests.errors is %v in the results file", errors))
 	case exit != 0 && failed == 0:
 		run.Fault(sdk.Crash, fmt.Sprintf("the results file gives exit code %s, though no test failed", f.ExitCode))
 	}

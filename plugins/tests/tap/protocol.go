@@ -24,6 +24,7 @@ type reader struct {
 	text        string
 	first, last int // offsets of the protocol's lines; first is -1 until one is seen
 	cut         bool
+	framed      bool // a version or a plan was seen
 
 	// One stream's state. A log may hold several.
 	started        bool
@@ -54,6 +55,10 @@ func readTAP(text string) *sdk.Run {
 	if r.first < 0 {
 		return nil
 	}
+	// Bare results in another runner's output were printed by a test.
+	if after := text[r.last:]; !r.framed && (runlog.Printed(text, r.first, r.last) || r.first == r.last && r.points == 1 && (runlog.RunnerAt(after) >= 0 || runlog.Has(after, "Test Files "))) {
+		return nil
+	}
 	r.endPoint(len(text))
 	r.endStream()
 	r.Finished = !r.cut && r.yaml < 0
@@ -77,7 +82,7 @@ func (r *reader) line(at int, line string) bool {
 	case strings.HasPrefix(line, "TAP version "):
 		r.endPoint(at)
 		r.endStream()
-		r.started = true
+		r.started, r.framed = true, true
 		return true
 	case strings.HasPrefix(body, "Bail out!"):
 		r.Fault(sdk.CutOff, body)
@@ -91,7 +96,7 @@ func (r *reader) line(at int, line string) bool {
 			if r.plan >= 0 {
 				r.endStream()
 			}
-			r.plan, r.started = n, true
+			r.plan, r.started, r.framed = n, true, true
 		}
 		return r.started
 	case body[0] == '#':
@@ -230,13 +235,16 @@ func (r *reader) add(p *point, diagnostics string) {
 		if failed && (!p.under.failed || strings.Contains(diagnostics, "'hookFailed'")) {
 			r.Fault(sdk.Crash, p.test.Name+" failed outside its tests:", p.test.Message)
 		}
-	case byNode && isFile(p.indent, p.test.Name) && failed && !p.under.failed:
+	case isFile(p.indent, p.test.Name) && failed && !p.under.failed:
 		r.Fault(sdk.BuildError, p.test.Name+" failed to run:", uncomment(p.before), p.test.Message)
 	default:
 		if byNode && p.test.Status == sdk.Passed && (p.under.children || isFile(p.indent, p.test.Name)) {
 			r.hollow++
 		}
 		r.Count(p.test)
+		if failed && runlog.IsHook(p.test.Name) {
+			r.Fault(sdk.Crash, p.test.Name+" failed:", runlog.Head(p.test.Message, 5))
+		}
 	}
 }
 

@@ -26,7 +26,7 @@ type spec struct {
 
 type failure struct {
 	sdk.Test
-	kind   sdk.RunErrorKind // set when it is a suite or a file, not a test
+	kind   sdk.RunErrorKind // Crash when it may be a suite, and BuildError when it is a file
 	output string
 }
 
@@ -46,15 +46,30 @@ func readSpec(text string) *sdk.Run {
 		return nil
 	}
 	s.endError(len(text))
+	s.addFailures()
+	s.Finished = !s.open
+	return runlog.Own(s.done(), text, s.first, s.last)
+}
+
+// addFailures tells a test from a suite, which looks the same, by whether the summary counted it.
+func (s *spec) addFailures() {
+	unnamed := s.Failed
 	for _, f := range s.failures {
-		if f.kind == "" {
+		if f.kind != sdk.Crash {
+			unnamed--
+		}
+	}
+	for _, f := range s.failures {
+		switch {
+		case f.kind == "":
 			s.List(f.Test)
-		} else {
+		case f.kind == sdk.Crash && unnamed > 0:
+			unnamed--
+			s.List(f.Test)
+		default:
 			s.Fault(f.kind, f.Name+" failed outside its tests:", f.output, f.Message)
 		}
 	}
-	s.Finished = !s.open
-	return runlog.Own(s.done(), text, s.first, s.last)
 }
 
 // line reports whether the line is surely the reporter's.
@@ -91,13 +106,22 @@ func (s *spec) line(at int, line string) bool {
 	s.endError(at)
 	if mark == "▶" && !timed {
 		s.recap = false
+		s.open = s.open || strings.TrimLeft(s.text[at+len(line):], " \n") == ""
 		s.enter(indent, name)
 		return false
 	}
 	if !timed && mark != "✖" || timed && !strings.Contains(title[len(name):], ".") || !timed && len(s.levels) == 0 && !s.recap {
 		return false // node times to a fraction of a millisecond, unlike mocha
 	}
-	if queue := s.byTitle[name]; s.recap && mark != "✔" {
+	if queue, known := s.byTitle[name]; s.recap && mark != "✔" {
+		// The tree may be missing, and in older versions only its colour shows a failed suite.
+		if !known && indent == 0 && test.Status == sdk.Failed {
+			f := &failure{Test: sdk.Test{Name: name}, kind: sdk.Crash}
+			if isFile(indent, name) {
+				f.kind = sdk.BuildError
+			}
+			s.failures, queue = append(s.failures, f), []*failure{f}
+		}
 		if len(queue) > 0 && test.Status == sdk.Failed {
 			s.explaining, s.start, s.byTitle[name] = queue[0], at+len(line), queue[1:]
 		}

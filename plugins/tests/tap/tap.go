@@ -20,6 +20,9 @@ var Plugin = &sdk.Adapter{
 func parse(_ context.Context, output *sdk.Output) (*sdk.Run, error) {
 	run := runlog.Both(readTAP(output.Text), readSpec(output.Text))
 	if run == nil {
+		run = readTail(output.Text)
+	}
+	if run == nil {
 		return nil, nil
 	}
 	covered := runlog.Run{Run: *run}

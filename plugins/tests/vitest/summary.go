@@ -31,6 +31,7 @@ func (r *reader) summaryLine(at int, line string) bool {
 		return false
 	case label == "Tests" && r.tests == nil:
 		r.tests = readCounts(value)
+		r.open = r.headed || r.tests == nil // an excerpt may leave out the times
 	case label == "Errors" || label == "Type Errors" && value != "no errors":
 		if !r.Red() {
 			r.Fault(sdk.Crash, "vitest reports "+value+" outside its tests")

@@ -30,6 +30,8 @@ type reader struct {
 	text        string
 	first, last int  // offsets of vitest's own lines; first is -1 until one is seen
 	open, cut   bool // a run has begun and not ended; an earlier one never did
+	headed      bool // a run's first line was seen, so this is no excerpt
+	console     bool // in what a test printed
 	fullNames   bool // under a file, tests have their full names, as before version 4
 	file        string
 
@@ -69,8 +71,9 @@ func readText(text string) *sdk.Run {
 // line reports whether the line is surely vitest's.
 func (r *reader) line(at int, line string) bool {
 	indent, body := runlog.Indent(line)
+	r.console = runlog.Starts(line, "stdout | ", "stderr | ") || r.console && body != "" && !runlog.Starts(line, " ✓ ", " ❯ ", "⎯")
 	switch {
-	case body == "":
+	case body == "" || r.console:
 	case indent <= 1 && strings.HasPrefix(body, "⎯"):
 		r.endBlock(at)
 		if title := strings.Trim(body, "⎯ "); title != "" && title[0] != '[' {
@@ -87,12 +90,11 @@ func (r *reader) line(at int, line string) bool {
 		r.addSummary()
 		major, _, _ := runlog.Number(body[len("RUN  v"):])
 		r.cut, r.open, r.fullNames, r.section = r.cut || r.open, true, major < 4, ""
+		r.headed = true
 		clear(r.listed)
 		return true
 	case r.open && strings.HasPrefix(line, "No test files found"):
-		if r.open = false; strings.HasSuffix(line, "code 1") && r.Passed > 0 {
-			r.Fault(sdk.Crash, line)
-		}
+		r.open = false
 		return true
 	case r.summaryLine(at, body):
 		return true
