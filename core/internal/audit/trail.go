@@ -24,6 +24,8 @@ type Trail struct {
 	Calls     []history.Entry[Call]
 	Reports   []history.Entry[Report]
 	Decisions []history.Entry[Decision]
+
+	Stale int // how many of Results are older than the last baseline
 }
 
 // Load reads a task's records. An unknown task has none.
@@ -47,7 +49,7 @@ func (t *Trail) add(r store.Record) (err error) {
 	case history.Baseline{}.Kind():
 		var b history.Baseline
 		b, err = decode(r, &t.Baselines)
-		t.Decision, t.Task.Task = nil, optional(b.Task)
+		t.Decision, t.Task.Task, t.Stale = nil, optional(b.Task), len(t.Results)
 	case history.Round{}.Kind():
 		var round history.Round
 		if round, err = decode(r, &t.Rounds); err == nil && round.Judgement == nil {

@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -111,7 +110,7 @@ func (r *run) charge(a *config.Agent, call audit.Call, answered bool) {
 // hear reads a command's answer. If it has none, the reason may be on stderr,
 // where Gemini CLI puts its errors.
 func (r *run) hear(ctx context.Context, ended *command.Result, prompt string) (*result.Reading, error) {
-	reading, err := r.read(ctx, withoutEcho(ended.Stdout, prompt), nil)
+	reading, err := r.readAnswer(ctx, ended.Stdout, prompt)
 	explained := reading != nil && (ended.ExitCode == 0 || (reading.AgentError != nil && reading.AgentError.Kind != string(sdk.Incomplete)))
 	if err != nil || explained {
 		return reading, err
@@ -146,13 +145,4 @@ func isText(output []byte) bool {
 		_, err = document.Parse(text)
 	}
 	return err == nil
-}
-
-// withoutEcho removes a copy of the prompt: the task or the feedback in it may look like an answer.
-func withoutEcho(output []byte, prompt string) []byte {
-	before, after, found := bytes.Cut(output, []byte(strings.TrimSpace(prompt)))
-	if !found || (len(before) > 0 && before[len(before)-1] != '\n') || (len(after) > 0 && after[0] != '\n') {
-		return output
-	}
-	return slices.Concat(before, after)
 }

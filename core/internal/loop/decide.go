@@ -11,6 +11,7 @@ import (
 	"github.com/verdict/verdict/core/internal/audit"
 	"github.com/verdict/verdict/core/internal/compat"
 	"github.com/verdict/verdict/core/internal/config"
+	"github.com/verdict/verdict/core/internal/history"
 	"github.com/verdict/verdict/core/internal/judge"
 	"github.com/verdict/verdict/core/internal/loop/prompt"
 	"github.com/verdict/verdict/core/internal/round"
@@ -46,18 +47,18 @@ func Decide(ctx context.Context, referee *round.Referee, q Question) (*result.Ex
 	if err != nil {
 		return nil, err
 	}
-	history := trail.Audit(r.cfg)
-	data, debt := r.questionBriefing(q, trail, history)
+	shown := trail.Audit(r.cfg)
+	data, debt := r.questionBriefing(q, trail, shown)
 	answer, err := r.ask(ctx, &owner, data, len(trail.Results))
 	if _, ok := errors.AsType[*unavailable](err); err != nil && !ok {
 		return nil, err
 	}
 	d := audit.Decision{Answer: result.ExecutedDecision{
 		Iteration: q.Iteration, Consensus: q.Consensus, Threshold: q.Threshold, Timestamp: time.Now().Unix(),
-		AuditAnalysis: audit.Overview(history), AgentPerformanceObservations: audit.Performance(history),
-		AuditRecordsAnalyzed: history.Records, AuditInformed: history.Records > 0,
+		AuditAnalysis: audit.Overview(shown), AgentPerformanceObservations: audit.Performance(shown),
+		AuditRecordsAnalyzed: shown.Records, AuditInformed: shown.Records > 0,
 	}}
-	if rule(&d, answer, q); d.Answer.Decision == result.Proceed {
+	if rule(&d, answer, q, data.Problems); d.Answer.Decision == result.Proceed {
 		d.Debt = debt
 	}
 	if err := record(ctx, r, owner.Name, d); err != nil {
@@ -66,24 +67,28 @@ func Decide(ctx context.Context, referee *round.Referee, q Question) (*result.Ex
 	return &d.Answer, nil
 }
 
-// questionBriefing takes the task and the round's reviews from what the script has stored.
-func (r *run) questionBriefing(q Question, trail *audit.Trail, history *result.Audit) (prompt.Data, []result.Finding) {
-	if history.Task.Task != nil {
-		r.state.Task = *history.Task.Task
+// questionBriefing takes the task, and the round's judgement and reviews, from
+// what the script has stored since the task was last begun.
+func (r *run) questionBriefing(q Question, trail *audit.Trail, shown *result.Audit) (prompt.Data, []result.Finding) {
+	if shown.Task.Task != nil {
+		r.state.Task = *shown.Task.Task
 	}
+	var begun history.Baseline
 	for _, e := range trail.Baselines {
-		r.state.Deliverables = e.Value.Deliverables
+		begun, r.state.Deliverables = e.Value, e.Value.Deliverables
 	}
 	var findings []result.Finding
-	for _, e := range trail.Rounds {
-		if j := e.Value.Judgement; e.Round == q.Iteration {
-			findings, r.state.Deliverables = j.Feedback.Findings, j.Deliverables
+	var problems []string
+	if n := len(trail.Rounds); n > 0 {
+		if e := trail.Rounds[n-1]; e.Round == q.Iteration && e.Value.Baseline == begun.ID {
+			j := e.Value.Judgement
+			findings, problems, r.state.Deliverables = j.Feedback.Findings, j.Feedback.Reasons, j.Deliverables
 		}
 	}
 	data := r.briefing()
-	data.Consensus, data.Threshold, data.Audit = score(q.Consensus), score(q.Threshold), audit.Insights(history)
+	data.Consensus, data.Threshold, data.Audit = score(q.Consensus), score(q.Threshold), audit.Insights(shown)
 	seen := map[string]bool{}
-	for _, e := range slices.Backward(trail.Results) {
+	for _, e := range slices.Backward(trail.Results[trail.Stale:]) {
 		if reading := e.Value.Reading; e.Round == q.Iteration && e.Value.Role == config.Reviewer && reading != nil && !seen[e.Agent] {
 			seen[e.Agent], findings = true, slices.Concat(findings, reading.Findings)
 			if reading.Confidence != nil {
@@ -93,12 +98,14 @@ func (r *run) questionBriefing(q Question, trail *audit.Trail, history *result.A
 	}
 	debt := audit.Debt(findings)
 	data.Debt = lines(debt, finding)
-	data.Problems = lines(slices.DeleteFunc(slices.Clone(findings), func(f result.Finding) bool { return f.Severity != result.Critical }), finding)
+	critical := slices.DeleteFunc(slices.Clone(findings), func(f result.Finding) bool { return f.Severity != result.Critical })
+	data.Problems = append(lines(problems, line), lines(critical, finding)...)
 	return data, debt
 }
 
 // rule fills in the decision. What the owner said goes through judge's own check.
-func rule(d *audit.Decision, answer judge.Answer, q Question) {
+// It cannot overrule the problems that are stored for the round.
+func rule(d *audit.Decision, answer judge.Answer, q Question, problems []string) {
 	out := &d.Answer
 	j, _ := judge.Decide(&judge.Evidence{Answers: []judge.Answer{answer}})
 	if failure := j.Agents[0].Failure; failure != nil {
@@ -123,6 +130,8 @@ func rule(d *audit.Decision, answer judge.Answer, q Question) {
 		override(result.Iterate, check.Detail)
 	case !meets:
 		override(result.Iterate, fmt.Sprintf("the consensus %g is below the threshold %g", q.Consensus, q.Threshold))
+	case len(problems) > 0:
+		override(result.Iterate, "this round's records stand against it: "+problems[0])
 	}
 	if out.Decision == result.Iterate && q.Iteration >= q.MaxIterations {
 		override(result.Abort, fmt.Sprintf("round %d of %d was the last", q.Iteration, q.MaxIterations))

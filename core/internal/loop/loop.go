@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/verdict/verdict/core/internal/audit"
@@ -48,6 +49,7 @@ type run struct {
 	iteration int
 	limit     int               // on iteration
 	last      *result.Judgement // of the round before
+	doubted   atomic.Bool       // trusted has been false since the round was opened
 
 	mu    sync.Mutex // for what reviewers share
 	usage result.Usage

@@ -35,6 +35,7 @@ func (r *run) play(ctx context.Context) error {
 		return err
 	}
 	defer opened.Close()
+	r.doubted.Store(false)
 	for _, report := range reports {
 		opened.Add(report)
 	}
@@ -49,13 +50,15 @@ func (r *run) play(ctx context.Context) error {
 			return err
 		}
 	}
-	if opened.Trusted() && !r.trusted() { // the tests, a reviewer or the owner altered the set-up
+	// The tests, a reviewer or the owner may have altered the set-up. Even if it has
+	// been restored, an agent was then left out or its answer was not read.
+	if opened.Trusted() && (r.doubted.Load() || !r.trusted()) {
 		if opened, err = r.open(ctx); err != nil {
 			return err
 		}
 		defer opened.Close()
 		if opened.Trusted() {
-			return errors.New("the config or a plugin's file keeps changing: stop what writes it, then go on with " + r.resumeCommand())
+			return errors.New("the config or a plugin's file changed and was restored during the review: stop what writes it, then go on with " + r.resumeCommand())
 		}
 	}
 	j, err := opened.Finish(ctx)
@@ -138,7 +141,11 @@ func (r *run) review(ctx context.Context, opened *round.Round, heard int) error 
 			return err
 		})
 	}
-	if err := group.Wait(); err != nil {
+	err := group.Wait()
+	if len(remote(reviewers)) > 0 && (err != nil || slices.ContainsFunc(answers, func(a judge.Answer) bool { return a.Failure != "" })) {
+		r.withdrawGate(ctx)
+	}
+	if err != nil {
 		return err
 	}
 	moved, err := opened.Moved(ctx)

@@ -31,11 +31,24 @@ func (r *run) checkRemote(a *config.Agent) error {
 	return nil
 }
 
+// clearSignals removes what is left from earlier. An old gate-passed would set a
+// reviewer to work on an unfinished tree, and its review could arrive late enough to count.
 func (r *run) clearSignals(ctx context.Context) error {
-	if names := remote(r.cfg.Agents); len(names) > 0 {
-		return r.swarm.ClearSignals(ctx, r.id, names...)
+	if r.swarm == nil {
+		return nil
 	}
-	return nil
+	if err := r.swarm.ClearSignals(ctx, r.id, remote(r.cfg.Agents)...); err != nil {
+		return err
+	}
+	return r.swarm.CloseGate(ctx, r.id)
+}
+
+// withdrawGate takes back the signals of reviewers that did not come, also after
+// an interrupt. It may fail, since the next round or run clears them too.
+func (r *run) withdrawGate(ctx context.Context) {
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), time.Second)
+	defer cancel()
+	_ = r.swarm.CloseGate(ctx, r.id)
 }
 
 // signalGate says that the tests and the tree hold: once for each remote
@@ -68,7 +81,10 @@ func (r *run) await(ctx context.Context, a *config.Agent, heard int) (judge.Answ
 		if err != nil {
 			return failed, err
 		}
-		for _, e := range slices.Backward(results[min(heard, len(results)):]) {
+		if len(results) < heard {
+			return failed, fmt.Errorf("the store has lost records of task %q: turn on the server's appendonly, check the tree, and start a new run", r.id)
+		}
+		for _, e := range slices.Backward(results[heard:]) {
 			if e.Agent == a.Name && e.Round == r.iteration && e.Value.Role == a.Role {
 				return r.sync(ctx, a, storedAnswer(a, e.Value.Reading, e.Value.Text, e.Value.SHA256))
 			}

@@ -1,6 +1,8 @@
 package loop
 
 import (
+	"context"
+	"errors"
 	"strings"
 	"testing"
 	"time"
@@ -92,4 +94,41 @@ func TestTheServerStaysDown(t *testing.T) {
 	}
 	server.Restart()
 	p.want(Options{Resume: true}, "PROCEED 1")
+}
+
+func TestNoGateSignalOutlivesItsReview(t *testing.T) {
+	p := newProject(t).coder(`until [ -e "$OUT/go" ]; do sleep 0.05; done; ` + fixes).with(farReviewer)
+	client, key := p.onRedis().Client(), "swarm:"+p.id()+":gate-passed"
+	wantSignals := func(when string, want int64) {
+		if got := client.LLen(t.Context(), key).Val(); got != want {
+			t.Errorf("%s there are %d signals, want %d", when, got, want)
+		}
+	}
+	p.must(client.LPush(t.Context(), key, "true").Err())
+	ctx, interrupt := context.WithCancel(t.Context())
+	wait := p.start(ctx, Options{})
+	p.until("the agent works", func() bool { return p.reached(1, "implementer") })
+	wantSignals("before the gate", 0)
+	p.write("go", "")
+	p.until("the review", func() bool { return p.reached(1, "reviewer") })
+	wantSignals("during the review", 1)
+	interrupt()
+	if _, err := wait(); !errors.Is(err, context.Canceled) {
+		t.Errorf("got %v, want the interrupt", err)
+	}
+	wantSignals("after an interrupt", 0)
+}
+
+func TestTheServerLosesItsData(t *testing.T) {
+	p := newProject(t).coder(fixes).with(farReviewer)
+	client := p.onRedis().Client()
+	p.report(config.Reviewer, "far", 1, "Confidence: 1")
+	wait := p.start(t.Context(), Options{})
+	p.until("the review", func() bool { return p.reached(1, "reviewer") })
+	p.must(client.FlushAll(t.Context()).Err())
+	if run, err := wait(); run != nil || err == nil || !strings.Contains(err.Error(), "has lost records") {
+		t.Fatalf("got %+v, %v; want an error about the records", run, err)
+	}
+	// A supervisor's call must not make the unreviewed tree a baseline.
+	p.wantError(Options{Resume: true, Task: "Fix the sum"}, "the store has no run of it")
 }

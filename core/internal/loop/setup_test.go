@@ -146,7 +146,9 @@ func (p *project) start(ctx context.Context, options Options) func() (*result.Ru
 	if options.Task == "" && !options.Resume {
 		options.Task = "Fix the sum"
 	}
-	options.FindConfig = func() string { return config.Find(p.dir) }
+	if options.FindConfig == nil {
+		options.FindConfig = func() string { return config.Find(p.dir) }
+	}
 	referee, done := p.referee(), make(chan struct{})
 	var run *result.Run
 	var err error

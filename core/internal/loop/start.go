@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/verdict/verdict/core/internal/audit"
@@ -68,6 +69,9 @@ func (r *run) start(ctx context.Context) (done bool, err error) {
 	if n := len(trail.Runs); o.Resume && n > 0 {
 		r.state = trail.Runs[n-1].Value
 	} else {
+		if err := r.checkAnew(ctx, trail); err != nil {
+			return false, err
+		}
 		r.state = audit.Run{Task: o.Task, Command: o.Command, Heard: len(trail.Results)}
 	}
 	switch task := strings.TrimSpace(o.Task); {
@@ -75,6 +79,8 @@ func (r *run) start(ctx context.Context) (done bool, err error) {
 		return false, fmt.Errorf("task %q has no run to resume: check --task-id (verdict audit lists the tasks), or start one with --task", r.id)
 	case task != "" && task != strings.TrimSpace(r.state.Task):
 		return false, fmt.Errorf("the run of task %q was given another --task: leave that out to go on with it, or --resume to start anew", r.id)
+	case len(o.Command) > 0 && !slices.Equal(o.Command, r.state.Command):
+		return false, fmt.Errorf("the run of task %q was not begun with this test command: leave that out to go on with it, or --resume to start anew", r.id)
 	}
 	s := &r.state
 	s.Mode, s.MaxIterations, s.AllowTestEdits = cmp.Or(o.Mode, s.Mode), cmp.Or(o.MaxIterations, s.MaxIterations), o.AllowTestEdits || s.AllowTestEdits
@@ -92,7 +98,30 @@ func (r *run) start(ctx context.Context) (done bool, err error) {
 	return r.resume(ctx, trail)
 }
 
+// checkAnew guards the start of a run, whose baseline takes in whatever an
+// earlier run did to the tree, such as deleting a test.
+func (r *run) checkAnew(ctx context.Context, trail *audit.Trail) error {
+	if n := len(trail.Runs); n > 0 {
+		last := trail.Runs[n-1].Value
+		if e := trail.Judged(last.Judged); last.Baseline != "" && (e == nil || e.Value.Judgement.Decision != result.Proceed) {
+			r.news("warning", "the task's last run did not pass, and whatever it left in the tree is now part of the baseline")
+		}
+	}
+	task := strings.TrimSpace(r.options.Task)
+	if !r.options.Resume || task == "" {
+		return nil
+	}
+	_, baseline, err := r.referee.Find(ctx, r.id)
+	if err == nil && baseline != nil && strings.TrimSpace(baseline.Task) == task {
+		return fmt.Errorf("task %q was begun, but the store has no run of it: use the store that it was run with, or check the tree and start anew without --resume", r.id)
+	}
+	return err
+}
+
 func (r *run) begin(ctx context.Context) error {
+	if err := r.clearSignals(ctx); err != nil {
+		return err
+	}
 	// The baseline's tests take long, and the task must outlast a crash during them.
 	if err := record(ctx, r, "", r.state); err != nil {
 		return err
@@ -135,7 +164,7 @@ func (r *run) resume(ctx context.Context, trail *audit.Trail) (done bool, err er
 		r.iteration, r.last = e.Round, e.Value.Judgement
 		switch reasons := r.last.Reasons; {
 		case r.last.Decision == result.Proceed:
-			if done, err = r.stillApproved(ctx, e.Value.Approved); err != nil || done {
+			if done, err = r.stillApproved(ctx, e.Value); err != nil || done {
 				return done, err
 			}
 			r.iteration, r.last = r.iteration-1, nil // judge that round again

@@ -1,11 +1,13 @@
 package loop
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"maps"
 	"os"
+	"slices"
 
 	"github.com/verdict/verdict/core/internal/config"
 	"github.com/verdict/verdict/core/internal/history"
@@ -40,7 +42,11 @@ func (r *run) trusted() bool {
 			now[path] = digest
 		}
 	}
-	return r.configDigest() == r.baseline.ConfigSHA256 && maps.Equal(now, r.baseline.Plugins)
+	same := r.configDigest() == r.baseline.ConfigSHA256 && maps.Equal(now, r.baseline.Plugins)
+	if !same {
+		r.doubted.Store(true)
+	}
+	return same
 }
 
 // open opens the round in progress, on the tree as it is now.
@@ -80,12 +86,15 @@ func (r *run) errBaseline() error {
 	return fmt.Errorf("the baseline of task %q was replaced or removed during its run, as by verdict begin or a run on another machine: check the tree, then start a new run", r.id)
 }
 
-// stillApproved reports whether the tree is the one that an earlier PROCEED was for.
-func (r *run) stillApproved(ctx context.Context, approved *history.Baseline) (bool, error) {
+// stillApproved reports whether an earlier PROCEED was for this tree, mode and deliverables.
+func (r *run) stillApproved(ctx context.Context, passed history.Round) (bool, error) {
+	if j := passed.Judgement; j.Mode != cmp.Or(r.state.Mode, r.cfg.Gate.Mode) || !slices.Equal(j.Deliverables, r.state.Deliverables) {
+		return false, nil
+	}
 	opened, err := r.open(ctx)
 	if err != nil {
 		return false, err
 	}
 	defer opened.Close()
-	return opened.Trusted() && approved != nil && opened.Tree() == approved.Tree, nil
+	return opened.Trusted() && passed.Approved != nil && opened.Tree() == passed.Approved.Tree, nil
 }

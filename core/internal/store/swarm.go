@@ -31,6 +31,9 @@ type Swarm interface {
 
 	// SignalGatePassed pushes "true" to swarm:TASK:gate-passed.
 	SignalGatePassed(ctx context.Context, task string) error
+
+	// CloseGate removes the gate-passed signals that nobody has taken.
+	CloseGate(ctx context.Context, task string) error
 }
 
 // Feedback is a round's outcome, for scripts. A nil number is stored as "".
@@ -102,4 +105,8 @@ func (s *redisStore) SignalGatePassed(ctx context.Context, task string) error {
 		p.LPush(ctx, key, "true")
 		p.SAdd(ctx, swarmPrefix+task, key)
 	})
+}
+
+func (s *redisStore) CloseGate(ctx context.Context, task string) error {
+	return s.write(ctx, func(p redis.Pipeliner) { p.Del(ctx, swarmKey(task, "gate-passed")) })
 }
