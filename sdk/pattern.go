@@ -39,8 +39,13 @@ type Match struct {
 	// Case does not matter.
 	Value string
 
-	Scope Scope  // Feedback only: what the severity applies to
-	Text  string // Feedback only: the finding's words; empty leaves them to the host
+	Scope Scope // Feedback only: what the severity applies to
+
+	// Text is for Feedback only. With ScopeBlock it is the finding's words, and
+	// empty leaves them to the host. With ScopeSection it is the total that the
+	// block declares, if any: "2", "2+" for at least two, or "+" for some. A
+	// total of critical findings counts as one if none can be listed.
+	Text string
 }
 
 // Scope says what a severity applies to.

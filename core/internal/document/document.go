@@ -49,6 +49,7 @@ type scanner struct {
 	table    int       // the open table, or -1
 	columns  []string  // its header
 	quoted   bool      // the current line is in a quotation
+	callout  bool      // it is in a callout
 	aside    bool      // the current line is not part of the answer
 	joined   bool      // the line above was prose
 

@@ -12,8 +12,15 @@ var htmlMarks = [...][2]string{
 	{"<b>", "**"}, {"</b>", "**"}, {"<strong>", "**"}, {"</strong>", "**"},
 	{"<summary>", "**"}, {"</summary>", "**"}, {"<details>", ""}, {"<details open>", ""}, {"</details>", ""},
 	{"<i>", ""}, {"</i>", ""}, {"<em>", ""}, {"</em>", ""}, {"<code>", ""}, {"</code>", ""},
+	{"<p>", ""}, {"</p>", ""}, {"<ul>", ""}, {"</ul>", ""}, {"<ol>", ""}, {"</ol>", ""}, {"</li>", " "},
 	{"<br>", " "}, {"<br/>", " "}, {"<br />", " "},
 	{"&nbsp;", " "}, {"&lt;", "<"}, {"&gt;", ">"}, {"&amp;", "&"}, {"&quot;", `"`},
+}
+
+// shortcodes gives the emoji that rank or close a finding by their names.
+var shortcodes = [...][2]string{
+	{":red_circle:", "🔴"}, {":orange_circle:", "🟠"}, {":yellow_circle:", "🟡"}, {":green_circle:", "🟢"}, {":large_blue_circle:", "🔵"},
+	{":rotating_light:", "🚨"}, {":no_entry:", "⛔"}, {":warning:", "⚠"}, {":bulb:", "💡"}, {":white_check_mark:", "✅"},
 }
 
 // inline makes a Line block of one line's text, taking the markup out of it.
@@ -51,6 +58,19 @@ func (c *cleaner) step(i int) int {
 	rest := c.src[i:]
 	switch ch := rest[0]; {
 	case isWordByte(ch) && ch < utf8.RuneSelf:
+		n := 1
+		for n < len(rest) && (rest[n]|0x20-'a' < 26 || (rest[n] == ' ' && rest[n-1] != ' ')) {
+			n++
+		}
+		c.out = append(c.out, rest[:n]...)
+		return n
+	case ch == ':' && len(rest) > 6 && rest[1]-'a' < 26:
+		for _, code := range shortcodes {
+			if strings.HasPrefix(rest, code[0]) {
+				c.emoji = append(c.emoji, code[1]...)
+				return len(code[0])
+			}
+		}
 	case i == c.linkEnd:
 		return c.find(i, ")") + 1 - i
 	case ch == ' ' || ch == '\t':
@@ -161,7 +181,7 @@ func (c *cleaner) emphasise(i int) int {
 		if mark == "__" {
 			c.toggleBold()
 		}
-	case c.emphasis == "" && len(mark) <= 2 && !isWordByte(before) && isWordByte(after) && c.closesEmphasis(end, mark):
+	case c.emphasis == "" && len(mark) <= 2 && !isWordByte(before) && (isWordByte(after) || after == '(' && strings.HasSuffix(c.src, ")"+mark)) && c.closesEmphasis(end, mark):
 		c.emphasis = mark
 		if mark == "__" {
 			c.toggleBold()

@@ -36,6 +36,12 @@ func (s *scanner) next() {
 		b.Kind, b.Level = sdk.Heading, level
 		s.openSection(b, level)
 		s.skipLine()
+	case len(rest) > 4 && rest[:2] == "<h" && rest[2]-'1' < 6 && rest[3] == '>':
+		text, tail, _ := strings.Cut(rest[4:], "</h"+rest[2:4])
+		b := inline(text + " " + tail)
+		b.Kind, b.Level = sdk.Heading, int(rest[2]-'0')
+		s.openSection(b, b.Level)
+		s.skipLine()
 	case marker != "":
 		s.readItem(indent, marker, rest)
 	default:
@@ -47,6 +53,9 @@ func (s *scanner) next() {
 func (s *scanner) openLine() (indent int, rest string) {
 	indent, rest = indentOf(s.peek())
 	indent = max(indent-s.margin, 0)
+	if n := len(s.items); n > 0 && s.pos > 0 && s.src[s.pos-1] != '\n' { // what follows JSON on an item's line stays in the item
+		indent = s.items[n-1].indent + 1
+	}
 	quoted := false
 	for depth := 1; strings.HasPrefix(rest, ">") && !strings.HasPrefix(rest, ">="); depth++ {
 		if depth > MaxDepth {
@@ -58,6 +67,12 @@ func (s *scanner) openLine() (indent int, rest string) {
 		indent += inner
 		quoted = true
 	}
+	// A callout, "> [!CAUTION]", looks like a quotation but is the writer's own.
+	if kind := strings.TrimSpace(rest); quoted && !s.quoted && (kind == "[!CAUTION]" || kind == "[!WARNING]" || kind == "[!IMPORTANT]") {
+		s.callout, rest = true, ""
+	}
+	s.callout = s.callout && quoted
+	quoted = quoted && !s.callout
 	if quoted != s.quoted {
 		s.quoted, s.joined, s.table = quoted, false, -1
 	}
@@ -235,7 +250,7 @@ func isRule(rest string) bool {
 
 // listMarker returns the bullet or number that rest starts with, if any.
 func listMarker(rest string) string {
-	for _, bullet := range [...]string{"•", "◦", "▪", "‣", "●"} {
+	for _, bullet := range [...]string{"•", "◦", "▪", "‣", "●", "<li>", "<ul><li>", "<ol><li>"} {
 		if strings.HasPrefix(rest, bullet) {
 			return bullet
 		}

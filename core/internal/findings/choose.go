@@ -128,7 +128,13 @@ func (r *review) additions(main listing) func(*finding) bool {
 
 // word returns the word that a mark states its severity in.
 func (r *review) word(m *mark) string {
-	return strings.TrimSuffix(firstWord(plain(clip(r.blocks[m.Block].Text[m.Start:m.End], 24))), "s")
+	word := strings.TrimSuffix(firstWord(plain(clip(r.blocks[m.Block].Text[m.Start:m.End], 24))), "s")
+	for _, full := range [...]string{"critical", "medium", "warning"} { // as ids shorten them
+		if len(word) > 2 && strings.HasPrefix(full, word) {
+			return full
+		}
+	}
+	return word
 }
 
 // markRecaps finds where a review, having gone down its scale, starts again in

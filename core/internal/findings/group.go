@@ -137,6 +137,8 @@ func (r *review) addWhole(i int, m *mark, in setting, style style) {
 	case counted:
 	case first < 0 && b.Kind <= sdk.Title && len(after(b.Text, m.End)) > 24:
 		r.add(i, m, in, style) // "Critical issues: the token is logged"
+	case first < 0 && b.Kind != sdk.Heading && !strings.HasSuffix(b.Text, ":") && !strings.HasSuffix(b.Text, "?") && !b.Unchecked && anyOf(plain(b.Text), foundWords):
+		r.totals = append(r.totals, total{mark: m, count: 1, vague: true}) // "Critical issues found."
 	case first < 0 && n.end > i+1 && r.blocks[i+1].Quoted && !r.isNone(r.blocks[i+1].Text):
 		r.totals = append(r.totals, total{mark: m, count: 1})
 	default:

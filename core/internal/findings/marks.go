@@ -71,7 +71,7 @@ func (r *review) sortMarks() {
 			m.settle(result.Dropped, "not part of the answer")
 		case b.Quoted:
 			m.settle(result.Dropped, "quoted")
-		case b.Kind == sdk.Code && !counted:
+		case b.Kind == sdk.Code && !counted && (m.custom || m.Text == ""): // a bundled format words a record that it read there
 			m.settle(result.Dropped, "in code")
 		case counted:
 			r.totals = append(r.totals, t)

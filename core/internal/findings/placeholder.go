@@ -31,7 +31,7 @@ func (r *review) saysNone(i int) bool {
 // isNone tells "No issues found" and "None" from "No limit on retries", "No
 // tests found" and "None of the inputs is checked".
 func (r *review) isNone(text string) bool {
-	whole := sentence(text)
+	whole := strings.TrimLeft(sentence(text), "*_([—–- ")
 	head, _, _ := strings.Cut(whole, " - ")
 	if at := strings.IndexAny(head, "—–;(,"); at > 0 {
 		head = head[:at]
@@ -40,11 +40,7 @@ func (r *review) isNone(text string) bool {
 	for _, opening := range [...]string{"there are ", "there were ", "there is ", "i found ", "we found ", "found ", "i see ", "i have "} {
 		words = strings.TrimPrefix(words, opening)
 	}
-	for _, denial := range [...]string{"i did not find any ", "i didn t find any ", "i don t see any ", "i do not see any "} {
-		if rest, ok := strings.CutPrefix(words, denial); ok {
-			words = "no " + rest
-		}
-	}
+	words = asDenial(words)
 	rest, ok := r.cues.cut(words, cueNone)
 	next := firstWord(rest)
 	switch first := firstWord(words); {
@@ -55,9 +51,9 @@ func (r *review) isNone(text string) bool {
 	case rest == "":
 		return first == "none" || !anyOf(plain(whole), contrasts)
 	case first == "none":
-		return oneOf(next, foundWords+"that at in for so this new from worth yet blocking critical major significant ")
+		return oneOf(next, foundWords+"that at in for so this the all beyond besides other further outside currently here new from worth yet blocking critical major significant ")
 	case first == "nothing":
-		return oneOf(next, foundWords+"new worth blocking critical major significant else further ") || oneOf(strings.TrimPrefix(rest, "to "), " report flag add note fix ")
+		return oneOf(next, foundWords+"new worth blocking critical major significant else further ") || oneOf(strings.TrimSuffix(strings.TrimPrefix(rest, "to "), " here"), " report flag add note fix ")
 	case oneOf(first, " no 0 zero "):
 		return namesNoFindings(strings.Fields(rest))
 	}
@@ -78,4 +74,14 @@ func namesNoFindings(words []string) bool {
 		}
 	}
 	return false
+}
+
+// asDenial turns "i did not find any bugs" into "no bugs".
+func asDenial(words string) string {
+	head, rest, ok := strings.Cut(words, " any")
+	if !ok || !oneOf(firstWord(head), " i we did didn ") || strings.Count(head, " ") > 3 || !anyOf(head, " not t ") ||
+		!anyOf(head, " find found see identify spot notice detect have ") {
+		return words
+	}
+	return "no" + rest // "anything" becomes "nothing"
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/verdict/verdict/core/result"
 	"github.com/verdict/verdict/sdk"
 )
 
@@ -62,7 +63,7 @@ func (r *review) markRepeats(main listing) {
 	}
 }
 
-// closeByID closes the findings that a later line cites as closed: "WR-01: fixed".
+// closeByID closes the findings that another line cites as closed: "WR-01: fixed".
 func (r *review) closeByID() {
 	byID := map[string]*finding{}
 	for _, f := range r.findings {
@@ -76,7 +77,11 @@ func (r *review) closeByID() {
 			_, id = numbering(r.blocks[i+1].Text)
 		}
 		f := byID[id]
-		if f == nil || f.status != unstated || i < f.body.to || r.nodes[i].hidden || r.isEarlierRound(i) {
+		if f == nil || f.status != unstated || r.nodes[i].hidden || r.isEarlierRound(i) {
+			continue
+		}
+		// A table of statuses may stand above the list, but a critical finding keeps the last word.
+		if i < f.body.to && (i >= f.body.from || r.blocks[i].Kind != sdk.Row || f.mark.severity == result.Critical) {
 			continue
 		}
 		if s := r.statusOf(span{i, r.nodes[i].end}); s != unstated && r.cites(i, f) {

@@ -51,6 +51,9 @@ func (r *review) enter(i int, in setting) setting {
 	case lists || (group && !in.legend):
 		in.other, in.legend = false, false
 	}
+	if group && b.Kind <= sdk.Item { // "High (fix in the next sprint)" says when, and is no plan
+		title = plain(withoutRemark(b.Text, n.group.End))
+	}
 	in.tier = r.tierOf(i, title, in.tier)
 	return in
 }
@@ -95,4 +98,14 @@ func (r *review) isClosedSection(title string, group bool) bool {
 func (r *review) saysAllClosed(text string) bool {
 	words := plain(sentence(text))
 	return anyOf(words, " all both ") && r.cues.has(words, cueClosed) && !r.cues.has(words, cueOpen) && !anyOf(plain(clip(text, 200)), " new following below but however ")
+}
+
+// withoutRemark cuts a title at the first bracket or dash beyond an offset.
+func withoutRemark(title string, from int) string {
+	for _, sep := range [...]string{" (", " — ", " – ", " - "} {
+		if at := strings.Index(title[min(from, len(title)):], sep); at >= 0 {
+			title = title[:from+at]
+		}
+	}
+	return title
 }

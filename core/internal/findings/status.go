@@ -107,13 +107,18 @@ func (r *review) fieldStatus(label, value string, b *sdk.Block) status {
 			return closed
 		}
 	}
+	if _, remark, ok := strings.Cut(sentence(value), " ("); ok && !r.cues.has(text, cueOpen) { // "question (resolved; no change)"
+		if end := strings.IndexAny(remark, ";,)"); end > 0 && r.statement(remark[:end]) == closed {
+			return closed
+		}
+	}
 	return r.statement(value)
 }
 
 func withoutAdverbs(words string) string {
 	for {
 		word, rest, _ := strings.Cut(words, " ")
-		if rest == "" || (!oneOf(word, " now already all both fully verified confirmed status auto ") && !isDigit(word[0])) {
+		if rest == "" || (!oneOf(word, " now already all tous todos alle both fully verified confirmed status auto ") && !isDigit(word[0])) {
 			return words
 		}
 		words = rest

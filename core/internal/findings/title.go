@@ -39,7 +39,11 @@ func (r *review) title(f *finding) (text, id string) {
 	}
 	text, id = b.Text, n.id
 	if own && m.Scope == sdk.ScopeBlock && !m.implied() {
-		text = withoutTag(text, m.Start, m.End)
+		skip := 0
+		if strings.HasSuffix(text[:m.Start], ". ") && r.isNone(text[:m.Start]) { // "No nits. Critical: ..."
+			skip = m.Start
+		}
+		text = withoutTag(text[skip:], m.Start-skip, m.End-skip)
 	}
 	if numbered, inner := numbering(text); inner != "" {
 		id = inner

@@ -105,6 +105,10 @@ func (r *review) isVerdict(i int) bool {
 // isContainer reports whether a heading with a severity holds the real findings.
 func (r *review) isContainer(i int) bool {
 	n := &r.nodes[i]
+	if n.own.Scope == sdk.ScopeParent && r.isReportTitle(i) && // the field ranks the report, if findings have their own
+		slices.ContainsFunc(r.nodes[i+1:n.end], func(d node) bool { return d.stated() && d.own.Scope == sdk.ScopeParent }) {
+		return true
+	}
 	if !n.holds || n.rank >= rankGroup {
 		return false
 	}
@@ -170,6 +174,8 @@ func (r *review) add(i int, m *mark, in setting, style style) {
 		switch {
 		case !r.short && ((m.implied() && style != styleJSON) || (m.Scope == sdk.ScopeParent && r.isReportTitle(i))):
 			f.tier = tierHint
+		case in.other && !r.short: // background, which counts only if no list has a critical finding
+			f.tier = tierPlan
 		case n.detail && m == n.own && !r.short && r.cues.is(n.label, cuePlan): // "Recommendation (must fix): ..."
 			f.tier = tierPlan
 		}

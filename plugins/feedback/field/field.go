@@ -21,7 +21,13 @@ func find(_ context.Context, report *sdk.Report) ([]sdk.Match, error) {
 	var matches []sdk.Match
 	for i := range report.Blocks {
 		b := &report.Blocks[i]
-		if b.Kind > sdk.Item {
+		if b.Kind == sdk.Code {
+			if m, ok := record(b.Text); ok {
+				m.Block = i
+				matches = append(matches, m)
+			}
+		}
+		if b.Kind > sdk.Item || severity.IsLegend(b) {
 			continue
 		}
 		m, ok := inLine(b)
@@ -106,4 +112,28 @@ func match(label, text string, start int) (sdk.Match, bool) {
 		m = sdk.Match{Value: severity.Only(first), Scope: sdk.ScopeParent}
 	}
 	return m, m.Value != ""
+}
+
+// record reads a fence that holds the fields of one finding, one to a line.
+func record(code string) (m sdk.Match, ok bool) {
+	if !strings.Contains(code, "everity:") {
+		return m, false
+	}
+	at := 0
+	for line := range strings.Lines(code) {
+		label, value, _ := strings.Cut(line, ": ")
+		switch label = strings.ToLower(label); label {
+		case "severity":
+			if m.Value != "" {
+				return m, false
+			}
+			m.Start, m.End, m.Value = at, at+len(strings.TrimSpace(line)), severity.Of(strings.TrimSpace(value))
+		case "issue", "title", "finding", "problem":
+			if m.Text == "" {
+				m.Text = strings.TrimSpace(value)
+			}
+		}
+		at += len(line)
+	}
+	return m, m.Value != "" && m.Text != ""
 }

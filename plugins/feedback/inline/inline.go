@@ -18,6 +18,9 @@ var Plugin = &sdk.Pattern{
 }
 
 func find(_ context.Context, report *sdk.Report) ([]sdk.Match, error) {
+	if len(report.Blocks) == 1 && report.Blocks[0].Kind == sdk.Code { // a fence with nothing around it is the reply
+		return statements(report.Blocks[0].Text), nil
+	}
 	var matches []sdk.Match
 	for i := range report.Blocks {
 		if b := &report.Blocks[i]; b.Kind <= sdk.Item && b.Text != "" {
@@ -34,7 +37,7 @@ func read(b *sdk.Block) []sdk.Match {
 	if !severity.Mentioned(b) {
 		return advice(b)
 	}
-	if _, ok := severity.Group(b); ok {
+	if _, ok := severity.Group(b); ok || severity.IsLegend(b) {
 		return nil
 	}
 	totals := severity.Totals(b)

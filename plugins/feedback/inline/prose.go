@@ -18,7 +18,7 @@ const reach = 120
 func statements(text string) []sdk.Match {
 	lower := asciiLower(text)
 	var matches []sdk.Match
-	for _, word := range [...]string{"critical", "blocker", "blocking", "showstopper", "must be fixed", "must fix", "blocks "} {
+	for _, word := range [...]string{"critical", "blocker", "blocking", "showstopper", "must be fixed", "must fix", "must-fix", "blocks ", "p0"} {
 		for at := 0; len(matches) < 2; {
 			n := strings.Index(lower[at:], word)
 			if n < 0 {
@@ -29,8 +29,11 @@ func statements(text string) []sdk.Match {
 			if start > 0 && (lower[start-1] == '-' || lower[start-1] == '_' || lower[start-1]-'a' < 26) {
 				continue
 			}
-			shouted := text[start] != lower[start] && text[start+1] != lower[start+1]
-			total := claim(clauseBefore(lower[max(start-reach, 0):start]), word, lower[at:min(at+reach, len(lower))], shouted)
+			head, rest := lower[max(start-reach, 0):start], lower[at:min(at+reach, len(lower))]
+			if isSought(head) {
+				continue
+			}
+			total := claim(clauseBefore(head), word, rest, isMarked(text[start:at], head, rest))
 			if total != "" && (len(matches) == 0 || (matches[0].Text == "0") != (total == "0")) {
 				matches = append(matches, sdk.Match{Start: start, End: at, Value: severity.Critical, Scope: sdk.ScopeSection, Text: total})
 			}
@@ -39,8 +42,38 @@ func statements(text string) []sdk.Match {
 	return matches
 }
 
+// isMarked reports whether capitals or punctuation set a word apart as a tag,
+// which marks a finding in a layout that no format knows.
+func isMarked(word, head, rest string) bool {
+	if !strings.EqualFold(word, "critical") && !strings.EqualFold(word, "blocker") {
+		return false
+	}
+	if word == severity.Critical {
+		logged := strings.Contains(head[max(len(head)-24, 0):], "log level") || strings.HasSuffix(head, "logging.") || strings.HasPrefix(rest, " level") || strings.HasPrefix(rest, " log")
+		return !logged && !strings.HasPrefix(rest, " path")
+	}
+	opensSentence := strings.HasSuffix(head, ". ") && (strings.HasPrefix(rest, ": ") || strings.HasPrefix(rest, " - ") || strings.HasPrefix(rest, " — "))
+	endsLine := len(head) > 1 && strings.IndexByte("([", head[len(head)-1]) >= 0 && strings.TrimSuffix(rest, ".") != "" && strings.Trim(rest, ")].") == ""
+	return opensSentence || endsLine
+}
+
+// isSought reports whether a sentence so far says only what was looked for.
+func isSought(head string) bool {
+	head = head[strings.LastIndex(head, ". ")+1:]
+	for _, verb := range [...]string{"checked for ", "reviewed for ", "looked for ", "scanned for ", "searched for "} {
+		if _, sought, ok := strings.Cut(head, verb); ok {
+			return !containsAny(sought, "found", "there ", " but ", " a ", " one ", ":", ";")
+		}
+	}
+	return false
+}
+
+func containsAny(text string, parts ...string) bool {
+	return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(text, part) })
+}
+
 // claim returns the total that one use of a word states, or "".
-func claim(before []string, word, rest string, shouted bool) string {
+func claim(before []string, word, rest string, marked bool) string {
 	if end := strings.IndexAny(rest, ".?!;"); end >= 0 {
 		if rest[end] == '?' {
 			return ""
@@ -48,9 +81,11 @@ func claim(before []string, word, rest string, shouted bool) string {
 		rest = rest[:end]
 	}
 	after := strings.FieldsFunc(rest, isGap)
-	// Capitals, or the word "severity", mark a finding in a layout that no format knows.
-	marked := (shouted && word == "critical" && (len(after) == 0 || !strings.HasPrefix(after[0], "path"))) ||
-		(len(before) > 0 && strings.HasSuffix(before[len(before)-1], "severity"))
+	marked = marked || (len(before) > 0 && strings.HasSuffix(before[len(before)-1], "severity"))
+	if containsAny(rest, " is gone", " are gone", " no longer appl", " no longer exist", " no longer occur", " no longer happen", " no longer reproduc") && !containsAny(rest, " but ", ":", " because ", " and ", ",") &&
+		slices.ContainsFunc(before, func(w string) bool { return w == "the" || w == "both" || w == "all" }) {
+		return ""
+	}
 	if !marked && !namesFindings(before, word, rest, after) {
 		return ""
 	}
@@ -61,7 +96,7 @@ func claim(before []string, word, rest string, shouted bool) string {
 			return "0"
 		case "not", "never", "nor", "cannot", "free", "if", "unless", "whether", "when", "once", "until", "would", "could", "might", "any",
 			"prevent", "prevents", "avoid", "avoids", "catch", "catches", "detect", "detects", "fixes", "resolves", "addresses", "closes",
-			"fixing", "resolving", "addressing", "preventing":
+			"handles", "fixing", "resolving", "addressing", "preventing":
 			return ""
 		case "for", "on", "each", "every":
 			if i == len(before)-1 {
@@ -86,7 +121,11 @@ func claim(before []string, word, rest string, shouted bool) string {
 func namesFindings(before []string, word, rest string, after []string) bool {
 	switch word {
 	case "blocker", "showstopper":
-		return len(before) > 0 && !strings.HasPrefix(rest, "-")
+		return len(before) > 0 && !strings.HasPrefix(rest, "-") && !slices.Contains([]string{"ad", "popup", "content"}, before[len(before)-1])
+	case "p0", "must-fix":
+		if n := len(before); n > 1 && before[n-1] == "a" && (before[n-2] == "is" || strings.HasSuffix(before[n-2], "'s")) {
+			return true
+		}
 	case "must be fixed", "must fix":
 		return word == "must be fixed" || slices.Contains(after, "before")
 	case "blocks ":
@@ -99,6 +138,10 @@ func namesFindings(before []string, word, rest string, after []string) bool {
 		switch before[n-1] {
 		case "is", "are", "it's", "that's", "remains", "still":
 			return true
+		case "as":
+			return slices.ContainsFunc(before, func(w string) bool {
+				return slices.Contains([]string{"rate", "rated", "rank", "class", "classify", "flag", "flagging", "treat", "see"}, w)
+			})
 		}
 		return number(before[n-1]) > 0
 	}
@@ -107,6 +150,10 @@ func namesFindings(before []string, word, rest string, after []string) bool {
 		case "bug", "issue", "problem", "flaw", "defect", "finding", "vulnerability", "vulnerabilitie", "regression", "concern", "hole", "gap",
 			"injection", "leak", "race", "bypas", "exploit", "blocker":
 			return word == "critical" || i == 0
+		case "comment", "item":
+			return i == 0
+		case "risk":
+			return word == "critical" && i <= 1
 		case "error", "failure", "one":
 			return word == "critical" && i == 0
 		case "path", "section", "to", "for", "that", "in", "of", "the", "a", "with", "is", "are", "but":
@@ -119,7 +166,7 @@ func namesFindings(before []string, word, rest string, after []string) bool {
 // clauseBefore returns the words of the clause that text ends in.
 func clauseBefore(text string) []string {
 	start := 0
-	for _, mark := range [...]string{". ", "; ", ": ", "! ", "? ", " but ", " however", "— ", " - ", " except ", " apart from ", " other than ", ", and "} {
+	for _, mark := range [...]string{". ", "; ", ": ", "! ", "? ", " but ", " however", "— ", " - ", " except ", " apart from ", " other than ", ", and ", " because of ", " due to ", " besides ", " aside from ", " which is a ", " and there ", ", there is ", ", there are ", ", there's ", " and found ", " and i found "} {
 		if i := strings.LastIndex(text, mark); i >= 0 {
 			start = max(start, i+len(mark))
 		}

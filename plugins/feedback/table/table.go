@@ -57,7 +57,7 @@ func readRow(cells []sdk.Block, first bool) []sdk.Match {
 		return totals
 	}
 	lists := slices.ContainsFunc(cells, func(c sdk.Block) bool { return namesFinding(c.Label) })
-	lists = lists || (hasColumn(cells, "file", "location") && hasColumn(cells, "title", "description", "summary"))
+	lists = lists || (hasColumn(cells, "file", "location", "where", "line") && hasColumn(cells, "title", "description", "summary", "what", "message", "detail", "details"))
 	var best []sdk.Match
 	rank := severity.Unrelated
 	for i := range cells {
@@ -80,6 +80,9 @@ func readRow(cells []sdk.Block, first bool) []sdk.Match {
 		}
 		if m.Value == "" && (kind == severity.Named || lists && kind == severity.Priority) {
 			m.Value = severity.OfEmoji(cell.Emoji)
+		}
+		if m.Value == "" && lists && cell.Text == "" && (kind == severity.Proxy || cell.Label == "" || i == 0) {
+			m.Value, kind = severity.OfColour(cell.Emoji), severity.Proxy
 		}
 		if m.Value != "" && kind > rank {
 			if kind == severity.Proxy && severity.AttributeOf(cell.Label) == severity.Proxy && !severity.IsOwn(cell.Text) {
@@ -114,6 +117,9 @@ func readTotals(cells []sdk.Block) []sdk.Match {
 		}
 	}
 	level := severity.Only(cells[0].Text)
+	if level == "" && severity.AttributeOf(cells[0].Label) == severity.Named {
+		level = severity.OfEmoji(cells[0].Emoji)
+	}
 	if matches != nil || level == "" {
 		return matches
 	}

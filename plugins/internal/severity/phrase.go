@@ -60,6 +60,10 @@ func split(list []phrase, text string, lead int) []phrase {
 	var before, bracket byte
 	start := 0
 	for i := 0; i <= len(text) && len(list) < maxPhrases; {
+		if i < len(text) && i != lead && (isLetter(text[i]) || text[i] == ' ') {
+			i++
+			continue
+		}
 		sep, n := separator(text, i)
 		if n == 0 && (i != lead || i == start) {
 			i++
@@ -183,23 +187,23 @@ func (p *phrase) readWord(text string, at, stop int) int {
 	if start == end {
 		return stop
 	}
-	word := strings.ToLower(text[start:end])
 	p.words++
-	if isDigit(word[0]) {
+	if isDigit(text[start]) {
 		if p.digits == "" {
-			p.digits = word
+			p.digits = text[start:end]
 		}
-		p.number = p.number || p.words > 1 || (start > 0 && text[start-1] == '#')
+		counts := p.words == 2 && strings.EqualFold(text[p.start:start], "found ")
+		p.number = p.number || (p.words > 1 && !counts) || (start > 0 && text[start-1] == '#')
 		return end
 	}
+	word := strings.ToLower(text[start:end])
 	if word == "one" {
 		p.digits = "1"
 		return end
 	}
 	l := levelOf(word)
 	if opensPair(word) {
-		from, to := nextWord(text, end)
-		if pair := levelOf(word + " " + strings.ToLower(text[from:to])); pair.value != "" {
+		if pair, to := pairAt(word, text, end); pair.value != "" {
 			l, end = pair, to
 		}
 	}
@@ -231,9 +235,15 @@ func (p *phrase) readWord(text string, at, stop int) int {
 	return end
 }
 
+// pairAt returns the level of a word and the one that follows it in text, and where that ends.
+func pairAt(word, text string, at int) (level, int) {
+	from, to := nextWord(text, at)
+	return levelOf(word + " " + strings.ToLower(text[from:to])), to
+}
+
 func opensPair(word string) bool {
 	switch word {
-	case "must", "should", "could", "non", "not", "nice", "blocks", "required", "mandatory":
+	case "must", "should", "could", "non", "not", "nice", "blocks", "required", "mandatory", "sev", "release", "merge":
 		return true
 	}
 	return false
@@ -269,6 +279,10 @@ func nextWord(text string, at int) (start, end int) {
 		start += n
 	}
 	for end = start; end < len(text); {
+		if isLetter(text[end]) {
+			end++
+			continue
+		}
 		r, n := utf8.DecodeRuneInString(text[end:])
 		if !unicode.IsLetter(r) && !unicode.IsDigit(r) {
 			break

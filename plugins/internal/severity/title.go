@@ -14,7 +14,22 @@ func Group(b *sdk.Block) (sdk.Match, bool) {
 		return sdk.Match{}, false
 	}
 	var buf [maxPhrases]phrase
-	return group(b, split(buf[:0], b.Text, 0))
+	list := split(buf[:0], b.Text, 0)
+	if m, ok := group(b, list); ok {
+		return m, true
+	}
+	return colourGroup(b, list)
+}
+
+// colourGroup reads a title that ranks its findings by colour alone: "🟡 Logic issues".
+func colourGroup(b *sdk.Block, list []phrase) (sdk.Match, bool) {
+	value := OfColour(b.Emoji)
+	if value == "" || !isTitle(b) || len(list) == 0 || isDigit(b.Text[0]) || IsAdvice(b.Text) ||
+		slices.ContainsFunc(list, func(p phrase) bool { return p.level.value != "" || p.negated || p.id != "" }) {
+		return sdk.Match{}, false
+	}
+	named := slices.ContainsFunc(list[:min(len(list), 2)], func(p phrase) bool { return p.noun == plural && p.trailing == 0 && p.words <= 3 })
+	return sdk.Match{Label: b.Emoji, Value: value, Scope: sdk.ScopeSection}, named
 }
 
 func group(b *sdk.Block, list []phrase) (sdk.Match, bool) {
@@ -89,7 +104,11 @@ func Tag(b *sdk.Block) (sdk.Match, bool) {
 	for i := range list {
 		p := &list[i]
 		if p.names() && !p.negated && !isValue(list, i) && !inCode(b, p) && isTag(b, list, i, worded) {
-			return sdk.Match{Start: p.start, End: p.end, Value: strongest(list, i).value}, true
+			m := sdk.Match{Start: p.start, End: p.end, Value: strongest(list, i).value}
+			if p.start == p.levelStart && isPath(b.Text[p.levelEnd:p.end]) { // the place stays in the title
+				m.End = p.levelEnd
+			}
+			return m, true
 		}
 		if worded == 0 && opensWithTag(b, p) {
 			return sdk.Match{Start: p.levelStart, End: p.levelEnd, Value: p.level.value}, true
@@ -132,7 +151,8 @@ func isTag(b *sdk.Block, list []phrase, at, worded int) bool {
 		if p.others > 0 && (p.trailing > 0 || p.leading > 0 || next == '.') {
 			return false
 		}
-		return next != ',' && (next != '*' || !isLower(b.Text[list[at+1].start]) || isShouted(b.Text[p.levelStart:p.levelEnd]))
+		placed := p.words > 1 && p.end <= b.Lead && isShouted(b.Text[p.levelStart:p.levelEnd]) // "P2 a.go, line 3"
+		return (next != ',' || placed) && (next != '*' || !isLower(b.Text[list[at+1].start]) || isShouted(b.Text[p.levelStart:p.levelEnd]))
 	}
 	// A tag after a title must not be a remark on something else: "effort: 2h (low)".
 	if !p.pure() || p.risk || p.noun == plural || (p.level.faint && b.Kind != sdk.Heading && !isDigit(b.Text[0])) || strings.EqualFold(b.Text[p.start:p.end], "optional") {

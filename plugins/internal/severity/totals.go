@@ -9,7 +9,7 @@ import (
 // Totals reads the counts on a line such as "Critical: 0, High: 2" or
 // "3 issues: 1 critical, 2 minor". Each match's Text is the number.
 func Totals(b *sdk.Block) []sdk.Match {
-	if !strings.ContainsAny(b.Text, "0123456789") {
+	if !hasCount(b.Text) {
 		return nil
 	}
 	var buf [maxPhrases]phrase
@@ -32,4 +32,26 @@ func Totals(b *sdk.Block) []sdk.Match {
 		}
 	}
 	return matches
+}
+
+// hasCount reports whether a number stands alone in text, as one in a name or a place does not.
+func hasCount(text string) bool {
+	for i := range len(text) {
+		if isDigit(text[i]) && (i == 0 || text[i-1] >= 0x80 || strings.IndexByte(" ([,;|~", text[i-1]) >= 0) {
+			return true
+		}
+	}
+	return false
+}
+
+// IsLegend reports whether a line sets out the scale, with a colour for each
+// step, and so ranks nothing.
+func IsLegend(b *sdk.Block) bool {
+	seen := map[string]bool{}
+	for _, r := range b.Emoji {
+		if value := OfEmoji(string(r)); value != "" {
+			seen[value] = true
+		}
+	}
+	return len(seen) == 3 && !hasCount(b.Text)
 }

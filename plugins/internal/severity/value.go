@@ -79,7 +79,7 @@ func AttributeOf(label string) Attribute {
 		return Named
 	case "priority", "pri", "prio", "prioridad", "prioridade", "priorité", "priorität", "приоритет", "优先级", "優先度", "우선순위":
 		return Priority
-	case "risk", "risk level", "risk rating", "impact", "level", "type", "kind", "class", "classification", "category", "tier", "rating", "cvss":
+	case "risk", "risk level", "risk rating", "impact", "level", "type", "kind", "class", "classification", "category", "tier", "rating", "rank", "tag", "label", "cvss":
 		return Proxy
 	}
 	return Unrelated

@@ -41,7 +41,7 @@ type level struct {
 // levelOf takes a word, or two joined by a space, in lower case.
 func levelOf(word string) level {
 	switch word {
-	case "critical", "crit", "blocking", "blocks merge", "sev0", "sev1",
+	case "critical", "crit", "blocking", "blocks merge", "sev0", "sev1", "sev 0", "sev 1", "release blocking", "merge blocking",
 		"crítico", "crítica", "critico", "critique", "kritisch", "bloquant", "bloqueante", "критично", "критическая", "критический",
 		"严重", "嚴重", "致命", "致命的", "阻塞", "阻断", "重大", "クリティカル", "치명적", "치명", "심각", "심각한", "크리티컬":
 		return level{value: Critical, firm: true}
@@ -59,7 +59,7 @@ func levelOf(word string) level {
 	case "high", "medium", "med", "moderate", "alta", "alto", "media", "medio", "média", "médio", "haute", "moyen", "moyenne", "hoch", "mittel",
 		"высокий", "средний", "高", "中", "中等", "높음", "중간", "보통":
 		return level{value: Warning, scale: true}
-	case "major", "important", "should fix", "should address", "p1", "p2", "warn", "sev2", "sev3", "serious",
+	case "major", "important", "should fix", "should address", "p1", "p2", "warn", "sev2", "sev3", "sev 2", "sev 3", "serious",
 		"importante", "majeur", "wichtig", "важно", "警告", "重要", "主要", "一般", "경고", "중요", "주요":
 		return level{value: Warning}
 	case "significant":
@@ -70,6 +70,8 @@ func levelOf(word string) level {
 		return level{value: Warning, noun: plural}
 	case "low", "baja", "bajo", "baixa", "baixo", "faible", "niedrig", "низкий", "低", "낮음":
 		return level{value: Suggestion, scale: true}
+	case "lower", "lowest":
+		return level{value: Suggestion, scale: true, faint: true}
 	case "minor", "info", "informational", "p3", "p4", "sev4", "trivial", "menor", "mineur", "轻微", "次要", "軽微", "경미", "사소":
 		return level{value: Suggestion}
 	case "suggestion", "nit", "nitpick", "sugerencia", "sugestão", "vorschlag":
@@ -180,6 +182,14 @@ func OfEmoji(emoji string) string {
 	return ""
 }
 
+// OfColour is like [OfEmoji], for the coloured dots and squares that make a scale.
+func OfColour(emoji string) string {
+	if r, _ := utf8.DecodeRuneInString(emoji); strings.ContainsRune("🚨⛔🛑💡", r) {
+		return ""
+	}
+	return OfEmoji(emoji)
+}
+
 func isUpper(c byte) bool  { return c-'A' < 26 }
 func isDigit(c byte) bool  { return c-'0' < 10 }
 func isLetter(c byte) bool { return c|0x20-'a' < 26 }
@@ -204,8 +214,15 @@ func Mentioned(b *sdk.Block) bool {
 		if i < len(text) && text[i] >= 0xc3 && text[i] != 0xe2 {
 			return true
 		}
-		if n > 0 && (levelOf(string(buf[:n])).value != "" || opensPair(string(buf[:n])) || (i <= n+1 && hintOfID(text[i-n:i]) != "")) {
+		if n == 0 {
+			continue
+		}
+		if word := string(buf[:n]); levelOf(word).value != "" || word == "must" || word == "blocks" || (i <= n+1 && hintOfID(text[i-n:i]) != "") {
 			return true
+		} else if opensPair(word) {
+			if l, _ := pairAt(word, text, i); l.value != "" {
+				return true
+			}
 		}
 	}
 	return false
