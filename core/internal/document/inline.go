@@ -31,7 +31,10 @@ func inline(text string) sdk.Block {
 		i += c.step(i)
 	}
 	b := c.block
-	b.Text, b.Emoji = strings.TrimRight(string(c.out), " "), string(c.emoji)
+	b.Text, b.Emoji = c.src, string(c.emoji)
+	if string(c.out) != c.src { // a line with no markup needs no copy
+		b.Text = strings.TrimRight(string(c.out), " ")
+	}
 	b.Lead = len(strings.TrimRight(b.Text[:min(b.Lead, len(b.Text))], " "))
 	for _, spans := range [...][]sdk.Span{b.Code, b.Struck} {
 		for i, span := range spans {

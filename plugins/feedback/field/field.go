@@ -44,12 +44,13 @@ func find(_ context.Context, report *sdk.Report) ([]sdk.Match, error) {
 
 // inLine reads the best of the fields on one line: "File: a.go | Severity: high".
 func inLine(b *sdk.Block) (best sdk.Match, found bool) {
-	if !strings.Contains(b.Text, ":") && !strings.Contains(b.Text, "：") && !strings.Contains(b.Text, "=") {
-		return best, false
+	marks := ":=" // much quicker to search for while they are ASCII
+	if strings.Contains(b.Text, "：") {
+		marks = ":：="
 	}
 	rank := severity.Unrelated
 	for from, n := 0, 0; n < 8; n++ {
-		colon := strings.IndexAny(b.Text[from:], ":：=")
+		colon := strings.IndexAny(b.Text[from:], marks)
 		if colon < 0 {
 			break
 		}
