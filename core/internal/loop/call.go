@@ -115,7 +115,8 @@ func (r *run) hear(ctx context.Context, ended *command.Result, prompt string) (*
 	if err != nil || explained {
 		return reading, err
 	}
-	for _, text := range [][]byte{ended.Stderr, lastLine(ended.Stderr)} {
+	log := withoutEcho(ended.Stderr, prompt)
+	for _, text := range [][]byte{log, lastLine(log)} {
 		logged, err := r.read(ctx, text, []sdk.Kind{})
 		if err != nil {
 			return nil, err

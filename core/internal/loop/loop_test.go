@@ -356,3 +356,14 @@ func TestANewRunWarnsOfWhatAFailedOneLeft(t *testing.T) {
 		t.Error("the second run has no warning")
 	}
 }
+
+func TestNoImplementerFollowsOneThatGaveUp(t *testing.T) {
+	p := newProject(t).coder(`[ $CALL = 1 ] && exit 1; echo '{"decision": "ABORT", "reasoning": "no key"}'`).agent("implementer", "next", fixes)
+	p.want(Options{}, "ABORT 2 implementer_gave_up")
+	p.wantCalls("next", 1)
+}
+
+func TestAnEchoOnStderrIsNoQuotaError(t *testing.T) {
+	p := newProject(t).agent("implementer", "coder", fixes+`; cat "$PROMPT" >&2`, `prompt = "{{.Task}}"`).with(`loop { quota_wait = "0s" }`)
+	p.want(Options{Task: "Make the client retry after this:\nError: 429 Too Many Requests"}, "PROCEED 1")
+}

@@ -76,6 +76,9 @@ func (r *run) implement(ctx context.Context) (answers []judge.Answer, err error)
 		return nil, err
 	}
 	for _, a := range r.agents(config.Implementer) {
+		if slices.ContainsFunc(answers, gaveUp) {
+			break
+		}
 		if i := slices.IndexFunc(reports, func(e history.Entry[audit.Report]) bool {
 			return e.Value.Baseline == r.state.Baseline && e.Round == r.iteration && e.Agent == a.Name
 		}); i >= 0 {
@@ -101,6 +104,12 @@ func (r *run) implement(ctx context.Context) (answers []judge.Answer, err error)
 		}
 	}
 	return answers, nil
+}
+
+// gaveUp reports whether an implementer's answer ends the run, so that no other need be paid.
+func gaveUp(answer judge.Answer) bool {
+	j, _ := judge.Decide(&judge.Evidence{Answers: []judge.Answer{answer}})
+	return j.Decision == result.Abort
 }
 
 func storedAnswer(a *config.Agent, reading *result.Reading, text, digest string) judge.Answer {
