@@ -9,9 +9,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/hashicorp/hcl/v2/hclwrite"
-	"github.com/zclconf/go-cty/cty"
-
 	"github.com/verdict/verdict/core/internal/config"
 	"github.com/verdict/verdict/core/internal/host"
 	"github.com/verdict/verdict/core/result"
@@ -53,52 +50,51 @@ func (h *Host) Plugins(ctx context.Context) ([]result.Plugin, error) {
 func (h *Host) Enlist(kind sdk.Kind, name string) (string, error) {
 	c := h.config
 	list, ok := map[sdk.Kind]struct {
-		block, attribute string
-		names            []string
+		block     string
+		labels    []string
+		attribute string
+		names     []string
 	}{
-		sdk.Confidence: {`ladder "confidence"`, "rungs", c.Confidence.Rungs},
-		sdk.Decision:   {`ladder "decision"`, "rungs", c.Decision.Rungs},
-		sdk.Feedback:   {"feedback", "formats", c.Formats},
-		sdk.Tests:      {"runners", "adapters", c.Adapters},
-		sdk.Wrapper:    {"envelopes", "formats", c.Envelopes},
+		sdk.Confidence: {"ladder", []string{"confidence"}, "rungs", c.Confidence.Rungs},
+		sdk.Decision:   {"ladder", []string{"decision"}, "rungs", c.Decision.Rungs},
+		sdk.Feedback:   {"feedback", nil, "formats", c.Formats},
+		sdk.Tests:      {"runners", nil, "adapters", c.Adapters},
+		sdk.Wrapper:    {"envelopes", nil, "formats", c.Envelopes},
 	}[kind]
 	if !ok {
 		return "", fmt.Errorf("unknown kind %q%s", kind, config.Suggest(string(kind), []string{"confidence", "decision", "feedback", "tests", "envelope"}))
 	}
-	names := []cty.Value{cty.StringVal(name)}
-	for _, other := range list.names {
-		if other != name {
-			names = append(names, cty.StringVal(other))
-		}
-	}
-	return fmt.Sprintf("%s {\n  %s = %s\n}\n", list.block, list.attribute, hclwrite.TokensForValue(cty.ListVal(names)).Bytes()), nil
+	others := slices.DeleteFunc(slices.Clone(list.names), func(other string) bool { return other == name })
+	return config.Block(list.block, list.labels, config.Attribute{Name: list.attribute, Value: append([]string{name}, others...)}), nil
 }
 
 // Pin returns the attributes of a plugin block that pin an executable and other
 // files as they are now. Given neither, it returns every plugin block of the
 // config, pinned. Paths start from the workspace.
 func (h *Host) Pin(executable string, files []string) (string, error) {
-	out := hclwrite.NewEmptyFile()
 	if executable != "" || len(files) > 0 {
-		err := h.pin(out.Body(), executable, files)
-		return string(out.Bytes()), err
+		pins, err := h.pins(executable, files)
+		return config.Attributes(pins...), err
 	}
 	if len(h.config.Plugins) == 0 {
 		return "", errors.New("the config has no plugin block to pin: add one, or name the plugin's executable")
 	}
+	out := ""
 	for _, block := range h.config.Plugins {
+		var pins []config.Attribute
 		path, err := host.Executable(h.config, block)
 		if err == nil {
-			err = h.pin(block.AppendTo(out.Body()), path, host.OtherFiles(h.config, block))
+			pins, err = h.pins(path, host.OtherFiles(h.config, block))
 		}
 		if err != nil {
 			return "", fmt.Errorf("%s: cannot pin plugin %q: %w", h.config.Where("plugin", block.Name), block.Name, err)
 		}
+		out += config.Block("plugin", []string{block.Name}, append([]config.Attribute{{Name: "command", Value: block.Command}, {Name: "env", Value: block.Env}}, pins...)...)
 	}
-	return string(out.Bytes()), nil
+	return out, nil
 }
 
-func (h *Host) pin(body *hclwrite.Body, executable string, files []string) error {
+func (h *Host) pins(executable string, files []string) (attributes []config.Attribute, err error) {
 	absolute := func(path string) string {
 		if filepath.IsAbs(path) {
 			return path
@@ -108,24 +104,21 @@ func (h *Host) pin(body *hclwrite.Body, executable string, files []string) error
 	if executable != "" {
 		digest, err := host.Digest(absolute(executable))
 		if err != nil {
-			return err
+			return nil, err
 		}
-		body.SetAttributeValue("sha256", cty.StringVal(digest))
+		attributes = append(attributes, config.Attribute{Name: "sha256", Value: digest})
 	}
-	pins := map[string]cty.Value{}
+	pins := map[string]string{}
 	for _, path := range files {
 		digest, err := host.Digest(absolute(path))
 		if err != nil {
-			return err
+			return nil, err
 		}
 		// The config's paths start from its own folder. One far from it stays absolute.
 		if rel, err := filepath.Rel(h.config.Dir, absolute(path)); err == nil && (filepath.IsLocal(rel) || !filepath.IsAbs(path) || len(rel) < len(path)) {
 			path = rel
 		}
-		pins[path] = cty.StringVal(digest)
+		pins[path] = digest
 	}
-	if len(pins) > 0 {
-		body.SetAttributeValue("files", cty.ObjectVal(pins))
-	}
-	return nil
+	return append(attributes, config.Attribute{Name: "files", Value: pins}), nil
 }

@@ -1,4 +1,4 @@
-// Package config reads verdict.hcl over the embedded defaults.
+// Package config reads verdict.hcl over the defaults.
 //
 // A project's file overrides the defaults attribute by attribute, and a list is
 // replaced whole. Every mistake is reported with its file and line.

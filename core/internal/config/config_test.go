@@ -30,7 +30,7 @@ tests "unit" { command = ["go", "test"] }
 agent "reviewer" "far" { remote = true }
 plugin "acme" {
   command = ["./acme"]
-  env     = { A = "b" }
+  env     = { A = "$${b} \"%%{c}\" \\d\n\u0007", "e f" = "" }
 }
 pattern "confidence" "grade" {
   regex  = "Grade: (?P<value>[A-C])"

@@ -2,7 +2,6 @@ package config
 
 import (
 	"crypto/sha256"
-	"embed"
 	"encoding/hex"
 	"errors"
 	"fmt"
@@ -16,8 +15,9 @@ import (
 	"github.com/verdict/verdict/core/internal/document"
 )
 
-//go:embed defaults/*.hcl
-var defaults embed.FS
+// The defaults are written in HCL and compiled to Go, because parsing them would
+// take a quarter of a short command's time.
+//go:generate go test -run DefaultsAreCompiled -update
 
 // Find returns the nearest verdict.hcl from dir up to the repository's root, or
 // "". Outside a repository only dir itself is searched: a config names programs
@@ -77,9 +77,9 @@ func Digest(data []byte) string {
 // Parse reads source as the file at path, which messages name relative to dir.
 // With an empty path it gives the defaults.
 func Parse(dir, path string, source []byte) (*Config, error) {
-	c := &Config{Dir: dir, Modes: map[string]*Mode{}, Cues: map[string][]string{}}
-	if err := c.loadDefaults(); err != nil || path == "" {
-		return c, err
+	c := defaults()
+	if c.Dir = dir; path == "" {
+		return c, nil
 	}
 	c.Path, c.Dir, c.Source, c.SHA256 = path, filepath.Dir(path), source, Digest(source)
 	c.places = map[string]hcl.Range{}
@@ -96,20 +96,4 @@ func Parse(dir, path string, source []byte) (*Config, error) {
 		c.check(&p)
 	}
 	return c, p.err()
-}
-
-func (c *Config) loadDefaults() error {
-	files, err := fs.Glob(defaults, "defaults/*.hcl")
-	if err != nil {
-		return err
-	}
-	var p problems
-	for _, name := range files {
-		source, err := defaults.ReadFile(name)
-		if err != nil {
-			return err
-		}
-		c.decode(name, source, &p)
-	}
-	return p.err()
 }

@@ -5,8 +5,6 @@ import (
 	"slices"
 	"time"
 
-	"github.com/hashicorp/hcl/v2/hclwrite"
-
 	"github.com/verdict/verdict/sdk"
 )
 
@@ -156,16 +154,6 @@ func (p *Plugin) settings() []setting {
 		{name: "files", into: &p.Files, check: areDigests},
 		{name: "env", into: &p.Env},
 	}
-}
-
-// AppendTo writes the block without its pins, and returns its body.
-func (p *Plugin) AppendTo(parent *hclwrite.Body) *hclwrite.Body {
-	body := parent.AppendNewBlock("plugin", []string{p.Name}).Body()
-	body.SetAttributeValue("command", valueOf(&p.Command))
-	if p.Env != nil {
-		body.SetAttributeValue("env", valueOf(&p.Env))
-	}
-	return body
 }
 
 func (p *Pattern) settings() []setting {

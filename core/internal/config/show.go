@@ -1,41 +1,140 @@
 package config
 
 import (
-	"bytes"
+	"fmt"
+	"maps"
+	"slices"
+	"strconv"
 	"strings"
 	"time"
-
-	"github.com/hashicorp/hcl/v2/hclwrite"
-	"github.com/zclconf/go-cty/cty"
+	"unicode"
 )
 
 // Show returns the configuration in effect as HCL, without the store's credentials.
 func (c *Config) Show() []byte {
-	file := hclwrite.NewEmptyFile()
+	var blocks []string
 	for _, t := range c.blockTypes() {
 		all := [][]string{nil}
 		if t.existing != nil {
 			all = t.existing()
 		}
 		for _, labels := range all {
-			block := hclwrite.NewBlock(t.name, labels)
+			var attributes []Attribute
 			for _, s := range t.open(labels) {
-				value := valueOf(s.into)
-				if value.IsNull() {
-					continue
+				if attributes = append(attributes, Attribute{s.name, s.into}); s.secret {
+					attributes[len(attributes)-1].Value = Redact(c.StoreURL)
 				}
-				if s.secret {
-					value = cty.StringVal(Redact(value.AsString()))
-				}
-				block.Body().SetAttributeValue(s.name, value)
 			}
-			if len(block.Body().Attributes()) > 0 {
-				file.Body().AppendBlock(block)
-				file.Body().AppendNewline()
+			if Attributes(attributes...) != "" {
+				blocks = append(blocks, Block(t.name, labels, attributes...))
 			}
 		}
 	}
-	return append(bytes.TrimSpace(file.Bytes()), '\n')
+	return []byte(strings.Join(blocks, "\n"))
+}
+
+// Attribute is a name and a value to write. A value that is not set is left out.
+type Attribute struct {
+	Name  string
+	Value any
+}
+
+// Block writes an HCL block. It stands in for hclwrite, whose imports add over
+// half a millisecond to the start of every process.
+func Block(name string, labels []string, attributes ...Attribute) string {
+	for _, label := range labels {
+		name += " " + quote(label)
+	}
+	name += " {\n"
+	for line := range strings.Lines(Attributes(attributes...)) {
+		name += "  " + line
+	}
+	return name + "}\n"
+}
+
+// Attributes writes one attribute a line, with the equals signs aligned.
+func Attributes(attributes ...Attribute) (lines string) {
+	attributes = slices.DeleteFunc(slices.Clone(attributes), func(a Attribute) bool { return expression(a.Value) == "" })
+	width := 0
+	for _, a := range attributes {
+		width = max(width, len(a.Name))
+	}
+	for _, a := range attributes {
+		lines += fmt.Sprintf("%-*s = %s\n", width, a.Name, expression(a.Value))
+	}
+	return lines
+}
+
+// expression is the reverse of store. It is empty for what is not set.
+func expression(value any) string {
+	switch v := value.(type) {
+	case string:
+		if v != "" {
+			return quote(v)
+		}
+	case []string:
+		if v != nil {
+			elements := make([]string, len(v))
+			for i, text := range v {
+				elements[i] = quote(text)
+			}
+			return "[" + strings.Join(elements, ", ") + "]"
+		}
+	case map[string]string:
+		if len(v) > 0 {
+			var members []Attribute
+			for _, key := range slices.Sorted(maps.Keys(v)) {
+				members = append(members, Attribute{quote(key), written(quote(v[key]))})
+			}
+			return strings.TrimSpace(Block("", nil, members...))
+		}
+	case written:
+		return string(v)
+	case *string:
+		return expression(*v)
+	case *[]string:
+		return expression(*v)
+	case *map[string]string:
+		return expression(*v)
+	case *bool:
+		return strconv.FormatBool(*v)
+	case *float64:
+		if v != nil {
+			return strconv.FormatFloat(*v, 'f', -1, 64)
+		}
+	case *int:
+		if v != nil {
+			return strconv.Itoa(*v)
+		}
+	case **float64:
+		return expression(*v)
+	case **int:
+		return expression(*v)
+	case *time.Duration:
+		return quote(short(*v))
+	case *Coverage:
+		if *v != (Coverage{}) {
+			return fmt.Sprintf("{ lines = %g, branches = %g }", v.Lines, v.Branches)
+		}
+	case cue:
+		return expression(v.cues[v.name])
+	}
+	return ""
+}
+
+// written is an expression that is HCL already.
+type written string
+
+func quote(text string) string {
+	var out strings.Builder
+	for _, r := range strings.NewReplacer(`\`, `\\`, `"`, `\"`, "\n", `\n`, "\t", `\t`, "${", "$${", "%{", "%%{").Replace(text) {
+		if unicode.IsPrint(r) {
+			out.WriteRune(r)
+		} else {
+			fmt.Fprintf(&out, `\U%08x`, r)
+		}
+	}
+	return `"` + out.String() + `"`
 }
 
 // Redact takes the user, password and query out of a URL. It does not parse
@@ -55,54 +154,4 @@ func Redact(url string) string {
 		rest = address + "?***"
 	}
 	return scheme + rest
-}
-
-// valueOf is the reverse of store. What is not set is null.
-func valueOf(into any) cty.Value {
-	switch v := into.(type) {
-	case *string:
-		if *v != "" {
-			return cty.StringVal(*v)
-		}
-	case *bool:
-		return cty.BoolVal(*v)
-	case *float64:
-		if v != nil {
-			return cty.NumberFloatVal(*v)
-		}
-	case *int:
-		if v != nil {
-			return cty.NumberIntVal(int64(*v))
-		}
-	case **float64:
-		return valueOf(*v)
-	case **int:
-		return valueOf(*v)
-	case *time.Duration:
-		return cty.StringVal(short(*v))
-	case *[]string:
-		if *v != nil {
-			var elements []cty.Value
-			for _, text := range *v {
-				elements = append(elements, cty.StringVal(text))
-			}
-			return cty.TupleVal(elements)
-		}
-	case *map[string]string:
-		if *v != nil {
-			members := map[string]cty.Value{}
-			for key, text := range *v {
-				members[key] = cty.StringVal(text)
-			}
-			return cty.ObjectVal(members)
-		}
-	case *Coverage:
-		if *v != (Coverage{}) {
-			return cty.ObjectVal(map[string]cty.Value{"lines": valueOf(&v.Lines), "branches": valueOf(&v.Branches)})
-		}
-	case cue:
-		words := v.cues[v.name]
-		return valueOf(&words)
-	}
-	return cty.NullVal(cty.String)
 }

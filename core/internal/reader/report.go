@@ -24,6 +24,11 @@ type Options struct {
 
 // Read reads one agent's output.
 func (r *Reader) Read(ctx context.Context, data []byte, options Options) (*result.Reading, error) {
+	kinds := options.Kinds
+	if kinds == nil {
+		kinds = []sdk.Kind{sdk.Confidence, sdk.Decision, sdk.Feedback}
+	}
+	r.Host.Start(append(slices.Clip(kinds), sdk.Wrapper)...)
 	text, err := document.Decode(data)
 	if err != nil {
 		return nil, err
@@ -32,19 +37,21 @@ func (r *Reader) Read(ctx context.Context, data []byte, options Options) (*resul
 		return nil, ErrEmpty
 	}
 	reading := &result.Reading{Text: text, Findings: []result.Finding{}, Recommendations: []string{}, Warnings: []string{}}
+	// Most answers have no envelope, so a small one is parsed while the plugins start.
+	var report *sdk.Report
+	if len(text) < 64<<10 {
+		report, _ = document.Parse(text) // an error is met again below, unless it is the envelope's
+	}
 	if err := r.unwrap(ctx, reading); err != nil {
 		return nil, err
 	}
 	if reading.AgentError != nil {
 		return reading, nil
 	}
-	report, err := document.Parse(reading.Text)
-	if err != nil {
-		return nil, err
-	}
-	kinds := options.Kinds
-	if kinds == nil {
-		kinds = []sdk.Kind{sdk.Confidence, sdk.Decision, sdk.Feedback}
+	if report == nil || reading.Envelope != nil {
+		if report, err = document.Parse(reading.Text); err != nil {
+			return nil, err
+		}
 	}
 	found, err := r.Host.Find(ctx, report, kinds...)
 	if err != nil {

@@ -17,6 +17,9 @@ import (
 
 	"github.com/verdict/verdict/cmd/verdict/internal/app"
 	"github.com/verdict/verdict/cmd/verdict/internal/dropin"
+	"github.com/verdict/verdict/plugins"
+	"github.com/verdict/verdict/sdk"
+	"github.com/verdict/verdict/sdk/pluginpb"
 )
 
 // version is set by the linker in a release.
@@ -24,6 +27,11 @@ var version string
 
 // Main runs verdict and returns its exit code.
 func Main(args []string) (code int) {
+	// Nearly every command waits for this child, which needs none of the set-up below.
+	if slices.Equal(args, []string{"plugin", "serve"}) && os.Getenv(pluginpb.CookieKey) != "" {
+		sdk.Serve(plugins.All()...)
+		return 0
+	}
 	root, a := newRoot()
 	errorCode := app.ExitError
 	if cmd, _, err := root.Find(args); err == nil {
