@@ -53,6 +53,7 @@ func Serve(plugins ...Plugin) {
 		})
 		done <- struct{}{}
 	}()
+	pluginpb.Prepare()
 	<-done
 }
 

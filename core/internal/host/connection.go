@@ -31,6 +31,8 @@ type connection struct {
 	client *goplugin.Client
 	rpc    pluginpb.PluginClient
 	served []sdk.Info // nil for the bundled plugins
+	brisk  bool       // it is known to exit when its stdin is closed
+	conn   *grpc.ClientConn
 }
 
 // dial starts the program and connects to it. An error completes a sentence
@@ -57,7 +59,8 @@ func (l *launcher) dial(ctx context.Context) (*connection, error) {
 	if err != nil {
 		return nil, fmt.Errorf("was not started: %w", err)
 	}
-	c := &connection{process: p}
+	c := &connection{process: p, brisk: !l.program.external}
+	pluginpb.Prepare()
 	// go-plugin's own waits have no deadline, but all end with the process.
 	disarm := context.AfterFunc(ctx, p.kill)
 	err = l.shakeHands(ctx, c)
@@ -106,7 +109,7 @@ func (l *launcher) shakeHands(ctx context.Context, c *connection) error {
 		}
 		return errors.New("it does not serve gRPC on the socket in its handshake: listen there before printing it")
 	}
-	if c.rpc = pluginpb.NewPluginClient(client.Conn); !l.program.external {
+	if c.conn, c.rpc = client.Conn, pluginpb.NewPluginClient(client.Conn); !l.program.external {
 		return nil
 	}
 	// Without a deadline of its own, the call cannot end before the watchdog has fired.
@@ -175,7 +178,10 @@ func (c *connection) hangUp() bool {
 // waits for ever on a process that is stopped or busy.
 func (c *connection) close() {
 	defer time.AfterFunc(grace, c.kill).Stop()
-	if _ = c.stdin.Close(); c.client != nil {
+	switch _ = c.stdin.Close(); {
+	case c.brisk && c.conn != nil:
+		_ = c.conn.Close()
+	case c.client != nil:
 		c.client.Kill()
 	}
 	<-c.exited
