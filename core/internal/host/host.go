@@ -74,25 +74,56 @@ func (h *Host) Close() error {
 // Matches holds what each pattern of one kind found, by its name in the config.
 type Matches = map[string][]sdk.Match
 
-// Find runs the config's patterns of these kinds. Every match is in range.
-func (h *Host) Find(ctx context.Context, report *sdk.Report, kinds ...sdk.Kind) (map[sdk.Kind]Matches, error) {
-	found := map[sdk.Kind]Matches{}
+// Found is what the plugins made of a text.
+type Found struct {
+	Message  *sdk.Message // from the first envelope that knows the text; nil if none does
+	Envelope string       // that plugin's name
+	Matches  map[sdk.Kind]Matches
+}
+
+// errUnwrapped ends a reading whose text turned out to be an envelope.
+var errUnwrapped = errors.New("the text is an envelope")
+
+// Read runs the config's envelopes and patterns of these kinds, with one request
+// to each process. sdk.Wrapper must come first: if an envelope knows the text,
+// what the patterns made of it does not count. Every match is in range.
+func (h *Host) Read(ctx context.Context, report *sdk.Report, kinds ...sdk.Kind) (Found, error) {
+	found := Found{Matches: map[sdk.Kind]Matches{}}
 	var routes []route
 	for _, kind := range kinds {
 		some, err := h.resolve(kind, h.config.Used(kind))
 		if err != nil {
-			return nil, err
+			return found, err
 		}
-		found[kind], routes = Matches{}, append(routes, some...)
+		if routes = append(routes, some...); kind != sdk.Wrapper {
+			found.Matches[kind] = Matches{}
+		}
 	}
+	taken := 0
 	err := h.read(ctx, routes, report.Source, blocksToWire(report.Blocks), func(r route, result *pluginpb.Result) (err error) {
-		found[r.Kind][r.Name], err = matchesFromWire(result.Matches, report)
+		if taken++; r.Kind != sdk.Wrapper {
+			found.Matches[r.Kind][r.Name], err = matchesFromWire(result.Matches, report)
+		} else if result.Message != nil && found.Message == nil {
+			found.Envelope = r.Name
+			found.Message, err = messageFromWire(result.Message)
+		}
+		if err == nil && found.Message != nil && (taken == len(routes) || routes[taken].Kind != sdk.Wrapper) {
+			return errUnwrapped
+		}
 		return err
 	})
-	if err != nil {
-		return nil, err
+	if errors.Is(err, errUnwrapped) {
+		return Found{Message: found.Message, Envelope: found.Envelope}, nil
+	} else if err != nil {
+		return Found{}, err
 	}
 	return found, nil
+}
+
+// Find is Read for patterns alone.
+func (h *Host) Find(ctx context.Context, report *sdk.Report, kinds ...sdk.Kind) (map[sdk.Kind]Matches, error) {
+	found, err := h.Read(ctx, report, kinds...)
+	return found.Matches, err
 }
 
 // Parse gives a test log to the named adapters, and returns the runs of those that know it.
@@ -114,26 +145,10 @@ func (h *Host) Parse(ctx context.Context, text string, adapters []string) (map[s
 	return runs, nil
 }
 
-// Unwrap returns the message of the first of the config's envelopes that knows
-// the text, with that plugin's name, or nil.
+// Unwrap is Read for envelopes alone.
 func (h *Host) Unwrap(ctx context.Context, text string) (*sdk.Message, string, error) {
-	routes, err := h.resolve(sdk.Wrapper, h.config.Envelopes)
-	if err != nil {
-		return nil, "", err
-	}
-	var message *sdk.Message
-	var name string
-	err = h.read(ctx, routes, text, nil, func(r route, result *pluginpb.Result) (err error) {
-		if result.Message != nil && name == "" {
-			name = r.Name
-			message, err = messageFromWire(result.Message)
-		}
-		return err
-	})
-	if err != nil {
-		return nil, "", err
-	}
-	return message, name, nil
+	found, err := h.Read(ctx, &sdk.Report{Source: text}, sdk.Wrapper)
+	return found.Message, found.Envelope, err
 }
 
 // List returns the bundled plugins and then what each plugin block serves, by

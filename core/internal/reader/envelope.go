@@ -1,7 +1,6 @@
 package reader
 
 import (
-	"context"
 	"fmt"
 	"slices"
 	"strconv"
@@ -18,11 +17,7 @@ const maxNotice = 1000
 
 // unwrap replaces the reading's text with the answer inside its envelope, if it
 // has one. When the agent gave no answer it sets the error and leaves no text.
-func (r *Reader) unwrap(ctx context.Context, reading *result.Reading) error {
-	message, plugin, err := r.Host.Unwrap(ctx, reading.Text)
-	if err != nil {
-		return err
-	}
+func unwrap(reading *result.Reading, message *sdk.Message, plugin string) (err error) {
 	var fault *sdk.AgentError
 	if message != nil {
 		reading.Envelope = &result.Envelope{

@@ -27,7 +27,7 @@ func (r *Reader) Slurp(in io.Reader) ([]byte, error) {
 			if info.Size() > limit {
 				return nil, r.tooBig()
 			}
-			buf.Grow(int(info.Size()) + bytes.MinRead)
+			buf = *bytes.NewBuffer(make([]byte, 0, info.Size()+bytes.MinRead))
 		}
 	}
 	if _, err := buf.ReadFrom(io.LimitReader(in, limit+1)); err != nil {

@@ -28,7 +28,8 @@ func (r *Reader) Read(ctx context.Context, data []byte, options Options) (*resul
 	if kinds == nil {
 		kinds = []sdk.Kind{sdk.Confidence, sdk.Decision, sdk.Feedback}
 	}
-	r.Host.Start(append(slices.Clip(kinds), sdk.Wrapper)...)
+	wanted := append([]sdk.Kind{sdk.Wrapper}, kinds...)
+	r.Host.Start(wanted...)
 	text, err := document.Decode(data)
 	if err != nil {
 		return nil, err
@@ -37,25 +38,32 @@ func (r *Reader) Read(ctx context.Context, data []byte, options Options) (*resul
 		return nil, ErrEmpty
 	}
 	reading := &result.Reading{Text: text, Findings: []result.Finding{}, Recommendations: []string{}, Warnings: []string{}}
-	// Most answers have no envelope, so a small one is parsed while the plugins start.
-	var report *sdk.Report
-	if len(text) < 64<<10 {
-		report, _ = document.Parse(text) // an error is met again below, unless it is the envelope's
+	// Most answers have no envelope, so a small one goes to all the plugins at
+	// once, and is parsed while they start.
+	report, asked := &sdk.Report{Source: text}, wanted[:1]
+	if len(text) < 32<<10 {
+		if parsed, err := document.Parse(text); err == nil {
+			report, asked = parsed, wanted
+		}
 	}
-	if err := r.unwrap(ctx, reading); err != nil {
+	first, err := r.Host.Read(ctx, report, asked...)
+	if err != nil {
+		return nil, err
+	}
+	if err := unwrap(reading, first.Message, first.Envelope); err != nil {
 		return nil, err
 	}
 	if reading.AgentError != nil {
 		return reading, nil
 	}
-	if report == nil || reading.Envelope != nil {
+	found := first.Matches
+	if len(found) == 0 {
 		if report, err = document.Parse(reading.Text); err != nil {
 			return nil, err
 		}
-	}
-	found, err := r.Host.Find(ctx, report, kinds...)
-	if err != nil {
-		return nil, err
+		if found, err = r.Host.Find(ctx, report, kinds...); err != nil {
+			return nil, err
+		}
 	}
 	ladder.Read(reading, r.Config, report, found[sdk.Confidence], found[sdk.Decision])
 	if slices.Contains(kinds, sdk.Feedback) {
