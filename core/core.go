@@ -32,6 +32,10 @@ type Options struct {
 
 	Store string // overrides the config's store URL
 
+	// Once says that the Host will read one answer only, which lets it stop its
+	// plugins sooner. Such a Host is not safe for concurrent use.
+	Once bool
+
 	// Progress, if set, is called when a step that can take long begins.
 	Progress func(result.Progress)
 
@@ -77,7 +81,7 @@ func Open(options Options) (*Host, error) {
 		log.Warn(warning)
 	}
 	plugins := host.New(host.Options{Config: cfg, Bundled: options.Plugins, Serve: options.Serve, Logger: log})
-	return &Host{options: options, config: cfg, log: log, plugins: plugins, reader: &reader.Reader{Config: cfg, Host: plugins}}, nil
+	return &Host{options: options, config: cfg, log: log, plugins: plugins, reader: &reader.Reader{Config: cfg, Host: plugins, Once: options.Once}}, nil
 }
 
 // Close ends the plugin processes and closes the store.

@@ -61,6 +61,14 @@ func (h *Host) Start(kinds ...sdk.Kind) {
 	}
 }
 
+// Retire begins to end the processes, so that Close has less to wait for. No
+// call may be in progress; a later one starts them again.
+func (h *Host) Retire() {
+	for _, l := range h.all {
+		l.retire()
+	}
+}
+
 // Close ends every plugin process. Later calls that need one fail.
 func (h *Host) Close() error {
 	var wg sync.WaitGroup

@@ -94,6 +94,16 @@ func (l *launcher) running() *connection {
 	return l.current.conn
 }
 
+// retire ends the process in use without waiting for it.
+func (l *launcher) retire() {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if l.current != nil && isClosed(l.current.done) && l.current.conn != nil {
+		l.retiring.Go(l.current.conn.close)
+		l.current = nil
+	}
+}
+
 func (l *launcher) close() {
 	l.mu.Lock()
 	last := l.current

@@ -16,6 +16,7 @@ import (
 type Reader struct {
 	Config *config.Config
 	Host   *host.Host
+	Once   bool // there will be one reading, so the plugins can stop while the rules run
 }
 
 // Slurp reads all of in, and refuses it as soon as it is known to be over the limit.

@@ -65,6 +65,9 @@ func (r *Reader) Read(ctx context.Context, data []byte, options Options) (*resul
 			return nil, err
 		}
 	}
+	if r.Once {
+		r.Host.Retire()
+	}
 	ladder.Read(reading, r.Config, report, found[sdk.Confidence], found[sdk.Decision])
 	if slices.Contains(kinds, sdk.Feedback) {
 		findings.Read(reading, r.Config, report, found[sdk.Feedback])

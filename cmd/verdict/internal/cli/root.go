@@ -33,6 +33,8 @@ func Main(args []string) (code int) {
 		sdk.Serve(plugins.All()...)
 		return 0
 	}
+	listening := make(chan context.Context, 1)
+	go func() { listening <- interruptible() }() // this waits for a new thread
 	root, a := newRoot()
 	errorCode := app.ExitError
 	if cmd, _, err := root.Find(args); err == nil {
@@ -40,12 +42,8 @@ func Main(args []string) (code int) {
 			errorCode = own
 		}
 	}
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
-	defer stop()
-	// A closed stdout must be an error, not a death that leaves children behind.
-	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
-
 	root.SetArgs(args)
+	ctx := <-listening
 	err := execute(ctx, root)
 	if closeErr := a.Close(); err == nil {
 		err = closeErr
@@ -68,6 +66,14 @@ func Main(args []string) (code int) {
 	}
 	a.Err.Printf("verdict: %s\n", strings.TrimSpace(err.Error()))
 	return errorCode
+}
+
+// interruptible returns a context that ends when verdict is told to.
+func interruptible() context.Context {
+	// A closed stdout must be an error, not a death that leaves children behind.
+	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
+	ctx, _ := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	return ctx
 }
 
 // execute turns a panic into an error: Go's own exit code for one, 2, means ABORT.

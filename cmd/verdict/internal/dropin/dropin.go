@@ -79,6 +79,7 @@ func open(ctx context.Context, path string) (io.ReadCloser, error) {
 
 // withInput opens the host and the input, and calls do.
 func withInput[T any](a *app.App, input func() (io.ReadCloser, error), do func(*core.Host, io.Reader) (*T, error)) (*T, error) {
+	a.Options.Once = true
 	host, err := a.Open()
 	if err != nil {
 		return nil, err
