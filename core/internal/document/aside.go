@@ -149,7 +149,7 @@ func speaker(line string, roles ...string) int {
 // resume. The aside has a scanner of its own, so that nothing left open in it
 // spills into the answer.
 func (s *scanner) setAside(start, end, resume int) {
-	inner := &scanner{src: s.src[:end], pos: start, line: s.line, blocks: s.blocks, intro: -1, table: -1, aside: true}
+	inner := &scanner{src: s.src[:end], pos: start, line: s.line, blocks: s.blocks, most: s.most, intro: -1, table: -1, aside: true}
 	holder := inner.add(sdk.Block{}, s.parent())
 	inner.sections = []section{{holder, 0}}
 	for inner.pos < end && inner.err == nil {

@@ -6,7 +6,9 @@
 package document
 
 import (
+	"errors"
 	"fmt"
+	"math"
 	"strings"
 
 	"github.com/verdict/verdict/sdk"
@@ -18,10 +20,21 @@ const MaxDepth = 200
 // ErrTooDeep is returned for input that nests deeper than MaxDepth.
 var ErrTooDeep = fmt.Errorf("the input is nested deeper than the nesting depth limit of %d", MaxDepth)
 
+// ErrTooManyBlocks is returned by ParseUpTo.
+var ErrTooManyBlocks = errors.New("the input has too many lines, table cells and JSON values")
+
 // Parse splits decoded text into blocks.
-func Parse(text string) (*sdk.Report, error) {
-	s := &scanner{src: text, line: 1, intro: -1, table: -1}
-	s.blocks = make([]sdk.Block, 0, min(strings.Count(text, "\n")+1, 4096))
+func Parse(text string) (*sdk.Report, error) { return ParseUpTo(text, math.MaxInt) }
+
+// ParseUpTo is Parse for at most so many blocks. Each takes hundreds of bytes on
+// its way to the plugins, however short its text.
+func ParseUpTo(text string, most int) (*sdk.Report, error) {
+	lines := strings.Count(text, "\n")
+	if lines > most {
+		return nil, ErrTooManyBlocks
+	}
+	s := &scanner{src: text, most: most, line: 1, intro: -1, table: -1}
+	s.blocks = make([]sdk.Block, 0, min(lines+1, most))
 	s.margin = commonIndent(text)
 	s.unwrapFence()
 	s.frontMatter()
@@ -41,6 +54,7 @@ type scanner struct {
 	line   int // the line that pos is on
 	margin int // indentation that every line has
 	blocks []sdk.Block
+	most   int
 	err    error
 
 	sections []section // open headings and titles, outermost first
@@ -87,6 +101,10 @@ func (s *scanner) skipLine() { s.advance(s.pos + len(s.peek()) + 1) }
 
 // add appends a block beneath parent and returns its index.
 func (s *scanner) add(b sdk.Block, parent int) int {
+	if len(s.blocks) >= s.most {
+		s.err = ErrTooManyBlocks
+		return len(s.blocks) - 1
+	}
 	if b.Line == 0 {
 		b.Line = s.line
 	}

@@ -110,6 +110,14 @@ func TestDepthLimit(t *testing.T) {
 	}
 }
 
+func TestBlockLimit(t *testing.T) {
+	for _, unit := range []string{"a\n", "|a", "|a|b|\n", "{\"a\":1}", "```\n```\n", "# a\n", "<think>a</think>", "a:\n- b\n", "a\n---\n"} {
+		if _, err := ParseUpTo(strings.Repeat(unit, 50), 10); !errors.Is(err, ErrTooManyBlocks) {
+			t.Errorf("%q: got %v, want ErrTooManyBlocks", unit, err)
+		}
+	}
+}
+
 func FuzzParse(f *testing.F) {
 	f.Add([]byte("---\nk: v\n---\n# A\n**T**\nx:\n- [x] a `b` ~~c~~ {\"k\": [1]} <think>x</think>\n> q\n| a | b |\n|-|-|\n| 1 | 2 |\n```json\n{'a': \"\\u00e9\"}\n```\nu\n===\n    i"))
 	f.Fuzz(func(t *testing.T, data []byte) {
@@ -117,7 +125,7 @@ func FuzzParse(f *testing.F) {
 		if err != nil {
 			return
 		}
-		r, err := Parse(text)
+		r, err := ParseUpTo(text, 40)
 		if err != nil {
 			return
 		}

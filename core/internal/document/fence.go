@@ -33,7 +33,9 @@ func (s *scanner) readFence(rest string) bool {
 	if !s.readFencedJSON(language, end) {
 		s.add(sdk.Block{Kind: sdk.Code, Text: strings.TrimRight(s.src[s.pos:end], "\n")}, s.parent())
 	}
-	s.blocks[first].Language = language
+	if s.err == nil {
+		s.blocks[first].Language = language
+	}
 	s.advance(after)
 	return true
 }

@@ -9,7 +9,8 @@ import (
 // readTable reads a table's header or one of its rows. Rows between pipes are
 // a table with no column headers when the delimiter line is missing.
 func (s *scanner) readTable(indent int, rest string) bool {
-	if !strings.Contains(rest, "|") || headingLevel(rest) > 0 || listMarker(rest) != "" {
+	// What follows JSON on its line is no row, and searching it each time would be quadratic.
+	if (s.pos > 0 && s.src[s.pos-1] != '\n') || !strings.Contains(rest, "|") || headingLevel(rest) > 0 || listMarker(rest) != "" {
 		s.table = -1
 		return false
 	}

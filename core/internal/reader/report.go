@@ -3,6 +3,7 @@ package reader
 import (
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -58,7 +59,7 @@ func (r *Reader) Read(ctx context.Context, data []byte, options Options) (*resul
 	}
 	found := first.Matches
 	if len(found) == 0 {
-		if report, err = document.Parse(reading.Text); err != nil {
+		if report, err = r.parse(reading.Text); err != nil {
 			return nil, err
 		}
 		if found, err = r.Host.Find(ctx, report, kinds...); err != nil {
@@ -77,4 +78,16 @@ func (r *Reader) Read(ctx context.Context, data []byte, options Options) (*resul
 		reading.Candidates = nil
 	}
 	return reading, nil
+}
+
+// bytesPerBlock is the mean size of a line at which a report can fill the input limit.
+const bytesPerBlock = 16
+
+func (r *Reader) parse(text string) (*sdk.Report, error) {
+	most := int(r.Config.InputLimit() / bytesPerBlock)
+	report, err := document.ParseUpTo(text, most)
+	if errors.Is(err, document.ErrTooManyBlocks) {
+		err = fmt.Errorf("%w: the limit of %d grows with limits { input_mb }", err, most)
+	}
+	return report, err
 }
