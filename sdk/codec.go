@@ -13,6 +13,9 @@ import (
 	"github.com/verdict/verdict/sdk/pluginpb"
 )
 
+// textField is the number of ReadRequest.text.
+const textField = 2
+
 // borrowingCodec reads a ReadRequest as protobuf does, but leaves its text in the
 // received bytes. A copy of a large log would add its size to the plugin's memory.
 type borrowingCodec struct{ encoding.CodecV2 }
@@ -30,7 +33,7 @@ func (c borrowingCodec) Unmarshal(data mem.BufferSlice, message any) error {
 			break
 		}
 		// verdict writes the text last.
-		if field == pluginpb.TextField && kind == protowire.BytesType && at+size == len(wire) {
+		if field == textField && kind == protowire.BytesType && at+size == len(wire) {
 			_, _, tagSize := protowire.ConsumeTag(wire[at:])
 			text, _ := protowire.ConsumeBytes(wire[at+tagSize:])
 			if !utf8.Valid(text) {

@@ -1,5 +1,6 @@
 // Package pluginpb is the wire protocol, generated from plugin.proto. A plugin
-// written in Go needs only package sdk.
+// written in Go needs only package sdk. The protocol is a promise; these Go
+// names are not.
 package pluginpb
 
 //go:generate buf generate
@@ -10,6 +11,3 @@ const (
 	CookieKey   = "VERDICT_PLUGIN"
 	CookieValue = "1"
 )
-
-// TextField is the number of ReadRequest.text, which both sides handle without a copy.
-const TextField = 2

@@ -32,11 +32,14 @@ func (p *problems) diagnostic(diags hcl.Diagnostics, whole hcl.Range) {
 	if d.Subject != nil {
 		whole = *d.Subject
 	}
-	if d.Summary == "Variables not allowed" {
-		p.at(whole, "a word needs quotes around it, as in \"word\"")
-		return
+	switch d.Summary {
+	case "Variables not allowed":
+		p.at(whole, `a word needs quotes around it, as in "word"`)
+	case "Invalid escape sequence":
+		p.at(whole, `invalid escape sequence: write each backslash twice, as in "\\d"`)
+	default:
+		p.at(whole, "%s: %s", strings.ToLower(d.Summary), d.Detail)
 	}
-	p.at(whole, "%s: %s", strings.ToLower(d.Summary), d.Detail)
 }
 
 func (p problems) err() error { return errors.Join(p...) }
