@@ -54,7 +54,7 @@ func (p *page) conditionIn(text string) string {
 				first, opens = false, false
 				continue
 			}
-			if p.isCondition(w) {
+			if p.isCondition(w) || (first && isOutstanding(w)) {
 				return trimCondition(text[i:])
 			}
 		}
@@ -73,11 +73,18 @@ func (p *page) isCondition(w words) bool {
 	if w.starts("only") {
 		w = w.rest()
 	}
-	if w.starts("after") {
-		return !w.rest().starts("reviewing", "review", "careful", "a careful", "a thorough", "thorough", "checking", "verifying", "all")
+	if w.starts("after", "following") && !w.starts("following the") {
+		// What is done already is a reason.
+		done := w.rest().starts("reviewing", "review", "careful", "a careful", "a thorough", "thorough", "checking", "verifying", "my", "our") || w.rest().is("all")
+		return !done && (w.has("is", "are", "has", "have") || !w.has("passed", "was", "were"))
 	}
-	return w.starts(p.cues.condition...) && !w.starts("once again", "once more") || w.starts("when", "upon", "with the condition", "with one condition", "with the following conditions",
+	return w.starts(p.cues.condition...) && !w.starts("once again", "once more") || w.starts("when", "upon", "until", "not until", "blocked until", "blocked on", "blocked by", "so long as", "with the condition", "with one condition", "with the following conditions",
 		"with another iteration", "with another round", "to another", "to fix")
+}
+
+// isOutstanding knows work that must come first: "with fixes required before merge".
+func isOutstanding(w words) bool {
+	return w.starts("with") && !w.has("no", "not", "nothing", "none") && w.has("required", "before merge", "before merging", "before release", "before deployment", "first")
 }
 
 // opensCondition knows a sentence that only qualifies the one before it.

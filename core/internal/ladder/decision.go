@@ -121,6 +121,11 @@ func (p *page) screenOutcome(c *candidate, x context) string {
 	case c.outcome != reject && (wordsOf(clause).starts("is not", "isn't", "would be", "would not", "was", "cannot", "is premature", "is off") ||
 		next.is("no", "not yet", "false", "denied", "not recommended", "not needed", "n a")):
 		return "negated"
+	case c.outcome == proceed && isDenied(c, next, wordsOf(clause)):
+		return "negated"
+	case c.weak && c.outcome != reject && wordsOf(clause).starts("and") && isOutcomeWord(wordsOf(clause).rest()),
+		c.weak && wordsOf(x.before).last().is("and") && isOutcomeWord(wordsOf(strings.TrimSuffix(x.before, " and ")).last()):
+		return "in a menu of options"
 	}
 	premise := wordsOf(lastSentence(x.lead))
 	supposed := premise.starts(p.cues.condition...) && !premise.starts("conditional", "conditionally", "once again") || premise.has("if", "otherwise") || premise.starts("when", "whenever") ||
@@ -140,6 +145,15 @@ func (p *page) screenOutcome(c *candidate, x context) string {
 		c.outcome = iterate
 	}
 	return ""
+}
+
+// isDenied knows a PROCEED that is crossed out or refused, or that is the subject
+// of a sentence about what it would take.
+func isDenied(c *candidate, next, clause words) bool {
+	crossed := strings.ContainsAny(c.block.Emoji, "❌✗✘🚫⛔🛑") && !strings.ContainsAny(c.block.Emoji, "✅✓✔🟢")
+	return (crossed && next == "") ||
+		next.starts("not possible", "impossible", "not warranted", "not justified", "not advised", "not an option", "ruled out") ||
+		clause.starts("would", "requires", "needs", "depends", "means", "should not", "can't", "must not", "has been ruled", "is impossible", "criteria")
 }
 
 // revise lets the last final or revised decision take the place of the others.
