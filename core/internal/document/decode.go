@@ -2,6 +2,7 @@ package document
 
 import (
 	"bytes"
+	"encoding/binary"
 	"errors"
 	"fmt"
 	"strings"
@@ -32,16 +33,32 @@ func Decode(data []byte) (string, error) {
 	var out strings.Builder
 	out.Grow(len(data))
 	for len(data) > 0 {
-		n := 0
-		for n < len(data) && (data[n]-' ' < 0x7f-' ' || data[n] == '\n' || data[n] == '\t') {
-			n++
-		}
+		n := plainLength(data)
 		out.Write(data[:n])
 		if data = data[n:]; len(data) > 0 {
 			data = data[decodeSpecial(&out, data):]
 		}
 	}
 	return out.String(), nil
+}
+
+// plainLength measures the printable ASCII, line breaks and tabs that data starts with.
+func plainLength(data []byte) (n int) {
+	const ones, highs = 0x0101010101010101, 0x8080808080808080
+	for n < len(data) {
+		// Eight bytes at a time while all are from space to tilde.
+		if len(data)-n >= 8 {
+			if word := binary.LittleEndian.Uint64(data[n:]); ((word-' '*ones)|(word+ones)|word)&highs == 0 {
+				n += 8
+				continue
+			}
+		}
+		if c := data[n]; c-' ' >= 0x7f-' ' && c != '\n' && c != '\t' {
+			break
+		}
+		n++
+	}
+	return n
 }
 
 // decodeSpecial writes the clean form of what data starts with, which is not

@@ -6,11 +6,15 @@ import (
 	"github.com/verdict/verdict/core/internal/document"
 	"github.com/verdict/verdict/core/internal/testlog"
 	"github.com/verdict/verdict/core/result"
+	"github.com/verdict/verdict/sdk"
 )
 
 // Tests reads a test log or results file, with one adapter or, given "", with
 // all of the config's. A log that is empty or unknown is no error: it is not green.
 func (r *Reader) Tests(ctx context.Context, data []byte, adapter string) (*result.TestRun, error) {
+	if adapter == "" {
+		r.Host.Start(sdk.Tests)
+	}
 	text, err := document.Decode(data)
 	if err != nil {
 		return nil, err

@@ -86,7 +86,9 @@ func Input(ctx context.Context, path string) (io.ReadCloser, error) {
 	}
 	info, err := file.Stat()
 	switch {
-	case err != nil || info.Mode().IsRegular():
+	case err != nil:
+		return nil, fmt.Errorf("cannot read %s: %w", file.Name(), cause(err))
+	case info.Mode().IsRegular():
 		return file, nil
 	case info.IsDir():
 		_ = file.Close()
