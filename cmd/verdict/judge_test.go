@@ -131,6 +131,7 @@ func TestJudgeRefuses(t *testing.T) {
 		{name: "loosened config", steps: "begin; busy; config 'gate { pass_rate = 0.5 }'; commit; judge", want: "ITERATE config_changed"},
 		{name: "loosened config with no begin", steps: "busy; config 'gate { pass_rate = 0.5 }'; judge", want: "ITERATE config_changed"},
 		{name: "removed config", before: "config 'gate { coverage = 100 }'", steps: "begin; fix; rm verdict.hcl; judge", want: "ITERATE config_changed"},
+		{name: "a suite dropped with no begin", before: `fix; echo '{"scripts": {"test": "false"}}' >package.json`, steps: "busy; echo {} >package.json; judge", want: "ITERATE command_changed"},
 		{name: "other test command", steps: "begin; busy; judge -- go test -run Add ./...", want: "ITERATE command_changed"},
 		{name: "changed plugin is not started", before: `config 'plugin "p" { command = ["./p"] }' 'feedback { formats = ["p.x"] }'; touch p; chmod +x p`,
 			steps: "begin; fix; echo '#!/bin/sh' >p; judge" + good, want: "ITERATE plugin_changed"},

@@ -74,7 +74,7 @@ func Decide(e *Evidence) (*result.Judgement, Mark) {
 	r := &ruling{Evidence: e, out: &result.Judgement{
 		Reasons: []result.Reason{}, Warnings: append([]result.Reason{}, e.Warnings...),
 		Tests: []result.Suite{}, Claims: []result.Claim{}, Agents: []result.Agent{},
-		Changes: e.Changes, MaxIterations: e.Thresholds.MaxIterations,
+		Changes: e.Changes, MaxIterations: e.Thresholds.MaxIterations, PassRateThreshold: e.Thresholds.PassRate,
 	}}
 	if e.Iteration > 0 {
 		r.out.Iteration = new(e.Iteration)

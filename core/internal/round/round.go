@@ -5,17 +5,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"maps"
-	"os"
-	"path/filepath"
 	"slices"
-	"strings"
 	"time"
 
-	"github.com/verdict/verdict/core/internal/command"
 	"github.com/verdict/verdict/core/internal/config"
 	"github.com/verdict/verdict/core/internal/history"
-	"github.com/verdict/verdict/core/internal/host"
 	"github.com/verdict/verdict/core/internal/judge"
 	"github.com/verdict/verdict/core/internal/reader"
 	"github.com/verdict/verdict/core/internal/runner"
@@ -110,8 +104,9 @@ func (r *Round) open(ctx context.Context) (err error) {
 		r.outputs = r.namedOutputs()
 	}
 	r.evidence.Task = r.options.Task
-	r.evidence.Altered = r.altered()
-	return nil
+	dropped, err := r.droppedSuites(ctx)
+	r.evidence.Altered = append(r.altered(), dropped...)
+	return err
 }
 
 func (r *Round) openBaseline(ctx context.Context) (err error) {
@@ -177,52 +172,6 @@ func (r *Round) openRevision(ctx context.Context) (err error) {
 		return fmt.Errorf("--base needs a git repository, and %s is in none: run verdict begin before the agent starts", r.root)
 	}
 	return nil
-}
-
-// altered lists what is no longer as it was at begin, or in the base revision.
-func (r *Round) altered() (reasons []result.Reason) {
-	cfg := r.Reader.Config
-	add := func(code, fix, format string, args ...any) {
-		reasons = append(reasons, result.Reason{Code: code, Message: fmt.Sprintf(format, args...), Fix: fix})
-	}
-	if r.baseline == nil {
-		const fix = "undo that; if the change is yours, commit it or run verdict begin"
-		for _, c := range r.changes {
-			if path := filepath.Join(r.root, c.Path); c.Path == config.FileName || sameFile(path, cfg.Path) {
-				add("config_changed", fix, "%s differs from %s", c.Path, r.baseName())
-			} else if slices.ContainsFunc(host.Files(cfg), func(plugin string) bool { return sameFile(path, plugin) }) {
-				add("plugin_changed", fix, "the plugin file %s differs from %s", c.Path, r.baseName())
-			}
-		}
-		return reasons
-	}
-	fix := "undo that; if the change is yours, run verdict begin again"
-	if r.options.TaskID != "" {
-		fix += " with --task-id " + r.id
-	}
-	if cfg.SHA256 != r.baseline.ConfigSHA256 {
-		add("config_changed", fix, "%s is not as it was at begin", filepath.Base(cmp.Or(cfg.Path, config.FileName)))
-		return reasons
-	}
-	now := pluginDigests(cfg)
-	all := maps.Clone(now)
-	maps.Copy(all, r.baseline.Plugins)
-	for _, path := range slices.Sorted(maps.Keys(all)) {
-		if now[path] != r.baseline.Plugins[path] {
-			add("plugin_changed", fix, "the plugin file %s is not as it was at begin", strings.TrimPrefix(path, r.root+"/"))
-		}
-	}
-	if was := r.baseline.Suites; len(r.options.Command) > 0 && len(was) > 0 && (len(was) > 1 || !runner.Same(was[0].Command, r.options.Command)) {
-		add("command_changed", "leave the command out, or give the same one to verdict begin",
-			"the test command is %s, and was %s at begin", command.String(r.options.Command), command.String(was[0].Command))
-	}
-	return reasons
-}
-
-func sameFile(a, b string) bool {
-	one, err := os.Stat(a)
-	other, otherErr := os.Stat(b)
-	return err == nil && otherErr == nil && os.SameFile(one, other)
 }
 
 func (r *Round) baseName() string {

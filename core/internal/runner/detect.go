@@ -13,16 +13,22 @@ import (
 func Detect(dir string) []Suite {
 	var suites []Suite
 	add := func(name string, command ...string) { suites = append(suites, Suite{Name: name, Command: command}) }
-	if has(dir, "go.mod") {
+	declared := map[string]bool{}
+	for _, name := range manifests {
+		if data, err := os.ReadFile(filepath.Join(dir, name)); err == nil {
+			declared[SuiteOf(name, string(data))] = true
+		}
+	}
+	if declared["go"] {
 		add("go", "go", "test", "./...")
 	}
-	if script := testScript(dir); script != "" && !strings.Contains(script, "no test specified") {
+	if declared["node"] {
 		add("node", packageManager(dir), "test")
 	}
-	if usesPytest(dir, len(suites) == 0 && !has(dir, "Cargo.toml")) {
+	if declared["python"] || has(dir, "conftest.py") || (len(suites) == 0 && !declared["cargo"] && hasPythonTests(dir)) {
 		add("python", pytestCommand(dir)...)
 	}
-	if has(dir, "Cargo.toml") {
+	if declared["cargo"] {
 		add("cargo", "cargo", "test", "--no-fail-fast")
 	}
 	return suites
@@ -30,7 +36,33 @@ func Detect(dir string) []Suite {
 
 // IsProject reports whether dir has the manifest of a project.
 func IsProject(dir string) bool {
-	return has(dir, "go.mod", "package.json", "Cargo.toml", "pyproject.toml", "pytest.ini", "setup.py", "setup.cfg", "tox.ini")
+	return has(dir, manifests...)
+}
+
+var manifests = []string{"go.mod", "package.json", "Cargo.toml", "pyproject.toml", "pytest.ini", ".pytest.ini", "pytest.toml", "setup.py", "setup.cfg", "tox.ini"}
+
+// IsManifest reports whether a path from a project's top is one of its manifests.
+func IsManifest(path string) bool { return slices.Contains(manifests, path) }
+
+// SuiteOf returns the name of the suite that a manifest declares, if any.
+func SuiteOf(manifest, content string) string {
+	switch manifest {
+	case "go.mod":
+		return "go"
+	case "Cargo.toml":
+		return "cargo"
+	case "pytest.ini", ".pytest.ini", "pytest.toml":
+		return "python"
+	case "package.json":
+		if script := scriptsIn(content)["test"]; script != "" && !strings.Contains(script, "no test specified") {
+			return "node"
+		}
+	default:
+		if strings.Contains(content, "[tool.pytest") || strings.Contains(content, "[tool:pytest]") || strings.Contains(content, "[pytest]") {
+			return "python"
+		}
+	}
+	return ""
 }
 
 func has(dir string, names ...string) bool {
@@ -42,9 +74,13 @@ func has(dir string, names ...string) bool {
 
 // scripts returns those of dir's package.json, if any.
 func scripts(dir string) map[string]string {
-	var manifest struct{ Scripts map[string]string }
 	data, _ := os.ReadFile(filepath.Join(dir, "package.json"))
-	_ = json.Unmarshal([]byte(strings.TrimPrefix(string(data), "\ufeff")), &manifest) // a broken manifest has none
+	return scriptsIn(string(data))
+}
+
+func scriptsIn(content string) map[string]string {
+	var manifest struct{ Scripts map[string]string }
+	_ = json.Unmarshal([]byte(strings.TrimPrefix(content, "\ufeff")), &manifest) // a broken manifest has none
 	return manifest.Scripts
 }
 
@@ -76,22 +112,12 @@ func packageManager(dir string) string {
 	return "npm"
 }
 
-// usesPytest looks for pytest's settings and, if the folder is no other kind of
-// project, for test files.
-func usesPytest(dir string, alone bool) bool {
-	if has(dir, "pytest.ini", ".pytest.ini", "pytest.toml", "conftest.py") {
-		return true
-	}
-	for _, setting := range [][2]string{{"pyproject.toml", "[tool.pytest"}, {"setup.cfg", "[tool:pytest]"}, {"tox.ini", "[pytest]"}} {
-		if data, _ := os.ReadFile(filepath.Join(dir, setting[0])); strings.Contains(string(data), setting[1]) {
-			return true
-		}
-	}
+func hasPythonTests(dir string) bool {
 	for _, folder := range []string{".", "tests", "test", "tests/unit"} {
 		entries, _ := os.ReadDir(filepath.Join(dir, folder))
 		for _, entry := range entries {
 			name, python := strings.CutSuffix(entry.Name(), ".py")
-			if alone && python && (name == "conftest" || strings.HasPrefix(name, "test_") || strings.HasSuffix(name, "_test")) {
+			if python && (name == "conftest" || strings.HasPrefix(name, "test_") || strings.HasSuffix(name, "_test")) {
 				return true
 			}
 		}
