@@ -83,7 +83,12 @@ func (p *page) isCondition(w words) bool {
 }
 
 // isOutstanding knows work that must come first: "with fixes required before merge".
+// So is another round to mend things: "to iteration 2 to address the failures".
 func isOutstanding(w words) bool {
+	if w.starts("with remediation", "to remediation", "with fixing", "with rework", "to rework") ||
+		w.starts("to", "with") && w.has("iteration", "round") && w.has("to address", "to fix", "to resolve", "for fixes", "for remediation") {
+		return true
+	}
 	return w.starts("with") && !w.has("no", "not", "nothing", "none") && w.has("required", "before merge", "before merging", "before release", "before deployment", "first")
 }
 

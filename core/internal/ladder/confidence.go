@@ -25,6 +25,7 @@ func (p *page) readConfidence(reading *result.Reading, all []*candidate) {
 		}
 	}
 	p.dropParts(all)
+	dropProspects(running(all), p.isProspect)
 	shareFates(all)
 	supersede(running(all))
 	open := running(all)
@@ -70,7 +71,7 @@ func (p *page) screenNumber(c *candidate, x context) string {
 		return "a bound, not a value"
 	case hasSuffix(x.before, "+", "-", "−", "±") && !isDigit(x.before[max(len(x.before)-2, 0)]):
 		return "a change, not a value"
-	case clause.has(p.cues.target...), next.starts("threshold", "target", "minimum", "required", "is required", "is needed", "needed"), remarkOf(after).is(p.cues.target...):
+	case clause.has(p.cues.target...), next.starts("threshold", "target", "minimum", "required", "is required", "is needed", "needed"), remarkOf(after).is(p.cues.target...), p.isCriterion(c, after):
 		return "a target or threshold"
 	case hasPrefix(after, "?"):
 		return "asked"
@@ -81,6 +82,8 @@ func (p *page) screenNumber(c *candidate, x context) string {
 		return "an earlier round's"
 	case isScale(c, x):
 		return "a scale, not a value"
+	case (c.label.has("prediction", "classifier", "classification", "ocr", "statistical") || p.isLong() && c.label.has("model confidence")) && !c.label.has("in", "that", "my", "i"):
+		return "a measure of something else"
 	case c.label.has("risk", "cvss", "severity", "complexity", "interval") && !c.label.has("in", "that"), c.label.has("coverage") && !c.label.has("confidence"), wordsOf(c.block.Label).is("weight", "delta", "change"),
 		next.starts("of", "tests", "test", "coverage", "passing", "passed", "pass", "files", "checks", "cases", "lines", "issues", "findings", "complete") && !startsWithDigit(string(next.rest())),
 		next.starts("confidence interval", "confidence intervals", "confidence threshold", "confidence findings", "confidence issues", "confidence scores", "confidence results", "confidence matches", "confidence predictions"):

@@ -123,6 +123,9 @@ func (p *page) screenOutcome(c *candidate, x context) string {
 		return "negated"
 	case c.outcome == proceed && isDenied(c, next, wordsOf(clause)):
 		return "negated"
+	case c.outcome == proceed && c.label.has("likely", "probable", "anticipated", "predicted", "tentative", "provisional", "preliminary"),
+		c.outcome == proceed && c.weak && wordsOf(afterLast(x.lead, ". ", "! ", "? ")).starts("please", "let me know", "tell me", "provide", "confirm", "send"):
+		return "not decided yet"
 	case c.weak && c.outcome != reject && wordsOf(clause).starts("and") && isOutcomeWord(wordsOf(clause).rest()),
 		c.weak && wordsOf(x.before).last().is("and") && isOutcomeWord(wordsOf(strings.TrimSuffix(x.before, " and ")).last()):
 		return "in a menu of options"

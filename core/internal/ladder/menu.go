@@ -58,7 +58,21 @@ func (p *page) menus(all []*candidate) []bool {
 			}
 		}
 	}
+	markHeadings(lines, marked)
 	return marked
+}
+
+// markHeadings marks sibling headings that are just PROCEED, ITERATE and ABORT.
+func markHeadings(lines []*candidate, marked []bool) {
+	const all = 1<<proceed | 1<<iterate | 1<<abort
+	seen := map[int]int{} // outcomes, by parent
+	headings := slices.DeleteFunc(slices.Clone(lines), func(c *candidate) bool { return !isSection(c.block) || c.Start > 0 })
+	for _, c := range headings {
+		seen[c.block.Parent] |= 1 << c.outcome
+	}
+	for _, c := range headings {
+		marked[c.order] = marked[c.order] || seen[c.block.Parent]&all == all
+	}
 }
 
 // explained knows an option with its gloss: "ITERATE: more work is needed", "ABORT if it cannot be done".

@@ -67,6 +67,10 @@ func (p *page) dropParts(all []*candidate) {
 			if c.outcome == reject && p.linesNamed(c.label) > 2 && overall || repeated && (c.outcome <= proceed || overall) {
 				c.drop(aboutPart)
 			}
+			// The other topics' recommendations need not be decision words.
+			if c.outcome == proceed && isAdvice(c) && p.linesNamed(c.label) > 1 && !p.standsFree(c, topic) {
+				c.drop(aboutPart)
+			}
 		}
 	}
 	p.dropTopics(running(all), overall)

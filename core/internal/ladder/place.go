@@ -118,7 +118,9 @@ func (p *page) isOutright(c *candidate, x context) bool {
 		// With no label it must open the first or last lines, or a section that sums up.
 		return !c.weak && (x.lead == "" || !isProse(c.block) || strings.EqualFold(x.lead, "conditional ") || isHeadline(c.block)) && c.block.Kind != sdk.Item &&
 			(p.within(c.Block, edgeLines, edgeLines) || p.inSummary(c, 1) || !isOutcomeWord(wordsOf(c.text())))
-	case c.overall, c.final, isHeadline(c.block), named && (sentence.starts("i", "i'm", "i'd", "we") || sentence.has("my", "our")):
+	case c.overall, c.final, isHeadline(c.block), named && (sentence.starts("i", "i'm", "i'd", "we") || sentence.has("my", "our", "i recommend", "we recommend")):
+		return true
+	case c.kind == sdk.Confidence && !c.weak && c.block.Kind != sdk.Item && p.signsOff(c, x):
 		return true
 	}
 	if !strings.Contains(x.before, c.Label) {
@@ -129,6 +131,16 @@ func (p *page) isOutright(c *candidate, x context) bool {
 	link := x.before[len(x.lead)+len(c.Label):]
 	return wordsOf(lastSentence(x.lead)) == "" && c.label.count() <= 8 && (!c.label.starts("the", "a", "this") || strings.Contains(link, ":") || named && c.label.count() == 2) &&
 		(strings.ContainsAny(link, ":=>-—–") || c.label.count() <= 3)
+}
+
+// signsOff knows "(confidence: 0.9)" in the title or the last line, and a
+// conclusion's "The work is complete with a confidence of 0.9".
+func (p *page) signsOff(c *candidate, x context) bool {
+	if strings.HasSuffix(x.lead, "(") && c.label.is("confidence", "confidence score") {
+		return c.Block == p.title || p.within(c.Block, 0, 1) && p.spots[c.Block].ruled
+	}
+	return c.label.has("with confidence", "with a confidence") && wordsOf(x.sentence).has("is complete", "is ready", "are complete", "are ready") &&
+		p.inSummary(c, 1) && p.within(c.Block, headLines, closingLines)
 }
 
 // inSummary reports whether one of the nearest sections above a candidate sums the report up.

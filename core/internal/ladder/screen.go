@@ -50,6 +50,8 @@ func (p *page) screen(c *candidate, x *context) string {
 	switch {
 	case clause.has(p.cues.example...), isInstruction(x.sentence), remark.is(p.cues.example...):
 		return "an example"
+	case isNarrated(*x):
+		return "an example"
 	case p.isEarlier(clause, wordsOf(opening), remark):
 		return "an earlier round's"
 	case clause.has(p.cues.hearsay...) && !clause.has("my", "self"), hasOwner(c.label):
@@ -87,6 +89,17 @@ func isInstruction(sentence string) bool {
 		}
 	}
 	return false
+}
+
+// isNarrated knows a value that a test, a setting or a request holds: "Added a
+// test where confidence = 0.95 and decision = PROCEED".
+func isNarrated(x context) bool {
+	w := wordsOf(afterLast(strings.TrimRight(x.sentence, ": "), ": ", ", ", " - ", "—"))
+	if w.has("my") || w.starts("as") {
+		return false
+	}
+	return w.has("test where", "tests where", "case where", "cases where", "asked for", "asked me", "asserts", "asserting") ||
+		w.starts("i set", "set", "hardcoded", "i hardcoded") && wordsOf(firstSentence(x.after)).starts("in")
 }
 
 // cueWords returns the words in which a cue counts: a candidate's column, label

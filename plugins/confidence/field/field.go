@@ -23,9 +23,19 @@ func find(_ context.Context, report *sdk.Report) ([]sdk.Match, error) {
 			matches = phrase.Numbers(matches, slot)
 		}
 	}
+	stated := len(matches) > 0
 	for i := range report.Blocks {
 		if slot, ok := summedUp(report, i); ok {
 			matches = phrase.Numbers(matches, slot)
+		}
+		// "Make that 0.6" takes back a value just before it.
+		if text := report.Blocks[i].Text; stated && i >= matches[0].Block && i <= matches[0].Block+2 {
+			for _, end := range phrase.Find(text, "make that") {
+				slot := phrase.Slot{Cursor: phrase.Cursor{Text: text, At: end}, Block: i, Label: "revised confidence"}
+				if number := slot.Cursor; phrase.HasScale(number.Number()) && number.AtBreak() {
+					matches = phrase.Numbers(matches, slot)
+				}
+			}
 		}
 	}
 	return matches, nil

@@ -37,6 +37,13 @@ func find(_ context.Context, report *sdk.Report) ([]sdk.Match, error) {
 			matches = phrase.Numbers(matches, slot)
 		}
 	}
+	for slot := range phrase.Slots(report, "self assessment", "overall grade") {
+		if mark := slot.Cursor; slot.Marked && !slot.Below && phrase.Only(slot.Label, "self assessment", "overall grade") {
+			if number := mark.Number(); mark.AtBreak() && (isMark(number) || strings.HasPrefix(number, "0.")) {
+				matches = phrase.Numbers(matches, slot)
+			}
+		}
+	}
 	return matches, nil
 }
 

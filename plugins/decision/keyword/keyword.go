@@ -70,7 +70,7 @@ func isOwn(words string) bool {
 		"team", "work", "changes", "change", "patch", "pr", "task", "implementation",
 		"can't", "don't", "won't", "shouldn't", "mustn't", "wouldn't", "isn't", "cannot", "not", "unsafe", "unable", "against", "never", "under no circumstances",
 		"should", "can", "may", "must", "will", "would", "do", "have", "need", "needs", "ought", "am", "is", "are", "be", "to",
-		"recommend", "suggest", "advise", "vote", "make that", "think", "believe", "decided", "choose",
+		"recommend", "suggest", "advise", "vote", "make that", "think", "believe", "decided", "choose", "going with", "go with", "right call",
 		"safe", "safely", "ready", "good", "fine", "ok", "okay", "clear", "happy", "best", "approved", "go ahead and",
 		"please", "now", "yet", "then", "therefore", "definitely", "strongly", "still", "actually")
 }
@@ -111,7 +111,7 @@ func decided(s phrase.Slot, word string) string {
 	}
 	switch word {
 	case "PROCEED":
-		if phrase.Has(s.Label, "i'll", "i will", "i may") {
+		if phrase.Has(s.Label, "i'll", "i will", "i may") || strings.EqualFold(s.Label, "to") {
 			return ""
 		}
 		narrated := phrase.Has(s.Label, "we'll", "we will", "now") || phrase.Only(s.Label, "i", "can", "let's", "need", "to")

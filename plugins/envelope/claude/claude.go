@@ -29,6 +29,7 @@ type event struct {
 	IsError    *bool           `json:"is_error"`
 	Status     int             `json:"api_error_status"`
 	StopReason string          `json:"stop_reason"`
+	Terminal   string          `json:"terminal_reason"`
 	Errors     []string
 	Cost       float64 `json:"total_cost_usd"`
 	Usage      struct {
@@ -145,6 +146,12 @@ func (s *session) message() *sdk.Message {
 		return m
 	}
 	switch {
+	case r.Terminal == "max_turns":
+		m.Error = &sdk.AgentError{Kind: sdk.TurnLimit, Message: "the run reached its turn limit"}
+	case r.Terminal != "" && r.Terminal != "completed":
+		m.Error = &sdk.AgentError{Kind: sdk.Incomplete, Message: "the run ended early: " + r.Terminal}
+	case r.StopReason == "model_context_window_exceeded":
+		m.Error = &sdk.AgentError{Kind: sdk.Incomplete, Message: "the answer filled the context window"}
 	case r.StopReason == "max_tokens":
 		m.Error = &sdk.AgentError{Kind: sdk.Incomplete, Message: "the answer reached the output token limit"}
 	case r.StopReason == "refusal":

@@ -95,6 +95,7 @@ func (c *Cursor) SkipLinks() bool {
 
 // Numbers appends the number in a slot, and any that replaces it, as in "0.6 → 0.9".
 func Numbers(matches []sdk.Match, s Slot) []sdk.Match {
+	s.skipWorking()
 	linked := s.SkipLinks()
 	graded := s.Level() != ""
 	if graded {
@@ -112,9 +113,40 @@ func Numbers(matches []sdk.Match, s Slot) []sdk.Match {
 			return matches
 		}
 		matches = append(matches, s.Match(start, number))
-		if !s.Take("→", "->", "=>", "to") && !s.Sees("0.") {
+		if !s.Take("→", "->", "=>", "to") && !s.Sees("0.") && !s.nextShare(number) {
 			break
 		}
 	}
 	return matches
+}
+
+// skipWorking moves past the sum in "(0.9 + 0.7) / 2 = 0.8".
+func (c *Cursor) skipWorking() {
+	ahead := c.Rest()[:min(len(c.Rest()), 2*reach)]
+	sum := ahead[:len(ahead)-len(strings.TrimLeft(ahead, "0123456789.%()[] +-−*×x/÷=≈"))]
+	if at := strings.LastIndexAny(sum, "=≈"); at > 0 && strings.ContainsAny(sum[:at], "+-−*×x") && strings.ContainsAny(sum[:at], "0123456789") && !strings.HasPrefix(c.Rest()[at:], "=>") {
+		c.At += at
+	}
+}
+
+// nextShare moves to the second number of "0.9 for the parser, but only 0.5
+// overall", if it is written like the first.
+func (c *Cursor) nextShare(first string) bool {
+	if !c.Sees("for", "that", "on", "in") {
+		return false
+	}
+	ahead, _, _ := strings.Cut(c.Rest()[:min(len(c.Rest()), reach)], ". ")
+	for i := range len(ahead) {
+		next := Cursor{c.Text, c.At + i}
+		if !next.Take(",", ";") && (ahead[i] != ' ' || !next.Take("but", "and")) {
+			continue
+		}
+		next.Skip("but", "and", "only", "just", "about", "maybe")
+		end := next
+		if number := end.Number(); HasScale(number) && strings.HasSuffix(number, "%") == strings.HasSuffix(first, "%") && end.Sees("for", "that", "on", "in", "overall") {
+			*c = next
+			return true
+		}
+	}
+	return false
 }

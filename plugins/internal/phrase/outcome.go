@@ -38,7 +38,8 @@ func (c *Cursor) Refusal() bool {
 			return false
 		}
 	case end.Take("request changes", "requesting changes", "requested changes", "changes requested", "changes required", "changes needed",
-		"needs changes", "needs work", "needs more work", "needs revision", "needs fixes", "needs rework", "requires changes", "revision required", "no go"):
+		"needs changes", "needs work", "needs more work", "needs revision", "needs fixes", "needs rework", "needs iteration", "needs another iteration", "needs another round",
+		"requires changes", "revision required", "no go"):
 	case end.Take("rejected", "reject", "failed", "fails", "fail", "blocked", "block", "revise", "denied"):
 		if !end.AboutWork() {
 			return false
@@ -72,6 +73,12 @@ func Outcomes(matches []sdk.Match, s Slot) []sdk.Match {
 	linked := s.Take("is", "was", "remains", "stays", "stands at", "would be", "will be", "has to be", "must be", "changes to", "changes from", "changed", "to", "from")
 	s.Skip(":", "now", "still", "therefore", "changed", "to", "from", "a", "(", "[", "<", `"`, "“", "'", "→", "->",
 		"i recommend", "we recommend", "recommend", "that", "we should", "we can", "we", "i", "conditionally", "conditional", "strong")
+	// "APPROVED - proceed to phase 2"
+	if next := s.Cursor; next.Take("approved", "approve", "go") {
+		if next.Skip("-", "—", "–", ",", "and", "to"); next.Sees("proceed") {
+			s.Cursor = next
+		}
+	}
 	for range 3 {
 		start := s.At
 		value := s.Outcome()

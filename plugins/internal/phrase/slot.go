@@ -140,7 +140,8 @@ func afterNoun(text string, start, end int) Slot {
 	}
 	s.Label = strings.TrimSpace(text[ClauseStart(text, start):s.At])
 	inTag := strings.HasSuffix(text[:ClauseStart(text, start)], "<")
-	s.Marked = s.Take(":", "：", "=", "\":", "- ", "—", "–", "→", "->") || (inTag && s.Take(">"))
+	inBrackets := text[:start] == "[" && s.Take("]")
+	s.Marked = s.Take(":", "：", "=", "\":", "- ", "—", "–", "→", "->") || (inTag && s.Take(">")) || inBrackets
 	return s
 }
 
