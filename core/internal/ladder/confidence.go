@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/verdict/verdict/core/result"
+	"github.com/verdict/verdict/sdk"
 )
 
 // maxWarnings keeps a report full of bad values from filling the result.
@@ -66,7 +67,7 @@ func (p *page) screenNumber(c *candidate, x context) string {
 	}
 	inTag := strings.HasSuffix(before, c.Label+">") && strings.HasSuffix(x.lead, "<")
 	switch {
-	case hasSuffix(before, ">=", "<=", "≥", "≤", "<", ">") && !inTag && !hasSuffix(before, "->", "=>"), hasPrefix(x.after, "+"),
+	case hasSuffix(before, ">=", "<=", "≥", "≤", "<", ">") && !inTag && !hasSuffix(before, "->", "=>"), hasPrefix(x.after, "+") && !p.isFloor(c, x),
 		clause.last().is("above", "below", "over", "under", "least", "than", "exceeds"), next.starts("or higher", "or above", "or more", "or better", "or less", "or lower"):
 		return "a bound, not a value"
 	case hasSuffix(x.before, "+", "-", "−", "±") && !isDigit(x.before[max(len(x.before)-2, 0)]):
@@ -90,6 +91,12 @@ func (p *page) screenNumber(c *candidate, x context) string {
 		return "a measure of something else"
 	}
 	return ""
+}
+
+// isFloor knows a long report's own "Confidence: 95%+". In a list or a table it is a requirement.
+func (p *page) isFloor(c *candidate, x context) bool {
+	name, _ := fieldOf(c.block)
+	return p.isLong() && (c.block.Kind == sdk.Line || isSection(c.block)) && name == c.label && strings.HasSuffix(c.text(), "%") && !p.isCriterion(c, x.after[1:])
 }
 
 // isReplaced knows the first number of "0.6 → 0.9", unless the second is only a prospect.

@@ -33,12 +33,14 @@ func find(_ context.Context, report *sdk.Report) ([]sdk.Match, error) {
 			continue
 		}
 		// Without the word "score" only a mark such as "7/10" is one: "Overall: 85%" may be coverage.
-		if mark := slot.Cursor; slot.Marked && phrase.Has(slot.Label, "overall") && isMark(mark.Number()) {
+		mark := slot.Cursor
+		if mark.SkipGrade(); slot.Marked && phrase.Has(slot.Label, "overall") && isMark(mark.Number()) {
 			matches = phrase.Numbers(matches, slot)
 		}
 	}
 	for slot := range phrase.Slots(report, "self assessment", "overall grade") {
 		if mark := slot.Cursor; slot.Marked && !slot.Below && phrase.Only(slot.Label, "self assessment", "overall grade") {
+			mark.SkipGrade()
 			if number := mark.Number(); mark.AtBreak() && (isMark(number) || strings.HasPrefix(number, "0.")) {
 				matches = phrase.Numbers(matches, slot)
 			}

@@ -95,7 +95,9 @@ func (c *Cursor) SkipLinks() bool {
 
 // Numbers appends the number in a slot, and any that replaces it, as in "0.6 → 0.9".
 func Numbers(matches []sdk.Match, s Slot) []sdk.Match {
-	s.skipWorking()
+	if s.skipWorking(); s.Marked {
+		s.SkipGrade()
+	}
 	linked := s.SkipLinks()
 	graded := s.Level() != ""
 	if graded {
@@ -105,7 +107,7 @@ func Numbers(matches []sdk.Match, s Slot) []sdk.Match {
 		s.Skip()
 		start := s.At
 		number := s.Number()
-		alone := s.AtBreak() || s.Sees("confidence", "confident")
+		alone := s.AtBreak() || s.Sees("confidence", "confident", "average confidence", "overall")
 		switch {
 		case number == "", graded && !alone:
 			return matches
@@ -124,8 +126,28 @@ func Numbers(matches []sdk.Match, s Slot) []sdk.Match {
 func (c *Cursor) skipWorking() {
 	ahead := c.Rest()[:min(len(c.Rest()), 2*reach)]
 	sum := ahead[:len(ahead)-len(strings.TrimLeft(ahead, "0123456789.%()[] +-−*×x/÷=≈"))]
-	if at := strings.LastIndexAny(sum, "=≈"); at > 0 && strings.ContainsAny(sum[:at], "+-−*×x") && strings.ContainsAny(sum[:at], "0123456789") && !strings.HasPrefix(c.Rest()[at:], "=>") {
+	at := strings.LastIndexAny(sum, "=≈")
+	if at <= 0 || strings.HasPrefix(c.Rest()[at:], "=>") {
+		return
+	}
+	// A dash or a bracket may open a remark instead: "0.9 - 45/45 = 100%".
+	sum = sum[:at]
+	subtracts := strings.ContainsAny(sum, "-−") && !strings.Contains(sum, "/")
+	if (subtracts || strings.ContainsAny(sum, "+*×x")) && strings.ContainsAny(sum, "0123456789") && strings.Count(sum, "(") == strings.Count(sum, ")") {
 		c.At += at
+	}
+}
+
+// SkipGrade moves past a bar, or a grade whose number follows in brackets, as in "B+ (85/100)".
+func (c *Cursor) SkipGrade() {
+	ahead := c.Rest()[:min(len(c.Rest()), reach)]
+	c.At += len(ahead) - len(strings.TrimLeft(ahead, " █▓▒░■□▰▱"))
+	if next := *c; next.Take("a", "b", "c", "d", "f", "production ready", "ready") || next.Level() != "" {
+		if next.Take("+", "-", "−"); next.Take("(") {
+			if number := next; HasScale(number.Number()) && number.Sees(")") {
+				*c = next
+			}
+		}
 	}
 }
 

@@ -79,6 +79,11 @@ func Outcomes(matches []sdk.Match, s Slot) []sdk.Match {
 			s.Cursor = next
 		}
 	}
+	// "Option B - ITERATE"
+	if next := s.Cursor; next.Take("option") && next.Take("a", "b", "c", "d", "1", "2", "3", "4") && next.Take("-", "—", "–", ":") && next.Sees("iterate", "abort") {
+		next.Skip()
+		s.Cursor = next
+	}
 	for range 3 {
 		start := s.At
 		value := s.Outcome()
@@ -93,6 +98,10 @@ func Outcomes(matches []sdk.Match, s Slot) []sdk.Match {
 		}
 		matches = append(matches, s.Match(start, value))
 		s.Skip("→", "->", "=>", "to")
+		if next := s.Cursor; value == Objection && next.Take("-", "—", "–") && next.Sees("iterate", "abort") {
+			next.Skip()
+			s.Cursor = next
+		}
 	}
 	return matches
 }
