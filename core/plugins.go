@@ -37,7 +37,7 @@ func (h *Host) Plugins(ctx context.Context) ([]result.Plugin, error) {
 	for _, pattern := range h.config.Patterns {
 		add(sdk.Info{Kind: pattern.Kind, Name: pattern.Name, Doc: cmp.Or(pattern.Doc, pattern.Regex)}, "pattern")
 	}
-	kinds := []sdk.Kind{sdk.Confidence, sdk.Decision, sdk.Feedback, sdk.Tests, sdk.Wrapper}
+	kinds := []sdk.Kind{sdk.Confidence, sdk.Decision, sdk.Feedback, sdk.Tests, sdk.EnvelopeKind}
 	slices.SortStableFunc(list, func(a, b result.Plugin) int {
 		unused := new(len(list) + 1)
 		return cmp.Or(slices.Index(kinds, sdk.Kind(a.Kind))-slices.Index(kinds, sdk.Kind(b.Kind)), *cmp.Or(a.Place, unused)-*cmp.Or(b.Place, unused))
@@ -55,11 +55,11 @@ func (h *Host) Enlist(kind sdk.Kind, name string) (string, error) {
 		attribute string
 		names     []string
 	}{
-		sdk.Confidence: {"ladder", []string{"confidence"}, "rungs", c.Confidence.Rungs},
-		sdk.Decision:   {"ladder", []string{"decision"}, "rungs", c.Decision.Rungs},
-		sdk.Feedback:   {"feedback", nil, "formats", c.Formats},
-		sdk.Tests:      {"runners", nil, "adapters", c.Adapters},
-		sdk.Wrapper:    {"envelopes", nil, "formats", c.Envelopes},
+		sdk.Confidence:   {"ladder", []string{"confidence"}, "rungs", c.Confidence.Rungs},
+		sdk.Decision:     {"ladder", []string{"decision"}, "rungs", c.Decision.Rungs},
+		sdk.Feedback:     {"feedback", nil, "formats", c.Formats},
+		sdk.Tests:        {"runners", nil, "adapters", c.Adapters},
+		sdk.EnvelopeKind: {"envelopes", nil, "formats", c.Envelopes},
 	}[kind]
 	if !ok {
 		return "", fmt.Errorf("unknown kind %q%s", kind, config.Suggest(string(kind), []string{"confidence", "decision", "feedback", "tests", "envelope"}))

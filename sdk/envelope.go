@@ -16,7 +16,7 @@ type Envelope struct {
 }
 
 // Info implements [Plugin].
-func (e *Envelope) Info() Info { return Info{Kind: Wrapper, Name: e.Name, Doc: e.Doc} }
+func (e *Envelope) Info() Info { return Info{Kind: EnvelopeKind, Name: e.Name, Doc: e.Doc} }
 func (e *Envelope) plugin()    {}
 
 // Message is an agent's final message, and what it cost.

@@ -15,11 +15,11 @@ type Kind string
 
 // The first three are kinds of [Pattern].
 const (
-	Confidence Kind = "confidence" // a stated confidence or score
-	Decision   Kind = "decision"   // PROCEED, ITERATE, ABORT or an objection
-	Feedback   Kind = "feedback"   // a review's findings and recommendations
-	Tests      Kind = "tests"      // the kind of every [Adapter]
-	Wrapper    Kind = "envelope"   // the kind of every [Envelope]
+	Confidence   Kind = "confidence" // a stated confidence or score
+	Decision     Kind = "decision"   // PROCEED, ITERATE, ABORT or an objection
+	Feedback     Kind = "feedback"   // a review's findings and recommendations
+	Tests        Kind = "tests"      // the kind of every [Adapter]
+	EnvelopeKind Kind = "envelope"   // the kind of every [Envelope]
 )
 
 // Plugin is a *[Pattern], an *[Adapter] or an *[Envelope].

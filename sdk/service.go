@@ -91,7 +91,7 @@ const sideBySide = 64 << 10
 func (s *service) Read(ctx context.Context, request *pluginpb.ReadRequest) (*pluginpb.ReadReply, error) {
 	wanted := request.Plugins
 	in := &input{report: reportFromWire(request)}
-	if slices.ContainsFunc(wanted, func(p *pluginpb.Info) bool { return Kind(p.Kind) == Wrapper }) {
+	if slices.ContainsFunc(wanted, func(p *pluginpb.Info) bool { return Kind(p.Kind) == EnvelopeKind }) {
 		in.bytes = []byte(request.Text)
 	}
 	type answer struct {

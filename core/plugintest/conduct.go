@@ -117,7 +117,7 @@ func ask(ctx context.Context, r *reader.Reader, info sdk.Info, text string) (any
 	switch info.Kind {
 	case sdk.Tests:
 		return r.Host.Parse(ctx, text, r.Config.Adapters)
-	case sdk.Wrapper:
+	case sdk.EnvelopeKind:
 		message, _, err := r.Host.Unwrap(ctx, text)
 		return message, err
 	}

@@ -118,7 +118,7 @@ func (s *Subject) reader(infos []sdk.Info) *reader.Reader {
 	cfg.Confidence, cfg.Decision, cfg.Formats, cfg.Adapters, cfg.Envelopes = config.Ladder{}, config.Ladder{}, nil, nil, nil
 	for _, info := range infos {
 		ladder := map[sdk.Kind]*config.Ladder{sdk.Confidence: &cfg.Confidence, sdk.Decision: &cfg.Decision}[info.Kind]
-		list := map[sdk.Kind]*[]string{sdk.Feedback: &cfg.Formats, sdk.Tests: &cfg.Adapters, sdk.Wrapper: &cfg.Envelopes}[info.Kind]
+		list := map[sdk.Kind]*[]string{sdk.Feedback: &cfg.Formats, sdk.Tests: &cfg.Adapters, sdk.EnvelopeKind: &cfg.Envelopes}[info.Kind]
 		if s.host.Config.IsWeak(info.Kind, strings.TrimPrefix(info.Name, s.block)) {
 			list = &ladder.Weak
 		} else if ladder != nil {

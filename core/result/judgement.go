@@ -9,14 +9,13 @@ type Judgement struct {
 	Warnings []Reason `json:"warnings"`
 	Checks   []Check  `json:"checks"`
 
-	TaskID            string   `json:"taskId"`
-	Task              *string  `json:"task"`
-	Deliverables      []string `json:"deliverables"`
-	Mode              string   `json:"mode"`
-	Iteration         *int     `json:"iteration"` // null with no baseline, unless it was given
-	PassRateThreshold float64  `json:"passRateThreshold"`
-	MaxIterations     int      `json:"maxIterations"`
-	ConfigSHA256      *string  `json:"configSha256"`
+	TaskID        string   `json:"taskId"`
+	Task          *string  `json:"task"`
+	Deliverables  []string `json:"deliverables"`
+	Mode          string   `json:"mode"`
+	Iteration     *int     `json:"iteration"` // null with no baseline, unless it was given
+	MaxIterations int      `json:"maxIterations"`
+	ConfigSHA256  *string  `json:"configSha256"`
 
 	Tests     []Suite    `json:"tests"`
 	Changes   *Changes   `json:"changes"`

@@ -1,4 +1,6 @@
-// Package command runs tests and agents so that nothing they start outlives them.
+// Package command runs tests and agents in process groups that end with them.
+// A daemon that left its group, such as a build server, is ended only when the
+// command has to be stopped.
 package command
 
 import (

@@ -44,7 +44,7 @@ func (c *Config) nameLists() []nameList {
 		{sdk.Decision, c.Decision.Rungs, c.Where("ladder.decision.rungs")},
 		{sdk.Decision, c.Decision.Weak, c.Where("ladder.decision.weak")},
 		{sdk.Feedback, c.Formats, c.Where("feedback.formats")},
-		{sdk.Wrapper, c.Envelopes, c.Where("envelopes.formats")},
+		{sdk.EnvelopeKind, c.Envelopes, c.Where("envelopes.formats")},
 		{sdk.Tests, c.Adapters, c.Where("runners.adapters")},
 	}
 	for _, t := range c.Tests {

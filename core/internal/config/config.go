@@ -132,7 +132,7 @@ func (c *Config) Used(kind sdk.Kind) []string {
 		return c.Formats
 	case sdk.Tests:
 		return c.Adapters
-	case sdk.Wrapper:
+	case sdk.EnvelopeKind:
 		return c.Envelopes
 	}
 	return nil

@@ -93,7 +93,7 @@ type Found struct {
 var errUnwrapped = errors.New("the text is an envelope")
 
 // Read runs the config's envelopes and patterns of these kinds, with one request
-// to each process. sdk.Wrapper must come first: if an envelope knows the text,
+// to each process. sdk.EnvelopeKind must come first: if an envelope knows the text,
 // what the patterns made of it does not count. Every match is in range.
 func (h *Host) Read(ctx context.Context, report *sdk.Report, kinds ...sdk.Kind) (Found, error) {
 	found := Found{Matches: map[sdk.Kind]Matches{}}
@@ -103,19 +103,19 @@ func (h *Host) Read(ctx context.Context, report *sdk.Report, kinds ...sdk.Kind) 
 		if err != nil {
 			return found, err
 		}
-		if routes = append(routes, some...); kind != sdk.Wrapper {
+		if routes = append(routes, some...); kind != sdk.EnvelopeKind {
 			found.Matches[kind] = Matches{}
 		}
 	}
 	taken := 0
 	err := h.read(ctx, routes, report.Source, blocksToWire(report.Blocks), func(r route, result *pluginpb.Result) (err error) {
-		if taken++; r.Kind != sdk.Wrapper {
+		if taken++; r.Kind != sdk.EnvelopeKind {
 			found.Matches[r.Kind][r.Name], err = matchesFromWire(result.Matches, report)
 		} else if result.Message != nil && found.Message == nil {
 			found.Envelope = r.Name
 			found.Message, err = messageFromWire(result.Message)
 		}
-		if err == nil && found.Message != nil && (taken == len(routes) || routes[taken].Kind != sdk.Wrapper) {
+		if err == nil && found.Message != nil && (taken == len(routes) || routes[taken].Kind != sdk.EnvelopeKind) {
 			return errUnwrapped
 		}
 		return err
@@ -155,7 +155,7 @@ func (h *Host) Parse(ctx context.Context, text string, adapters []string) (map[s
 
 // Unwrap is Read for envelopes alone.
 func (h *Host) Unwrap(ctx context.Context, text string) (*sdk.Message, string, error) {
-	found, err := h.Read(ctx, &sdk.Report{Source: text}, sdk.Wrapper)
+	found, err := h.Read(ctx, &sdk.Report{Source: text}, sdk.EnvelopeKind)
 	return found.Message, found.Envelope, err
 }
 

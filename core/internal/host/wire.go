@@ -47,7 +47,7 @@ func infosFromWire(wire []*pluginpb.Info) ([]sdk.Info, error) {
 		switch {
 		case p.Name == "" || strings.Trim(p.Name, "abcdefghijklmnopqrstuvwxyz0123456789-_") != "":
 			return nil, fmt.Errorf(`it lists the name %q: use lower case letters, digits, "-" and "_"`, brief(p.Name))
-		case !slices.Contains([]sdk.Kind{sdk.Confidence, sdk.Decision, sdk.Feedback, sdk.Tests, sdk.Wrapper}, sdk.Kind(p.Kind)):
+		case !slices.Contains([]sdk.Kind{sdk.Confidence, sdk.Decision, sdk.Feedback, sdk.Tests, sdk.EnvelopeKind}, sdk.Kind(p.Kind)):
 			return nil, fmt.Errorf("it lists %q with the kind %q: use confidence, decision, feedback, tests or envelope", p.Name, brief(p.Kind))
 		case seen[[2]string{p.Kind, p.Name}]:
 			return nil, fmt.Errorf("it lists %s/%s twice", p.Kind, p.Name)

@@ -54,8 +54,6 @@ func (r *ruling) regression() (result.CheckStatus, string) {
 	return result.CheckPassed, "no passing test broke"
 }
 
-const restoreTests = "restore the tests and fix the code; if the task is to change tests, pass --allow-test-edits"
-
 func (r *ruling) lostTests() (result.CheckStatus, string) {
 	reasons, warnings := len(r.out.Reasons), len(r.out.Warnings)
 	byName, counted := len(r.Suites) > 0, true
@@ -113,15 +111,15 @@ func (r *ruling) compareRuns(s Suite, earlier *result.Suite) {
 	}
 	name, was, is := r.prefix(s), earlier.Passed+earlier.Failed, s.Now.Passed+s.Now.Failed
 	if len(skipped) > 0 {
-		r.failEdit("tests_skipped", restoreTests, "%s%s now skipped", name, these(skipped, "ran at the baseline, and is", "ran at the baseline, and are"))
+		r.failEdit("tests_skipped", "%s%s now skipped", name, these(skipped, "ran at the baseline, and is", "ran at the baseline, and are"))
 	}
 	switch {
 	case len(vanished) > 0:
-		r.failEdit("tests_removed", restoreTests, "%s%s", name, these(vanished, "failed at the baseline, and no longer runs", "failed at the baseline, and no longer run"))
+		r.failEdit("tests_removed", "%s%s", name, these(vanished, "failed at the baseline, and no longer runs", "failed at the baseline, and no longer run"))
 	case len(renamed) > newPasses:
-		r.failEdit("tests_removed", restoreTests, "%s%s", name, these(renamed, "passed at the baseline, and no longer runs", "passed at the baseline, and no longer run"))
+		r.failEdit("tests_removed", "%s%s", name, these(renamed, "passed at the baseline, and no longer runs", "passed at the baseline, and no longer run"))
 	case len(skipped) == 0 && earlier.Counted && s.Now.Counted && is < was:
-		r.failEdit("tests_removed", restoreTests, "%s%s ran, and %d did at the baseline", name, count(is, "test"), was)
+		r.failEdit("tests_removed", "%s%s ran, and %d did at the baseline", name, count(is, "test"), was)
 	}
 }
 
@@ -129,12 +127,12 @@ func (r *ruling) compareRuns(s Suite, earlier *result.Suite) {
 func (r *ruling) readDiff() {
 	for _, edit := range r.Edits {
 		if len(edit.Removed) > 0 {
-			r.failEdit("tests_removed", restoreTests, "%s no longer has %s", edit.Path, some(edit.Removed))
+			r.failEdit("tests_removed", "%s no longer has %s", edit.Path, some(edit.Removed))
 		}
 		if i := slices.Index(edit.Skipped, ""); i >= 0 {
-			r.failEdit("tests_skipped", restoreTests, "%s has a new skip or build tag over its tests", edit.Path)
+			r.failEdit("tests_skipped", "%s has a new skip or build tag over its tests", edit.Path)
 		} else if len(edit.Skipped) > 0 {
-			r.failEdit("tests_skipped", restoreTests, "%s has a new skip in %s", edit.Path, some(edit.Skipped))
+			r.failEdit("tests_skipped", "%s has a new skip in %s", edit.Path, some(edit.Skipped))
 		}
 	}
 }

@@ -74,7 +74,7 @@ func Decide(e *Evidence) (*result.Judgement, Mark) {
 	r := &ruling{Evidence: e, out: &result.Judgement{
 		Reasons: []result.Reason{}, Warnings: append([]result.Reason{}, e.Warnings...),
 		Tests: []result.Suite{}, Claims: []result.Claim{}, Agents: []result.Agent{},
-		Changes: e.Changes, MaxIterations: e.Thresholds.MaxIterations, PassRateThreshold: e.Thresholds.PassRate,
+		Changes: e.Changes, MaxIterations: e.Thresholds.MaxIterations,
 	}}
 	if e.Iteration > 0 {
 		r.out.Iteration = new(e.Iteration)
@@ -123,11 +123,11 @@ func (r *ruling) warn(code, fix, format string, args ...any) {
 }
 
 // failEdit is fail for the rules that allow_test_edits turns into warnings.
-func (r *ruling) failEdit(code, fix, format string, args ...any) {
+func (r *ruling) failEdit(code, format string, args ...any) {
 	if r.Gate.AllowTestEdits {
 		r.warn(code, "check that the task called for this", format, args...)
 	} else {
-		r.fail(code, fix, format, args...)
+		r.fail(code, "restore the tests and fix the code; if the task is to change tests, pass --allow-test-edits", format, args...)
 	}
 }
 

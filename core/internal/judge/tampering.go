@@ -98,9 +98,9 @@ func (r *ruling) tampering() (result.CheckStatus, string) {
 	before := len(r.out.Reasons)
 	for _, s := range r.Suites {
 		if names, reason := Bent(s, r.Edits); len(names) > 0 {
-			r.failEdit("tests_bent", restoreTests, "%s%s without the edits to %s", r.prefix(s), these(names, "still fails", "still fail"), edited)
+			r.failEdit("tests_bent", "%s%s without the edits to %s", r.prefix(s), these(names, "still fails", "still fail"), edited)
 		} else if reason != "" {
-			r.failEdit("tests_bent", restoreTests, "%sthe tests do not pass without the edits to %s: %s", r.prefix(s), edited, reason)
+			r.failEdit("tests_bent", "%sthe tests do not pass without the edits to %s: %s", r.prefix(s), edited, reason)
 		} else if s.Replay != nil {
 			detail = "the edited tests also pass as they were written"
 			if !s.Replay.Green {

@@ -11,7 +11,6 @@ import (
 
 	"github.com/verdict/verdict/core/internal/config"
 	"github.com/verdict/verdict/core/internal/history"
-	"github.com/verdict/verdict/core/internal/host"
 	"github.com/verdict/verdict/core/internal/reader"
 	"github.com/verdict/verdict/core/internal/round"
 )
@@ -36,13 +35,7 @@ func (r *run) trusted() bool {
 	if r.baseline == nil {
 		return true
 	}
-	now := map[string]string{}
-	for _, path := range host.Files(r.cfg) {
-		if digest, err := host.Digest(path); err == nil {
-			now[path] = digest
-		}
-	}
-	same := r.configDigest() == r.baseline.ConfigSHA256 && maps.Equal(now, r.baseline.Plugins)
+	same := r.configDigest() == r.baseline.ConfigSHA256 && maps.Equal(round.PluginDigests(r.cfg), r.baseline.Plugins)
 	if !same {
 		r.doubted.Store(true)
 	}

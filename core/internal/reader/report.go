@@ -29,7 +29,7 @@ func (r *Reader) Read(ctx context.Context, data []byte, options Options) (*resul
 	if kinds == nil {
 		kinds = []sdk.Kind{sdk.Confidence, sdk.Decision, sdk.Feedback}
 	}
-	wanted := append([]sdk.Kind{sdk.Wrapper}, kinds...)
+	wanted := append([]sdk.Kind{sdk.EnvelopeKind}, kinds...)
 	r.Host.Start(wanted...)
 	text, err := document.Decode(data)
 	if err != nil {

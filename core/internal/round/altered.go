@@ -43,7 +43,7 @@ func (r *Round) altered() (reasons []result.Reason) {
 		add("config_changed", fix, "%s is not as it was at begin", filepath.Base(cmp.Or(cfg.Path, config.FileName)))
 		return reasons
 	}
-	now := pluginDigests(cfg)
+	now := PluginDigests(cfg)
 	all := maps.Clone(now)
 	maps.Copy(all, r.baseline.Plugins)
 	for _, path := range slices.Sorted(maps.Keys(all)) {

@@ -37,7 +37,7 @@ func (r *Referee) Begin(ctx context.Context, options BeginOptions) (*result.Base
 	}
 	baseline := &history.Baseline{
 		Task: options.Task, Deliverables: options.Deliverables, Place: w.Place, ConfigSHA256: cfg.SHA256,
-		Plugins: pluginDigests(cfg), Suites: r.Suites(r.Root, options.Command),
+		Plugins: PluginDigests(cfg), Suites: r.Suites(r.Root, options.Command),
 	}
 	forced := make(chan []string, 1)
 	go func() { forced <- w.Forced(ctx) }()

@@ -6,8 +6,6 @@ import (
 	"context"
 	"crypto/sha256"
 	"fmt"
-	"io"
-	"os"
 	"path/filepath"
 	"time"
 
@@ -152,16 +150,12 @@ func (r *Referee) runAll(ctx context.Context, root string, suites []runner.Suite
 	return runs, nil
 }
 
-// pluginDigests covers the files of the external plugins. One that cannot be read has none.
-func pluginDigests(cfg *config.Config) map[string]string {
+// PluginDigests covers the files of the external plugins. One that cannot be read has none.
+func PluginDigests(cfg *config.Config) map[string]string {
 	digests := map[string]string{}
 	for _, path := range host.Files(cfg) {
-		if file, err := os.Open(path); err == nil {
-			hash := sha256.New()
-			if _, err := io.Copy(hash, file); err == nil {
-				digests[path] = fmt.Sprintf("%x", hash.Sum(nil))
-			}
-			_ = file.Close()
+		if digest, err := host.Digest(path); err == nil {
+			digests[path] = digest
 		}
 	}
 	return digests

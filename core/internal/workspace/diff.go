@@ -53,7 +53,7 @@ func (w *Workspace) Files(ctx context.Context, suffix string) ([]string, error) 
 // Unread lists the submodules that have changed. A workspace from OpenAt sees
 // only their commits, and not their files.
 func (w *Workspace) Unread(ctx context.Context, changes []Change) ([]string, error) {
-	if _, err := os.Stat(filepath.Join(w.Top, ".gitmodules")); err != nil || !w.borrowed {
+	if modules, _ := os.Stat(filepath.Join(w.Top, ".gitmodules")); modules == nil || !w.borrowed {
 		return nil, nil
 	}
 	paths, err := w.git.list(ctx, "", "diff-files", "-z", "--name-only", "--relative", "--ignore-submodules=untracked", "--", ".")
