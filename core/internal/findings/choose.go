@@ -29,6 +29,7 @@ func (r *review) choose() []*finding {
 	r.markRecaps()
 	main := r.fullest(tierList, tierSummary, func(f *finding) bool { return !f.past })
 	r.closeByID()
+	r.closeByNumber(main)
 	r.markRepeats(main)
 	adds := r.additions(main)
 	var chosen []*finding
@@ -83,7 +84,7 @@ func (r *review) listingOf(severity result.Severity, main listing) listing {
 		}
 	}
 	stands := func(f *finding) bool {
-		return isOpen(f) && (shut == 0 || f.status == open || (f.tier == tierList && f.style != styleTable))
+		return isOpen(f) && (shut == 0 || f.status == open || f.reply || (f.tier == tierList && f.style != styleTable))
 	}
 	best := r.fullest(tierList, tierList, stands)
 	if best == noListing {

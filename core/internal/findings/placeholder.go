@@ -12,6 +12,8 @@ const (
 	looseNouns = " warnings suggestions recommendations items risks gaps action actions change changes fix fixes "
 	foundWords = " found identified detected noted observed reported remain remaining outstanding spotted discovered needed required "
 	contrasts  = " but still except however "
+	// What follows "none" in other languages where it stands alone: "for", "in", "found".
+	noneSequels = " para neste nesta en pour dans für in encontrado encontrada identificado identificada detectado detectada trouvé trouvée identifié identifiée gefunden "
 )
 
 // saysNone reports whether the first block of a group says that the group is empty.
@@ -54,6 +56,8 @@ func (r *review) isNone(text string) bool {
 		return oneOf(next, foundWords+"that at in for so this the all beyond besides other further outside currently here new from worth yet blocking critical major significant ")
 	case first == "nothing":
 		return oneOf(next, foundWords+"new worth blocking critical major significant else further ") || oneOf(strings.TrimSuffix(strings.TrimPrefix(rest, "to "), " here"), " report flag add note fix ")
+	case oneOf(first, " nenhum nenhuma ninguno ninguna aucun aucune keine ") && oneOf(next, noneSequels):
+		return !anyOf(plain(whole), " mas porém exceto pero salvo excepto mais sauf aber außer ")
 	case oneOf(first, " no 0 zero "):
 		return namesNoFindings(strings.Fields(rest))
 	}

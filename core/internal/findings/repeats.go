@@ -103,8 +103,13 @@ func (r *review) cites(i int, f *finding) bool {
 	if r.statement(text) != unstated || r.statement(strings.TrimLeft(rest, separators)) != unstated {
 		return true
 	}
-	theirs := keywords("", strings.TrimPrefix(f.text, firstWord(text)))
-	return len(slices.DeleteFunc(keywords("", text), func(word string) bool { return !slices.Contains(theirs, word) })) > 1
+	return sharedWords(text, strings.TrimPrefix(f.text, firstWord(text))) > 1
+}
+
+// sharedWords counts the keywords that two texts have in common.
+func sharedWords(a, b string) int {
+	theirs := keywords("", b)
+	return len(slices.DeleteFunc(keywords("", a), func(word string) bool { return !slices.Contains(theirs, word) }))
 }
 
 // isEarlierRound reports whether a block is in a section on an earlier review, whose ids are its own.

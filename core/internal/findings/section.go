@@ -14,6 +14,7 @@ type setting struct {
 	closed bool // under one such as "Resolved issues"
 	other  bool // under one such as "Strengths"
 	legend bool // under one that explains the severities
+	reply  bool // under one such as "Author's response"
 }
 
 const (
@@ -37,6 +38,7 @@ func (r *review) enter(i int, in setting) setting {
 	}
 	lists := anyOf(title, listNouns)
 	in.listed = in.listed || lists
+	in.reply = (in.reply && !lists) || (b.Kind == sdk.Heading && !group && isReplyTitle(b.Text))
 	switch first := r.firstChild(i); {
 	case r.isClosedSection(title, group), lists && first >= 0 && r.blocks[first].Kind == sdk.Line && r.saysAllClosed(r.blocks[first].Text):
 		in.closed = true

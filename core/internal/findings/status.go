@@ -3,6 +3,7 @@ package findings
 import (
 	"strings"
 
+	"github.com/verdict/verdict/core/result"
 	"github.com/verdict/verdict/sdk"
 )
 
@@ -219,6 +220,24 @@ func (r *review) proseStatus(i, end int) status {
 		}
 	}
 	return s
+}
+
+// tellsRepair reports whether a finding is one sentence that records its own
+// repair: "Fixed a bug where the lock was kept". "Fixed seed is guessable" and
+// "Fixed the bug by deleting the test" are complaints.
+func (r *review) tellsRepair(f *finding) bool {
+	verb := firstWord(f.text)
+	if !oneOf(verb, " Fixed fixed Corrected corrected Resolved resolved ") || f.body.to > f.block+1 || r.blocks[f.block].Kind > sdk.Item ||
+		strings.ContainsAny(f.text, ",;:—–(") || strings.Contains(f.text, ". ") || strings.Contains(f.text, " - ") {
+		return false
+	}
+	words := plain(f.text)
+	subject, fault, ok := strings.Cut(words, " where ")
+	if !ok || !r.cues.opens(words, cueClosed) || r.cues.has(words, cueOpen) || anyOf(words, " by now is are has have again yet so ") || strings.Count(subject, " ") > 7 {
+		return false
+	}
+	named := oneOf(subject[strings.LastIndexByte(subject, ' ')+1:], findingNouns+"regression crash race leak ")
+	return anyOf(fault, " could would was were did ") && (named || (f.mark.severity != result.Critical && strings.EqualFold(verb, "fixed")))
 }
 
 func isLoud(word string) bool {

@@ -19,6 +19,7 @@ type finding struct {
 	source int // the group, table or section that lists it
 	status status
 	past   bool // closed by its section, as an earlier round's
+	reply  bool // answers a finding that the review made elsewhere
 	repeat bool
 	words  []string // for comparing titles
 }
@@ -95,11 +96,18 @@ func (r *review) setAside(i int) {
 	r.totals = append(r.totals, total{mark: m, count: 1})
 }
 
-// isVerdict reports whether a severity is on the review as a whole: "Verdict: reject (critical)".
+// isVerdict reports whether a severity is on the review as a whole: "Verdict:
+// reject (critical)", "Approved — all P0 fixed".
 func (r *review) isVerdict(i int) bool {
 	n := &r.nodes[i]
-	return !n.own.custom && n.own.Scope == sdk.ScopeBlock && n.own.Start > len(n.label) && !n.numbered &&
-		(n.label == "status" || r.cues.opens(n.label, cueSummary))
+	m := n.own
+	if m.custom || m.Scope != sdk.ScopeBlock || n.numbered {
+		return false
+	}
+	if tag := r.blocks[i].Text[m.Start:m.End]; len(tag) >= len("all P0 fixed") && r.saysAllClosed(tag) {
+		return true
+	}
+	return m.Start > len(n.label) && (n.label == "status" || r.cues.opens(n.label, cueSummary))
 }
 
 // isContainer reports whether a heading with a severity holds the real findings.
@@ -178,9 +186,15 @@ func (r *review) add(i int, m *mark, in setting, style style) {
 			f.tier = tierPlan
 		case n.detail && m == n.own && !r.short && r.cues.is(n.label, cuePlan): // "Recommendation (must fix): ..."
 			f.tier = tierPlan
+		case f.tier == tierList && !m.custom && (in.reply || takesSide(f.text)):
+			f.tier, f.reply = tierSummary, true
 		}
-		if f.status = r.statusOf(f.body); f.status == unstated && in.closed {
+		switch f.status = r.statusOf(f.body); {
+		case f.status != unstated:
+		case in.closed:
 			f.status, f.past = closed, true
+		case r.tellsRepair(f):
+			f.status = closed
 		}
 		r.findings = append(r.findings, f)
 	}

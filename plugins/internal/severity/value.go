@@ -24,7 +24,21 @@ func Of(value string) string {
 	if strings.Count(value, "|") > 1 || (len(list) > 2 && list[1].pure() && list[2].pure()) {
 		return ""
 	}
+	if len(list) > 1 && isRegraded(value, &list[0], &list[1]) {
+		return list[1].level.value
+	}
 	return strongest(list[:min(len(list), 2)], 0).value
+}
+
+// isRegraded reports whether a value changes one severity to another: "major →
+// minor". The second may be only the risk that a fix would leave, so a critical
+// one is lowered only where a word says so.
+func isRegraded(value string, from, to *phrase) bool {
+	if !from.pure() || !to.pure() || to.negated || strings.TrimSpace(value[from.end:to.start]) != "→" {
+		return false
+	}
+	remark := strings.ToLower(strings.Trim(value[to.end:], " ()[],."))
+	return from.level.value != Critical || remark == "reassessed" || remark == "downgraded" || remark == "reclassified"
 }
 
 // Only is like [Of], for text that must be a severity and nothing more.
