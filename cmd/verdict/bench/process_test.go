@@ -95,7 +95,7 @@ func review() string {
 
 // BenchmarkReview interleaves the runs, so that the machine's load weighs on all alike.
 func BenchmarkReview(b *testing.B) {
-	const reports = 200
+	const reports = 500
 	bin, dir, text := verdict(b), b.TempDir(), review()
 	write(b, filepath.Join(dir, "review.md"), 1, func(int) string { return text })
 	write(b, filepath.Join(dir, "in-process.hcl"), 1, func(int) string { return `bundled { run = "in-process" }` })

@@ -11,7 +11,9 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/verdict/verdict/core/internal/config"
@@ -30,7 +32,8 @@ type program struct {
 func bundledProgram(title string, argv []string) program {
 	return program{title: title, command: func() (*exec.Cmd, error) {
 		cmd := exec.Command(argv[0], argv[1:]...)
-		cmd.Env = environment(nil)
+		// Given the number, the child need not work it out from its cgroup.
+		cmd.Env = environment(map[string]string{"GOMAXPROCS": strconv.Itoa(runtime.GOMAXPROCS(0))})
 		return cmd, nil
 	}}
 }

@@ -21,9 +21,19 @@ func (r *Reader) Stream(ctx context.Context, in io.Reader, out io.Writer, option
 	// Twice the cores keeps them busy while some lines wait for a plugin. The
 	// capacity is also what bounds memory.
 	answers := make(chan chan []byte, 2*runtime.GOMAXPROCS(0))
+	// A goroutine for each line would spend its time growing its stack.
+	jobs := make(chan func(), cap(answers)+1)
+	for range cap(jobs) {
+		go func() {
+			for job := range jobs {
+				job()
+			}
+		}()
+	}
 	var readErr error
 	go func() {
 		defer close(answers)
+		defer close(jobs)
 		lines := bufio.NewReaderSize(in, 64<<10)
 		for number := 1; readErr == nil; number++ {
 			var line []byte
@@ -34,7 +44,7 @@ func (r *Reader) Stream(ctx context.Context, in io.Reader, out io.Writer, option
 			answer := make(chan []byte, 1)
 			select {
 			case answers <- answer:
-				go func() { answer <- r.answer(ctx, number, line, whole, options) }()
+				jobs <- func() { answer <- r.answer(ctx, number, line, whole, options) }
 			case <-ctx.Done():
 				return
 			}

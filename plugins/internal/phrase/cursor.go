@@ -90,12 +90,17 @@ func isBoundary(text string, i int) bool {
 // Find yields where each of the words starts and ends in text.
 func Find(text string, words ...string) iter.Seq2[int, int] {
 	return func(yield func(int, int) bool) {
-		var initials uint32
+		// The low bits of two letters, which are the same in either case, rule out most places.
+		var pairs [32]uint32
 		for _, word := range words {
-			initials |= 1 << (word[0] - 'a')
+			if len(word) > 1 && isLetter(word[1]) {
+				pairs[word[0]&31] |= 1 << (word[1] & 31)
+			} else {
+				pairs[word[0]&31] = 1<<32 - 1
+			}
 		}
 		for i := 0; i < len(text); i++ {
-			if initials>>(text[i]|0x20-'a')&1 == 0 || !isBoundary(text, i) {
+			if (i+1 < len(text) && pairs[text[i]&31]>>(text[i+1]&31)&1 == 0) || !isLetter(text[i]) || !isBoundary(text, i) {
 				continue
 			}
 			if c := (Cursor{text, i}); c.Take(words...) {
