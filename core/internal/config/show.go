@@ -8,6 +8,8 @@ import (
 	"strings"
 	"time"
 	"unicode"
+
+	"github.com/hashicorp/hcl/v2/hclsyntax"
 )
 
 // Show returns the configuration in effect as HCL, without the store's credentials.
@@ -84,7 +86,11 @@ func expression(value any) string {
 		if len(v) > 0 {
 			var members []Attribute
 			for _, key := range slices.Sorted(maps.Keys(v)) {
-				members = append(members, Attribute{quote(key), written(quote(v[key]))})
+				name := key
+				if !hclsyntax.ValidIdentifier(key) || key == "for" {
+					name = quote(key)
+				}
+				members = append(members, Attribute{name, written(quote(v[key]))})
 			}
 			return strings.TrimSpace(Block("", nil, members...))
 		}
