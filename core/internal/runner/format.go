@@ -85,7 +85,7 @@ func hasFlag(words []string, prefixes ...string) bool {
 // goTest drops -v, with which a test's prints can pass for events, and turns
 // off the cache, which does not know about scripts and programs that tests run.
 func goTest(argv []string, coverage bool) []string {
-	if argv[0] != "go" && filepath.Base(argv[0]) != "go" {
+	if filepath.Base(argv[0]) != "go" {
 		return argv
 	}
 	head := 2

@@ -2,7 +2,6 @@ package view
 
 import (
 	"fmt"
-	"strings"
 	"sync"
 	"time"
 
@@ -30,7 +29,7 @@ func (p *Progress) Show(step result.Progress) {
 	}
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	p.line, p.since = strings.Join(strings.Fields(step.Stage+": "+step.Detail), " "), time.Now()
+	p.line, p.since = flat(step.Stage+": "+step.Detail), time.Now()
 	if p.timer == nil {
 		p.timer = time.AfterFunc(0, p.draw)
 	}
