@@ -15,14 +15,16 @@ type Kind string
 
 // The first three are kinds of [Pattern].
 const (
-	Confidence   Kind = "confidence" // a stated confidence or score
-	Decision     Kind = "decision"   // PROCEED, ITERATE, ABORT or an objection
-	Feedback     Kind = "feedback"   // a review's findings and recommendations
-	Tests        Kind = "tests"      // the kind of every [Adapter]
-	EnvelopeKind Kind = "envelope"   // the kind of every [Envelope]
+	Confidence    Kind = "confidence" // a stated confidence or score
+	Decision      Kind = "decision"   // PROCEED, ITERATE, ABORT or an objection
+	Feedback      Kind = "feedback"   // a review's findings and recommendations
+	Tests         Kind = "tests"      // the kind of every [Adapter]
+	EnvelopeKind  Kind = "envelope"   // the kind of every [Envelope]
+	EcosystemKind Kind = "ecosystem"  // the kind of every [Ecosystem]
+	CheckKind     Kind = "check"      // the kind of every [Check]
 )
 
-// Plugin is a *[Pattern], an *[Adapter] or an *[Envelope].
+// Plugin is a *[Pattern], an *[Adapter], an *[Envelope], an *[Ecosystem] or a *[Check].
 type Plugin interface {
 	Info() Info
 	plugin()

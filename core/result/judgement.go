@@ -9,27 +9,34 @@ type Judgement struct {
 	Warnings []Reason `json:"warnings"`
 	Checks   []Check  `json:"checks"`
 
-	TaskID        string   `json:"taskId"`
-	Task          *string  `json:"task"`
-	Deliverables  []string `json:"deliverables"`
-	Mode          string   `json:"mode"`
-	Iteration     *int     `json:"iteration"` // null with no baseline, unless it was given
-	MaxIterations int      `json:"maxIterations"`
-	ConfigSHA256  *string  `json:"configSha256"`
+	TaskID        string    `json:"taskId"`
+	Task          *string   `json:"task"`
+	Kind          *TaskKind `json:"kind"` // null with no task, or an unclear one
+	Deliverables  []string  `json:"deliverables"`
+	Mode          string    `json:"mode"`
+	Iteration     *int      `json:"iteration"` // null with no baseline, unless it was given
+	MaxIterations int       `json:"maxIterations"`
+	ConfigSHA256  *string   `json:"configSha256"`
 
 	Tests     []Suite    `json:"tests"`
 	Changes   *Changes   `json:"changes"`
+	Proof     *Proof     `json:"proof"` // null if nothing was run
 	Claims    []Claim    `json:"claims"`
 	Consensus *Consensus `json:"consensus"`
 	Agents    []Agent    `json:"agents"`
 	Feedback  Feedback   `json:"feedback"`
 }
 
-// Reason is one thing that is wrong. Its code is stable; its words are not.
+// Reason is one thing that is wrong, or worth a warning. Its code is stable; its words are not.
 type Reason struct {
 	Code    string `json:"code"`
 	Message string `json:"message"`
 	Fix     string `json:"fix"` // what to do
+
+	Check string `json:"check,omitempty"` // the name of the check that found it
+	File  string `json:"file,omitempty"`  // from the workspace's root
+	Line  int    `json:"line,omitempty"`
+	Test  string `json:"test,omitempty"`
 }
 
 // Check is one of the conditions for PROCEED.

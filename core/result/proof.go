@@ -1,0 +1,34 @@
+package result
+
+// TaskKind says what a task owes.
+type TaskKind struct {
+	Value   string `json:"value"`   // feature, fix, refactor, removal, tests, docs or none
+	Assumed bool   `json:"assumed"` // it was read from the task, not stated
+}
+
+// Proof says whether any test notices the change.
+type Proof struct {
+	Status    ProofStatus `json:"status"`
+	Detail    string      `json:"detail"`
+	Tests     []string    `json:"tests"`     // those that fail without the change
+	Functions []Function  `json:"functions"` // the added and changed ones
+}
+
+// ProofStatus is the outcome of the search for a proof.
+type ProofStatus string
+
+// A failure to build or import proves nothing.
+const (
+	Proven         ProofStatus = "proven"     // a test fails without the change, and passes with it
+	Unproven       ProofStatus = "unproven"   // no test notices the change
+	ProofNotNeeded ProofStatus = "not_needed" // the task's kind owes none
+	ProofUnchecked ProofStatus = "unchecked"  // it could not be found out
+)
+
+// Function is an added or changed function.
+type Function struct {
+	Name    string `json:"name"`
+	File    string `json:"file"`
+	Line    int    `json:"line"`
+	Noticed *bool  `json:"noticed"` // whether a test fails without it; null if that was not found out
+}
