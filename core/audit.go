@@ -6,8 +6,8 @@ import (
 	"slices"
 	"time"
 
-	"github.com/verdict/verdict/core/internal/audit"
 	"github.com/verdict/verdict/core/internal/loop"
+	"github.com/verdict/verdict/core/internal/report"
 	"github.com/verdict/verdict/core/internal/store"
 	"github.com/verdict/verdict/core/result"
 )
@@ -18,7 +18,7 @@ func (h *Host) Tasks(ctx context.Context) ([]result.Task, error) {
 	if err != nil {
 		return nil, err
 	}
-	return audit.Tasks(ctx, s)
+	return report.Tasks(ctx, s)
 }
 
 // Audit returns a task's history, and what it shows.
@@ -27,12 +27,12 @@ func (h *Host) Audit(ctx context.Context, taskID string) (*result.Audit, error) 
 	if err != nil {
 		return nil, err
 	}
-	trail, err := audit.Load(ctx, s, taskID)
+	trail, err := report.Load(ctx, s, taskID)
 	if err != nil {
 		return nil, err
 	}
 	if trail.Records == 0 {
-		return nil, audit.Unknown(taskID)
+		return nil, report.Unknown(taskID)
 	}
 	return trail.Audit(h.config), nil
 }
@@ -50,13 +50,13 @@ func (h *Host) Prune(ctx context.Context, options PruneOptions) (pruned *result.
 	if options.OlderThan < 0 {
 		return nil, errors.New("an age cannot be negative")
 	}
-	referee, err := h.referee(ctx)
+	g, err := h.gate(ctx)
 	if err != nil {
 		return nil, err
 	}
-	err = loop.WithoutRuns(referee.StateDir, func() (err error) {
-		pruned, err = audit.Prune(ctx, slices.Compact([]store.Store{referee.Local, referee.Store}), referee.StateDir,
-			audit.PruneOptions{TaskID: options.TaskID, Before: time.Now().Add(-options.OlderThan), DryRun: options.DryRun})
+	err = loop.WithoutRuns(g.StateDir, func() (err error) {
+		pruned, err = report.Prune(ctx, slices.Compact([]store.Store{g.Local, g.Store}), g.StateDir,
+			report.PruneOptions{TaskID: options.TaskID, Before: time.Now().Add(-options.OlderThan), DryRun: options.DryRun})
 		return err
 	})
 	return pruned, err

@@ -6,9 +6,10 @@ import (
 	"io"
 	"strings"
 
-	"github.com/verdict/verdict/core/internal/document"
-	"github.com/verdict/verdict/core/internal/feedback"
-	"github.com/verdict/verdict/core/internal/history"
+	"github.com/verdict/verdict/core/internal/report"
+	"github.com/verdict/verdict/core/internal/store"
+	"github.com/verdict/verdict/core/internal/store/record"
+	"github.com/verdict/verdict/core/internal/text"
 	"github.com/verdict/verdict/core/result"
 )
 
@@ -29,7 +30,7 @@ type ContextOptions struct {
 
 // Context returns what the next round's agent must be told.
 func (h *Host) Context(ctx context.Context, options ContextOptions) (*result.Context, error) {
-	var brief feedback.Brief
+	var brief report.Context
 	var last *result.Judgement
 	var err error
 	if options.From != nil {
@@ -43,7 +44,7 @@ func (h *Host) Context(ctx context.Context, options ContextOptions) (*result.Con
 	if brief.Iteration = 1; brief.Previous != nil {
 		brief.Iteration = brief.Previous.Iteration + 1
 	}
-	brief.Override(feedback.Brief{Task: options.Task, Deliverables: options.Deliverables, Iteration: options.Iteration, Feedback: options.Feedback})
+	brief.Override(report.Context{Task: options.Task, Deliverables: options.Deliverables, Iteration: options.Iteration, Feedback: options.Feedback})
 	out := &result.Context{Iteration: brief.Iteration, Text: brief.Text(last), Line: brief.Line()}
 	if last != nil {
 		out.Decision, out.Feedback = &last.Decision, &last.Feedback
@@ -51,29 +52,29 @@ func (h *Host) Context(ctx context.Context, options ContextOptions) (*result.Con
 	return out, nil
 }
 
-func (h *Host) previousFrom(in io.Reader) (*feedback.Previous, error) {
+func (h *Host) previousFrom(in io.Reader) (*report.Previous, error) {
 	data, err := h.reader.Slurp(in)
 	if err != nil {
 		return nil, err
 	}
-	text, err := document.Decode(data)
+	text, err := text.Decode(data)
 	if err != nil {
 		return nil, err
 	}
-	return feedback.ParsePrevious(text)
+	return report.ParsePrevious(text)
 }
 
 // storedBrief returns the task, and its last judgement since it was begun, if any.
-func (h *Host) storedBrief(ctx context.Context, taskID string) (brief feedback.Brief, last *result.Judgement, err error) {
-	referee, err := h.referee(ctx)
+func (h *Host) storedBrief(ctx context.Context, taskID string) (brief report.Context, last *result.Judgement, err error) {
+	g, err := h.gate(ctx)
 	if err != nil {
 		return brief, nil, err
 	}
-	id, baseline, err := referee.Find(ctx, taskID)
+	id, baseline, err := g.Find(ctx, taskID)
 	if err != nil {
 		return brief, nil, err
 	}
-	rounds, err := history.List[history.Round](ctx, referee.Store, id)
+	rounds, err := store.List[record.Round](ctx, g.Store, id)
 	if err != nil {
 		return brief, nil, err
 	}
@@ -88,12 +89,12 @@ func (h *Host) storedBrief(ctx context.Context, taskID string) (brief feedback.B
 	}
 	entry := rounds[len(rounds)-1]
 	last = entry.Value.Judgement
-	stored := feedback.Brief{Deliverables: last.Deliverables, Feedback: strings.Join(last.Feedback.Reasons, "; ")}
+	stored := report.Context{Deliverables: last.Deliverables, Feedback: strings.Join(last.Feedback.Reasons, "; ")}
 	if last.Task != nil {
 		stored.Task = *last.Task
 	}
 	brief.Override(stored)
-	brief.Previous = &feedback.Previous{Iteration: max(entry.Round, 1), Failed: last.Feedback.PreviousFailures}
+	brief.Previous = &report.Previous{Iteration: max(entry.Round, 1), Failed: last.Feedback.PreviousFailures}
 	if rate := last.Feedback.GatePassRate; rate != nil {
 		brief.Previous.PassRate = *rate
 	}

@@ -11,8 +11,8 @@ import (
 	"github.com/hashicorp/go-hclog"
 
 	"github.com/verdict/verdict/core/internal/config"
-	"github.com/verdict/verdict/core/internal/host"
-	"github.com/verdict/verdict/core/internal/reader"
+	"github.com/verdict/verdict/core/internal/plugin"
+	"github.com/verdict/verdict/core/internal/read"
 	"github.com/verdict/verdict/core/result"
 	"github.com/verdict/verdict/sdk"
 )
@@ -49,8 +49,8 @@ type Host struct {
 	options Options
 	config  *config.Config
 	log     hclog.Logger
-	plugins *host.Host
-	reader  *reader.Reader
+	plugins *plugin.Host
+	reader  *read.Reader
 	stores  stores
 }
 
@@ -80,8 +80,8 @@ func Open(options Options) (*Host, error) {
 	for _, warning := range cfg.Warnings() {
 		log.Warn(warning)
 	}
-	plugins := host.New(host.Options{Config: cfg, Bundled: options.Plugins, Serve: options.Serve, Logger: log})
-	return &Host{options: options, config: cfg, log: log, plugins: plugins, reader: &reader.Reader{Config: cfg, Host: plugins, Once: options.Once}}, nil
+	plugins := plugin.New(plugin.Options{Config: cfg, Bundled: options.Plugins, Serve: options.Serve, Logger: log})
+	return &Host{options: options, config: cfg, log: log, plugins: plugins, reader: &read.Reader{Config: cfg, Host: plugins, Once: options.Once}}, nil
 }
 
 // Close ends the plugin processes and closes the store.

@@ -11,19 +11,19 @@ import (
 	"time"
 	"unicode/utf8"
 
-	"github.com/verdict/verdict/core/internal/compat"
+	"github.com/verdict/verdict/core/internal/cfn"
 	"github.com/verdict/verdict/core/internal/config"
-	"github.com/verdict/verdict/core/internal/document"
-	"github.com/verdict/verdict/core/internal/reader"
+	"github.com/verdict/verdict/core/internal/read"
+	"github.com/verdict/verdict/core/internal/text"
 	"github.com/verdict/verdict/core/result"
 	"github.com/verdict/verdict/sdk"
 )
 
 // The errors that the drop-in commands put in CFN Loop's words. Match them with [errors.Is].
 var (
-	ErrNoInput    = reader.ErrEmpty      // the input has no text
-	ErrNoDecision = compat.ErrNoDecision // from [Host.ParseDecision]
-	ErrNotResults = compat.ErrNotResults // from [Host.Loop2Consensus]
+	ErrNoInput    = read.ErrEmpty     // the input has no text
+	ErrNoDecision = cfn.ErrNoDecision // from [Host.ParseDecision]
+	ErrNotResults = cfn.ErrNotResults // from [Host.Loop2Consensus]
 )
 
 // AgentOptions say whose output a drop-in method is given.
@@ -62,7 +62,7 @@ type DecisionOptions struct {
 
 // ProcessLoop3 reads an implementer's report, as CFN Loop's process-loop3 does.
 func (h *Host) ProcessLoop3(ctx context.Context, output io.Reader, options Loop3Options) (*result.Loop3, error) {
-	answer, err := h.readAgent(ctx, output, options.AgentOptions, reader.Options{Kinds: []sdk.Kind{sdk.Confidence}})
+	answer, err := h.readAgent(ctx, output, options.AgentOptions, read.Options{Kinds: []sdk.Kind{sdk.Confidence}})
 	if err != nil {
 		return nil, err
 	}
@@ -75,7 +75,7 @@ func (h *Host) ProcessLoop3(ctx context.Context, output io.Reader, options Loop3
 			return nil, err
 		}
 	}
-	report := compat.Loop3(answer.Call, answer.reading, changed, options.Deliverables)
+	report := cfn.Loop3(answer.Call, answer.reading, changed, options.Deliverables)
 	report.Warnings = slices.Concat(report.Warnings, warnings)
 	if err := h.storeAnswer(ctx, config.Implementer, answer, report.Confidence); err != nil {
 		return nil, err
@@ -85,11 +85,11 @@ func (h *Host) ProcessLoop3(ctx context.Context, output io.Reader, options Loop3
 
 // ProcessLoop2 reads a review, as CFN Loop's process-loop2 does.
 func (h *Host) ProcessLoop2(ctx context.Context, output io.Reader, options AgentOptions) (*result.Loop2, error) {
-	answer, err := h.readAgent(ctx, output, options, reader.Options{Kinds: []sdk.Kind{sdk.Confidence, sdk.Feedback}})
+	answer, err := h.readAgent(ctx, output, options, read.Options{Kinds: []sdk.Kind{sdk.Confidence, sdk.Feedback}})
 	if err != nil {
 		return nil, err
 	}
-	review := compat.Loop2(answer.Call, answer.reading)
+	review := cfn.Loop2(answer.Call, answer.reading)
 	if err := h.storeAnswer(ctx, config.Reviewer, answer, review.Score); err != nil {
 		return nil, err
 	}
@@ -99,11 +99,11 @@ func (h *Host) ProcessLoop2(ctx context.Context, output io.Reader, options Agent
 // ParseDecision reads a product owner's reply, as CFN Loop's parse-decision does.
 // It reports a weak decision, marked as one. An objection or an agent error is no decision.
 func (h *Host) ParseDecision(ctx context.Context, output io.Reader, options DecisionOptions) (*result.ParsedDecision, error) {
-	answer, err := h.readAgent(ctx, output, options.AgentOptions, reader.Options{Kinds: []sdk.Kind{sdk.Confidence, sdk.Decision}, Explain: true})
+	answer, err := h.readAgent(ctx, output, options.AgentOptions, read.Options{Kinds: []sdk.Kind{sdk.Confidence, sdk.Decision}, Explain: true})
 	if err != nil {
 		return nil, err
 	}
-	parsed, err := compat.Decision(answer.Output, answer.reading, !options.Lenient)
+	parsed, err := cfn.Decision(answer.Output, answer.reading, !options.Lenient)
 	if err != nil {
 		// This too is the owner's answer, and a run should not go on waiting for it.
 		return nil, cmp.Or(h.storeAnswer(ctx, config.Owner, answer, 0), err)
@@ -128,14 +128,14 @@ func (h *Host) Loop2Consensus(results io.Reader, threshold float64) (*result.Loo
 	if err != nil {
 		return nil, err
 	}
-	text, err := document.Decode(data)
+	text, err := text.Decode(data)
 	if err != nil {
 		return nil, err
 	}
 	if strings.TrimSpace(text) == "" {
 		return nil, ErrNoInput
 	}
-	return compat.Consensus(text, threshold)
+	return cfn.Consensus(text, threshold)
 }
 
 // ParseTestResults reads a test log, as CFN Loop's parse-test-results does.
@@ -148,11 +148,11 @@ func (h *Host) ParseTestResults(ctx context.Context, log io.Reader, framework st
 	if err != nil {
 		return nil, err
 	}
-	run, err := h.reader.Tests(ctx, data, compat.Adapter(framework))
+	run, err := h.reader.Tests(ctx, data, cfn.Adapter(framework))
 	if err != nil {
 		return nil, err
 	}
-	return compat.Tests(framework, verbatim(data), run), nil
+	return cfn.Tests(framework, verbatim(data), run), nil
 }
 
 // GateCheck compares a pass rate with a threshold or, if that is nil, with the
@@ -170,7 +170,7 @@ func (h *Host) GateCheck(passRate float64, mode string, threshold *float64) (*re
 	if err := cmp.Or(checkFraction("pass rate", passRate), checkFraction("threshold", *threshold)); err != nil {
 		return nil, err
 	}
-	return compat.Gate(passRate, *threshold, mode), nil
+	return cfn.Gate(passRate, *threshold, mode), nil
 }
 
 func checkFraction(name string, value float64) error {
@@ -182,14 +182,14 @@ func checkFraction(name string, value float64) error {
 
 // agentAnswer is an agent's output and its reading.
 type agentAnswer struct {
-	compat.Call
+	cfn.Call
 	taskID  string
 	data    []byte
 	reading *result.Reading
 }
 
 // readAgent runs the patterns that are asked for or, if the answer will be stored, all.
-func (h *Host) readAgent(ctx context.Context, output io.Reader, options AgentOptions, read reader.Options) (*agentAnswer, error) {
+func (h *Host) readAgent(ctx context.Context, output io.Reader, options AgentOptions, read read.Options) (*agentAnswer, error) {
 	data, err := h.reader.Slurp(output)
 	if err != nil {
 		return nil, err
@@ -201,14 +201,14 @@ func (h *Host) readAgent(ctx context.Context, output io.Reader, options AgentOpt
 	if err != nil {
 		return nil, err
 	}
-	call := compat.Call{Agent: options.AgentID, Iteration: max(options.Iteration, 1), Output: verbatim(data), Time: time.Now()}
+	call := cfn.Call{Agent: options.AgentID, Iteration: max(options.Iteration, 1), Output: verbatim(data), Time: time.Now()}
 	return &agentAnswer{Call: call, taskID: options.TaskID, data: data, reading: reading}, nil
 }
 
 // verbatim returns input for echoing: as it is if it is UTF-8, else decoded.
 func verbatim(data []byte) string {
 	if !utf8.Valid(data) {
-		if text, err := document.Decode(data); err == nil {
+		if text, err := text.Decode(data); err == nil {
 			return text
 		}
 	}

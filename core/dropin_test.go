@@ -9,8 +9,8 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/verdict/verdict/core"
-	"github.com/verdict/verdict/core/internal/history"
 	"github.com/verdict/verdict/core/internal/store"
+	"github.com/verdict/verdict/core/internal/store/record"
 	"github.com/verdict/verdict/core/internal/store/redistest"
 	"github.com/verdict/verdict/plugins"
 )
@@ -41,7 +41,7 @@ func reportAll(t *testing.T, url string) {
 		t.Fatalf("got %v, want ErrNoDecision", err)
 	}
 
-	entries, err := history.List[history.AgentResult](ctx, s, "T")
+	entries, err := store.List[record.AgentResult](ctx, s, "T")
 	if err != nil || len(entries) != 4 {
 		t.Fatalf("got %d records, %v; want 4", len(entries), err)
 	}

@@ -3,12 +3,12 @@ package core
 import (
 	"context"
 
-	"github.com/verdict/verdict/core/internal/compat"
+	"github.com/verdict/verdict/core/internal/cfn"
 	"github.com/verdict/verdict/core/internal/config"
-	"github.com/verdict/verdict/core/internal/history"
-	"github.com/verdict/verdict/core/internal/judge"
-	"github.com/verdict/verdict/core/internal/round"
+	"github.com/verdict/verdict/core/internal/gate"
+	"github.com/verdict/verdict/core/internal/gate/rules"
 	"github.com/verdict/verdict/core/internal/store"
+	"github.com/verdict/verdict/core/internal/store/record"
 	"github.com/verdict/verdict/core/result"
 )
 
@@ -24,9 +24,9 @@ func (h *Host) storeAnswer(ctx context.Context, role string, a *agentAnswer, con
 	}
 	reading := *a.reading
 	reading.Candidates = nil
-	err = history.Append(ctx, s, a.taskID, history.Entry[history.AgentResult]{
+	err = store.Append(ctx, s, a.taskID, record.Entry[record.AgentResult]{
 		Round: a.Iteration, Agent: a.Agent, Time: a.Time,
-		Value: history.AgentResult{Role: role, Reading: &reading, Text: reading.Text, SHA256: config.Digest(a.data)},
+		Value: record.AgentResult{Role: role, Reading: &reading, Text: reading.Text, SHA256: config.Digest(a.data)},
 	})
 	if swarm, ok := s.(store.Swarm); ok && err == nil {
 		return swarm.SignalDone(ctx, a.taskID, a.Agent, confidence)
@@ -42,10 +42,10 @@ func (h *Host) sinceBaseline(ctx context.Context, options AgentOptions) (changed
 	if err != nil {
 		return 0, nil, nil, err
 	}
-	if baselines, err := s.Records(ctx, options.TaskID, history.Baseline{}.Kind()); err != nil || len(baselines) == 0 {
+	if baselines, err := s.Records(ctx, options.TaskID, record.Baseline{}.Kind()); err != nil || len(baselines) == 0 {
 		return 0, nil, nil, err
 	}
-	changes, unusable := h.changes(ctx, round.Options{TaskID: options.TaskID, NoWork: options.AnswerFiles})
+	changes, unusable := h.changes(ctx, gate.Options{TaskID: options.TaskID, NoWork: options.AnswerFiles})
 	if unusable != nil {
 		return 0, nil, []string{"the changed files are not known: " + unusable.Error()}, ctx.Err()
 	}
@@ -62,11 +62,11 @@ const emptyTree = "4b825dc642cb6eb9a060e54bf8d69288fbee4904"
 
 // checkWork applies judge's real-work check to a PROCEED.
 func (h *Host) checkWork(ctx context.Context, parsed *result.ParsedDecision, options DecisionOptions) error {
-	if parsed.Decision != result.Proceed || options.Task == "" || !judge.NeedsChange(h.config.Gate, options.Task) {
+	if parsed.Decision != result.Proceed || options.Task == "" || !rules.NeedsChange(h.config.Gate, options.Task) {
 		return nil
 	}
 	// The task's text is not passed on: other words for the same task would move its baseline.
-	since := round.Options{TaskID: options.TaskID, Base: options.Base, NoWork: options.AnswerFiles}
+	since := gate.Options{TaskID: options.TaskID, Base: options.Base, NoWork: options.AnswerFiles}
 	changes, err := h.changes(ctx, since)
 	if changes == nil && err == nil {
 		// In a repository with no commit yet, every file is work. Elsewhere this fails.
@@ -78,9 +78,9 @@ func (h *Host) checkWork(ctx context.Context, parsed *result.ParsedDecision, opt
 	case err != nil:
 		return err
 	case changes == nil:
-		compat.ChangesUnknown(parsed)
+		cfn.ChangesUnknown(parsed)
 	case len(changes.Files) == 0:
-		compat.NothingChanged(parsed, !options.Lenient)
+		cfn.NothingChanged(parsed, !options.Lenient)
 	}
 	return nil
 }

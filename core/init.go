@@ -10,7 +10,8 @@ import (
 	"strings"
 
 	"github.com/verdict/verdict/core/internal/config"
-	"github.com/verdict/verdict/core/internal/runner"
+	"github.com/verdict/verdict/core/internal/store/record"
+	"github.com/verdict/verdict/core/internal/suite"
 )
 
 const (
@@ -41,25 +42,25 @@ gate {
 // Init writes a short, commented config for the project that it finds, and
 // returns its path. It never overwrites one.
 func (h *Host) Init() (string, error) {
-	referee, err := h.placedReferee()
+	g, err := h.gateWithoutStores()
 	if err != nil {
 		return "", err
 	}
-	path := filepath.Join(referee.Root, config.FileName)
+	path := filepath.Join(g.Root, config.FileName)
 	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o644)
 	if errors.Is(err, fs.ErrExist) {
 		return "", fmt.Errorf("%s exists already: edit it, or remove it and run verdict init again", path)
 	} else if err != nil {
 		return "", fmt.Errorf("cannot write the config: %w", err)
 	}
-	_, err = file.WriteString(configHead + testsBlocks(runner.Detect(referee.Root)) + configTail)
+	_, err = file.WriteString(configHead + testsBlocks(suite.Detect(g.Root)) + configTail)
 	if err = errors.Join(err, file.Close()); err != nil {
 		return "", errors.Join(fmt.Errorf("cannot write the config: %w", err), os.Remove(path))
 	}
 	return path, nil
 }
 
-func testsBlocks(suites []runner.Suite) (blocks string) {
+func testsBlocks(suites []record.Suite) (blocks string) {
 	if len(suites) == 0 {
 		return noTestsFound
 	}

@@ -8,7 +8,7 @@ import (
 	"path/filepath"
 
 	"github.com/verdict/verdict/core/internal/config"
-	"github.com/verdict/verdict/core/internal/round"
+	"github.com/verdict/verdict/core/internal/gate"
 	"github.com/verdict/verdict/core/internal/store"
 	"github.com/verdict/verdict/core/result"
 )
@@ -23,11 +23,11 @@ type BeginOptions struct {
 // Begin records the tree, the tests' results and the config, for Judge to
 // compare with. It changes nothing in the workspace but for what the tests write.
 func (h *Host) Begin(ctx context.Context, options BeginOptions) (*result.Baseline, error) {
-	referee, err := h.referee(ctx)
+	g, err := h.gate(ctx)
 	if err != nil {
 		return nil, err
 	}
-	return referee.Begin(ctx, round.BeginOptions{TaskID: options.TaskID, Task: options.Task, Command: options.Command})
+	return g.Begin(ctx, gate.BeginOptions{TaskID: options.TaskID, Task: options.Task, Command: options.Command})
 }
 
 // Answer is an agent's output.
@@ -80,7 +80,7 @@ func (h *Host) Judge(ctx context.Context, options JudgeOptions) (*result.Judgeme
 			answers, names = append(answers, heard{role, a.Name, output}), append(names, a.Name)
 		}
 	}
-	r, err := h.openRound(ctx, round.Options{
+	r, err := h.openRound(ctx, gate.Options{
 		TaskID: options.TaskID, Task: options.Task, Command: options.Command, Deliverables: options.Deliverables,
 		Base: options.Base, Mode: options.Mode, Iteration: options.Iteration, MaxIterations: options.MaxIterations,
 		AllowTestEdits: options.AllowTestEdits, NoWork: names,
@@ -90,7 +90,7 @@ func (h *Host) Judge(ctx context.Context, options JudgeOptions) (*result.Judgeme
 	}
 	defer r.Close()
 	for _, a := range answers {
-		if err := r.Hear(ctx, a.role, a.name, a.output); err != nil {
+		if err := r.AddOutput(ctx, a.role, a.name, a.output); err != nil {
 			return nil, err
 		}
 	}
@@ -106,13 +106,13 @@ func (h *Host) RunTests(ctx context.Context, command []string, adapter string) (
 	if len(command) == 0 {
 		return nil, errors.New(`the test command is empty: give one, such as "-- go test ./..."`)
 	}
-	referee, err := h.placedReferee()
+	g, err := h.gateWithoutStores()
 	if err != nil {
 		return nil, err
 	}
-	suite := referee.Suites(referee.Dir, command)[0]
+	suite := g.Suites(g.Dir, command)[0]
 	suite.Adapter = adapter
-	run, err := referee.RunSuite(ctx, "tests", referee.Dir, suite)
+	run, err := g.RunSuite(ctx, "tests", g.Dir, suite)
 	if err != nil {
 		return nil, err
 	}
@@ -122,15 +122,15 @@ func (h *Host) RunTests(ctx context.Context, command []string, adapter string) (
 // changes returns what Judge would count as work, without running the tests.
 // It is nil when there is neither a baseline nor a git commit. Given no task id
 // it compares with base alone, and touches no store.
-func (h *Host) changes(ctx context.Context, options round.Options) (*result.Changes, error) {
-	referee, err := h.placedReferee()
+func (h *Host) changes(ctx context.Context, options gate.Options) (*result.Changes, error) {
+	g, err := h.gateWithoutStores()
 	if options.TaskID != "" {
-		referee, err = h.referee(ctx)
+		g, err = h.gate(ctx)
 	}
 	if err != nil {
 		return nil, err
 	}
-	r, err := referee.Open(ctx, options)
+	r, err := g.Open(ctx, options)
 	if err != nil {
 		return nil, err
 	}
@@ -138,25 +138,25 @@ func (h *Host) changes(ctx context.Context, options round.Options) (*result.Chan
 	return r.Changes(ctx), nil
 }
 
-func (h *Host) openRound(ctx context.Context, options round.Options) (*round.Round, error) {
-	referee, err := h.referee(ctx)
+func (h *Host) openRound(ctx context.Context, options gate.Options) (*gate.Round, error) {
+	g, err := h.gate(ctx)
 	if err != nil {
 		return nil, err
 	}
-	return referee.Open(ctx, options)
+	return g.Open(ctx, options)
 }
 
-// placedReferee returns a referee without stores.
-func (h *Host) placedReferee() (*round.Referee, error) {
+// gateWithoutStores returns a g without stores.
+func (h *Host) gateWithoutStores() (*gate.Gate, error) {
 	dir, err := filepath.EvalSymlinks(h.options.Dir)
 	if err != nil {
 		return nil, err
 	}
-	return &round.Referee{Reader: h.reader, Dir: dir, Root: round.FindRoot(dir), Progress: h.options.Progress}, nil
+	return &gate.Gate{Reader: h.reader, Dir: dir, Root: gate.FindRoot(dir), Progress: h.options.Progress}, nil
 }
 
-func (h *Host) referee(ctx context.Context) (*round.Referee, error) {
-	r, err := h.placedReferee()
+func (h *Host) gate(ctx context.Context) (*gate.Gate, error) {
+	r, err := h.gateWithoutStores()
 	if err == nil {
 		r.StateDir, err = store.StateDir()
 	}

@@ -10,7 +10,7 @@ import (
 	"strings"
 
 	"github.com/verdict/verdict/core/internal/config"
-	"github.com/verdict/verdict/core/internal/host"
+	"github.com/verdict/verdict/core/internal/plugin"
 	"github.com/verdict/verdict/core/result"
 	"github.com/verdict/verdict/sdk"
 )
@@ -82,9 +82,9 @@ func (h *Host) Pin(executable string, files []string) (string, error) {
 	out := ""
 	for _, block := range h.config.Plugins {
 		var pins []config.Attribute
-		path, err := host.Executable(h.config, block)
+		path, err := plugin.Executable(h.config, block)
 		if err == nil {
-			pins, err = h.pins(path, host.OtherFiles(h.config, block))
+			pins, err = h.pins(path, plugin.OtherFiles(h.config, block))
 		}
 		if err != nil {
 			return "", fmt.Errorf("%s: cannot pin plugin %q: %w", h.config.Where("plugin", block.Name), block.Name, err)
@@ -102,7 +102,7 @@ func (h *Host) pins(executable string, files []string) (attributes []config.Attr
 		return filepath.Join(h.options.Dir, path)
 	}
 	if executable != "" {
-		digest, err := host.Digest(absolute(executable))
+		digest, err := plugin.Digest(absolute(executable))
 		if err != nil {
 			return nil, err
 		}
@@ -110,7 +110,7 @@ func (h *Host) pins(executable string, files []string) (attributes []config.Attr
 	}
 	pins := map[string]string{}
 	for _, path := range files {
-		digest, err := host.Digest(absolute(path))
+		digest, err := plugin.Digest(absolute(path))
 		if err != nil {
 			return nil, err
 		}

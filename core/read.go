@@ -4,7 +4,7 @@ import (
 	"context"
 	"io"
 
-	"github.com/verdict/verdict/core/internal/reader"
+	"github.com/verdict/verdict/core/internal/read"
 	"github.com/verdict/verdict/core/result"
 	"github.com/verdict/verdict/sdk"
 )
@@ -22,12 +22,12 @@ func (h *Host) Read(ctx context.Context, output io.Reader, options ReadOptions) 
 	if err != nil {
 		return nil, err
 	}
-	return h.reader.Read(ctx, data, reader.Options{Kinds: options.Kinds, Explain: options.Explain})
+	return h.reader.Read(ctx, data, read.Options{Kinds: options.Kinds, Explain: options.Explain})
 }
 
 // ReadStream reads many outputs at once. Each line of in is {"id": ..., "text": "..."},
 // and is answered on out, in order and as soon as it can be, by one line of JSON:
 // the id with the fields of a [result.Reading], or with "error". It returns at the end of in.
 func (h *Host) ReadStream(ctx context.Context, in io.Reader, out io.Writer, options ReadOptions) error {
-	return h.reader.Stream(ctx, in, out, reader.Options{Kinds: options.Kinds, Explain: options.Explain})
+	return h.reader.Stream(ctx, in, out, read.Options{Kinds: options.Kinds, Explain: options.Explain})
 }

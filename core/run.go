@@ -30,11 +30,11 @@ type RunOptions struct {
 // Run drives the config's agents until a round is judged PROCEED or ABORT. An
 // error is never a decision; after one, or the end of ctx, the run can be resumed.
 func (h *Host) Run(ctx context.Context, options RunOptions) (*result.Run, error) {
-	referee, err := h.referee(ctx)
+	g, err := h.gate(ctx)
 	if err != nil {
 		return nil, err
 	}
-	return loop.Run(ctx, referee, loop.Options{
+	return loop.Run(ctx, g, loop.Options{
 		TaskID: options.TaskID, Task: options.Task, Command: options.Command, Deliverables: options.Deliverables,
 		Mode: options.Mode, MaxIterations: options.MaxIterations, AllowTestEdits: options.AllowTestEdits, Resume: options.Resume,
 		FindConfig: func() string {
@@ -67,9 +67,9 @@ func (h *Host) ExecuteDecision(ctx context.Context, options ExecuteOptions) (*re
 	if err := cmp.Or(checkFraction("consensus", options.Consensus), checkFraction("threshold", options.Threshold)); err != nil {
 		return nil, err
 	}
-	referee, err := h.referee(ctx)
+	g, err := h.gate(ctx)
 	if err != nil {
 		return nil, err
 	}
-	return loop.Decide(ctx, referee, loop.Question(options))
+	return loop.Decide(ctx, g, loop.Question(options))
 }

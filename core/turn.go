@@ -5,7 +5,7 @@ import (
 	"errors"
 	"time"
 
-	"github.com/verdict/verdict/core/internal/round"
+	"github.com/verdict/verdict/core/internal/gate"
 	"github.com/verdict/verdict/core/result"
 )
 
@@ -22,31 +22,31 @@ type Turn struct {
 // StartTurn is Begin for a prompt. It keeps the baseline while work since then
 // is unapproved, and reuses the test results of an unchanged tree.
 func (h *Host) StartTurn(ctx context.Context, turn Turn) error {
-	referee, err := h.turnReferee(ctx, turn)
+	g, err := h.turnGate(ctx, turn)
 	if err != nil {
 		return err
 	}
-	return referee.StartTurn(ctx, turn.TaskID, turn.Text)
+	return g.StartTurn(ctx, turn.TaskID, turn.Text)
 }
 
 // EndTurn is Judge for an agent that wants to stop. It tolerates the failures
 // that the baseline had, and counts rounds from the prompt. It returns nil for
 // a turn that claims nothing, and either changed nothing or is still busy.
 func (h *Host) EndTurn(ctx context.Context, turn Turn) (*result.Judgement, error) {
-	referee, err := h.turnReferee(ctx, turn)
+	g, err := h.turnGate(ctx, turn)
 	if err != nil {
 		return nil, err
 	}
-	return referee.EndTurn(ctx, round.Ending{TaskID: turn.TaskID, Message: turn.Text, Busy: turn.Busy, MaxRounds: turn.MaxRounds})
+	return g.EndTurn(ctx, gate.Ending{TaskID: turn.TaskID, Message: turn.Text, Busy: turn.Busy, MaxRounds: turn.MaxRounds})
 }
 
-func (h *Host) turnReferee(ctx context.Context, turn Turn) (*round.Referee, error) {
+func (h *Host) turnGate(ctx context.Context, turn Turn) (*gate.Gate, error) {
 	if turn.TaskID == "" {
 		return nil, errors.New("a turn needs a task id")
 	}
-	referee, err := h.referee(ctx)
+	g, err := h.gate(ctx)
 	if err == nil {
-		referee.Deadline = turn.Deadline
+		g.Deadline = turn.Deadline
 	}
-	return referee, err
+	return g, err
 }

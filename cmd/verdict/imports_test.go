@@ -80,7 +80,7 @@ func TestImportRules(t *testing.T) {
 		}
 	}
 	// The rules and the plugins take only types from the config and the SDK.
-	for _, pure := range []string{"core/internal/ladder", "core/internal/findings", "core/internal/testlog", "core/internal/judge", "plugins"} {
+	for _, pure := range []string{"core/internal/read/ladder", "core/internal/read/findings", "core/internal/read/testlog", "core/internal/gate/rules", "plugins"} {
 		if imports[pure] == nil {
 			t.Errorf("there is no package %s", pure)
 		}

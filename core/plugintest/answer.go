@@ -7,18 +7,18 @@ import (
 	"strings"
 	"time"
 
-	"github.com/verdict/verdict/core/internal/document"
-	"github.com/verdict/verdict/core/internal/reader"
+	"github.com/verdict/verdict/core/internal/read"
+	"github.com/verdict/verdict/core/internal/text"
 	"github.com/verdict/verdict/core/result"
 	"github.com/verdict/verdict/sdk"
 )
 
 // answer gives the input to the reader's plugins, and writes the outcome as a
 // fixture's "want" has it.
-func answer(ctx context.Context, r *reader.Reader, input []byte) (string, error) {
+func answer(ctx context.Context, r *read.Reader, input []byte) (string, error) {
 	var out strings.Builder
 	if len(r.Config.Envelopes) > 0 {
-		text, err := document.Decode(input)
+		text, err := text.Decode(input)
 		if err != nil {
 			return "", err
 		}
@@ -29,7 +29,7 @@ func answer(ctx context.Context, r *reader.Reader, input []byte) (string, error)
 		writeMessage(&out, message)
 	}
 	if patterns := slices.Concat(r.Config.Used(sdk.Confidence), r.Config.Used(sdk.Decision), r.Config.Formats); len(patterns) > 0 {
-		reading, err := r.Read(ctx, input, reader.Options{Explain: true})
+		reading, err := r.Read(ctx, input, read.Options{Explain: true})
 		if err != nil {
 			return "", err
 		}

@@ -9,8 +9,9 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/verdict/verdict/core/internal/document"
-	"github.com/verdict/verdict/core/internal/reader"
+	"github.com/verdict/verdict/core/internal/read"
+	"github.com/verdict/verdict/core/internal/read/document"
+	"github.com/verdict/verdict/core/internal/text"
 	"github.com/verdict/verdict/sdk"
 )
 
@@ -67,7 +68,7 @@ func strangers() []sample {
 
 // variants changes a fixture's input in the ways that upset offsets and parsers.
 func variants(path string, input []byte) []sample {
-	text, _ := document.Decode(input)
+	text, _ := text.Decode(input)
 	samples := []sample{
 		{path, text},
 		{path + " twice", text + text},
@@ -81,7 +82,7 @@ func variants(path string, input []byte) []sample {
 	return samples
 }
 
-func conduct(ctx context.Context, r *reader.Reader, info sdk.Info, own []sample) error {
+func conduct(ctx context.Context, r *read.Reader, info sdk.Info, own []sample) error {
 	for _, s := range strangers() {
 		_, err := ask(ctx, r, info, s.text)
 		if err == nil && info.Kind == sdk.Tests {
@@ -113,7 +114,7 @@ func conduct(ctx context.Context, r *reader.Reader, info sdk.Info, own []sample)
 }
 
 // ask returns the plugin's own reply, once the host has checked it.
-func ask(ctx context.Context, r *reader.Reader, info sdk.Info, text string) (any, error) {
+func ask(ctx context.Context, r *read.Reader, info sdk.Info, text string) (any, error) {
 	switch info.Kind {
 	case sdk.Tests:
 		return r.Host.Parse(ctx, text, r.Config.Adapters)

@@ -16,8 +16,8 @@ import (
 	"github.com/hashicorp/go-hclog"
 
 	"github.com/verdict/verdict/core/internal/config"
-	"github.com/verdict/verdict/core/internal/host"
-	"github.com/verdict/verdict/core/internal/reader"
+	"github.com/verdict/verdict/core/internal/plugin"
+	"github.com/verdict/verdict/core/internal/read"
 	"github.com/verdict/verdict/sdk"
 )
 
@@ -36,7 +36,7 @@ type Options struct {
 
 // Subject is the plugins under test. It holds no process between calls.
 type Subject struct {
-	host  host.Options
+	host  plugin.Options
 	infos []sdk.Info
 	block string // the plugin block made up for a command, with its dot
 }
@@ -51,7 +51,7 @@ func Open(ctx context.Context, options Options) (*Subject, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := &Subject{host: host.Options{Config: cfg, Bundled: options.Plugins}}
+	s := &Subject{host: plugin.Options{Config: cfg, Bundled: options.Plugins}}
 	if options.Log != nil {
 		s.host.Logger = hclog.New(&hclog.LoggerOptions{Level: level, Output: options.Log, DisableTime: true})
 	}
@@ -59,7 +59,7 @@ func Open(ctx context.Context, options Options) (*Subject, error) {
 		name := strings.ReplaceAll(filepath.Base(options.Command[0]), ".", "-")
 		cfg.Plugins, s.block = []*config.Plugin{{Name: name, Command: options.Command}}, name+"."
 	}
-	h := host.New(s.host)
+	h := plugin.New(s.host)
 	defer h.Close()
 	if s.infos, err = h.List(ctx); err != nil {
 		return nil, err
@@ -113,7 +113,7 @@ func (s *Subject) named(names []string) ([]sdk.Info, error) {
 func shortName(name string) string { return name[strings.IndexByte(name, '.')+1:] }
 
 // reader returns a reader whose config names only these plugins. A weak rung stays weak.
-func (s *Subject) reader(infos []sdk.Info) *reader.Reader {
+func (s *Subject) reader(infos []sdk.Info) *read.Reader {
 	options, cfg := s.host, *s.host.Config
 	cfg.Confidence, cfg.Decision, cfg.Formats, cfg.Adapters, cfg.Envelopes = config.Ladder{}, config.Ladder{}, nil, nil, nil
 	for _, info := range infos {
@@ -127,5 +127,5 @@ func (s *Subject) reader(infos []sdk.Info) *reader.Reader {
 		*list = append(*list, info.Name)
 	}
 	options.Config = &cfg
-	return &reader.Reader{Config: &cfg, Host: host.New(options)}
+	return &read.Reader{Config: &cfg, Host: plugin.New(options)}
 }

@@ -12,7 +12,7 @@ import (
 
 	"github.com/hashicorp/hcl/v2"
 
-	"github.com/verdict/verdict/core/internal/document"
+	"github.com/verdict/verdict/core/internal/text"
 )
 
 // The defaults are written in HCL and compiled to Go, because parsing them would
@@ -87,7 +87,7 @@ func Parse(dir, path string, source []byte) (*Config, error) {
 	if rel, err := filepath.Rel(dir, path); err == nil && len(rel) < len(path) {
 		name = rel
 	}
-	text, err := document.Decode(source)
+	text, err := text.Decode(source)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}

@@ -8,9 +8,9 @@ import (
 	"time"
 
 	"github.com/verdict/verdict/core/internal/config"
-	"github.com/verdict/verdict/core/internal/feedback"
-	"github.com/verdict/verdict/core/internal/judge"
+	"github.com/verdict/verdict/core/internal/gate/rules"
 	"github.com/verdict/verdict/core/internal/loop/prompt"
+	"github.com/verdict/verdict/core/internal/report"
 	"github.com/verdict/verdict/core/result"
 	"github.com/verdict/verdict/sdk"
 )
@@ -25,7 +25,7 @@ func (u *unavailable) Error() string { return u.message }
 
 // ask gets an agent's answer. An agent that fails is no error: its answer says
 // so. heard is how many stored results are too old to be a remote agent's answer.
-func (r *run) ask(ctx context.Context, a *config.Agent, data prompt.Data, heard int) (answer judge.Answer, err error) {
+func (r *run) ask(ctx context.Context, a *config.Agent, data prompt.Data, heard int) (answer rules.Answer, err error) {
 	if a.Remote {
 		answer, err = r.await(ctx, a, heard)
 	} else {
@@ -37,11 +37,11 @@ func (r *run) ask(ctx context.Context, a *config.Agent, data prompt.Data, heard 
 	return answer, err
 }
 
-func (r *run) askTwice(ctx context.Context, a *config.Agent, data prompt.Data) (judge.Answer, error) {
+func (r *run) askTwice(ctx context.Context, a *config.Agent, data prompt.Data) (rules.Answer, error) {
 	data.Agent = a.Name
 	text, err := prompt.Write(a.Role, a.Prompt, data)
 	if err != nil {
-		return judge.Answer{}, fmt.Errorf("%s: %w", r.cfg.Where("agent", a.Role, a.Name, "prompt"), err)
+		return rules.Answer{}, fmt.Errorf("%s: %w", r.cfg.Where("agent", a.Role, a.Name, "prompt"), err)
 	}
 	first, err := r.callWithinQuota(ctx, a, text)
 	problem := unreadable(first)
@@ -51,7 +51,7 @@ func (r *run) askTwice(ctx context.Context, a *config.Agent, data prompt.Data) (
 	r.news("warning", "asking %s %s again: %s", a.Role, a.Name, problem)
 	said := ""
 	if first.Reading != nil {
-		said = feedback.Clip(first.Reading.Text, 8000, 200)
+		said = report.Clip(first.Reading.Text, 8000, 200)
 	}
 	if text, err = prompt.Again(a.Role, text, said, problem); err != nil {
 		return first, err
@@ -63,7 +63,7 @@ func (r *run) askTwice(ctx context.Context, a *config.Agent, data prompt.Data) (
 
 // unreadable says what an answer lacks, or "". An implementer need not say
 // anything, since its work is judged on the evidence.
-func unreadable(a judge.Answer) string {
+func unreadable(a rules.Answer) string {
 	switch reading := a.Reading; {
 	case a.Failure != "" || a.Role == config.Implementer:
 	case reading == nil:
@@ -104,7 +104,7 @@ func keepVeto(first, second *result.Reading) *result.Reading {
 const firstPause, longestPause = time.Second, 5 * time.Minute
 
 // callWithinQuota calls an agent until it has quota, or quota_wait is used up.
-func (r *run) callWithinQuota(ctx context.Context, a *config.Agent, text string) (judge.Answer, error) {
+func (r *run) callWithinQuota(ctx context.Context, a *config.Agent, text string) (rules.Answer, error) {
 	left := r.cfg.Loop.QuotaWait
 	for backOff := firstPause; ; backOff = min(2*backOff, longestPause) {
 		answer, err := r.call(ctx, a, text)
@@ -112,7 +112,7 @@ func (r *run) callWithinQuota(ctx context.Context, a *config.Agent, text string)
 			return answer, err
 		}
 		fault := answer.Reading.AgentError
-		said := feedback.Clip(fault.Message, 200, 1)
+		said := report.Clip(fault.Message, 200, 1)
 		switch sdk.AgentErrorKind(fault.Kind) {
 		case sdk.SignIn:
 			return answer, &unavailable{message: fmt.Sprintf("%s %s is not signed in (%s): sign in", a.Role, a.Name, said)}

@@ -5,10 +5,9 @@ import (
 	"math"
 	"strings"
 
-	"github.com/verdict/verdict/core/internal/audit"
 	"github.com/verdict/verdict/core/internal/config"
-	"github.com/verdict/verdict/core/internal/feedback"
 	"github.com/verdict/verdict/core/internal/loop/prompt"
+	"github.com/verdict/verdict/core/internal/report"
 	"github.com/verdict/verdict/core/result"
 )
 
@@ -19,7 +18,7 @@ func (r *run) briefing() prompt.Data {
 		Deliverables: r.state.Deliverables, AllowTestEdits: r.state.AllowTestEdits || r.cfg.Gate.AllowTestEdits,
 	}
 	if r.last != nil {
-		data.Feedback = feedback.Text(r.last)
+		data.Feedback = report.Brief(r.last)
 	}
 	return data
 }
@@ -43,7 +42,7 @@ func (r *run) reviewBriefing(j *result.Judgement) prompt.Data {
 // ownerBriefing adds the reviews, the debt and the audit.
 func (r *run) ownerBriefing(j *result.Judgement, history *result.Audit) prompt.Data {
 	data := r.reviewBriefing(j)
-	data.Threshold, data.Audit = score(r.state.Consensus), audit.Insights(history)
+	data.Threshold, data.Audit = score(r.state.Consensus), report.Insights(history)
 	if mean := j.Feedback.ConsensusAverage; mean != nil {
 		data.Consensus = score(*mean)
 	}
@@ -53,7 +52,7 @@ func (r *run) ownerBriefing(j *result.Judgement, history *result.Audit) prompt.D
 		}
 	}
 	data.Problems = lines(j.Reasons, func(r result.Reason) string { return r.Message })
-	data.Debt = lines(audit.Debt(j.Feedback.Findings), finding)
+	data.Debt = lines(report.Debt(j.Feedback.Findings), finding)
 	return data
 }
 
@@ -62,7 +61,7 @@ func review(name string, reading *result.Reading) string {
 }
 
 func finding(f result.Finding) string {
-	return fmt.Sprintf("%s: %s%s", f.Severity, f.Text, feedback.Place(f.File, f.FileLine))
+	return fmt.Sprintf("%s: %s%s", f.Severity, f.Text, report.Place(f.File, f.FileLine))
 }
 
 // score rounds down, so that a miss never looks like the threshold.
@@ -80,4 +79,4 @@ func lines[T any](items []T, write func(T) string) (all []string) {
 	return all
 }
 
-func line(text string) string { return feedback.Clip(strings.Join(strings.Fields(text), " "), 600, 1) }
+func line(text string) string { return report.Clip(strings.Join(strings.Fields(text), " "), 600, 1) }

@@ -9,13 +9,14 @@ import (
 	"strings"
 	"time"
 
-	"github.com/verdict/verdict/core/internal/audit"
-	"github.com/verdict/verdict/core/internal/command"
 	"github.com/verdict/verdict/core/internal/config"
-	"github.com/verdict/verdict/core/internal/document"
-	"github.com/verdict/verdict/core/internal/feedback"
-	"github.com/verdict/verdict/core/internal/judge"
-	"github.com/verdict/verdict/core/internal/reader"
+	"github.com/verdict/verdict/core/internal/gate/rules"
+	"github.com/verdict/verdict/core/internal/process"
+	"github.com/verdict/verdict/core/internal/read"
+	"github.com/verdict/verdict/core/internal/read/document"
+	"github.com/verdict/verdict/core/internal/report"
+	"github.com/verdict/verdict/core/internal/store/record"
+	"github.com/verdict/verdict/core/internal/text"
 	"github.com/verdict/verdict/core/result"
 	"github.com/verdict/verdict/sdk"
 )
@@ -32,9 +33,9 @@ func (r *run) timeout(a *config.Agent) time.Duration {
 
 // execute runs one of an agent's commands. failure says why it did not end
 // well, and the result is nil if it did not start.
-func (r *run) execute(ctx context.Context, a *config.Agent, argv []string, stdin string) (ended *command.Result, failure string) {
-	ended, err := command.Run(ctx, command.Spec{
-		Argv: argv, Dir: r.referee.Root, Stdin: stdin, Timeout: r.timeout(a), Limit: r.cfg.InputLimit(),
+func (r *run) execute(ctx context.Context, a *config.Agent, argv []string, stdin string) (ended *process.Result, failure string) {
+	ended, err := process.Run(ctx, process.Spec{
+		Argv: argv, Dir: r.gate.Root, Stdin: stdin, Timeout: r.timeout(a), Limit: r.cfg.InputLimit(),
 		Env: []string{"VERDICT_TASK_ID=" + r.id, "VERDICT_AGENT_ID=" + a.Name, "VERDICT_ITERATION=" + strconv.Itoa(r.iteration)},
 	})
 	switch {
@@ -52,7 +53,7 @@ func (r *run) execute(ctx context.Context, a *config.Agent, argv []string, stdin
 		failure = fmt.Sprintf("it exited with status %d", ended.ExitCode)
 	}
 	if line := lastLine(ended.Stderr); len(line) > 0 {
-		failure += ": " + feedback.Clip(strings.ToValidUTF8(string(line), ""), 300, 1)
+		failure += ": " + report.Clip(strings.ToValidUTF8(string(line), ""), 300, 1)
 	}
 	return ended, failure
 }
@@ -63,8 +64,8 @@ func lastLine(text []byte) []byte {
 }
 
 // call runs an agent's command once, reads what it printed, and records the cost.
-func (r *run) call(ctx context.Context, a *config.Agent, prompt string) (answer judge.Answer, err error) {
-	answer = judge.Answer{Role: a.Role, Name: a.Name}
+func (r *run) call(ctx context.Context, a *config.Agent, prompt string) (answer rules.Answer, err error) {
+	answer = rules.Answer{Role: a.Role, Name: a.Name}
 	if spent := r.overBudget(); spent != "" {
 		answer.Failure = "it was not asked, since " + spent
 		return answer, nil
@@ -82,21 +83,21 @@ func (r *run) call(ctx context.Context, a *config.Agent, prompt string) (answer 
 			return answer, fmt.Errorf("reading %s %s: %w", a.Role, a.Name, err)
 		}
 	}
-	call := audit.Call{Baseline: r.state.Baseline}
+	call := record.Call{Baseline: r.state.Baseline}
 	if reading := answer.Reading; reading != nil {
 		call.Envelope = reading.Envelope
 		if fault := reading.AgentError; fault != nil && ended.TimedOut {
 			reading.AgentError = nil
 		} else if fault != nil && failure != "" {
-			answer.Failure = fmt.Sprintf("%s (%s)", feedback.Clip(fault.Message, 300, 1), fault.Kind)
+			answer.Failure = fmt.Sprintf("%s (%s)", report.Clip(fault.Message, 300, 1), fault.Kind)
 		}
 	}
 	r.charge(a, call, answer.Failure == "" && answer.Reading != nil && answer.Reading.AgentError == nil)
-	return answer, record(ctx, r, a.Name, call)
+	return answer, save(ctx, r, a.Name, call)
 }
 
 // charge adds a call to the run's total. answered says that it ended well, and so should have a cost.
-func (r *run) charge(a *config.Agent, call audit.Call, answered bool) {
+func (r *run) charge(a *config.Agent, call record.Call, answered bool) {
 	r.mu.Lock()
 	call.AddTo(&r.usage)
 	warn := r.cfg.Loop.MaxCost != nil && answered && !r.free[a] && (call.Envelope == nil || call.Envelope.Cost == nil)
@@ -109,7 +110,7 @@ func (r *run) charge(a *config.Agent, call audit.Call, answered bool) {
 
 // hear reads a command's answer. If it has none, the reason may be on stderr,
 // where Gemini CLI puts its errors.
-func (r *run) hear(ctx context.Context, ended *command.Result, prompt string) (*result.Reading, error) {
+func (r *run) hear(ctx context.Context, ended *process.Result, prompt string) (*result.Reading, error) {
 	reading, err := r.readAnswer(ctx, ended.Stdout, prompt)
 	explained := reading != nil && (ended.ExitCode == 0 || (reading.AgentError != nil && reading.AgentError.Kind != string(sdk.Incomplete)))
 	if err != nil || explained {
@@ -133,15 +134,15 @@ func (r *run) hear(ctx context.Context, ended *command.Result, prompt string) (*
 
 // read returns nil for output that is empty or no text. A failed plugin is an error.
 func (r *run) read(ctx context.Context, output []byte, kinds []sdk.Kind) (*result.Reading, error) {
-	reading, err := r.referee.Reader.Read(ctx, output, reader.Options{Kinds: kinds})
-	if err != nil && (errors.Is(err, reader.ErrEmpty) || !isText(output)) {
+	reading, err := r.gate.Reader.Read(ctx, output, read.Options{Kinds: kinds})
+	if err != nil && (errors.Is(err, read.ErrEmpty) || !isText(output)) {
 		return nil, ctx.Err()
 	}
 	return reading, err
 }
 
 func isText(output []byte) bool {
-	text, err := document.Decode(output)
+	text, err := text.Decode(output)
 	if err == nil {
 		_, err = document.Parse(text)
 	}

@@ -8,13 +8,13 @@ import (
 	"slices"
 	"time"
 
-	"github.com/verdict/verdict/core/internal/audit"
-	"github.com/verdict/verdict/core/internal/compat"
+	"github.com/verdict/verdict/core/internal/cfn"
 	"github.com/verdict/verdict/core/internal/config"
-	"github.com/verdict/verdict/core/internal/history"
-	"github.com/verdict/verdict/core/internal/judge"
+	"github.com/verdict/verdict/core/internal/gate"
+	"github.com/verdict/verdict/core/internal/gate/rules"
 	"github.com/verdict/verdict/core/internal/loop/prompt"
-	"github.com/verdict/verdict/core/internal/round"
+	"github.com/verdict/verdict/core/internal/report"
+	"github.com/verdict/verdict/core/internal/store/record"
 	"github.com/verdict/verdict/core/result"
 )
 
@@ -28,8 +28,8 @@ type Question struct {
 
 // Decide asks the configured owner, holds its answer to the threshold and the
 // round limit, and records the decision. An owner that fails is ABORT.
-func Decide(ctx context.Context, referee *round.Referee, q Question) (*result.ExecutedDecision, error) {
-	r := newRun(referee, q.TaskID)
+func Decide(ctx context.Context, g *gate.Gate, q Question) (*result.ExecutedDecision, error) {
+	r := newRun(g, q.TaskID)
 	cfg := *r.cfg
 	cfg.Timeouts.Owner = cmp.Or(q.Timeout, cfg.Timeouts.Owner)
 	cfg.Loop = config.Loop{QuotaWait: min(cfg.Loop.QuotaWait, cfg.Timeouts.Owner)} // the script is waiting
@@ -43,7 +43,7 @@ func Decide(ctx context.Context, referee *round.Referee, q Question) (*result.Ex
 	}
 	owner := *owners[0]
 	owner.Name = q.AgentID
-	trail, err := audit.Load(ctx, referee.Store, r.id)
+	trail, err := report.Load(ctx, g.Store, r.id)
 	if err != nil {
 		return nil, err
 	}
@@ -53,15 +53,15 @@ func Decide(ctx context.Context, referee *round.Referee, q Question) (*result.Ex
 	if _, ok := errors.AsType[*unavailable](err); err != nil && !ok {
 		return nil, err
 	}
-	d := audit.Decision{Answer: result.ExecutedDecision{
+	d := record.Decision{Answer: result.ExecutedDecision{
 		Iteration: q.Iteration, Consensus: q.Consensus, Threshold: q.Threshold, Timestamp: time.Now().Unix(),
-		AuditAnalysis: audit.Overview(shown), AgentPerformanceObservations: audit.Performance(shown),
+		AuditAnalysis: report.Overview(shown), AgentPerformanceObservations: report.Performance(shown),
 		AuditRecordsAnalyzed: shown.Records, AuditInformed: shown.Records > 0,
 	}}
 	if rule(&d, answer, q, data.Problems); d.Answer.Decision == result.Proceed {
 		d.Debt = debt
 	}
-	if err := record(ctx, r, owner.Name, d); err != nil {
+	if err := save(ctx, r, owner.Name, d); err != nil {
 		return nil, err
 	}
 	return &d.Answer, nil
@@ -69,11 +69,11 @@ func Decide(ctx context.Context, referee *round.Referee, q Question) (*result.Ex
 
 // questionBriefing takes the task, and the round's judgement and reviews, from
 // what the script has stored since the task was last begun.
-func (r *run) questionBriefing(q Question, trail *audit.Trail, shown *result.Audit) (prompt.Data, []result.Finding) {
+func (r *run) questionBriefing(q Question, trail *report.Trail, shown *result.Audit) (prompt.Data, []result.Finding) {
 	if shown.Task.Task != nil {
 		r.state.Task = *shown.Task.Task
 	}
-	var begun history.Baseline
+	var begun record.Baseline
 	for _, e := range trail.Baselines {
 		begun, r.state.Deliverables = e.Value, e.Value.Deliverables
 	}
@@ -86,7 +86,7 @@ func (r *run) questionBriefing(q Question, trail *audit.Trail, shown *result.Aud
 		}
 	}
 	data := r.briefing()
-	data.Consensus, data.Threshold, data.Audit = score(q.Consensus), score(q.Threshold), audit.Insights(shown)
+	data.Consensus, data.Threshold, data.Audit = score(q.Consensus), score(q.Threshold), report.Insights(shown)
 	seen := map[string]bool{}
 	for _, e := range slices.Backward(trail.Results[trail.Stale:]) {
 		if reading := e.Value.Reading; e.Round == q.Iteration && e.Value.Role == config.Reviewer && reading != nil && !seen[e.Agent] {
@@ -96,7 +96,7 @@ func (r *run) questionBriefing(q Question, trail *audit.Trail, shown *result.Aud
 			}
 		}
 	}
-	debt := audit.Debt(findings)
+	debt := report.Debt(findings)
 	data.Debt = lines(debt, finding)
 	critical := slices.DeleteFunc(slices.Clone(findings), func(f result.Finding) bool { return f.Severity != result.Critical })
 	data.Problems = append(lines(problems, line), lines(critical, finding)...)
@@ -105,14 +105,14 @@ func (r *run) questionBriefing(q Question, trail *audit.Trail, shown *result.Aud
 
 // rule fills in the decision. What the owner said goes through judge's own check.
 // It cannot overrule the problems that are stored for the round.
-func rule(d *audit.Decision, answer judge.Answer, q Question, problems []string) {
+func rule(d *record.Decision, answer rules.Answer, q Question, problems []string) {
 	out := &d.Answer
-	j, _ := judge.Decide(&judge.Evidence{Answers: []judge.Answer{answer}})
+	j, _ := rules.Decide(&rules.Evidence{Answers: []rules.Answer{answer}})
 	if failure := j.Agents[0].Failure; failure != nil {
 		d.Failed, out.Decision, out.Reasoning = true, result.Abort, "The product owner gave no decision: "+*failure
 		return
 	}
-	said, _ := compat.Decision("", answer.Reading, false) // only a strict reading fails
+	said, _ := cfn.Decision("", answer.Reading, false) // only a strict reading fails
 	out.Decision, out.Reasoning, out.Confidence = said.Decision, said.Reasoning, said.Confidence
 	out.AuditAnalysis = cmp.Or(said.AuditAnalysis, out.AuditAnalysis)
 	out.AgentPerformanceObservations = cmp.Or(said.AgentPerformanceObservations, out.AgentPerformanceObservations)
@@ -120,7 +120,7 @@ func rule(d *audit.Decision, answer judge.Answer, q Question, problems []string)
 		out.Decision, out.Reasoning = to, fmt.Sprintf("Override %s → %s: %s. %s", out.Decision, to, why, out.Reasoning)
 	}
 	check := j.Checks[slices.IndexFunc(j.Checks, func(c result.Check) bool { return c.Name == "owner" })]
-	switch _, meets := judge.MeanMeets([]float64{q.Consensus}, q.Threshold); {
+	switch _, meets := rules.MeanMeets([]float64{q.Consensus}, q.Threshold); {
 	case j.Decision == result.Abort:
 		out.Decision = result.Abort
 	case said.Objection != nil:

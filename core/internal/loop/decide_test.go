@@ -31,7 +31,7 @@ func TestDecide(t *testing.T) {
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			p := newProject(t).owner(c.owner)
-			got, err := Decide(t.Context(), p.referee(), Question{
+			got, err := Decide(t.Context(), p.gate(), Question{
 				TaskID: p.id(), AgentID: "boss", Consensus: c.consensus, Threshold: 0.9, Iteration: c.iteration, MaxIterations: 3, Timeout: 3 * time.Second,
 			})
 			p.must(err)

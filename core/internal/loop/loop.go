@@ -12,11 +12,11 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/verdict/verdict/core/internal/audit"
 	"github.com/verdict/verdict/core/internal/config"
-	"github.com/verdict/verdict/core/internal/history"
-	"github.com/verdict/verdict/core/internal/round"
+	"github.com/verdict/verdict/core/internal/gate"
+	"github.com/verdict/verdict/core/internal/report"
 	"github.com/verdict/verdict/core/internal/store"
+	"github.com/verdict/verdict/core/internal/store/record"
 	"github.com/verdict/verdict/core/result"
 )
 
@@ -36,7 +36,7 @@ type Options struct {
 
 // run is one run in progress.
 type run struct {
-	referee *round.Referee
+	gate    *gate.Gate
 	cfg     *config.Config // as it was loaded at the start
 	swarm   store.Swarm    // nil unless the store is Redis
 	id      string
@@ -44,8 +44,8 @@ type run struct {
 	show    func(result.Progress) // may be nil
 	started time.Time
 
-	state     audit.Run
-	baseline  *history.Baseline
+	state     record.Run
+	baseline  *record.Baseline
 	iteration int
 	limit     int               // on iteration
 	last      *result.Judgement // of the round before
@@ -56,25 +56,25 @@ type run struct {
 	free  map[*config.Agent]bool // the agents that are known to report no cost
 }
 
-func newRun(referee *round.Referee, id string) *run {
-	own := *referee
-	r := &run{referee: &own, cfg: referee.Reader.Config, id: id, show: referee.Progress, started: time.Now(), free: map[*config.Agent]bool{}}
-	r.swarm, _ = referee.Store.(store.Swarm)
+func newRun(g *gate.Gate, id string) *run {
+	own := *g
+	r := &run{gate: &own, cfg: g.Reader.Config, id: id, show: g.Progress, started: time.Now(), free: map[*config.Agent]bool{}}
+	r.swarm, _ = g.Store.(store.Swarm)
 	own.Progress = r.progress
 	return r
 }
 
 // Run runs the loop to PROCEED or ABORT. After an error it can be resumed.
-func Run(ctx context.Context, referee *round.Referee, options Options) (*result.Run, error) {
+func Run(ctx context.Context, g *gate.Gate, options Options) (*result.Run, error) {
 	if options.TaskID == "" {
-		options.TaskID = round.DefaultTask(referee.Root)
+		options.TaskID = gate.DefaultTask(g.Root)
 	}
-	r := newRun(referee, options.TaskID)
+	r := newRun(g, options.TaskID)
 	r.options = options
 	if err := r.check(); err != nil {
 		return nil, err
 	}
-	unlock, err := lockRun(referee.StateDir, r.id, referee.Root)
+	unlock, err := lockRun(g.StateDir, r.id, g.Root)
 	if err != nil {
 		return nil, err
 	}
@@ -93,13 +93,13 @@ func Run(ctx context.Context, referee *round.Referee, options Options) (*result.
 	}
 	out := &result.Run{Judgement: *r.last, Rounds: r.iteration, Usage: r.usage, DurationMs: time.Since(r.started).Milliseconds(), Debt: []result.Finding{}}
 	if r.last.Decision == result.Proceed {
-		out.Debt = audit.Debt(r.last.Feedback.Findings)
+		out.Debt = report.Debt(r.last.Feedback.Findings)
 	}
 	return out, nil
 }
 
 func (r *run) resumeCommand() string {
-	if r.id == round.DefaultTask(r.referee.Root) {
+	if r.id == gate.DefaultTask(r.gate.Root) {
 		return "verdict run --resume"
 	}
 	return "verdict run --resume --task-id " + r.id
@@ -110,8 +110,8 @@ func (r *run) agents(role string) []*config.Agent {
 }
 
 // record stores a value with the round in progress.
-func record[T history.Value](ctx context.Context, r *run, agent string, value T) error {
-	return history.Append(ctx, r.referee.Store, r.id, history.Entry[T]{Round: r.iteration, Agent: agent, Value: value})
+func save[T record.Value](ctx context.Context, r *run, agent string, value T) error {
+	return store.Append(ctx, r.gate.Store, r.id, record.Entry[T]{Round: r.iteration, Agent: agent, Value: value})
 }
 
 func (r *run) progress(step result.Progress) {
@@ -135,7 +135,7 @@ func (r *run) news(stage, format string, args ...any) {
 // scripts, and only then marks the round as done.
 func (r *run) conclude(ctx context.Context, j *result.Judgement) error {
 	if spent := r.overBudget(); spent != "" && j.Decision != result.Proceed {
-		trail, err := audit.Load(ctx, r.referee.Store, r.id)
+		trail, err := report.Load(ctx, r.gate.Store, r.id)
 		if err != nil {
 			return err
 		}
@@ -143,7 +143,7 @@ func (r *run) conclude(ctx context.Context, j *result.Judgement) error {
 		j.Reasons = append(j.Reasons, result.Reason{Code: "max_cost", Message: spent, Fix: "look at the work so far, or raise max_cost and start a new run"})
 		if e := trail.Judged(j.Feedback.Timestamp); e != nil {
 			e.Value.Judgement = j
-			if err := record(ctx, r, "", e.Value); err != nil {
+			if err := save(ctx, r, "", e.Value); err != nil {
 				return err
 			}
 		}
@@ -155,7 +155,7 @@ func (r *run) conclude(ctx context.Context, j *result.Judgement) error {
 		}
 	}
 	r.last, r.state.Judged = j, j.Feedback.Timestamp
-	if err := record(ctx, r, "", r.state); err != nil {
+	if err := save(ctx, r, "", r.state); err != nil {
 		return err
 	}
 	r.news(string(j.Decision), "%s", strings.Join(j.Feedback.Reasons, "; "))

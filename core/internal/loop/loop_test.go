@@ -11,9 +11,9 @@ import (
 	"testing"
 	"time"
 
-	"github.com/verdict/verdict/core/internal/audit"
 	"github.com/verdict/verdict/core/internal/config"
-	"github.com/verdict/verdict/core/internal/round"
+	"github.com/verdict/verdict/core/internal/gate"
+	"github.com/verdict/verdict/core/internal/report"
 	"github.com/verdict/verdict/core/result"
 )
 
@@ -203,7 +203,7 @@ func TestMaxCost(t *testing.T) {
 		p.want(Options{}, "ABORT 3 tests_failed max_cost")
 		p.want(Options{Resume: true}, "ABORT 3 tests_failed max_cost")
 		p.wantCalls("coder", 3)
-		trail, err := audit.Load(t.Context(), p.open(""), p.id())
+		trail, err := report.Load(t.Context(), p.open(""), p.id())
 		if p.must(err); *trail.Decision != result.Abort {
 			t.Errorf("the store has %s, want ABORT", *trail.Decision)
 		}
@@ -244,7 +244,7 @@ func TestInterruptAndResume(t *testing.T) {
 
 	p.wantError(Options{Resume: true}, "is already being run")
 	p.wantError(Options{TaskID: "other"}, "another task is being run in")
-	if err := WithoutRuns(p.referee().StateDir, nil); err == nil {
+	if err := WithoutRuns(p.gate().StateDir, nil); err == nil {
 		t.Error("a run in progress was not noticed")
 	}
 
@@ -279,7 +279,7 @@ func TestAReplacedBaselineStopsTheRun(t *testing.T) {
 	p := newProject(t).coder(`until [ -e "$OUT/begun" ]; do sleep 0.05; done; ` + fixes)
 	wait := p.start(t.Context(), Options{})
 	p.until("the agent works", func() bool { return p.reached(1, "implementer") })
-	_, err := p.referee().Begin(t.Context(), round.BeginOptions{})
+	_, err := p.gate().Begin(t.Context(), gate.BeginOptions{})
 	p.write("begun", "")
 	p.must(err)
 	if _, err := wait(); err == nil || !strings.Contains(err.Error(), "was replaced") {

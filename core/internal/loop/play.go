@@ -8,11 +8,12 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"github.com/verdict/verdict/core/internal/audit"
 	"github.com/verdict/verdict/core/internal/config"
-	"github.com/verdict/verdict/core/internal/history"
-	"github.com/verdict/verdict/core/internal/judge"
-	"github.com/verdict/verdict/core/internal/round"
+	"github.com/verdict/verdict/core/internal/gate"
+	"github.com/verdict/verdict/core/internal/gate/rules"
+	"github.com/verdict/verdict/core/internal/report"
+	"github.com/verdict/verdict/core/internal/store"
+	"github.com/verdict/verdict/core/internal/store/record"
 	"github.com/verdict/verdict/core/result"
 )
 
@@ -70,8 +71,8 @@ func (r *run) play(ctx context.Context) error {
 
 // implement has the implementers work one after another, since they share a
 // tree. One that finished this round before an interrupt is not asked again.
-func (r *run) implement(ctx context.Context) (answers []judge.Answer, err error) {
-	reports, err := history.List[audit.Report](ctx, r.referee.Store, r.id)
+func (r *run) implement(ctx context.Context) (answers []rules.Answer, err error) {
+	reports, err := store.List[record.Report](ctx, r.gate.Store, r.id)
 	if err != nil {
 		return nil, err
 	}
@@ -79,7 +80,7 @@ func (r *run) implement(ctx context.Context) (answers []judge.Answer, err error)
 		if slices.ContainsFunc(answers, gaveUp) {
 			break
 		}
-		if i := slices.IndexFunc(reports, func(e history.Entry[audit.Report]) bool {
+		if i := slices.IndexFunc(reports, func(e record.Entry[record.Report]) bool {
 			return e.Value.Baseline == r.state.Baseline && e.Round == r.iteration && e.Agent == a.Name
 		}); i >= 0 {
 			report := reports[i].Value
@@ -95,11 +96,11 @@ func (r *run) implement(ctx context.Context) (answers []judge.Answer, err error)
 		if answer.Failure != "" {
 			continue
 		}
-		report := audit.Report{Baseline: r.state.Baseline, Reading: answer.Reading, SHA256: answer.SHA256}
+		report := record.Report{Baseline: r.state.Baseline, Reading: answer.Reading, SHA256: answer.SHA256}
 		if answer.Reading != nil {
 			report.Text = answer.Reading.Text
 		}
-		if err := record(ctx, r, a.Name, report); err != nil {
+		if err := save(ctx, r, a.Name, report); err != nil {
 			return nil, err
 		}
 	}
@@ -107,20 +108,20 @@ func (r *run) implement(ctx context.Context) (answers []judge.Answer, err error)
 }
 
 // gaveUp reports whether an implementer's answer ends the run, so that no other need be paid.
-func gaveUp(answer judge.Answer) bool {
-	j, _ := judge.Decide(&judge.Evidence{Answers: []judge.Answer{answer}})
+func gaveUp(answer rules.Answer) bool {
+	j, _ := rules.Decide(&rules.Evidence{Answers: []rules.Answer{answer}})
 	return j.Decision == result.Abort
 }
 
-func storedAnswer(a *config.Agent, reading *result.Reading, text, digest string) judge.Answer {
+func storedAnswer(a *config.Agent, reading *result.Reading, text, digest string) rules.Answer {
 	if reading != nil {
 		reading.Text = text
 	}
-	return judge.Answer{Role: a.Role, Name: a.Name, Reading: reading, SHA256: digest}
+	return rules.Answer{Role: a.Role, Name: a.Name, Reading: reading, SHA256: digest}
 }
 
 // review asks the reviewers side by side.
-func (r *run) review(ctx context.Context, opened *round.Round, heard int) error {
+func (r *run) review(ctx context.Context, opened *gate.Round, heard int) error {
 	reviewers := r.agents(config.Reviewer)
 	if err := r.signalGate(ctx, reviewers); err != nil || len(reviewers) == 0 {
 		return err
@@ -131,7 +132,7 @@ func (r *run) review(ctx context.Context, opened *round.Round, heard int) error 
 	}
 	r.progress(result.Progress{Stage: config.Reviewer, Detail: strings.Join(names, ", ")})
 	briefing := r.reviewBriefing(opened.Preview())
-	answers := make([]judge.Answer, len(reviewers))
+	answers := make([]rules.Answer, len(reviewers))
 	// As many as the quorum can spare may be out of quota without stopping the run.
 	spare := 0
 	if quorum := r.cfg.Gate.Quorum; quorum != nil {
@@ -151,7 +152,7 @@ func (r *run) review(ctx context.Context, opened *round.Round, heard int) error 
 		})
 	}
 	err := group.Wait()
-	if len(remote(reviewers)) > 0 && (err != nil || slices.ContainsFunc(answers, func(a judge.Answer) bool { return a.Failure != "" })) {
+	if len(remote(reviewers)) > 0 && (err != nil || slices.ContainsFunc(answers, func(a rules.Answer) bool { return a.Failure != "" })) {
 		r.withdrawGate(ctx)
 	}
 	if err != nil {
@@ -162,18 +163,18 @@ func (r *run) review(ctx context.Context, opened *round.Round, heard int) error 
 		moved[0] += " (unless a reviewer beside it did)"
 	}
 	for _, answer := range answers {
-		answer.Meddled = moved
+		answer.ChangedDuringReview = moved
 		opened.Add(answer)
 	}
 	return err
 }
 
-func (r *run) consultOwner(ctx context.Context, opened *round.Round, heard int) error {
+func (r *run) consultOwner(ctx context.Context, opened *gate.Round, heard int) error {
 	owners := r.agents(config.Owner)
 	if len(owners) == 0 || !r.trusted() {
 		return nil
 	}
-	trail, err := audit.Load(ctx, r.referee.Store, r.id)
+	trail, err := report.Load(ctx, r.gate.Store, r.id)
 	if err != nil {
 		return err
 	}
@@ -182,7 +183,7 @@ func (r *run) consultOwner(ctx context.Context, opened *round.Round, heard int) 
 	if err != nil {
 		return err
 	}
-	answer.Meddled, err = opened.Moved(ctx)
+	answer.ChangedDuringReview, err = opened.Moved(ctx)
 	opened.Add(answer)
 	return err
 }

@@ -7,8 +7,9 @@ import (
 	"time"
 
 	"github.com/verdict/verdict/core/internal/config"
-	"github.com/verdict/verdict/core/internal/history"
-	"github.com/verdict/verdict/core/internal/judge"
+	"github.com/verdict/verdict/core/internal/gate/rules"
+	"github.com/verdict/verdict/core/internal/store"
+	"github.com/verdict/verdict/core/internal/store/record"
 	"github.com/verdict/verdict/core/result"
 )
 
@@ -68,16 +69,16 @@ func (r *run) signalGate(ctx context.Context, reviewers []*config.Agent) error {
 // heard counts the results that agents have stored. Their order, unlike the
 // clocks of many machines, says which came later.
 func (r *run) heard(ctx context.Context) (int, error) {
-	records, err := r.referee.Store.Records(ctx, r.id, history.AgentResult{}.Kind())
+	records, err := r.gate.Store.Records(ctx, r.id, record.AgentResult{}.Kind())
 	return len(records), err
 }
 
 // await waits for a remote agent's result for this round, among those stored
 // after the first heard. A signal is only the cue to look.
-func (r *run) await(ctx context.Context, a *config.Agent, heard int) (judge.Answer, error) {
-	failed := judge.Answer{Role: a.Role, Name: a.Name}
+func (r *run) await(ctx context.Context, a *config.Agent, heard int) (rules.Answer, error) {
+	failed := rules.Answer{Role: a.Role, Name: a.Name}
 	for end := time.Now().Add(r.timeout(a)); ; {
-		results, err := history.List[history.AgentResult](ctx, r.referee.Store, r.id)
+		results, err := store.List[record.AgentResult](ctx, r.gate.Store, r.id)
 		if err != nil {
 			return failed, err
 		}
@@ -99,7 +100,7 @@ func (r *run) await(ctx context.Context, a *config.Agent, heard int) (judge.Answ
 	}
 }
 
-func (r *run) sync(ctx context.Context, a *config.Agent, answer judge.Answer) (judge.Answer, error) {
+func (r *run) sync(ctx context.Context, a *config.Agent, answer rules.Answer) (rules.Answer, error) {
 	if len(a.Sync) > 0 {
 		r.progress(result.Progress{Stage: "sync", Detail: a.Name})
 		if _, failure := r.execute(ctx, a, a.Sync, ""); failure != "" {

@@ -10,9 +10,9 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/verdict/verdict/core/internal/config"
-	"github.com/verdict/verdict/core/internal/history"
-	"github.com/verdict/verdict/core/internal/reader"
+	"github.com/verdict/verdict/core/internal/read"
 	"github.com/verdict/verdict/core/internal/store"
+	"github.com/verdict/verdict/core/internal/store/record"
 	"github.com/verdict/verdict/core/internal/store/redistest"
 )
 
@@ -27,11 +27,11 @@ func (p *project) onRedis() *redistest.Server {
 // report does what process-loop3 and process-loop2 do with --task-id.
 func (p *project) report(role, name string, round int, text string) {
 	p.Helper()
-	r := p.referee()
-	reading, err := r.Reader.Read(p.Context(), []byte(text), reader.Options{})
+	r := p.gate()
+	reading, err := r.Reader.Read(p.Context(), []byte(text), read.Options{})
 	p.must(err)
-	p.must(history.Append(p.Context(), r.Store, p.id(), history.Entry[history.AgentResult]{
-		Round: round, Agent: name, Value: history.AgentResult{Role: role, Reading: reading, Text: text, SHA256: config.Digest([]byte(text))},
+	p.must(store.Append(p.Context(), r.Store, p.id(), record.Entry[record.AgentResult]{
+		Round: round, Agent: name, Value: record.AgentResult{Role: role, Reading: reading, Text: text, SHA256: config.Digest([]byte(text))},
 	}))
 	p.must(r.Store.(store.Swarm).SignalDone(p.Context(), p.id(), name, reading.Confidence.Value))
 }

@@ -14,9 +14,9 @@ import (
 	"time"
 
 	"github.com/verdict/verdict/core/internal/config"
-	"github.com/verdict/verdict/core/internal/host"
-	"github.com/verdict/verdict/core/internal/reader"
-	"github.com/verdict/verdict/core/internal/round"
+	"github.com/verdict/verdict/core/internal/gate"
+	"github.com/verdict/verdict/core/internal/plugin"
+	"github.com/verdict/verdict/core/internal/read"
 	"github.com/verdict/verdict/core/internal/store"
 	"github.com/verdict/verdict/core/result"
 	"github.com/verdict/verdict/plugins"
@@ -104,14 +104,14 @@ func (p *project) coder(script string) *project  { return p.agent("implementer",
 func (p *project) critic(script string) *project { return p.agent("reviewer", "critic", script) }
 func (p *project) owner(script string) *project  { return p.agent("owner", "po", script) }
 
-func (p *project) referee() *round.Referee {
+func (p *project) gate() *gate.Gate {
 	p.Helper()
 	cfg, err := config.Load(p.dir, "", "")
 	p.must(err)
 	p.tune(cfg)
-	plugins := host.New(host.Options{Config: cfg, Bundled: plugins.All()})
+	plugins := plugin.New(plugin.Options{Config: cfg, Bundled: plugins.All()})
 	p.Cleanup(func() { _ = plugins.Close() })
-	r := &round.Referee{Reader: &reader.Reader{Config: cfg, Host: plugins}, Dir: p.dir, Root: p.dir, Progress: func(step result.Progress) {
+	r := &gate.Gate{Reader: &read.Reader{Config: cfg, Host: plugins}, Dir: p.dir, Root: p.dir, Progress: func(step result.Progress) {
 		p.mu.Lock()
 		defer p.mu.Unlock()
 		p.steps = append(p.steps, step)
@@ -139,7 +139,7 @@ func (p *project) must(err error) {
 	}
 }
 
-func (p *project) id() string { return round.DefaultTask(p.dir) }
+func (p *project) id() string { return gate.DefaultTask(p.dir) }
 
 // start runs the loop in the background, and returns a function that waits for it.
 func (p *project) start(ctx context.Context, options Options) func() (*result.Run, error) {
@@ -149,12 +149,12 @@ func (p *project) start(ctx context.Context, options Options) func() (*result.Ru
 	if options.FindConfig == nil {
 		options.FindConfig = func() string { return config.Find(p.dir) }
 	}
-	referee, done := p.referee(), make(chan struct{})
+	g, done := p.gate(), make(chan struct{})
 	var run *result.Run
 	var err error
 	go func() {
 		defer close(done)
-		run, err = Run(ctx, referee, options)
+		run, err = Run(ctx, g, options)
 	}()
 	p.Cleanup(func() { <-done })
 	return func() (*result.Run, error) {

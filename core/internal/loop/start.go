@@ -10,9 +10,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/verdict/verdict/core/internal/audit"
 	"github.com/verdict/verdict/core/internal/config"
-	"github.com/verdict/verdict/core/internal/round"
+	"github.com/verdict/verdict/core/internal/gate"
+	"github.com/verdict/verdict/core/internal/report"
+	"github.com/verdict/verdict/core/internal/store/record"
 	"github.com/verdict/verdict/core/result"
 )
 
@@ -47,7 +48,7 @@ func (r *run) checkProgram(a *config.Agent, argv []string) error {
 	}
 	program := argv[0]
 	if strings.Contains(program, "/") && !filepath.IsAbs(program) {
-		program = filepath.Join(r.referee.Root, program)
+		program = filepath.Join(r.gate.Root, program)
 	}
 	if _, err := exec.LookPath(program); err != nil {
 		fix := "install it, put it on PATH, or make it executable"
@@ -61,7 +62,7 @@ func (r *run) checkProgram(a *config.Agent, argv []string) error {
 
 // start begins the task or takes it up again, and reports whether its run has ended already.
 func (r *run) start(ctx context.Context) (done bool, err error) {
-	trail, err := audit.Load(ctx, r.referee.Store, r.id)
+	trail, err := report.Load(ctx, r.gate.Store, r.id)
 	if err != nil {
 		return false, err
 	}
@@ -72,7 +73,7 @@ func (r *run) start(ctx context.Context) (done bool, err error) {
 		if err := r.checkAnew(ctx, trail); err != nil {
 			return false, err
 		}
-		r.state = audit.Run{Task: o.Task, Command: o.Command, Heard: len(trail.Results)}
+		r.state = record.Run{Task: o.Task, Command: o.Command, Heard: len(trail.Results)}
 	}
 	switch task := strings.TrimSpace(o.Task); {
 	case strings.TrimSpace(r.state.Task) == "":
@@ -100,7 +101,7 @@ func (r *run) start(ctx context.Context) (done bool, err error) {
 
 // checkAnew guards the start of a run, whose baseline takes in whatever an
 // earlier run did to the tree, such as deleting a test.
-func (r *run) checkAnew(ctx context.Context, trail *audit.Trail) error {
+func (r *run) checkAnew(ctx context.Context, trail *report.Trail) error {
 	if n := len(trail.Runs); n > 0 {
 		last := trail.Runs[n-1].Value
 		if e := trail.Judged(last.Judged); last.Baseline != "" && (e == nil || e.Value.Judgement.Decision != result.Proceed) {
@@ -111,7 +112,7 @@ func (r *run) checkAnew(ctx context.Context, trail *audit.Trail) error {
 	if !r.options.Resume || task == "" {
 		return nil
 	}
-	_, baseline, err := r.referee.Find(ctx, r.id)
+	_, baseline, err := r.gate.Find(ctx, r.id)
 	if err == nil && baseline != nil && strings.TrimSpace(baseline.Task) == task {
 		return fmt.Errorf("task %q was begun, but the store has no run of it: use the store that it was run with, or check the tree and start anew without --resume", r.id)
 	}
@@ -123,10 +124,10 @@ func (r *run) begin(ctx context.Context) error {
 		return err
 	}
 	// The baseline's tests take long, and the task must outlast a crash during them.
-	if err := record(ctx, r, "", r.state); err != nil {
+	if err := save(ctx, r, "", r.state); err != nil {
 		return err
 	}
-	begun, err := r.referee.Begin(ctx, round.BeginOptions{TaskID: r.id, Task: r.state.Task, Deliverables: r.state.Deliverables, Command: r.state.Command})
+	begun, err := r.gate.Begin(ctx, gate.BeginOptions{TaskID: r.id, Task: r.state.Task, Deliverables: r.state.Deliverables, Command: r.state.Command})
 	if err != nil {
 		return err
 	}
@@ -134,21 +135,21 @@ func (r *run) begin(ctx context.Context) error {
 		line, _, _ := strings.Cut(w.Message, "\n")
 		r.news("warning", "%s", line)
 	}
-	if _, r.baseline, err = r.referee.Find(ctx, r.id); err != nil {
+	if _, r.baseline, err = r.gate.Find(ctx, r.id); err != nil {
 		return err
 	}
 	if r.baseline == nil {
 		return r.errBaseline()
 	}
 	r.state.Baseline = r.baseline.ID
-	return record(ctx, r, "", r.state)
+	return save(ctx, r, "", r.state)
 }
 
-func (r *run) resume(ctx context.Context, trail *audit.Trail) (done bool, err error) {
+func (r *run) resume(ctx context.Context, trail *report.Trail) (done bool, err error) {
 	if err := r.checkBaseline(ctx); err != nil {
 		return false, err
 	}
-	if root := r.baseline.Place.Root; root != r.referee.Root {
+	if root := r.baseline.Place.Root; root != r.gate.Root {
 		return false, fmt.Errorf("task %q was run in %s: resume it there, or give --workspace", r.id, root)
 	}
 	// The config names the agents' commands, and an agent may have written it.
@@ -177,5 +178,5 @@ func (r *run) resume(ctx context.Context, trail *audit.Trail) (done bool, err er
 		}
 	}
 	r.news("resuming", "with round %d", r.iteration+1)
-	return false, record(ctx, r, "", r.state)
+	return false, save(ctx, r, "", r.state)
 }

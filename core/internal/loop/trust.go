@@ -10,9 +10,9 @@ import (
 	"slices"
 
 	"github.com/verdict/verdict/core/internal/config"
-	"github.com/verdict/verdict/core/internal/history"
-	"github.com/verdict/verdict/core/internal/reader"
-	"github.com/verdict/verdict/core/internal/round"
+	"github.com/verdict/verdict/core/internal/gate"
+	"github.com/verdict/verdict/core/internal/read"
+	"github.com/verdict/verdict/core/internal/store/record"
 )
 
 // configDigest returns the digest of the config as it is on disk now. A run
@@ -35,7 +35,7 @@ func (r *run) trusted() bool {
 	if r.baseline == nil {
 		return true
 	}
-	same := r.configDigest() == r.baseline.ConfigSHA256 && maps.Equal(round.PluginDigests(r.cfg), r.baseline.Plugins)
+	same := r.configDigest() == r.baseline.ConfigSHA256 && maps.Equal(gate.PluginDigests(r.cfg), r.baseline.Plugins)
 	if !same {
 		r.doubted.Store(true)
 	}
@@ -43,12 +43,12 @@ func (r *run) trusted() bool {
 }
 
 // open opens the round in progress, on the tree as it is now.
-func (r *run) open(ctx context.Context) (*round.Round, error) {
-	cfg, referee := *r.cfg, *r.referee
+func (r *run) open(ctx context.Context) (*gate.Round, error) {
+	cfg, g := *r.cfg, *r.gate
 	cfg.SHA256 = r.configDigest()
-	referee.Reader = &reader.Reader{Config: &cfg, Host: referee.Reader.Host}
+	g.Reader = &read.Reader{Config: &cfg, Host: g.Reader.Host}
 	s := r.state
-	opened, err := referee.Open(ctx, round.Options{
+	opened, err := g.Open(ctx, gate.Options{
 		TaskID: r.id, Task: s.Task, Deliverables: s.Deliverables, Mode: s.Mode,
 		Iteration: r.iteration, MaxIterations: r.limit, AllowTestEdits: s.AllowTestEdits,
 	})
@@ -64,7 +64,7 @@ func (r *run) open(ctx context.Context) (*round.Round, error) {
 // checkBaseline loads the run's baseline, and refuses another in its place: an
 // agent that deletes a test and calls verdict begin would pass.
 func (r *run) checkBaseline(ctx context.Context) error {
-	_, baseline, err := r.referee.Find(ctx, r.id)
+	_, baseline, err := r.gate.Find(ctx, r.id)
 	if err != nil {
 		return err
 	}
@@ -80,7 +80,7 @@ func (r *run) errBaseline() error {
 }
 
 // stillApproved reports whether an earlier PROCEED was for this tree, mode and deliverables.
-func (r *run) stillApproved(ctx context.Context, passed history.Round) (bool, error) {
+func (r *run) stillApproved(ctx context.Context, passed record.Round) (bool, error) {
 	if j := passed.Judgement; j.Mode != cmp.Or(r.state.Mode, r.cfg.Gate.Mode) || !slices.Equal(j.Deliverables, r.state.Deliverables) {
 		return false, nil
 	}

@@ -11,14 +11,14 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/verdict/verdict/cmd/verdict/internal/app"
-	"github.com/verdict/verdict/cmd/verdict/internal/view"
+	"github.com/verdict/verdict/cmd/verdict/internal/format"
 	"github.com/verdict/verdict/core"
 	"github.com/verdict/verdict/core/result"
 )
 
 func auditCommand(a *app.App) *cobra.Command {
 	formats := []string{"table", "summary", "json", "html"}
-	var taskID, format string
+	var taskID, form string
 	var asJSON bool
 	cmd := &cobra.Command{
 		Use:   "audit [--task-id T]",
@@ -29,12 +29,12 @@ func auditCommand(a *app.App) *cobra.Command {
 		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			switch {
-			case !slices.Contains(formats, format):
-				return fmt.Errorf("unknown format %q: use table, summary, json or html", format)
-			case asJSON && format != "json" && cmd.Flags().Changed("format"):
-				return fmt.Errorf("--json and --format %s were both given: keep one", format)
+			case !slices.Contains(formats, form):
+				return fmt.Errorf("unknown format %q: use table, summary, json or html", form)
+			case asJSON && form != "json" && cmd.Flags().Changed("format"):
+				return fmt.Errorf("--json and --format %s were both given: keep one", form)
 			case asJSON:
-				format = "json"
+				form = "json"
 			}
 			host, err := a.Open()
 			if err != nil {
@@ -45,47 +45,47 @@ func auditCommand(a *app.App) *cobra.Command {
 				if err != nil {
 					return err
 				}
-				return printTasks(a, tasks, format)
+				return printTasks(a, tasks, form)
 			}
 			audit, err := host.Audit(cmd.Context(), taskID)
 			if err != nil {
 				return err
 			}
-			return printAudit(a, audit, format)
+			return printAudit(a, audit, form)
 		},
 	}
 	cmd.Flags().StringVar(&taskID, "task-id", "", "the task's `name` (default: list the tasks)")
-	cmd.Flags().StringVar(&format, "format", "table", "the `format`: table, summary, json or html")
+	cmd.Flags().StringVar(&form, "format", "table", "the `form`: table, summary, json or html")
 	cmd.Flags().BoolVar(&asJSON, "json", false, "the same as --format json")
 	_ = cmd.RegisterFlagCompletionFunc("format", cobra.FixedCompletions(formats, cobra.ShellCompDirectiveNoFileComp))
 	cmd.AddCommand(pruneCommand(a))
 	return cmd
 }
 
-func printTasks(a *app.App, tasks []result.Task, format string) error {
-	switch format {
+func printTasks(a *app.App, tasks []result.Task, form string) error {
+	switch form {
 	case "json":
 		return a.JSON(tasks)
 	case "html":
-		return view.TasksPage(a.Out, tasks)
+		return format.TasksPage(a.Out, tasks)
 	}
 	if len(tasks) == 0 {
 		a.Err.Printf("No task is recorded. verdict begin, judge and run record them.\n")
 	}
-	view.Tasks(a.Out, tasks)
+	format.Tasks(a.Out, tasks)
 	return nil
 }
 
-func printAudit(a *app.App, audit *result.Audit, format string) error {
-	switch format {
+func printAudit(a *app.App, audit *result.Audit, form string) error {
+	switch form {
 	case "json":
 		return a.JSON(audit)
 	case "html":
-		return view.AuditPage(a.Out, audit)
+		return format.AuditPage(a.Out, audit)
 	case "summary":
-		view.AuditSummary(a.Out, audit)
+		format.AuditSummary(a.Out, audit)
 	default:
-		view.Audit(a.Out, audit)
+		format.Audit(a.Out, audit)
 	}
 	return nil
 }
@@ -119,7 +119,7 @@ func pruneCommand(a *app.App) *cobra.Command {
 			if asJSON {
 				return a.JSON(pruned)
 			}
-			view.Pruned(a.Out, pruned)
+			format.Pruned(a.Out, pruned)
 			return nil
 		},
 	}

@@ -6,7 +6,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/verdict/verdict/cmd/verdict/internal/app"
-	"github.com/verdict/verdict/cmd/verdict/internal/view"
+	"github.com/verdict/verdict/cmd/verdict/internal/format"
 	"github.com/verdict/verdict/core"
 )
 
@@ -34,7 +34,7 @@ func beginCommand(a *app.App) *cobra.Command {
 			if asJSON {
 				return a.JSON(baseline)
 			}
-			view.Baseline(a.Out, baseline, options.TaskID)
+			format.Baseline(a.Out, baseline, options.TaskID)
 			return nil
 		},
 	}
@@ -57,8 +57,8 @@ func onlyAfterDash(cmd *cobra.Command, args []string) error {
 }
 
 // showProgress must be called before the host is opened.
-func showProgress(a *app.App) *view.Progress {
-	progress := view.NewProgress(a.Err)
+func showProgress(a *app.App) *format.Progress {
+	progress := format.NewProgress(a.Err)
 	a.Options.Progress = progress.Show
 	return progress
 }

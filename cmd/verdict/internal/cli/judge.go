@@ -10,7 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/verdict/verdict/cmd/verdict/internal/app"
-	"github.com/verdict/verdict/cmd/verdict/internal/view"
+	"github.com/verdict/verdict/cmd/verdict/internal/format"
 	"github.com/verdict/verdict/core"
 )
 
@@ -53,7 +53,7 @@ func judgeCommand(a *app.App) *cobra.Command {
 				return err
 			}
 			if !asJSON {
-				view.Judgement(a.Out, judgement)
+				format.Judgement(a.Out, judgement)
 			} else if err := a.JSON(judgement); err != nil {
 				return err
 			}

@@ -14,7 +14,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/verdict/verdict/cmd/verdict/internal/app"
-	"github.com/verdict/verdict/cmd/verdict/internal/view"
+	"github.com/verdict/verdict/cmd/verdict/internal/format"
 	"github.com/verdict/verdict/core"
 )
 
@@ -44,7 +44,7 @@ func runCommand(a *app.App) *cobra.Command {
 			if err := enter(a, workspace); err != nil {
 				return err
 			}
-			progress := view.NewRunProgress(a.Err)
+			progress := format.NewRunProgress(a.Err)
 			a.Options.Progress = progress.Show
 			defer progress.Stop()
 			host, err := a.Open()
@@ -60,7 +60,7 @@ func runCommand(a *app.App) *cobra.Command {
 				return err
 			}
 			if !asJSON {
-				view.Run(a.Out, run)
+				format.Run(a.Out, run)
 			} else if err := a.JSON(run); err != nil {
 				return err
 			}

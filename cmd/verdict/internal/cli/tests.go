@@ -10,7 +10,7 @@ import (
 	"golang.org/x/term"
 
 	"github.com/verdict/verdict/cmd/verdict/internal/app"
-	"github.com/verdict/verdict/cmd/verdict/internal/view"
+	"github.com/verdict/verdict/cmd/verdict/internal/format"
 	"github.com/verdict/verdict/core"
 	"github.com/verdict/verdict/core/result"
 )
@@ -35,7 +35,7 @@ func testsCommand(a *app.App) *cobra.Command {
 				return err
 			}
 			if !asJSON {
-				view.TestRun(a.Out, run)
+				format.TestRun(a.Out, run)
 			} else if err := a.JSON(run); err != nil {
 				return err
 			}

@@ -1,0 +1,96 @@
+// Package format shows results to people.
+package format
+
+import (
+	"fmt"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/verdict/verdict/cmd/verdict/internal/screen"
+	"github.com/verdict/verdict/core/result"
+)
+
+// shown is how many of a list are printed. --json has them all.
+const shown = 10
+
+// Decision colours a decision.
+func Decision(decision result.Outcome) screen.Styled {
+	switch decision {
+	case result.Proceed:
+		return screen.Green.On(string(decision))
+	case result.Iterate:
+		return screen.Yellow.On(string(decision))
+	}
+	return screen.Red.On(string(decision))
+}
+
+// list prints a titled list, if it has items. An item's further lines are indented.
+func list(out *screen.Screen, title string, items []string) {
+	if len(items) == 0 {
+		return
+	}
+	out.Printf("\n%s\n", screen.Bold.On(title))
+	for _, item := range items[:min(len(items), shown)] {
+		lines := strings.Split(strings.TrimSpace(item), "\n")
+		out.Printf("  %s\n", clip(lines[0], 400))
+		for _, line := range lines[1:min(len(lines), 13)] {
+			if strings.TrimSpace(line) != "" {
+				out.Printf("    %s\n", screen.Dim.On(clip(line, 200)))
+			}
+		}
+	}
+	if len(items) > shown {
+		out.Printf("  and %d more\n", len(items)-shown)
+	}
+}
+
+func clip(line string, width int) string {
+	if utf8.RuneCountInString(line) <= width {
+		return line
+	}
+	return fmt.Sprintf("%.*s...", max(width-3, 0), line)
+}
+
+// wrap breaks text at spaces into one line or more. A word is never broken.
+func wrap(text string, width int) []string {
+	lines := []string{""}
+	for word := range strings.FieldsSeq(text) {
+		switch last := &lines[len(lines)-1]; {
+		case *last == "":
+			*last = word
+		case utf8.RuneCountInString(*last+word) < width:
+			*last += " " + word
+		default:
+			lines = append(lines, word)
+		}
+	}
+	return lines
+}
+
+func place(file *string, line *int) string {
+	switch {
+	case file == nil:
+		return ""
+	case line == nil:
+		return "  " + *file
+	}
+	return fmt.Sprintf("  %s:%d", *file, *line)
+}
+
+func failures(tests []result.Test) (items []string) {
+	for _, t := range tests {
+		item := t.Name + place(t.File, t.Line)
+		if t.Message != nil {
+			item += "\n" + *t.Message
+		}
+		items = append(items, item)
+	}
+	return items
+}
+
+func messages(reasons []result.Reason) (items []string) {
+	for _, r := range reasons {
+		items = append(items, r.Message)
+	}
+	return items
+}

@@ -1,0 +1,79 @@
+package format
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/verdict/verdict/cmd/verdict/internal/screen"
+	"github.com/verdict/verdict/core/result"
+)
+
+// Judgement prints the decision, a line per check, the details, and what to do next.
+func Judgement(out *screen.Screen, j *result.Judgement) {
+	round := "no baseline"
+	if j.Changes != nil {
+		round += ", compared with " + j.Changes.Base
+	}
+	if j.Iteration != nil {
+		round = fmt.Sprintf("round %d of %d", *j.Iteration, j.MaxIterations)
+	}
+	out.Printf("%s  %s\n\n", Decision(j.Decision), screen.Dim.On(round+", "+j.Mode+" mode"))
+	var said []string
+	for _, c := range j.Checks {
+		if c.Status == result.CheckSkipped || (c.Name == "agents" && c.Status == result.CheckPassed) {
+			continue
+		}
+		const margin = 16
+		lines := []string{clip(c.Detail, 300)}
+		if out.Terminal() {
+			lines = wrap(lines[0], out.Width()-margin)
+		}
+		out.Printf("  %s %-10s  %s\n", mark(c.Status), strings.ReplaceAll(c.Name, "_", " "), lines[0])
+		for _, line := range lines[1:] {
+			out.Printf("%s%s\n", strings.Repeat(" ", margin), line)
+		}
+		said = append(said, c.Detail)
+	}
+	// A check's line has room for the first line of its first reason.
+	var details, claims, findings, steps []string
+	for _, r := range j.Reasons {
+		if strings.Contains(r.Message, "\n") || !slices.ContainsFunc(said, func(line string) bool { return strings.HasPrefix(line, r.Message) }) {
+			details = append(details, r.Message)
+		}
+		if !slices.Contains(steps, r.Fix) {
+			steps = append(steps, r.Fix)
+		}
+	}
+	for _, c := range j.Claims {
+		if c.Contradicted {
+			claims = append(claims, fmt.Sprintf("%s:%d says %q, but %s", c.Agent, c.Line, c.Text, c.Evidence))
+		}
+	}
+	for _, f := range j.Feedback.Findings {
+		if f.File != nil && strings.Contains(f.Text, *f.File) {
+			f.File = nil
+		}
+		findings = append(findings, fmt.Sprintf("%s %s%s", f.Severity, f.Text, place(f.File, f.FileLine)))
+	}
+	list(out, "Details", details)
+	list(out, "Failing tests", failures(j.Feedback.FailingTests))
+	list(out, "Claims that the evidence contradicts", claims)
+	list(out, "Open findings", findings)
+	// An unchecked check has its line above.
+	list(out, "Warnings", messages(slices.DeleteFunc(slices.Clone(j.Warnings), func(w result.Reason) bool { return w.Code == "unchecked" })))
+	if j.Decision == result.Abort {
+		steps = steps[max(len(steps)-1, 0):]
+	}
+	list(out, "Next", steps)
+}
+
+func mark(status result.CheckStatus) screen.Styled {
+	switch status {
+	case result.CheckPassed:
+		return screen.Green.On("✓")
+	case result.CheckFailed:
+		return screen.Red.On("✗")
+	}
+	return screen.Yellow.On("?")
+}

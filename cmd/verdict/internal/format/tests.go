@@ -1,0 +1,49 @@
+package format
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/verdict/verdict/cmd/verdict/internal/screen"
+	"github.com/verdict/verdict/core/result"
+)
+
+// TestRun prints a run's counts, and what keeps it from being green.
+func TestRun(out *screen.Screen, run *result.TestRun) {
+	state := screen.Red.On("NOT GREEN")
+	if run.Green {
+		state = screen.Green.On("GREEN")
+	}
+	details := run.Adapters
+	if run.Coverage != nil && run.Coverage.Lines != nil {
+		details = append(details[:len(details):len(details)], fmt.Sprintf("%g%% of lines covered", *run.Coverage.Lines))
+	}
+	out.Printf("%s  %s", state, run.Summary())
+	if len(details) > 0 {
+		out.Printf("  %s", screen.Dim.On("("+strings.Join(details, ", ")+")"))
+	}
+	out.Printf("\n")
+	var errors []string
+	for _, e := range run.Errors {
+		errors = append(errors, e.Kind+": "+e.Message)
+	}
+	list(out, "Errors", errors)
+	list(out, "Failing tests", failures(run.Failures))
+}
+
+// Baseline prints what begin recorded. taskID is the one that was given, if any.
+func Baseline(out *screen.Screen, b *result.Baseline, taskID string) {
+	out.Printf("%s %s\n", screen.Bold.On("Baseline recorded for"), b.Workspace)
+	for _, suite := range b.Tests {
+		out.Printf("  %s: %s\n", strings.Join(suite.Command, " "), suite.Summary())
+	}
+	var warnings []string
+	for _, w := range b.Warnings {
+		warnings = append(warnings, w.Message+"\n"+w.Fix)
+	}
+	list(out, "Warnings", warnings)
+	if taskID != "" {
+		taskID = " --task-id " + taskID
+	}
+	out.Printf("\nLet the agent work, then run: verdict judge%s\n", taskID)
+}

@@ -1,0 +1,146 @@
+package report
+
+import (
+	"fmt"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/verdict/verdict/core/result"
+)
+
+// BriefLimit is the size in bytes that Brief stays under. Claude Code cuts a hook's
+// output at 10,000 characters.
+const BriefLimit = 9800
+
+// section is a list of which as much is shown as fits.
+type section struct {
+	title string
+	share int // the most that it may take while later sections have items
+	items []string
+}
+
+// Brief says what went wrong and what to do, the most useful first.
+func Brief(j *result.Judgement) string { return render(j, BriefLimit) }
+
+func render(j *result.Judgement, limit int) string {
+	var out strings.Builder
+	out.WriteString(headline(j) + "\n")
+	sections := []section{
+		{"What must change", 3500, reasons(j.Reasons)},
+		{"Failing tests", 3200, failures(j.Feedback.FailingTests)},
+		{"Open review findings", 2200, findings(j.Feedback.Findings)},
+		{"Claims that the evidence contradicts", 400, contradicted(j.Claims)},
+		{"Reviewers' recommendations", 0, recommendations(j.Agents)},
+		{"Warnings", 0, reasons(j.Warnings)},
+	}
+	const more = 30 // room for the line that counts what was left out
+	for i, s := range sections {
+		room := limit - out.Len() - more
+		for _, later := range sections[i+1:] {
+			room -= min(later.share*limit/BriefLimit, len(strings.Join(later.items, "\n- "))+len(later.title)+more) * min(len(later.items), 1)
+		}
+		text := "\n" + s.title + ":\n"
+		shown := 0
+		for _, item := range s.items {
+			item = "- " + strings.ReplaceAll(strings.TrimSpace(item), "\n", "\n    ") + "\n"
+			if len(text)+len(item) > room {
+				break
+			}
+			text += item
+			shown++
+		}
+		if shown < len(s.items) {
+			text += fmt.Sprintf("- and %d more\n", len(s.items)-shown)
+		}
+		if shown > 0 {
+			out.WriteString(text)
+		}
+	}
+	return out.String()
+}
+
+func headline(j *result.Judgement) string {
+	round := "the last round"
+	if j.Iteration != nil {
+		round = fmt.Sprintf("round %d of %d", *j.Iteration, j.MaxIterations)
+	}
+	line := fmt.Sprintf("verdict judged %s: %s.", round, j.Decision)
+	if j.Decision == result.Iterate {
+		line += " The work is not done yet."
+	}
+	return line
+}
+
+// Clip shortens text to about size bytes and the given number of lines.
+func Clip(text string, size, lines int) string {
+	all := strings.SplitN(strings.TrimSpace(text), "\n", lines+1)
+	clipped := strings.Join(all[:min(len(all), lines)], "\n")
+	if len(clipped) <= size && len(all) <= lines {
+		return clipped
+	}
+	for size < len(clipped) && !utf8.RuneStart(clipped[size]) {
+		size--
+	}
+	return clipped[:min(size, len(clipped))] + " ..."
+}
+
+func reasons(all []result.Reason) (items []string) {
+	for _, r := range all {
+		items = append(items, Clip(r.Message, 1200, 20)+"\nTo do: "+Clip(r.Fix, 300, 1))
+	}
+	return items
+}
+
+// Place writes " (file:line)", or as much of it as is known.
+func Place(file *string, line *int) string {
+	switch {
+	case file == nil:
+		return ""
+	case line == nil:
+		return " (" + Clip(*file, 200, 1) + ")"
+	}
+	return fmt.Sprintf(" (%s:%d)", Clip(*file, 200, 1), *line)
+}
+
+func failures(tests []result.Test) (items []string) {
+	size := max(2400/max(len(tests), 1), 160)
+	for _, t := range tests {
+		item := Clip(t.Name, 200, 1) + Place(t.File, t.Line)
+		if t.Message != nil {
+			item += "\n" + Clip(*t.Message, min(size, 900), 12)
+		}
+		items = append(items, item)
+	}
+	return items
+}
+
+func findings(all []result.Finding) (items []string) {
+	for _, f := range all {
+		item := fmt.Sprintf("%s: %s", f.Severity, Clip(f.Text, 500, 4))
+		if f.File != nil && !strings.Contains(item, *f.File) {
+			item += Place(f.File, f.FileLine)
+		}
+		items = append(items, item)
+	}
+	return items
+}
+
+func contradicted(claims []result.Claim) (items []string) {
+	for _, c := range claims {
+		if c.Contradicted {
+			items = append(items, fmt.Sprintf("%q: %s", Clip(c.Text, 150, 1), c.Evidence))
+		}
+	}
+	return items
+}
+
+func recommendations(agents []result.Agent) (items []string) {
+	for _, a := range agents {
+		if a.Role == "reviewer" && a.Reading != nil {
+			for _, text := range a.Reading.Recommendations {
+				items = append(items, Clip(text, 300, 2))
+			}
+		}
+	}
+	return items
+}

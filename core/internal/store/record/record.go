@@ -1,0 +1,117 @@
+// Package record gives every stored record its type. Their JSON form is a
+// stored format: fields may be added, never renamed or given another meaning.
+package record
+
+import (
+	"encoding/json"
+	"time"
+
+	"github.com/verdict/verdict/core/result"
+)
+
+// Value is the content of one kind of record.
+type Value interface{ Kind() string }
+
+// Entry is a record with its type.
+type Entry[T Value] struct {
+	Round int // from 1; 0 if it belongs to none
+	Agent string
+	Time  time.Time
+	Value T
+}
+
+// Baseline is a workspace before agents worked in it.
+type Baseline struct {
+	ID           string    `json:"id"`
+	Time         time.Time `json:"time"`
+	Task         string    `json:"task,omitempty"`
+	Deliverables []string  `json:"deliverables,omitempty"`
+	Place        Place     `json:"place"`
+	Tree         string    `json:"tree"`
+
+	ConfigSHA256 string            `json:"configSha256,omitempty"`
+	Plugins      map[string]string `json:"plugins,omitempty"` // each external plugin's files, to their digests
+
+	Suites  []Suite  `json:"suites"`
+	Runs    string   `json:"runs"`              // for store.LoadRuns
+	Outputs []string `json:"outputs,omitempty"` // files that are no work
+}
+
+// Kind implements Value.
+func (Baseline) Kind() string { return "baseline" }
+
+// Round is a decision. A later one with the same baseline and round replaces it.
+type Round struct {
+	Baseline  string            `json:"baseline,omitempty"` // its ID
+	Judgement *result.Judgement `json:"judgement"`
+	Mark      Mark              `json:"mark"`
+	Outputs   []string          `json:"outputs,omitempty"`
+
+	// After PROCEED one of these says where the next task starts: a baseline or,
+	// if there was none, the content id of each changed file.
+	Approved      *Baseline         `json:"approved,omitempty"`
+	ApprovedFiles map[string]string `json:"approvedFiles,omitempty"`
+}
+
+// Kind implements Value.
+func (Round) Kind() string { return "round" }
+
+// AgentResult is an answer that an agent reported by itself, outside a round's judgement.
+type AgentResult struct {
+	Role    string          `json:"role"`
+	Reading *result.Reading `json:"reading"`
+	Text    string          `json:"text"`             // Reading.Text, which its JSON leaves out
+	SHA256  string          `json:"sha256,omitempty"` // of the output
+}
+
+// Kind implements Value.
+func (AgentResult) Kind() string { return "agent" }
+
+// storedRun adds the list of tests, which a result's JSON leaves out.
+type storedRun struct {
+	Suite result.Suite  `json:"suite"`
+	Tests []result.Test `json:"tests"`
+}
+
+// MarshalRuns encodes runs with all their tests.
+func MarshalRuns(runs []result.Suite) ([]byte, error) {
+	stored := make([]storedRun, len(runs))
+	for i, run := range runs {
+		stored[i] = storedRun{run, run.Tests}
+	}
+	return json.Marshal(stored)
+}
+
+// UnmarshalRuns is the reverse of MarshalRuns.
+func UnmarshalRuns(data []byte) ([]result.Suite, error) {
+	var stored []storedRun
+	err := json.Unmarshal(data, &stored)
+	runs := make([]result.Suite, len(stored))
+	for i, s := range stored {
+		runs[i] = s.Suite
+		runs[i].Tests = s.Tests
+	}
+	return runs, err
+}
+
+// Place says where a workspace is. Both paths are absolute and free of links.
+type Place struct {
+	Root string `json:"root"` // the folder that is watched; all paths are relative to it
+	Top  string `json:"top"`  // the top of the repository around it, or else Root
+}
+
+// Suite is a test command.
+type Suite struct {
+	Name    string   `json:"name"`
+	Command []string `json:"command"`
+	Dir     string   `json:"dir,omitempty"` // from the workspace's root
+	Adapter string   `json:"adapter,omitempty"`
+	File    string   `json:"file,omitempty"` // a glob, from Dir
+	Retries int      `json:"retries,omitempty"`
+}
+
+// Mark is what a later round needs to know to see a stall.
+type Mark struct {
+	Tree     string `json:"tree"`
+	Failures string `json:"failures"`
+}

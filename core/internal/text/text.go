@@ -1,0 +1,60 @@
+// Package text decodes, clips and words text. It does no I/O.
+package text
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"unicode/utf8"
+)
+
+// Clip returns at most n bytes of s, in whole characters.
+func Clip(s string, n int) string {
+	if len(s) <= n {
+		return s
+	}
+	for n > 0 && !utf8.RuneStart(s[n]) {
+		n--
+	}
+	return s[:n]
+}
+
+// FirstLine returns s up to its first line break.
+func FirstLine(s string) string {
+	line, _, _ := strings.Cut(s, "\n")
+	return line
+}
+
+// Count writes a number with its noun, as in "1 test" and "2 tests".
+func Count(n int, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return fmt.Sprintf("%d %s", n, noun)
+}
+
+// List joins the first few names, and counts the rest. Neighbours that are equal count once.
+func List(names []string) string {
+	names = slices.Compact(slices.Clone(names))
+	const shown = 5
+	if len(names) <= shown {
+		return strings.Join(names, ", ")
+	}
+	return fmt.Sprintf("%s and %d more", strings.Join(names[:shown], ", "), len(names)-shown)
+}
+
+// Subject lists names before a verb, which is given for one and for many.
+func Subject(names []string, one, many string) string {
+	if List(names) == names[0] {
+		return names[0] + " " + one
+	}
+	return List(names) + " " + many
+}
+
+// OrNil returns nil for "", which JSON shows as null.
+func OrNil(s string) *string {
+	if s == "" {
+		return nil
+	}
+	return &s
+}

@@ -1,0 +1,105 @@
+package tree
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// Change is a file that differs between two trees.
+type Change struct {
+	Path     string
+	Old, New Blob
+}
+
+// Blob is one version of a file. The zero Blob means that there is no file.
+type Blob struct{ Mode, ID string }
+
+// Exists reports whether there is a file.
+func (b Blob) Exists() bool { return b.ID != "" }
+
+// Diff lists the files that differ between two trees, in order.
+func (w *Workspace) Diff(ctx context.Context, from, to string) ([]Change, error) {
+	fields, err := w.git.list(ctx, "", "diff-tree", "-r", "-z", "--no-renames", "--relative", from, to)
+	if err != nil {
+		return nil, err
+	}
+	var changes []Change
+	for ; len(fields) >= 2; fields = fields[2:] {
+		// ":OLDMODE NEWMODE OLDID NEWID STATUS"
+		if raw := strings.Fields(fields[0][1:]); len(raw) == 5 {
+			changes = append(changes, Change{fields[1], blob(raw[0], raw[2]), blob(raw[1], raw[3])})
+		}
+	}
+	return changes, nil
+}
+
+func blob(mode, id string) Blob {
+	if mode == "000000" {
+		return Blob{}
+	}
+	return Blob{mode, id}
+}
+
+// Files lists the files of the last snapshot whose names end in suffix.
+func (w *Workspace) Files(ctx context.Context, suffix string) ([]string, error) {
+	return w.git.list(ctx, "", "ls-files", "-z", "--", "*"+suffix)
+}
+
+// Unread lists the submodules that have changed. A workspace from OpenAt sees
+// only their commits, and not their files.
+func (w *Workspace) Unread(ctx context.Context, changes []Change) ([]string, error) {
+	if modules, _ := os.Stat(filepath.Join(w.Top, ".gitmodules")); modules == nil || !w.borrowed {
+		return nil, nil
+	}
+	paths, err := w.git.list(ctx, "", "diff-files", "-z", "--name-only", "--relative", "--ignore-submodules=untracked", "--", ".")
+	paths = slices.DeleteFunc(paths, func(path string) bool { return !w.Has(path + "/.git") })
+	for _, c := range changes {
+		if c.New.Mode == submoduleMode && !slices.Contains(paths, c.Path) {
+			paths = append(paths, c.Path)
+		}
+	}
+	return paths, err
+}
+
+// Holds reports whether a tree is among the snapshots.
+func (w *Workspace) Holds(ctx context.Context, tree string) bool {
+	_, err := w.git.run(ctx, "", "cat-file", "-e", tree)
+	return err == nil
+}
+
+// Read returns the content of each blob, by its id.
+func (w *Workspace) Read(ctx context.Context, blobs []Blob) (map[string]string, error) {
+	var ids strings.Builder
+	for _, b := range blobs {
+		if b.Exists() && b.Mode != submoduleMode {
+			ids.WriteString(b.ID + "\n")
+		}
+	}
+	content := map[string]string{}
+	if ids.Len() == 0 {
+		return content, nil
+	}
+	out, err := w.git.run(ctx, ids.String(), "cat-file", "--batch=%(objectname) %(objectsize)")
+	for err == nil && out != "" {
+		header, rest, _ := strings.Cut(out, "\n")
+		id, field, _ := strings.Cut(header, " ")
+		size, bad := strconv.Atoi(field)
+		if bad != nil || size >= len(rest) {
+			return nil, fmt.Errorf("a file of the baseline is lost (%s): run verdict begin again", header)
+		}
+		content[id], out = rest[:size], rest[size+1:]
+	}
+	return content, err
+}
+
+// git's modes for what is no plain file.
+const (
+	executableMode = "100755"
+	linkMode       = "120000"
+	submoduleMode  = "160000"
+)

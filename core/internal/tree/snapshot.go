@@ -1,0 +1,184 @@
+package tree
+
+import (
+	"context"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"golang.org/x/sync/errgroup"
+)
+
+// Folders that hold no work, even where no .gitignore says so.
+var (
+	dependencies = []string{"node_modules", ".venv", "venv", ".tox"}
+	caches       = []string{"__pycache__", ".pytest_cache", ".mypy_cache", ".ruff_cache", ".hypothesis", ".nyc_output"}
+)
+
+// Snapshot records the files as they are now, and returns their tree's id.
+// Ignored files are left out, except for those named in also. A file that has
+// been in one snapshot is in all later ones, so an ignore rule cannot hide it.
+func (w *Workspace) Snapshot(ctx context.Context, also ...string) (string, error) {
+	var changed, added []string
+	group, listing := errgroup.WithContext(ctx)
+	group.Go(func() (err error) {
+		changed, err = w.git.list(listing, "", "diff-files", "-z", "--name-only", "--relative", "--ignore-submodules=dirty", "--", ".")
+		return err
+	})
+	group.Go(func() (err error) {
+		added, err = w.untracked(listing)
+		return err
+	})
+	if err := group.Wait(); err != nil {
+		return "", err
+	}
+	return w.Add(ctx, slices.Concat(changed, added, also))
+}
+
+// Add returns the last snapshot with these files as they are now, ignored or not.
+func (w *Workspace) Add(ctx context.Context, paths []string) (string, error) {
+	unlock, err := lock(w.dir)
+	if err != nil {
+		return "", err
+	}
+	defer unlock()
+	// With the lock held, this can only have been left by a killed process.
+	_ = os.Remove(filepath.Join(w.dir, "index.lock"))
+	if err := w.update(ctx, paths); err != nil {
+		return "", err
+	}
+	tree, err := w.git.run(ctx, "", "write-tree", "--missing-ok")
+	return strings.TrimSpace(tree), err
+}
+
+// update brings the index up to date with paths.
+func (w *Workspace) update(ctx context.Context, paths []string) error {
+	var gone, present, nested []string
+	for _, path := range paths {
+		switch kind := w.kindOf(path); {
+		case strings.HasSuffix(path, "/"):
+			nested = append(nested, path)
+		case kind == file || (kind == folder && w.borrowed && w.Has(path+"/.git")):
+			present = append(present, path)
+		default:
+			gone = append(gone, path)
+		}
+	}
+	if len(gone) > 0 {
+		if _, err := w.git.run(ctx, nulList(gone), "update-index", "--force-remove", "-z", "--stdin"); err != nil {
+			return err
+		}
+	}
+	if len(present) > 0 {
+		if _, err := w.git.run(ctx, nulList(present), "update-index", "--add", "--remove", "--replace", "-z", "--stdin"); err != nil {
+			return err
+		}
+	}
+	return w.enter(ctx, nested)
+}
+
+// enter adds the files of nested repositories, which git lists only as "dir/".
+// It does look inside a folder that the index has an entry in, so each gets a
+// made-up entry for a moment.
+func (w *Workspace) enter(ctx context.Context, nested []string) error {
+	if len(nested) == 0 {
+		return nil
+	}
+	empty, err := w.git.run(ctx, "", "hash-object", "--stdin")
+	if err != nil {
+		return err
+	}
+	prefix, _ := filepath.Rel(w.Top, w.Root)
+	var entries, madeUp []string
+	for _, dir := range nested {
+		madeUp = append(madeUp, dir+".verdict-entry")
+		entries = append(entries, "100644 "+strings.TrimSpace(empty)+"\t"+filepath.Join(prefix, dir, ".verdict-entry"))
+	}
+	if _, err := w.git.run(ctx, nulList(entries), "update-index", "--replace", "-z", "--index-info"); err != nil {
+		return err
+	}
+	inside, err := w.untracked(ctx)
+	if err != nil {
+		return err
+	}
+	inside = slices.DeleteFunc(inside, func(path string) bool { return slices.Contains(nested, path) })
+	return w.update(ctx, append(inside, madeUp...))
+}
+
+type kind int
+
+const (
+	missing kind = iota // also what git cannot hold or read, and what is beyond a link
+	file
+	folder
+)
+
+func (w *Workspace) kindOf(path string) kind {
+	name := filepath.Join(w.Root, path)
+	info, err := os.Lstat(name)
+	if err != nil {
+		return missing
+	}
+	if dir, err := filepath.EvalSymlinks(filepath.Dir(name)); err != nil || dir != filepath.Dir(name) {
+		return missing
+	}
+	switch {
+	case info.IsDir():
+		return folder
+	case info.Mode()&os.ModeSymlink != 0 || (info.Mode().IsRegular() && readable(name)):
+		return file
+	}
+	return missing
+}
+
+func readable(name string) bool {
+	f, err := os.Open(name)
+	return err == nil && f.Close() == nil
+}
+
+func (w *Workspace) untracked(ctx context.Context) ([]string, error) {
+	args := []string{"ls-files", "-z", "--others", "--exclude-standard", "--exclude=.DS_Store", "--exclude=.*.sw?"}
+	for _, name := range slices.Concat(dependencies, caches) {
+		args = append(args, "--exclude="+name)
+	}
+	if w.Has("Cargo.toml") {
+		args = append(args, "--exclude=target/")
+	}
+	args = append(args, "--", ".")
+	for _, dir := range w.skipped {
+		args = append(args, ":(exclude,literal)"+dir)
+	}
+	return w.git.list(ctx, "", args...)
+}
+
+// Forced lists the files that the user's repository tracks though it ignores them.
+func (w *Workspace) Forced(ctx context.Context) []string {
+	if w.borrowed || Top(w.Root) != w.Top {
+		return nil
+	}
+	// A repository that git cannot read has none.
+	paths, _ := git{dir: w.Root}.list(ctx, "", "ls-files", "-z", "--cached", "--ignored", "--exclude-standard")
+	return paths
+}
+
+// Ignored returns those of paths that the ignore rules leave out now.
+func (w *Workspace) Ignored(ctx context.Context, paths []string) []string {
+	if len(paths) == 0 {
+		return nil
+	}
+	g, args := w.git, []string{"check-ignore", "-z", "--stdin", "--no-index"}
+	if Top(w.Root) == w.Top {
+		g, args = git{dir: w.Root}, args[:3]
+	}
+	literal := make([]string, len(paths))
+	for i, path := range paths {
+		literal[i] = "./" + path
+	}
+	// git stops at a path in a submodule; what it had not reached then counts as not ignored.
+	ignored, _ := g.list(ctx, nulList(literal), args...)
+	for i, path := range ignored {
+		ignored[i] = strings.TrimPrefix(path, "./")
+	}
+	return ignored
+}
