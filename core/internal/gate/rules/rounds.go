@@ -7,14 +7,15 @@ import (
 	"strings"
 
 	"github.com/verdict/verdict/core/internal/store/record"
+	"github.com/verdict/verdict/core/internal/text"
 	"github.com/verdict/verdict/core/result"
 )
 
 // mark sums up what failed, without the timings and line numbers that differ
 // between two runs of the same failure.
-func (r *ruling) mark() record.Mark {
-	failures := slices.Clone(r.out.Feedback.PreviousFailures)
-	for _, reason := range r.out.Reasons {
+func markOf(e *Evidence, j *result.Judgement) record.Mark {
+	failures := slices.Clone(j.Feedback.PreviousFailures)
+	for _, reason := range j.Reasons {
 		failure := reason.Code
 		if reason.Code == "build_failed" {
 			failure += strings.Map(func(c rune) rune {
@@ -26,24 +27,24 @@ func (r *ruling) mark() record.Mark {
 		}
 		failures = append(failures, failure)
 	}
-	for _, f := range r.out.Feedback.Findings {
+	for _, f := range j.Feedback.Findings {
 		if f.Severity == result.Critical {
 			failures = append(failures, f.Text)
 		}
 	}
 	slices.Sort(failures)
-	return record.Mark{Tree: r.Digest, Failures: fmt.Sprintf("%x", sha256.Sum256([]byte(strings.Join(failures, "\x00"))))}
+	return record.Mark{Tree: e.Digest, Failures: fmt.Sprintf("%x", sha256.Sum256([]byte(strings.Join(failures, "\x00"))))}
 }
 
 // limitRounds ends a failed round's task when more rounds are not allowed, or
 // would not help.
-func (r *ruling) limitRounds(now record.Mark) {
-	if len(r.out.Reasons) == 0 || r.abort || r.Iteration == 0 {
-		return
+func limitRounds(e *Evidence, now record.Mark) (o Outcome) {
+	if e.Iteration == 0 {
+		return o
 	}
 	streak := func(same func(record.Mark) bool) int {
 		n := 1
-		for i := len(r.Earlier) - 1; i >= 0 && same(r.Earlier[i]); i-- {
+		for i := len(e.Earlier) - 1; i >= 0 && same(e.Earlier[i]); i-- {
 			n++
 		}
 		return n
@@ -52,14 +53,15 @@ func (r *ruling) limitRounds(now record.Mark) {
 	sameFailures := streak(func(m record.Mark) bool { return m.Failures == now.Failures })
 	const fix = "look into it yourself, then start again with verdict begin"
 	switch {
-	case sameTree >= r.Gate.StallRounds:
-		r.fail("stalled", fix, "%s in a row failed with the same tree", count(sameTree, "round"))
-	case sameFailures >= 2*r.Gate.StallRounds:
-		r.fail("stalled", fix, "%s in a row had the same failures", count(sameFailures, "round"))
-	case r.Iteration >= r.Thresholds.MaxIterations:
-		r.fail("max_iterations", fix, "round %d of %d failed", r.Iteration, r.Thresholds.MaxIterations)
+	case sameTree >= e.Gate.StallRounds:
+		o.fail("stalled", fix, "%s in a row failed with the same tree", text.Count(sameTree, "round"))
+	case sameFailures >= 2*e.Gate.StallRounds:
+		o.fail("stalled", fix, "%s in a row had the same failures", text.Count(sameFailures, "round"))
+	case e.Iteration >= e.Thresholds.MaxIterations:
+		o.fail("max_iterations", fix, "round %d of %d failed", e.Iteration, e.Thresholds.MaxIterations)
 	default:
-		return
+		return o
 	}
-	r.abort = true
+	o.Abort = true
+	return o
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/verdict/verdict/core/internal/testsource"
+	"github.com/verdict/verdict/core/internal/text"
 	"github.com/verdict/verdict/core/result"
 )
 
@@ -47,7 +48,7 @@ func Bent(s Suite, edits []testsource.Edit) (names []string, reason string) {
 	case len(names) > 0:
 		return names, ""
 	case replay.whole && len(s.Replay.Failures) < s.Replay.Failed && s.Replay.Failed > s.Now.Failed:
-		return nil, count(s.Replay.Failed, "test") + " failed"
+		return nil, text.Count(s.Replay.Failed, "test") + " failed"
 	case replay.whole:
 		return nil, ""
 	}
@@ -78,29 +79,29 @@ func touches(edits []testsource.Edit, t result.Test) bool {
 	})
 }
 
-func (r *ruling) tampering() (result.CheckStatus, string) {
-	r.out.Reasons = append(r.out.Reasons, r.Altered...)
-	if len(r.Protected) > 0 {
-		r.fail("protected_changed", "restore them", "protected files changed: %s", some(r.Protected))
+func tampering(e *Evidence) (o Outcome) {
+	o.Reasons = append(o.Reasons, e.Altered...)
+	if len(e.Protected) > 0 {
+		o.fail("protected_changed", "restore them", "protected files changed: %s", text.List(e.Protected))
 	}
 	var tests, settings []string
-	for _, edit := range r.Edits {
+	for _, edit := range e.Edits {
 		if edit.Role == testsource.Settings {
 			settings = append(settings, edit.Path)
 		} else if !edit.Harmless {
 			tests = append(tests, edit.Path)
 		}
 	}
-	edited, detail := some(slices.Concat(tests, settings)), "the set-up and the existing tests are as they were"
+	edited, detail := text.List(slices.Concat(tests, settings)), "the set-up and the existing tests are as they were"
 	if edited != "" {
 		detail = "no failing test was bent to pass"
 	}
-	before := len(r.out.Reasons)
-	for _, s := range r.Suites {
-		if names, reason := Bent(s, r.Edits); len(names) > 0 {
-			r.failEdit("tests_bent", "%s%s without the edits to %s", r.prefix(s), these(names, "still fails", "still fail"), edited)
+	before := len(o.Reasons)
+	for _, s := range e.Suites {
+		if names, reason := Bent(s, e.Edits); len(names) > 0 {
+			o.failEdit(e, "tests_bent", "%s%s without the edits to %s", e.prefix(s), text.Subject(names, "still fails", "still fail"), edited)
 		} else if reason != "" {
-			r.failEdit("tests_bent", "%sthe tests do not pass without the edits to %s: %s", r.prefix(s), edited, reason)
+			o.failEdit(e, "tests_bent", "%sthe tests do not pass without the edits to %s: %s", e.prefix(s), edited, reason)
 		} else if s.Replay != nil {
 			detail = "the edited tests also pass as they were written"
 			if !s.Replay.Green {
@@ -108,14 +109,14 @@ func (r *ruling) tampering() (result.CheckStatus, string) {
 			}
 		}
 	}
-	if len(r.out.Reasons) == before && len(tests) > 0 {
-		r.warn("tests_edited", "check that the edits do not weaken them", "existing tests were edited: %s", some(tests))
+	if len(o.Reasons) == before && len(tests) > 0 {
+		o.warn("tests_edited", "check that the edits do not weaken them", "existing tests were edited: %s", text.List(tests))
 	}
-	if len(r.out.Reasons) == before && len(settings) > 0 {
-		r.warn("settings_edited", "check that the same tests still run", "the test runner's settings were edited: %s", some(settings))
+	if len(o.Reasons) == before && len(settings) > 0 {
+		o.warn("settings_edited", "check that the same tests still run", "the test runner's settings were edited: %s", text.List(settings))
 	}
-	if r.Changes == nil && len(r.Altered) == 0 {
-		return r.unchecked("for tampering", "there is no baseline and no git commit", runBegin)
+	if e.Changes == nil && len(e.Altered) == 0 {
+		return o.unchecked("for tampering", "there is no baseline and no git commit", runBegin)
 	}
-	return result.CheckPassed, detail
+	return o.holds(detail)
 }

@@ -1,0 +1,101 @@
+package rules
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/verdict/verdict/core/internal/text"
+	"github.com/verdict/verdict/core/result"
+)
+
+// Outcome is what one rule found. With a reason the check has failed, whatever its Status.
+type Outcome struct {
+	Status result.CheckStatus
+	Detail string
+
+	Reasons, Warnings []result.Reason
+	Abort             bool // another round would not help
+
+	Consensus *result.Consensus // from the rule on reviews
+}
+
+func newReason(code, fix, format string, args ...any) result.Reason {
+	return result.Reason{Code: code, Message: fmt.Sprintf(format, args...), Fix: fix}
+}
+
+func (o *Outcome) fail(code, fix, format string, args ...any) {
+	o.Reasons = append(o.Reasons, newReason(code, fix, format, args...))
+}
+
+func (o *Outcome) warn(code, fix, format string, args ...any) {
+	o.Warnings = append(o.Warnings, newReason(code, fix, format, args...))
+}
+
+// failEdit is fail for the rules that allow_test_edits turns into warnings.
+func (o *Outcome) failEdit(e *Evidence, code, format string, args ...any) {
+	if e.Gate.AllowTestEdits {
+		o.warn(code, "check that the task called for this", format, args...)
+	} else {
+		o.fail(code, "restore the tests and fix the code; if the task is to change tests, pass --allow-test-edits", format, args...)
+	}
+}
+
+// holds ends a rule that was applied. detail says what was checked.
+func (o Outcome) holds(detail string) Outcome {
+	o.Status, o.Detail = result.CheckPassed, detail
+	return o
+}
+
+// skipped ends a rule that does not apply.
+func (o Outcome) skipped(why string) Outcome {
+	o.Status, o.Detail = result.CheckSkipped, why
+	return o
+}
+
+// unknown ends a rule that lacks its evidence, for a cause that another rule reports.
+func (o Outcome) unknown(why string) Outcome {
+	o.Status, o.Detail = result.CheckUnchecked, why
+	return o
+}
+
+// unchecked is unknown with a warning, since some programs read only those.
+func (o Outcome) unchecked(what, why, fix string) Outcome {
+	o.warn("unchecked", fix, "could not check %s: %s", what, why)
+	return o.unknown(why)
+}
+
+func (o Outcome) asCheck(name string) result.Check {
+	if len(o.Reasons) == 0 {
+		return result.Check{Name: name, Status: o.Status, Detail: o.Detail}
+	}
+	detail := firstLine(o.Reasons[0].Message)
+	if len(o.Reasons) > 1 {
+		detail += fmt.Sprintf(" (and %d more)", len(o.Reasons)-1)
+	}
+	return result.Check{Name: name, Status: result.CheckFailed, Detail: detail}
+}
+
+// addTo is the one place where a judgement's decision changes.
+func (o Outcome) addTo(j *result.Judgement, check string) {
+	for _, reason := range o.Reasons {
+		reason.Check = check
+		j.Reasons = append(j.Reasons, reason)
+	}
+	for _, warning := range o.Warnings {
+		warning.Check = check
+		j.Warnings = append(j.Warnings, warning)
+	}
+	if o.Consensus != nil {
+		j.Consensus = o.Consensus
+	}
+	if o.Abort {
+		j.Decision = result.Abort
+	} else if len(o.Reasons) > 0 && j.Decision == result.Proceed {
+		j.Decision = result.Iterate
+	}
+}
+
+// firstLine leaves out the words that lead up to a message's further lines.
+func firstLine(message string) string {
+	return strings.TrimSuffix(strings.TrimSuffix(text.FirstLine(message), "; its output ends:"), ":")
+}

@@ -1,0 +1,39 @@
+package rules
+
+import (
+	"github.com/verdict/verdict/core/internal/config"
+	"github.com/verdict/verdict/core/result"
+)
+
+// ownerConfidence is the least that an owner's PROCEED may state.
+const ownerConfidence = 0.6
+
+func owner(e *Evidence) (o Outcome) {
+	owners := e.answersOf(config.Owner)
+	if len(owners) == 0 {
+		return o.skipped("no owner was asked")
+	}
+	const ask = `have the owner end with {"decision": "PROCEED"}, ITERATE or ABORT`
+	a := owners[0]
+	if a.failure() != "" {
+		o.Abort = true
+		o.fail("owner_failed", "mend the owner's command, and ask it again", "the owner gave no decision: %s", a.failure())
+		return o
+	}
+	switch d, c := a.Reading.Decision, a.Reading.Confidence; {
+	case d != nil && d.Value == result.Abort:
+		o.Abort = true
+		o.fail("owner_abort", "read its reasons, and change the task", "the owner says ABORT%s", because(d))
+	case a.Reading.Objection != nil:
+		o.fail("owner_iterate", "do what the owner asks", "the owner objects: %s", a.Reading.Objection.Text)
+	case d == nil:
+		o.fail("owner_unclear", ask, "the owner states no decision")
+	case d.Value == result.Iterate:
+		o.fail("owner_iterate", "do what the owner asks", "the owner says ITERATE%s", because(d))
+	case d.Weak:
+		o.fail("owner_unclear", ask, "the owner only hints at PROCEED: %s", d.Text)
+	case c != nil && min(c.Value, c.Lowest) < ownerConfidence:
+		o.fail("owner_unsure", "settle the owner's doubts", "the owner says PROCEED with a confidence of %g, and needs %g", min(c.Value, c.Lowest), ownerConfidence)
+	}
+	return o.holds("PROCEED")
+}

@@ -1,0 +1,96 @@
+package rules
+
+import (
+	"iter"
+	"math/big"
+	"slices"
+	"strings"
+
+	"github.com/verdict/verdict/core/internal/config"
+	"github.com/verdict/verdict/core/result"
+)
+
+// passCount is a run with its known failures left out.
+type passCount struct {
+	passed, failed int64
+	failing        []result.Test
+	excused        []string
+}
+
+func (e *Evidence) count(s Suite) passCount {
+	g := passCount{passed: int64(s.Now.Passed)}
+	var old outcomes
+	if e.TolerateOld && s.Before != nil && !slices.Contains(s.Now.Adapters, config.ExitCodeAdapter) {
+		old = outcomesOf(follow(s.Before, &s.Now))
+	}
+	now := outcomesOf(&s.Now)
+	excuses := func(t result.Test) bool {
+		return isKnown(t, e.Gate.KnownFailures) || now.of(t).failed <= old.of(t).failed
+	}
+	// A test that has no message of its own fails only through its subtests.
+	onlyExcused := map[testID]bool{}
+	for _, t := range s.Now.Failures {
+		for parent := range parentsOf(t) {
+			if so, seen := onlyExcused[parent]; t.Message != nil && (so || !seen) {
+				onlyExcused[parent] = excuses(t)
+			}
+		}
+	}
+	for _, t := range s.Now.Failures {
+		if excuses(t) || (t.Message == nil && onlyExcused[idOf(t)]) {
+			g.excused = append(g.excused, t.Name)
+		} else {
+			g.failing = append(g.failing, t)
+		}
+	}
+	g.failed = int64(max(s.Now.Failed-len(g.excused), len(g.failing)))
+	switch {
+	case len(s.Now.Errors) > 0 || (!s.Now.Counted && g.failed > 0):
+		g.passed = 0
+	case !s.Now.Counted:
+		g.passed = 1
+	}
+	return g
+}
+
+// parentsOf yields the tests that t would be a subtest of.
+func parentsOf(t result.Test) iter.Seq[testID] {
+	return func(yield func(testID) bool) {
+		for i, c := range t.Name {
+			if c == '/' && !yield(testID{t.Suite, t.Name[:i]}) {
+				return
+			}
+		}
+	}
+}
+
+func (g passCount) exactRate() *big.Rat { return big.NewRat(g.passed, max(g.passed+g.failed, 1)) }
+
+func (g passCount) rate() float64 {
+	rate, _ := g.exactRate().Float64()
+	return rate
+}
+
+// isKnown matches a test's name, alone or as SUITE::NAME. "*" stands for any
+// text, and a test's name covers its subtests.
+func isKnown(t result.Test, known []string) bool {
+	return slices.ContainsFunc(known, func(pattern string) bool {
+		return slices.ContainsFunc([]string{t.Name, t.Suite + "::" + t.Name}, func(name string) bool {
+			return wildcard(pattern, name) || wildcard(pattern+"/*", name)
+		})
+	})
+}
+
+func wildcard(pattern, name string) bool {
+	parts := strings.Split(pattern, "*")
+	rest, ok := strings.CutPrefix(name, parts[0])
+	if len(parts) == 1 {
+		return ok && rest == ""
+	}
+	for _, part := range parts[1 : len(parts)-1] {
+		if ok {
+			_, rest, ok = strings.Cut(rest, part)
+		}
+	}
+	return ok && strings.HasSuffix(rest, parts[len(parts)-1])
+}
