@@ -74,7 +74,7 @@ func Run(ctx context.Context, g *gate.Gate, options Options) (*result.Run, error
 	if err := r.check(); err != nil {
 		return nil, err
 	}
-	unlock, err := lockRun(g.StateDir, r.id, g.Root)
+	unlock, err := lockRun(ctx, g.StateDir, r.id, g.Root)
 	if err != nil {
 		return nil, err
 	}

@@ -11,6 +11,7 @@ import (
 	"io/fs"
 	"os"
 	"os/exec"
+	"slices"
 	"strconv"
 	"strings"
 	"syscall"
@@ -19,13 +20,15 @@ import (
 
 // Spec is a command to run. No shell is involved.
 type Spec struct {
-	Argv    []string
-	Dir     string
-	Env     []string // added to this process's environment
-	Stdin   string
-	Timeout time.Duration
-	Limit   int64 // bytes of output kept per stream; a command that prints more is ended
-	Merge   bool  // stderr goes to Result.Stdout too, in order
+	Argv      []string
+	Dir       string
+	Env       []string // added to this process's environment
+	Unset     []string // names of variables to leave out of it
+	Stdin     string
+	Timeout   time.Duration
+	Limit     int64 // bytes of output kept per stream; a command that prints more is ended
+	Merge     bool  // stderr goes to Result.Stdout too, in order
+	NoDaemons bool  // what left the process group is ended too, however the command ends
 }
 
 // Result is how a command ended.
@@ -49,7 +52,10 @@ func Run(ctx context.Context, spec Spec) (*Result, error) {
 	mark := "VERDICT_RUN_" + rand.Text() + "=1"
 	cmd := exec.Command(spec.Argv[0], spec.Argv[1:]...)
 	cmd.Dir, cmd.WaitDelay = spec.Dir, drainTime
-	cmd.Env = append(append(cmd.Environ(), spec.Env...), mark)
+	cmd.Env = slices.DeleteFunc(slices.Concat(cmd.Environ(), spec.Env, []string{mark}), func(variable string) bool {
+		name, _, _ := strings.Cut(variable, "=")
+		return slices.Contains(spec.Unset, name)
+	})
 	if spec.Stdin != "" {
 		cmd.Stdin = strings.NewReader(spec.Stdin)
 	}
@@ -82,6 +88,8 @@ func Run(ctx context.Context, spec Spec) (*Result, error) {
 	if !stop() {
 		<-killed
 		result.TimedOut = !result.OverLimit
+	} else if spec.NoDaemons {
+		killTree(-1, mark)
 	}
 	if !spec.Merge {
 		result.Stderr = stderr.data

@@ -20,7 +20,7 @@ type PruneOptions struct {
 }
 
 // Prune removes tasks from all the stores, and then the snapshots under
-// stateDir that no remaining task needs.
+// stateDir that no remaining task needs, and the experiments' copies.
 func Prune(ctx context.Context, stores []store.Store, stateDir string, options PruneOptions) (*result.Pruned, error) {
 	last := map[string]time.Time{}
 	for _, s := range stores {
@@ -59,6 +59,13 @@ func Prune(ctx context.Context, stores []store.Store, stateDir string, options P
 	for _, id := range pruned.Removed {
 		for _, s := range stores {
 			if err := s.Delete(ctx, id); err != nil {
+				return nil, err
+			}
+		}
+	}
+	for _, s := range stores {
+		if file, ok := s.(interface{ Compact(context.Context) error }); ok {
+			if err := file.Compact(ctx); err != nil {
 				return nil, err
 			}
 		}

@@ -148,3 +148,12 @@ func (s *redisStore) explain(ctx context.Context, verb string, err error) error 
 	}
 	return fmt.Errorf("cannot %s the store %s: %s%s", verb, s.name, cause, fix)
 }
+
+func sleep(ctx context.Context, d time.Duration) error {
+	select {
+	case <-ctx.Done():
+		return context.Cause(ctx)
+	case <-time.After(d):
+		return nil
+	}
+}

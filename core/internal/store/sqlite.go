@@ -12,6 +12,8 @@ import (
 
 	driver "modernc.org/sqlite"
 	codes "modernc.org/sqlite/lib"
+
+	"github.com/verdict/verdict/core/internal/process"
 )
 
 // busyTimeout bounds the wait for another process.
@@ -54,11 +56,13 @@ func openSQLite(ctx context.Context, path string) (Store, error) {
 // prepare checks the version and sets up a new database. It needs a lock of
 // its own because the switch to WAL does not honour the busy timeout.
 func (s *sqliteStore) prepare(ctx context.Context) error {
-	held, err := lock(ctx, s.path+".lock")
+	waiting, cancel := context.WithTimeoutCause(ctx, busyTimeout, fmt.Errorf("another process has held %s.lock for %s", s.path, busyTimeout))
+	defer cancel()
+	held, err := process.WaitLock(waiting, s.path+".lock", process.Exclusive)
 	if err != nil {
 		return err
 	}
-	defer held.Close()
+	defer held.Release()
 	var found int
 	switch err := s.db.QueryRowContext(ctx, "PRAGMA user_version").Scan(&found); {
 	case err != nil:
@@ -135,6 +139,12 @@ func (s *sqliteStore) Tasks(ctx context.Context) ([]Task, error) {
 
 func (s *sqliteStore) Delete(ctx context.Context, task string) error {
 	_, err := s.db.ExecContext(ctx, "DELETE FROM records WHERE task = ?", task)
+	return s.explain(ctx, "write to", err)
+}
+
+// Compact gives the space of deleted records back to the file system.
+func (s *sqliteStore) Compact(ctx context.Context) error {
+	_, err := s.db.ExecContext(ctx, "VACUUM; PRAGMA wal_checkpoint(TRUNCATE)")
 	return s.explain(ctx, "write to", err)
 }
 

@@ -10,6 +10,8 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"github.com/verdict/verdict/core/internal/process"
 )
 
 // install makes a file the database of a new state folder.
@@ -84,9 +86,9 @@ func TestFullDatabaseKeepsNoPartOfAnAppend(t *testing.T) {
 func TestWaitForTheLockEndsWithTheContext(t *testing.T) {
 	path := newState(t)
 	must(t, os.MkdirAll(filepath.Dir(path), 0o700))
-	held, err := lock(t.Context(), path+".lock")
+	held, err := process.TryLock(path+".lock", process.Exclusive)
 	must(t, err)
-	defer held.Close()
+	defer held.Release()
 	ctx, cancel := context.WithTimeout(t.Context(), 20*time.Millisecond)
 	defer cancel()
 	if _, err := Open(ctx, ""); !errors.Is(err, context.DeadlineExceeded) {
