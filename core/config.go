@@ -2,7 +2,11 @@ package core
 
 import (
 	"context"
+	"errors"
+	"fmt"
 
+	"github.com/verdict/verdict/core/internal/config"
+	"github.com/verdict/verdict/core/internal/loop/prompt"
 	"github.com/verdict/verdict/core/result"
 )
 
@@ -25,3 +29,17 @@ func (h *Host) CheckConfig(ctx context.Context) (*result.Config, error) {
 
 // ShowConfig returns the config in effect as HCL, without the store's credentials.
 func (h *Host) ShowConfig() string { return string(h.config.Show()) }
+
+// checkPrompts finds the mistakes in the agents' templates.
+func checkPrompts(cfg *config.Config) error {
+	var errs []error
+	for _, agent := range cfg.Agents {
+		if agent.Prompt == "" {
+			continue
+		}
+		if err := prompt.Check(agent.Prompt); err != nil {
+			errs = append(errs, fmt.Errorf("%s: bad prompt: %w", cfg.Where("agent", agent.Role, agent.Name, "prompt"), err))
+		}
+	}
+	return errors.Join(errs...)
+}

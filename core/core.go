@@ -7,6 +7,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"github.com/hashicorp/go-hclog"
 
@@ -20,6 +21,8 @@ import (
 // Options configure a [Host]. Only Plugins is required.
 type Options struct {
 	// Plugins are the bundled plugins: plugins.All(), and any of your own.
+	// The ecosystems, checks, stance patterns and lint formats of plugins.All() are
+	// always there: one of yours replaces the one of its kind and name.
 	Plugins []sdk.Plugin
 
 	// Serve is a command that serves Plugins, such as {"verdict", "plugin", "serve"}.
@@ -70,17 +73,18 @@ func Open(options Options) (*Host, error) {
 	if err != nil {
 		return nil, err
 	}
+	added := lacking(options.Plugins)
 	var bundled []sdk.Info
-	for _, p := range options.Plugins {
+	for _, p := range slices.Concat(options.Plugins, added) {
 		bundled = append(bundled, p.Info())
 	}
-	if err := cfg.CheckNames(bundled); err != nil {
+	if err := errors.Join(cfg.CheckNames(bundled), checkPrompts(cfg)); err != nil {
 		return nil, err
 	}
 	for _, warning := range cfg.Warnings() {
 		log.Warn(warning)
 	}
-	plugins := plugin.New(plugin.Options{Config: cfg, Bundled: options.Plugins, Serve: options.Serve, Logger: log})
+	plugins := plugin.New(plugin.Options{Config: cfg, Bundled: options.Plugins, Serve: options.Serve, InProcess: added, Logger: log})
 	return &Host{options: options, config: cfg, log: log, plugins: plugins, reader: &read.Reader{Config: cfg, Host: plugins, Once: options.Once}}, nil
 }
 

@@ -12,8 +12,20 @@ import (
 	"github.com/verdict/verdict/core/internal/config"
 	"github.com/verdict/verdict/core/internal/plugin"
 	"github.com/verdict/verdict/core/result"
+	"github.com/verdict/verdict/plugins"
 	"github.com/verdict/verdict/sdk"
 )
+
+// lacking returns the bundled plugins that judging needs and a program's own list
+// does not hold. Such a list chooses how text is read, not whether a round is checked.
+func lacking(own []sdk.Plugin) []sdk.Plugin {
+	needed := []sdk.Kind{sdk.EcosystemKind, sdk.CheckKind, sdk.Stance, sdk.LintKind}
+	return slices.DeleteFunc(plugins.All(), func(p sdk.Plugin) bool {
+		info := p.Info()
+		isSame := func(other sdk.Plugin) bool { return other.Info().Kind == info.Kind && other.Info().Name == info.Name }
+		return !slices.Contains(needed, info.Kind) || slices.ContainsFunc(own, isSame)
+	})
+}
 
 // Plugins lists every plugin that the config can name, by kind and then by
 // place. It starts the external ones; if one fails, the others are still listed.
@@ -22,7 +34,7 @@ func (h *Host) Plugins(ctx context.Context) ([]result.Plugin, error) {
 	list := make([]result.Plugin, 0, len(infos)+len(h.config.Patterns))
 	add := func(info sdk.Info, origin string) {
 		p := result.Plugin{Kind: string(info.Kind), Name: info.Name, Origin: origin, Doc: info.Doc}
-		if i := slices.Index(h.config.Used(info.Kind), info.Name); i >= 0 {
+		if i := slices.Index(h.plugins.Used(info.Kind), info.Name); i >= 0 {
 			p.Place, p.Weak = new(i+1), h.config.IsWeak(info.Kind, info.Name)
 		}
 		list = append(list, p)
@@ -34,10 +46,10 @@ func (h *Host) Plugins(ctx context.Context) ([]result.Plugin, error) {
 			add(info, "bundled")
 		}
 	}
-	for _, pattern := range h.config.Patterns {
-		add(sdk.Info{Kind: pattern.Kind, Name: pattern.Name, Doc: cmp.Or(pattern.Doc, pattern.Regex)}, "pattern")
+	for _, info := range h.config.Declared(infos) {
+		add(info, "pattern")
 	}
-	kinds := []sdk.Kind{sdk.Confidence, sdk.Decision, sdk.Feedback, sdk.Tests, sdk.EnvelopeKind}
+	kinds := sdk.Kinds()
 	slices.SortStableFunc(list, func(a, b result.Plugin) int {
 		unused := new(len(list) + 1)
 		return cmp.Or(slices.Index(kinds, sdk.Kind(a.Kind))-slices.Index(kinds, sdk.Kind(b.Kind)), *cmp.Or(a.Place, unused)-*cmp.Or(b.Place, unused))
@@ -45,28 +57,9 @@ func (h *Host) Plugins(ctx context.Context) ([]result.Plugin, error) {
 	return list, err
 }
 
-// Enlist returns the HCL that puts a plugin to use: the ladder or list now in
-// effect for its kind, with this name first. The name has the form "BLOCK.NAME".
-func (h *Host) Enlist(kind sdk.Kind, name string) (string, error) {
-	c := h.config
-	list, ok := map[sdk.Kind]struct {
-		block     string
-		labels    []string
-		attribute string
-		names     []string
-	}{
-		sdk.Confidence:   {"ladder", []string{"confidence"}, "rungs", c.Confidence.Rungs},
-		sdk.Decision:     {"ladder", []string{"decision"}, "rungs", c.Decision.Rungs},
-		sdk.Feedback:     {"feedback", nil, "formats", c.Formats},
-		sdk.Tests:        {"runners", nil, "adapters", c.Adapters},
-		sdk.EnvelopeKind: {"envelopes", nil, "formats", c.Envelopes},
-	}[kind]
-	if !ok {
-		return "", fmt.Errorf("unknown kind %q%s", kind, config.Suggest(string(kind), []string{"confidence", "decision", "feedback", "tests", "envelope"}))
-	}
-	others := slices.DeleteFunc(slices.Clone(list.names), func(other string) bool { return other == name })
-	return config.Block(list.block, list.labels, config.Attribute{Name: list.attribute, Value: append([]string{name}, others...)}), nil
-}
+// Enlist returns the HCL that puts a plugin to use: a block that names it, or the
+// ladder or list now in effect with this name first. The name has the form "BLOCK.NAME".
+func (h *Host) Enlist(kind sdk.Kind, name string) (string, error) { return h.config.Enlist(kind, name) }
 
 // Pin returns the attributes of a plugin block that pin an executable and other
 // files as they are now. Given neither, it returns every plugin block of the

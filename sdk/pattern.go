@@ -8,11 +8,11 @@ import (
 	"sync"
 )
 
-// Pattern spots confidences, decisions or findings in a report.
+// Pattern spots confidences, decisions, findings or stances in a report.
 type Pattern struct {
 	Name string // lower case letters, digits, "-" and "_"
 	Doc  string // one line, shown by "verdict plugin list"
-	Kind Kind   // Confidence, Decision or Feedback
+	Kind Kind   // Confidence, Decision, Feedback or Stance
 	Find FindFunc
 }
 
@@ -36,6 +36,7 @@ type Match struct {
 	//  - Confidence: a number with its scale, as written: "0.9", "85%", "4/5".
 	//  - Decision: PROCEED, ITERATE, ABORT, or REJECT for an objection.
 	//  - Feedback: CRITICAL, WARNING, SUGGESTION or RECOMMENDATION.
+	//  - Stance: APPROVE, or CHANGES for a review that asks for them.
 	// Case does not matter.
 	Value string
 

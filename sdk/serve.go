@@ -12,8 +12,6 @@ import (
 	"github.com/hashicorp/go-hclog"
 	goplugin "github.com/hashicorp/go-plugin"
 	"google.golang.org/grpc"
-	"google.golang.org/grpc/encoding"
-	grpcproto "google.golang.org/grpc/encoding/proto"
 
 	"github.com/verdict/verdict/sdk/pluginpb"
 )
@@ -68,7 +66,6 @@ func grpcServer(stdout, stderr *os.File) func([]grpc.ServerOption) *grpc.Server 
 	return func(options []grpc.ServerOption) *grpc.Server {
 		const window = 4 << 20 // a fixed window also spares the pings that would size it
 		return grpc.NewServer(append(options, grpc.MaxRecvMsgSize(math.MaxInt32), grpc.UnaryInterceptor(intercept),
-			grpc.ForceServerCodecV2(borrowingCodec{encoding.GetCodecV2(grpcproto.Name)}),
 			grpc.StaticStreamWindowSize(window), grpc.StaticConnWindowSize(window))...)
 	}
 }

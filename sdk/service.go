@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
+	"reflect"
 	"runtime"
 	"slices"
 	"strings"
@@ -22,11 +23,11 @@ import (
 // through the same code as in another.
 func NewService(plugins ...Plugin) (pluginpb.PluginServer, error) {
 	if len(plugins) == 0 {
-		return nil, errors.New("there is no plugin to serve: pass a Pattern, an Adapter or an Envelope")
+		return nil, errors.New("there is no plugin to serve: pass a Pattern, an Adapter, a Linter, an Envelope, an Ecosystem or a Check")
 	}
 	s := &service{plugins: plugins, byName: make(map[Info]Plugin, len(plugins))}
 	for i, p := range plugins {
-		if p == nil || p == (*Pattern)(nil) || p == (*Adapter)(nil) || p == (*Envelope)(nil) {
+		if isNil(p) {
 			return nil, fmt.Errorf("plugin %d of %d is nil", i+1, len(plugins))
 		}
 		key := p.Info()
@@ -43,14 +44,19 @@ func NewService(plugins ...Plugin) (pluginpb.PluginServer, error) {
 	return s, nil
 }
 
+func isNil(p Plugin) bool {
+	value := reflect.ValueOf(p)
+	return p == nil || (value.Kind() == reflect.Pointer && value.IsNil())
+}
+
 func declarationFault(p Plugin) string {
 	if name := p.Info().Name; name == "" || strings.Trim(name, "abcdefghijklmnopqrstuvwxyz0123456789-_") != "" {
 		return `its Name must be made of lower case letters, digits, "-" and "_"`
 	}
 	switch p := p.(type) {
 	case *Pattern:
-		if p.Kind != Confidence && p.Kind != Decision && p.Kind != Feedback {
-			return "its Kind must be sdk.Confidence, sdk.Decision or sdk.Feedback"
+		if !slices.Contains([]Kind{Confidence, Decision, Feedback, Stance}, p.Kind) {
+			return "its Kind must be sdk.Confidence, sdk.Decision, sdk.Feedback or sdk.Stance"
 		} else if p.Find == nil {
 			return "it has no Find function"
 		}
@@ -62,8 +68,17 @@ func declarationFault(p Plugin) string {
 		if p.Unwrap == nil {
 			return "it has no Unwrap function"
 		}
+	case *Linter:
+		if p.Parse == nil {
+			return "it has no Parse function"
+		}
+	case *Check:
+		if p.Run == nil {
+			return "it has no Run function"
+		}
+	case *Ecosystem: // all of it is optional
 	default:
-		return "it must be a *Pattern, an *Adapter or an *Envelope"
+		return "it must be a *Pattern, an *Adapter, a *Linter, an *Envelope, an *Ecosystem or a *Check"
 	}
 	return ""
 }
@@ -74,11 +89,25 @@ type service struct {
 	byName  map[Info]Plugin // by kind and name
 }
 
-func (s *service) List(context.Context, *pluginpb.ListRequest) (*pluginpb.ListReply, error) {
+// List leaves out the kinds that the host does not know, since it would refuse the
+// whole process for one of them.
+func (s *service) List(_ context.Context, request *pluginpb.ListRequest) (*pluginpb.ListReply, error) {
+	known := request.GetKinds()
+	if len(known) == 0 {
+		// The first hosts say nothing, and know these.
+		known = []string{"confidence", "decision", "feedback", "tests", "envelope"}
+	}
 	reply := new(pluginpb.ListReply)
 	for _, p := range s.plugins {
 		info := p.Info()
-		reply.Plugins = append(reply.Plugins, &pluginpb.Info{Kind: string(info.Kind), Name: info.Name, Doc: valid(info.Doc)})
+		if !slices.Contains(known, string(info.Kind)) {
+			continue
+		}
+		listed := &pluginpb.Info{Kind: string(info.Kind), Name: info.Name, Doc: valid(info.Doc)}
+		if e, ok := p.(*Ecosystem); ok {
+			listed.Ecosystem = ecosystemToWire(e)
+		}
+		reply.Plugins = append(reply.Plugins, listed)
 	}
 	return reply, nil
 }
@@ -90,7 +119,7 @@ const sideBySide = 64 << 10
 // status message is then that plugin's "KIND/NAME".
 func (s *service) Read(ctx context.Context, request *pluginpb.ReadRequest) (*pluginpb.ReadReply, error) {
 	wanted := request.Plugins
-	in := &input{report: reportFromWire(request)}
+	in := &input{request: request, report: reportFromWire(request), change: changeFromWire(request.Change)}
 	if slices.ContainsFunc(wanted, func(p *pluginpb.Info) bool { return Kind(p.Kind) == EnvelopeKind }) {
 		in.bytes = []byte(request.Text)
 	}
@@ -134,8 +163,10 @@ func (s *service) Read(ctx context.Context, request *pluginpb.ReadRequest) (*plu
 
 // input is one request's text, in the forms that its plugins share.
 type input struct {
-	report *Report
-	bytes  []byte
+	request *pluginpb.ReadRequest
+	report  *Report
+	change  *Change
+	bytes   []byte
 }
 
 func (in *input) giveTo(ctx context.Context, p Plugin) (result *pluginpb.Result) {
@@ -159,6 +190,17 @@ func (in *input) giveTo(ctx context.Context, p Plugin) (result *pluginpb.Result)
 		var message *Message
 		message, err = p.Unwrap(ctx, in.bytes)
 		result.Message = messageToWire(message)
+	case *Linter:
+		var found *Diagnostics
+		if found, err = p.Parse(ctx, &Output{Text: in.report.Source}); found != nil {
+			result.Diagnostics = &pluginpb.Diagnostics{Notes: each(found.Notes, noteToWire)}
+		}
+	case *Check:
+		var notes []Note
+		notes, err = p.Run(ctx, in.change)
+		result.Notes = each(notes, noteToWire)
+	case *Ecosystem:
+		result, err = p.answer(ctx, in.request)
 	default:
 		err = errors.New("this process does not serve it")
 	}

@@ -1,6 +1,7 @@
 package sdk
 
 import (
+	"slices"
 	"strings"
 	"time"
 	"unicode/utf8"
@@ -8,7 +9,7 @@ import (
 	"github.com/verdict/verdict/sdk/pluginpb"
 )
 
-// This file has the plugin's half of the conversions; the host has the other.
+// The wire*.go files have the plugin's half of the conversions; the host has the other.
 
 func reportFromWire(request *pluginpb.ReadRequest) *Report {
 	report := &Report{Source: request.Text, Blocks: make([]Block, len(request.Blocks))}
@@ -16,18 +17,26 @@ func reportFromWire(request *pluginpb.ReadRequest) *Report {
 		report.Blocks[i] = Block{
 			Kind: BlockKind(b.Kind), Line: int(b.Line), Parent: int(b.Parent), Text: b.Text,
 			Label: b.Label, Level: int(b.Level), Lead: int(b.Lead), Marker: b.Marker, Emoji: b.Emoji, Language: b.Language,
-			Code: spansFromWire(b.Code), Struck: spansFromWire(b.Struck),
+			Code: each(b.Code, spanFromWire), Struck: each(b.Struck, spanFromWire),
 			Continues: b.Continues, Quoted: b.Quoted, Aside: b.Aside, FrontMatter: b.FrontMatter, Checked: b.Checked, Unchecked: b.Unchecked,
 		}
 	}
 	return report
 }
 
-func spansFromWire(wire []*pluginpb.Span) (spans []Span) {
-	for _, s := range wire {
-		spans = append(spans, Span{Start: int(s.Start), End: int(s.End)})
+func spanFromWire(s *pluginpb.Span) Span { return Span{Start: int(s.GetStart()), End: int(s.GetEnd())} }
+
+func spanToWire(s Span) *pluginpb.Span {
+	return &pluginpb.Span{Start: int32(s.Start), End: int32(s.End)}
+}
+
+// each converts a list. An empty one gives nil.
+func each[From, To any](list []From, convert func(From) To) []To {
+	converted := slices.Grow([]To(nil), len(list))
+	for _, element := range list {
+		converted = append(converted, convert(element))
 	}
-	return spans
+	return converted
 }
 
 func matchesToWire(matches []Match) []*pluginpb.Match {

@@ -48,6 +48,8 @@ func mayImport(from, to string) bool {
 		return to == "sdk" || under(to, "plugins")
 	case under(from, "plugins"):
 		return to == "sdk" || under(to, "plugins/internal")
+	case from == "core" && to == "plugins":
+		return true
 	case under(from, "core"):
 		return to == "sdk" || to == "sdk/pluginpb" || under(to, "core")
 	}

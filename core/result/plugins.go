@@ -2,9 +2,9 @@ package result
 
 // Plugin describes a plugin that a config can name.
 type Plugin struct {
-	Kind   string `json:"kind"`   // confidence, decision, feedback, tests or envelope
+	Kind   string `json:"kind"`   // one of sdk.Kinds()
 	Name   string `json:"name"`   // as the config writes it
-	Origin string `json:"origin"` // bundled, pattern or external
+	Origin string `json:"origin"` // bundled, external, or pattern for one that the config declares
 	Place  *int   `json:"place"`  // in its ladder or list, from 1; null if it is not in use
 	Weak   bool   `json:"weak"`   // a weak rung: never enough for PROCEED
 	Doc    string `json:"doc"`

@@ -210,7 +210,10 @@ func (Test_Status) EnumDescriptor() ([]byte, []int) {
 }
 
 type ListRequest struct {
-	state         protoimpl.MessageState `protogen:"open.v1"`
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The kinds that the host knows. It refuses a process that lists any other.
+	// None means confidence, decision, feedback, tests and envelope.
+	Kinds         []string `protobuf:"bytes,1,rep,name=kinds,proto3" json:"kinds,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -243,6 +246,13 @@ func (x *ListRequest) ProtoReflect() protoreflect.Message {
 // Deprecated: Use ListRequest.ProtoReflect.Descriptor instead.
 func (*ListRequest) Descriptor() ([]byte, []int) {
 	return file_plugin_proto_rawDescGZIP(), []int{0}
+}
+
+func (x *ListRequest) GetKinds() []string {
+	if x != nil {
+		return x.Kinds
+	}
+	return nil
 }
 
 type ListReply struct {
@@ -291,9 +301,10 @@ func (x *ListReply) GetPlugins() []*Info {
 
 type Info struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
-	Kind          string                 `protobuf:"bytes,1,opt,name=kind,proto3" json:"kind,omitempty"` // confidence, decision, feedback, tests or envelope
-	Name          string                 `protobuf:"bytes,2,opt,name=name,proto3" json:"name,omitempty"` // lower case letters, digits, "-" and "_"; unique within its kind
-	Doc           string                 `protobuf:"bytes,3,opt,name=doc,proto3" json:"doc,omitempty"`   // one line; empty in a request
+	Kind          string                 `protobuf:"bytes,1,opt,name=kind,proto3" json:"kind,omitempty"`           // confidence, decision, feedback, stance, tests, lint, envelope, ecosystem or check
+	Name          string                 `protobuf:"bytes,2,opt,name=name,proto3" json:"name,omitempty"`           // lower case letters, digits, "-" and "_"; unique within its kind
+	Doc           string                 `protobuf:"bytes,3,opt,name=doc,proto3" json:"doc,omitempty"`             // one line; empty in a request
+	Ecosystem     *Ecosystem             `protobuf:"bytes,4,opt,name=ecosystem,proto3" json:"ecosystem,omitempty"` // an ecosystem's data; empty in a request
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -349,11 +360,29 @@ func (x *Info) GetDoc() string {
 	return ""
 }
 
+func (x *Info) GetEcosystem() *Ecosystem {
+	if x != nil {
+		return x.Ecosystem
+	}
+	return nil
+}
+
 type ReadRequest struct {
-	state         protoimpl.MessageState `protogen:"open.v1"`
-	Plugins       []*Info                `protobuf:"bytes,1,rep,name=plugins,proto3" json:"plugins,omitempty"`
-	Text          string                 `protobuf:"bytes,2,opt,name=text,proto3" json:"text,omitempty"`     // a report with its markup, a test log, or an agent CLI's output
-	Blocks        []*Block               `protobuf:"bytes,3,rep,name=blocks,proto3" json:"blocks,omitempty"` // for confidence, decision and feedback: the report, in reading order
+	state   protoimpl.MessageState `protogen:"open.v1"`
+	Plugins []*Info                `protobuf:"bytes,1,rep,name=plugins,proto3" json:"plugins,omitempty"`
+	Text    string                 `protobuf:"bytes,2,opt,name=text,proto3" json:"text,omitempty"`     // a report with its markup, a test log, a linter's output, or an agent CLI's output
+	Blocks  []*Block               `protobuf:"bytes,3,rep,name=blocks,proto3" json:"blocks,omitempty"` // for confidence, decision, feedback and stance: the report, in reading order
+	Change  *Change                `protobuf:"bytes,4,opt,name=change,proto3" json:"change,omitempty"` // for check
+	// An ecosystem is asked one of these, and only if it lists that call.
+	//
+	// Types that are valid to be assigned to Question:
+	//
+	//	*ReadRequest_Detect
+	//	*ReadRequest_Plan
+	//	*ReadRequest_Outline
+	//	*ReadRequest_Mix
+	//	*ReadRequest_Tidy
+	Question      isReadRequest_Question `protobuf_oneof:"question"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -409,6 +438,99 @@ func (x *ReadRequest) GetBlocks() []*Block {
 	return nil
 }
 
+func (x *ReadRequest) GetChange() *Change {
+	if x != nil {
+		return x.Change
+	}
+	return nil
+}
+
+func (x *ReadRequest) GetQuestion() isReadRequest_Question {
+	if x != nil {
+		return x.Question
+	}
+	return nil
+}
+
+func (x *ReadRequest) GetDetect() *Project {
+	if x != nil {
+		if x, ok := x.Question.(*ReadRequest_Detect); ok {
+			return x.Detect
+		}
+	}
+	return nil
+}
+
+func (x *ReadRequest) GetPlan() *PlanRequest {
+	if x != nil {
+		if x, ok := x.Question.(*ReadRequest_Plan); ok {
+			return x.Plan
+		}
+	}
+	return nil
+}
+
+func (x *ReadRequest) GetOutline() *File {
+	if x != nil {
+		if x, ok := x.Question.(*ReadRequest_Outline); ok {
+			return x.Outline
+		}
+	}
+	return nil
+}
+
+func (x *ReadRequest) GetMix() *MixRequest {
+	if x != nil {
+		if x, ok := x.Question.(*ReadRequest_Mix); ok {
+			return x.Mix
+		}
+	}
+	return nil
+}
+
+func (x *ReadRequest) GetTidy() *TidyRequest {
+	if x != nil {
+		if x, ok := x.Question.(*ReadRequest_Tidy); ok {
+			return x.Tidy
+		}
+	}
+	return nil
+}
+
+type isReadRequest_Question interface {
+	isReadRequest_Question()
+}
+
+type ReadRequest_Detect struct {
+	Detect *Project `protobuf:"bytes,5,opt,name=detect,proto3,oneof"`
+}
+
+type ReadRequest_Plan struct {
+	Plan *PlanRequest `protobuf:"bytes,6,opt,name=plan,proto3,oneof"`
+}
+
+type ReadRequest_Outline struct {
+	Outline *File `protobuf:"bytes,7,opt,name=outline,proto3,oneof"`
+}
+
+type ReadRequest_Mix struct {
+	Mix *MixRequest `protobuf:"bytes,8,opt,name=mix,proto3,oneof"`
+}
+
+type ReadRequest_Tidy struct {
+	Tidy *TidyRequest `protobuf:"bytes,9,opt,name=tidy,proto3,oneof"`
+}
+
+func (*ReadRequest_Detect) isReadRequest_Question() {}
+
+func (*ReadRequest_Plan) isReadRequest_Question() {}
+
+func (*ReadRequest_Outline) isReadRequest_Question() {}
+
+func (*ReadRequest_Mix) isReadRequest_Question() {}
+
+func (*ReadRequest_Tidy) isReadRequest_Question() {}
+
 type ReadReply struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
 	Results       []*Result              `protobuf:"bytes,1,rep,name=results,proto3" json:"results,omitempty"` // one for each plugin in the request, in that order
@@ -456,10 +578,16 @@ func (x *ReadReply) GetResults() []*Result {
 // Result is empty when the plugin found nothing, or does not know the format.
 type Result struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
-	Error         string                 `protobuf:"bytes,1,opt,name=error,proto3" json:"error,omitempty"`     // why the plugin failed; verdict then gives no answer
-	Matches       []*Match               `protobuf:"bytes,2,rep,name=matches,proto3" json:"matches,omitempty"` // confidence, decision and feedback
-	Run           *Run                   `protobuf:"bytes,3,opt,name=run,proto3" json:"run,omitempty"`         // tests
-	Message       *Message               `protobuf:"bytes,4,opt,name=message,proto3" json:"message,omitempty"` // envelope
+	Error         string                 `protobuf:"bytes,1,opt,name=error,proto3" json:"error,omitempty"`             // why the plugin failed; verdict then gives no answer
+	Matches       []*Match               `protobuf:"bytes,2,rep,name=matches,proto3" json:"matches,omitempty"`         // confidence, decision, feedback and stance
+	Run           *Run                   `protobuf:"bytes,3,opt,name=run,proto3" json:"run,omitempty"`                 // tests
+	Message       *Message               `protobuf:"bytes,4,opt,name=message,proto3" json:"message,omitempty"`         // envelope
+	Notes         []*Note                `protobuf:"bytes,5,rep,name=notes,proto3" json:"notes,omitempty"`             // check
+	Diagnostics   *Diagnostics           `protobuf:"bytes,6,opt,name=diagnostics,proto3" json:"diagnostics,omitempty"` // lint
+	Detection     *Detection             `protobuf:"bytes,7,opt,name=detection,proto3" json:"detection,omitempty"`     // ecosystem: detect
+	Plan          *Plan                  `protobuf:"bytes,8,opt,name=plan,proto3" json:"plan,omitempty"`               // ecosystem: plan
+	Outline       *Outline               `protobuf:"bytes,9,opt,name=outline,proto3" json:"outline,omitempty"`         // ecosystem: outline
+	Text          []byte                 `protobuf:"bytes,10,opt,name=text,proto3" json:"text,omitempty"`              // ecosystem: mix and tidy
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -518,6 +646,48 @@ func (x *Result) GetRun() *Run {
 func (x *Result) GetMessage() *Message {
 	if x != nil {
 		return x.Message
+	}
+	return nil
+}
+
+func (x *Result) GetNotes() []*Note {
+	if x != nil {
+		return x.Notes
+	}
+	return nil
+}
+
+func (x *Result) GetDiagnostics() *Diagnostics {
+	if x != nil {
+		return x.Diagnostics
+	}
+	return nil
+}
+
+func (x *Result) GetDetection() *Detection {
+	if x != nil {
+		return x.Detection
+	}
+	return nil
+}
+
+func (x *Result) GetPlan() *Plan {
+	if x != nil {
+		return x.Plan
+	}
+	return nil
+}
+
+func (x *Result) GetOutline() *Outline {
+	if x != nil {
+		return x.Outline
+	}
+	return nil
+}
+
+func (x *Result) GetText() []byte {
+	if x != nil {
+		return x.Text
 	}
 	return nil
 }
@@ -765,6 +935,7 @@ type Match struct {
 	// confidence: a number with its scale, such as "0.9", "85%" or "4/5"
 	// decision: PROCEED, ITERATE, ABORT or REJECT
 	// feedback: CRITICAL, WARNING, SUGGESTION or RECOMMENDATION
+	// stance: APPROVE or CHANGES
 	Value         string      `protobuf:"bytes,5,opt,name=value,proto3" json:"value,omitempty"`
 	Scope         Match_Scope `protobuf:"varint,6,opt,name=scope,proto3,enum=verdict.plugin.v1.Match_Scope" json:"scope,omitempty"` // feedback only
 	Text          string      `protobuf:"bytes,7,opt,name=text,proto3" json:"text,omitempty"`                                       // feedback only: the finding's words; empty leaves them to verdict
@@ -1239,29 +1410,1470 @@ func (x *AgentError) GetResetsAt() string {
 	return ""
 }
 
+// Note is one thing that a check or a linter found.
+type Note struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Code          string                 `protobuf:"bytes,1,opt,name=code,proto3" json:"code,omitempty"` // a check's is in snake case, and "check_failed" if empty
+	Message       string                 `protobuf:"bytes,2,opt,name=message,proto3" json:"message,omitempty"`
+	Fix           string                 `protobuf:"bytes,3,opt,name=fix,proto3" json:"fix,omitempty"`
+	File          string                 `protobuf:"bytes,4,opt,name=file,proto3" json:"file,omitempty"`  // a check's is from the workspace's root
+	Line          int64                  `protobuf:"varint,5,opt,name=line,proto3" json:"line,omitempty"` // from 1; 0 for the whole file
+	Test          string                 `protobuf:"bytes,6,opt,name=test,proto3" json:"test,omitempty"`
+	Warning       bool                   `protobuf:"varint,7,opt,name=warning,proto3" json:"warning,omitempty"` // it only warns
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Note) Reset() {
+	*x = Note{}
+	mi := &file_plugin_proto_msgTypes[14]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Note) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Note) ProtoMessage() {}
+
+func (x *Note) ProtoReflect() protoreflect.Message {
+	mi := &file_plugin_proto_msgTypes[14]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Note.ProtoReflect.Descriptor instead.
+func (*Note) Descriptor() ([]byte, []int) {
+	return file_plugin_proto_rawDescGZIP(), []int{14}
+}
+
+func (x *Note) GetCode() string {
+	if x != nil {
+		return x.Code
+	}
+	return ""
+}
+
+func (x *Note) GetMessage() string {
+	if x != nil {
+		return x.Message
+	}
+	return ""
+}
+
+func (x *Note) GetFix() string {
+	if x != nil {
+		return x.Fix
+	}
+	return ""
+}
+
+func (x *Note) GetFile() string {
+	if x != nil {
+		return x.File
+	}
+	return ""
+}
+
+func (x *Note) GetLine() int64 {
+	if x != nil {
+		return x.Line
+	}
+	return 0
+}
+
+func (x *Note) GetTest() string {
+	if x != nil {
+		return x.Test
+	}
+	return ""
+}
+
+func (x *Note) GetWarning() bool {
+	if x != nil {
+		return x.Warning
+	}
+	return false
+}
+
+type Diagnostics struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Notes         []*Note                `protobuf:"bytes,1,rep,name=notes,proto3" json:"notes,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Diagnostics) Reset() {
+	*x = Diagnostics{}
+	mi := &file_plugin_proto_msgTypes[15]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Diagnostics) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Diagnostics) ProtoMessage() {}
+
+func (x *Diagnostics) ProtoReflect() protoreflect.Message {
+	mi := &file_plugin_proto_msgTypes[15]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Diagnostics.ProtoReflect.Descriptor instead.
+func (*Diagnostics) Descriptor() ([]byte, []int) {
+	return file_plugin_proto_rawDescGZIP(), []int{15}
+}
+
+func (x *Diagnostics) GetNotes() []*Note {
+	if x != nil {
+		return x.Notes
+	}
+	return nil
+}
+
+// Change is what an agent did.
+type Change struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Task          string                 `protobuf:"bytes,1,opt,name=task,proto3" json:"task,omitempty"`
+	Kind          string                 `protobuf:"bytes,2,opt,name=kind,proto3" json:"kind,omitempty"` // feature, fix, refactor, removal, tests, docs, none, or empty
+	Files         []*ChangedFile         `protobuf:"bytes,3,rep,name=files,proto3" json:"files,omitempty"`
+	Related       []*ChangedFile         `protobuf:"bytes,4,rep,name=related,proto3" json:"related,omitempty"` // unchanged files of tests that name a changed function
+	Tests         []*Test                `protobuf:"bytes,5,rep,name=tests,proto3" json:"tests,omitempty"`     // this round's results
+	Mended        []*Test                `protobuf:"bytes,6,rep,name=mended,proto3" json:"mended,omitempty"`   // those that pass now, and failed at the baseline
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Change) Reset() {
+	*x = Change{}
+	mi := &file_plugin_proto_msgTypes[16]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Change) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Change) ProtoMessage() {}
+
+func (x *Change) ProtoReflect() protoreflect.Message {
+	mi := &file_plugin_proto_msgTypes[16]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Change.ProtoReflect.Descriptor instead.
+func (*Change) Descriptor() ([]byte, []int) {
+	return file_plugin_proto_rawDescGZIP(), []int{16}
+}
+
+func (x *Change) GetTask() string {
+	if x != nil {
+		return x.Task
+	}
+	return ""
+}
+
+func (x *Change) GetKind() string {
+	if x != nil {
+		return x.Kind
+	}
+	return ""
+}
+
+func (x *Change) GetFiles() []*ChangedFile {
+	if x != nil {
+		return x.Files
+	}
+	return nil
+}
+
+func (x *Change) GetRelated() []*ChangedFile {
+	if x != nil {
+		return x.Related
+	}
+	return nil
+}
+
+func (x *Change) GetTests() []*Test {
+	if x != nil {
+		return x.Tests
+	}
+	return nil
+}
+
+func (x *Change) GetMended() []*Test {
+	if x != nil {
+		return x.Mended
+	}
+	return nil
+}
+
+type ChangedFile struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Path          string                 `protobuf:"bytes,1,opt,name=path,proto3" json:"path,omitempty"`
+	Ecosystem     string                 `protobuf:"bytes,2,opt,name=ecosystem,proto3" json:"ecosystem,omitempty"`
+	Role          string                 `protobuf:"bytes,3,opt,name=role,proto3" json:"role,omitempty"` // source, tests, settings, docs or other
+	Old           *FileVersion           `protobuf:"bytes,4,opt,name=old,proto3" json:"old,omitempty"`   // absent when there is no such file
+	New           *FileVersion           `protobuf:"bytes,5,opt,name=new,proto3" json:"new,omitempty"`
+	Hunks         []*Hunk                `protobuf:"bytes,6,rep,name=hunks,proto3" json:"hunks,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *ChangedFile) Reset() {
+	*x = ChangedFile{}
+	mi := &file_plugin_proto_msgTypes[17]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *ChangedFile) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*ChangedFile) ProtoMessage() {}
+
+func (x *ChangedFile) ProtoReflect() protoreflect.Message {
+	mi := &file_plugin_proto_msgTypes[17]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use ChangedFile.ProtoReflect.Descriptor instead.
+func (*ChangedFile) Descriptor() ([]byte, []int) {
+	return file_plugin_proto_rawDescGZIP(), []int{17}
+}
+
+func (x *ChangedFile) GetPath() string {
+	if x != nil {
+		return x.Path
+	}
+	return ""
+}
+
+func (x *ChangedFile) GetEcosystem() string {
+	if x != nil {
+		return x.Ecosystem
+	}
+	return ""
+}
+
+func (x *ChangedFile) GetRole() string {
+	if x != nil {
+		return x.Role
+	}
+	return ""
+}
+
+func (x *ChangedFile) GetOld() *FileVersion {
+	if x != nil {
+		return x.Old
+	}
+	return nil
+}
+
+func (x *ChangedFile) GetNew() *FileVersion {
+	if x != nil {
+		return x.New
+	}
+	return nil
+}
+
+func (x *ChangedFile) GetHunks() []*Hunk {
+	if x != nil {
+		return x.Hunks
+	}
+	return nil
+}
+
+// FileVersion is sdk.Version.
+type FileVersion struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Text          string                 `protobuf:"bytes,1,opt,name=text,proto3" json:"text,omitempty"`
+	Opaque        bool                   `protobuf:"varint,2,opt,name=opaque,proto3" json:"opaque,omitempty"` // binary, not UTF-8 or over 1 MiB; text is then empty
+	Outline       *Outline               `protobuf:"bytes,3,opt,name=outline,proto3" json:"outline,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *FileVersion) Reset() {
+	*x = FileVersion{}
+	mi := &file_plugin_proto_msgTypes[18]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *FileVersion) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*FileVersion) ProtoMessage() {}
+
+func (x *FileVersion) ProtoReflect() protoreflect.Message {
+	mi := &file_plugin_proto_msgTypes[18]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use FileVersion.ProtoReflect.Descriptor instead.
+func (*FileVersion) Descriptor() ([]byte, []int) {
+	return file_plugin_proto_rawDescGZIP(), []int{18}
+}
+
+func (x *FileVersion) GetText() string {
+	if x != nil {
+		return x.Text
+	}
+	return ""
+}
+
+func (x *FileVersion) GetOpaque() bool {
+	if x != nil {
+		return x.Opaque
+	}
+	return false
+}
+
+func (x *FileVersion) GetOutline() *Outline {
+	if x != nil {
+		return x.Outline
+	}
+	return nil
+}
+
+// Lines count from 1, and a hunk has no context.
+type Hunk struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	OldLine       int64                  `protobuf:"varint,1,opt,name=old_line,json=oldLine,proto3" json:"old_line,omitempty"`
+	OldLines      int64                  `protobuf:"varint,2,opt,name=old_lines,json=oldLines,proto3" json:"old_lines,omitempty"`
+	NewLine       int64                  `protobuf:"varint,3,opt,name=new_line,json=newLine,proto3" json:"new_line,omitempty"`
+	NewLines      int64                  `protobuf:"varint,4,opt,name=new_lines,json=newLines,proto3" json:"new_lines,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Hunk) Reset() {
+	*x = Hunk{}
+	mi := &file_plugin_proto_msgTypes[19]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Hunk) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Hunk) ProtoMessage() {}
+
+func (x *Hunk) ProtoReflect() protoreflect.Message {
+	mi := &file_plugin_proto_msgTypes[19]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Hunk.ProtoReflect.Descriptor instead.
+func (*Hunk) Descriptor() ([]byte, []int) {
+	return file_plugin_proto_rawDescGZIP(), []int{19}
+}
+
+func (x *Hunk) GetOldLine() int64 {
+	if x != nil {
+		return x.OldLine
+	}
+	return 0
+}
+
+func (x *Hunk) GetOldLines() int64 {
+	if x != nil {
+		return x.OldLines
+	}
+	return 0
+}
+
+func (x *Hunk) GetNewLine() int64 {
+	if x != nil {
+		return x.NewLine
+	}
+	return 0
+}
+
+func (x *Hunk) GetNewLines() int64 {
+	if x != nil {
+		return x.NewLines
+	}
+	return 0
+}
+
+// Ecosystem is what verdict knows about a language without asking. Globs use "/"
+// and "**", and start from the project's folder.
+type Ecosystem struct {
+	state               protoimpl.MessageState `protogen:"open.v1"`
+	Markers             []string               `protobuf:"bytes,1,rep,name=markers,proto3" json:"markers,omitempty"`
+	Command             []string               `protobuf:"bytes,2,rep,name=command,proto3" json:"command,omitempty"`
+	Adapter             string                 `protobuf:"bytes,3,opt,name=adapter,proto3" json:"adapter,omitempty"`
+	Sources             []string               `protobuf:"bytes,4,rep,name=sources,proto3" json:"sources,omitempty"`
+	Tests               []string               `protobuf:"bytes,5,rep,name=tests,proto3" json:"tests,omitempty"`
+	Settings            []string               `protobuf:"bytes,6,rep,name=settings,proto3" json:"settings,omitempty"`
+	Docs                []string               `protobuf:"bytes,7,rep,name=docs,proto3" json:"docs,omitempty"`
+	Mixed               []string               `protobuf:"bytes,8,rep,name=mixed,proto3" json:"mixed,omitempty"`
+	Clues               []string               `protobuf:"bytes,9,rep,name=clues,proto3" json:"clues,omitempty"`
+	Dependencies        []string               `protobuf:"bytes,10,rep,name=dependencies,proto3" json:"dependencies,omitempty"`
+	Caches              []string               `protobuf:"bytes,11,rep,name=caches,proto3" json:"caches,omitempty"`
+	DependencyVariables []string               `protobuf:"bytes,12,rep,name=dependency_variables,json=dependencyVariables,proto3" json:"dependency_variables,omitempty"`
+	Calls               []string               `protobuf:"bytes,13,rep,name=calls,proto3" json:"calls,omitempty"` // the questions that it answers: detect, plan, outline, mix, tidy
+	unknownFields       protoimpl.UnknownFields
+	sizeCache           protoimpl.SizeCache
+}
+
+func (x *Ecosystem) Reset() {
+	*x = Ecosystem{}
+	mi := &file_plugin_proto_msgTypes[20]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Ecosystem) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Ecosystem) ProtoMessage() {}
+
+func (x *Ecosystem) ProtoReflect() protoreflect.Message {
+	mi := &file_plugin_proto_msgTypes[20]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Ecosystem.ProtoReflect.Descriptor instead.
+func (*Ecosystem) Descriptor() ([]byte, []int) {
+	return file_plugin_proto_rawDescGZIP(), []int{20}
+}
+
+func (x *Ecosystem) GetMarkers() []string {
+	if x != nil {
+		return x.Markers
+	}
+	return nil
+}
+
+func (x *Ecosystem) GetCommand() []string {
+	if x != nil {
+		return x.Command
+	}
+	return nil
+}
+
+func (x *Ecosystem) GetAdapter() string {
+	if x != nil {
+		return x.Adapter
+	}
+	return ""
+}
+
+func (x *Ecosystem) GetSources() []string {
+	if x != nil {
+		return x.Sources
+	}
+	return nil
+}
+
+func (x *Ecosystem) GetTests() []string {
+	if x != nil {
+		return x.Tests
+	}
+	return nil
+}
+
+func (x *Ecosystem) GetSettings() []string {
+	if x != nil {
+		return x.Settings
+	}
+	return nil
+}
+
+func (x *Ecosystem) GetDocs() []string {
+	if x != nil {
+		return x.Docs
+	}
+	return nil
+}
+
+func (x *Ecosystem) GetMixed() []string {
+	if x != nil {
+		return x.Mixed
+	}
+	return nil
+}
+
+func (x *Ecosystem) GetClues() []string {
+	if x != nil {
+		return x.Clues
+	}
+	return nil
+}
+
+func (x *Ecosystem) GetDependencies() []string {
+	if x != nil {
+		return x.Dependencies
+	}
+	return nil
+}
+
+func (x *Ecosystem) GetCaches() []string {
+	if x != nil {
+		return x.Caches
+	}
+	return nil
+}
+
+func (x *Ecosystem) GetDependencyVariables() []string {
+	if x != nil {
+		return x.DependencyVariables
+	}
+	return nil
+}
+
+func (x *Ecosystem) GetCalls() []string {
+	if x != nil {
+		return x.Calls
+	}
+	return nil
+}
+
+// An ecosystem gets files as bytes, since they need not be UTF-8.
+type File struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Path          string                 `protobuf:"bytes,1,opt,name=path,proto3" json:"path,omitempty"`
+	Text          []byte                 `protobuf:"bytes,2,opt,name=text,proto3" json:"text,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *File) Reset() {
+	*x = File{}
+	mi := &file_plugin_proto_msgTypes[21]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *File) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*File) ProtoMessage() {}
+
+func (x *File) ProtoReflect() protoreflect.Message {
+	mi := &file_plugin_proto_msgTypes[21]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use File.ProtoReflect.Descriptor instead.
+func (*File) Descriptor() ([]byte, []int) {
+	return file_plugin_proto_rawDescGZIP(), []int{21}
+}
+
+func (x *File) GetPath() string {
+	if x != nil {
+		return x.Path
+	}
+	return ""
+}
+
+func (x *File) GetText() []byte {
+	if x != nil {
+		return x.Text
+	}
+	return nil
+}
+
+type Project struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Dir           string                 `protobuf:"bytes,1,opt,name=dir,proto3" json:"dir,omitempty"`     // absolute
+	Files         []*File                `protobuf:"bytes,2,rep,name=files,proto3" json:"files,omitempty"` // markers and settings, and each clue with no text; paths start from dir
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Project) Reset() {
+	*x = Project{}
+	mi := &file_plugin_proto_msgTypes[22]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Project) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Project) ProtoMessage() {}
+
+func (x *Project) ProtoReflect() protoreflect.Message {
+	mi := &file_plugin_proto_msgTypes[22]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Project.ProtoReflect.Descriptor instead.
+func (*Project) Descriptor() ([]byte, []int) {
+	return file_plugin_proto_rawDescGZIP(), []int{22}
+}
+
+func (x *Project) GetDir() string {
+	if x != nil {
+		return x.Dir
+	}
+	return ""
+}
+
+func (x *Project) GetFiles() []*File {
+	if x != nil {
+		return x.Files
+	}
+	return nil
+}
+
+type Command struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Words         []string               `protobuf:"bytes,1,rep,name=words,proto3" json:"words,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Command) Reset() {
+	*x = Command{}
+	mi := &file_plugin_proto_msgTypes[23]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Command) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Command) ProtoMessage() {}
+
+func (x *Command) ProtoReflect() protoreflect.Message {
+	mi := &file_plugin_proto_msgTypes[23]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Command.ProtoReflect.Descriptor instead.
+func (*Command) Descriptor() ([]byte, []int) {
+	return file_plugin_proto_rawDescGZIP(), []int{23}
+}
+
+func (x *Command) GetWords() []string {
+	if x != nil {
+		return x.Words
+	}
+	return nil
+}
+
+type Detection struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Name          string                 `protobuf:"bytes,1,opt,name=name,proto3" json:"name,omitempty"`
+	Commands      []*Command             `protobuf:"bytes,2,rep,name=commands,proto3" json:"commands,omitempty"` // alternatives, best first; at least one
+	Adapter       string                 `protobuf:"bytes,3,opt,name=adapter,proto3" json:"adapter,omitempty"`
+	Covers        []string               `protobuf:"bytes,4,rep,name=covers,proto3" json:"covers,omitempty"`
+	Guess         bool                   `protobuf:"varint,5,opt,name=guess,proto3" json:"guess,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Detection) Reset() {
+	*x = Detection{}
+	mi := &file_plugin_proto_msgTypes[24]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Detection) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Detection) ProtoMessage() {}
+
+func (x *Detection) ProtoReflect() protoreflect.Message {
+	mi := &file_plugin_proto_msgTypes[24]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Detection.ProtoReflect.Descriptor instead.
+func (*Detection) Descriptor() ([]byte, []int) {
+	return file_plugin_proto_rawDescGZIP(), []int{24}
+}
+
+func (x *Detection) GetName() string {
+	if x != nil {
+		return x.Name
+	}
+	return ""
+}
+
+func (x *Detection) GetCommands() []*Command {
+	if x != nil {
+		return x.Commands
+	}
+	return nil
+}
+
+func (x *Detection) GetAdapter() string {
+	if x != nil {
+		return x.Adapter
+	}
+	return ""
+}
+
+func (x *Detection) GetCovers() []string {
+	if x != nil {
+		return x.Covers
+	}
+	return nil
+}
+
+func (x *Detection) GetGuess() bool {
+	if x != nil {
+		return x.Guess
+	}
+	return false
+}
+
+type PlanRequest struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Project       *Project               `protobuf:"bytes,1,opt,name=project,proto3" json:"project,omitempty"`
+	Command       []string               `protobuf:"bytes,2,rep,name=command,proto3" json:"command,omitempty"`
+	Temp          string                 `protobuf:"bytes,3,opt,name=temp,proto3" json:"temp,omitempty"`
+	Coverage      bool                   `protobuf:"varint,4,opt,name=coverage,proto3" json:"coverage,omitempty"`
+	Scratch       string                 `protobuf:"bytes,5,opt,name=scratch,proto3" json:"scratch,omitempty"`
+	Only          []*Selection           `protobuf:"bytes,6,rep,name=only,proto3" json:"only,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *PlanRequest) Reset() {
+	*x = PlanRequest{}
+	mi := &file_plugin_proto_msgTypes[25]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *PlanRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*PlanRequest) ProtoMessage() {}
+
+func (x *PlanRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_plugin_proto_msgTypes[25]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use PlanRequest.ProtoReflect.Descriptor instead.
+func (*PlanRequest) Descriptor() ([]byte, []int) {
+	return file_plugin_proto_rawDescGZIP(), []int{25}
+}
+
+func (x *PlanRequest) GetProject() *Project {
+	if x != nil {
+		return x.Project
+	}
+	return nil
+}
+
+func (x *PlanRequest) GetCommand() []string {
+	if x != nil {
+		return x.Command
+	}
+	return nil
+}
+
+func (x *PlanRequest) GetTemp() string {
+	if x != nil {
+		return x.Temp
+	}
+	return ""
+}
+
+func (x *PlanRequest) GetCoverage() bool {
+	if x != nil {
+		return x.Coverage
+	}
+	return false
+}
+
+func (x *PlanRequest) GetScratch() string {
+	if x != nil {
+		return x.Scratch
+	}
+	return ""
+}
+
+func (x *PlanRequest) GetOnly() []*Selection {
+	if x != nil {
+		return x.Only
+	}
+	return nil
+}
+
+type Selection struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	File          string                 `protobuf:"bytes,1,opt,name=file,proto3" json:"file,omitempty"`
+	Name          string                 `protobuf:"bytes,2,opt,name=name,proto3" json:"name,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Selection) Reset() {
+	*x = Selection{}
+	mi := &file_plugin_proto_msgTypes[26]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Selection) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Selection) ProtoMessage() {}
+
+func (x *Selection) ProtoReflect() protoreflect.Message {
+	mi := &file_plugin_proto_msgTypes[26]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Selection.ProtoReflect.Descriptor instead.
+func (*Selection) Descriptor() ([]byte, []int) {
+	return file_plugin_proto_rawDescGZIP(), []int{26}
+}
+
+func (x *Selection) GetFile() string {
+	if x != nil {
+		return x.File
+	}
+	return ""
+}
+
+func (x *Selection) GetName() string {
+	if x != nil {
+		return x.Name
+	}
+	return ""
+}
+
+type Plan struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Command       []string               `protobuf:"bytes,1,rep,name=command,proto3" json:"command,omitempty"`
+	Results       string                 `protobuf:"bytes,2,opt,name=results,proto3" json:"results,omitempty"`
+	Selected      bool                   `protobuf:"varint,3,opt,name=selected,proto3" json:"selected,omitempty"`
+	Env           []string               `protobuf:"bytes,4,rep,name=env,proto3" json:"env,omitempty"` // NAME=VALUE
+	Loads         []string               `protobuf:"bytes,5,rep,name=loads,proto3" json:"loads,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Plan) Reset() {
+	*x = Plan{}
+	mi := &file_plugin_proto_msgTypes[27]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Plan) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Plan) ProtoMessage() {}
+
+func (x *Plan) ProtoReflect() protoreflect.Message {
+	mi := &file_plugin_proto_msgTypes[27]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Plan.ProtoReflect.Descriptor instead.
+func (*Plan) Descriptor() ([]byte, []int) {
+	return file_plugin_proto_rawDescGZIP(), []int{27}
+}
+
+func (x *Plan) GetCommand() []string {
+	if x != nil {
+		return x.Command
+	}
+	return nil
+}
+
+func (x *Plan) GetResults() string {
+	if x != nil {
+		return x.Results
+	}
+	return ""
+}
+
+func (x *Plan) GetSelected() bool {
+	if x != nil {
+		return x.Selected
+	}
+	return false
+}
+
+func (x *Plan) GetEnv() []string {
+	if x != nil {
+		return x.Env
+	}
+	return nil
+}
+
+func (x *Plan) GetLoads() []string {
+	if x != nil {
+		return x.Loads
+	}
+	return nil
+}
+
+type MixRequest struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Path          string                 `protobuf:"bytes,1,opt,name=path,proto3" json:"path,omitempty"`
+	Source        []byte                 `protobuf:"bytes,2,opt,name=source,proto3" json:"source,omitempty"`
+	Tests         []byte                 `protobuf:"bytes,3,opt,name=tests,proto3" json:"tests,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *MixRequest) Reset() {
+	*x = MixRequest{}
+	mi := &file_plugin_proto_msgTypes[28]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *MixRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*MixRequest) ProtoMessage() {}
+
+func (x *MixRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_plugin_proto_msgTypes[28]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use MixRequest.ProtoReflect.Descriptor instead.
+func (*MixRequest) Descriptor() ([]byte, []int) {
+	return file_plugin_proto_rawDescGZIP(), []int{28}
+}
+
+func (x *MixRequest) GetPath() string {
+	if x != nil {
+		return x.Path
+	}
+	return ""
+}
+
+func (x *MixRequest) GetSource() []byte {
+	if x != nil {
+		return x.Source
+	}
+	return nil
+}
+
+func (x *MixRequest) GetTests() []byte {
+	if x != nil {
+		return x.Tests
+	}
+	return nil
+}
+
+type TidyRequest struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Path          string                 `protobuf:"bytes,1,opt,name=path,proto3" json:"path,omitempty"`
+	Text          []byte                 `protobuf:"bytes,2,opt,name=text,proto3" json:"text,omitempty"`
+	Other         []byte                 `protobuf:"bytes,3,opt,name=other,proto3" json:"other,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *TidyRequest) Reset() {
+	*x = TidyRequest{}
+	mi := &file_plugin_proto_msgTypes[29]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *TidyRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*TidyRequest) ProtoMessage() {}
+
+func (x *TidyRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_plugin_proto_msgTypes[29]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use TidyRequest.ProtoReflect.Descriptor instead.
+func (*TidyRequest) Descriptor() ([]byte, []int) {
+	return file_plugin_proto_rawDescGZIP(), []int{29}
+}
+
+func (x *TidyRequest) GetPath() string {
+	if x != nil {
+		return x.Path
+	}
+	return ""
+}
+
+func (x *TidyRequest) GetText() []byte {
+	if x != nil {
+		return x.Text
+	}
+	return nil
+}
+
+func (x *TidyRequest) GetOther() []byte {
+	if x != nil {
+		return x.Other
+	}
+	return nil
+}
+
+// Outline says what is where in a file. Its spans count bytes of that file.
+type Outline struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Functions     []*Function            `protobuf:"bytes,1,rep,name=functions,proto3" json:"functions,omitempty"`
+	Tests         []*TestDefinition      `protobuf:"bytes,2,rep,name=tests,proto3" json:"tests,omitempty"`
+	Skips         []*Skip                `protobuf:"bytes,3,rep,name=skips,proto3" json:"skips,omitempty"`
+	Comments      []*Span                `protobuf:"bytes,4,rep,name=comments,proto3" json:"comments,omitempty"`
+	Strings       []*Span                `protobuf:"bytes,5,rep,name=strings,proto3" json:"strings,omitempty"`
+	Imports       []*Span                `protobuf:"bytes,6,rep,name=imports,proto3" json:"imports,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Outline) Reset() {
+	*x = Outline{}
+	mi := &file_plugin_proto_msgTypes[30]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Outline) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Outline) ProtoMessage() {}
+
+func (x *Outline) ProtoReflect() protoreflect.Message {
+	mi := &file_plugin_proto_msgTypes[30]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Outline.ProtoReflect.Descriptor instead.
+func (*Outline) Descriptor() ([]byte, []int) {
+	return file_plugin_proto_rawDescGZIP(), []int{30}
+}
+
+func (x *Outline) GetFunctions() []*Function {
+	if x != nil {
+		return x.Functions
+	}
+	return nil
+}
+
+func (x *Outline) GetTests() []*TestDefinition {
+	if x != nil {
+		return x.Tests
+	}
+	return nil
+}
+
+func (x *Outline) GetSkips() []*Skip {
+	if x != nil {
+		return x.Skips
+	}
+	return nil
+}
+
+func (x *Outline) GetComments() []*Span {
+	if x != nil {
+		return x.Comments
+	}
+	return nil
+}
+
+func (x *Outline) GetStrings() []*Span {
+	if x != nil {
+		return x.Strings
+	}
+	return nil
+}
+
+func (x *Outline) GetImports() []*Span {
+	if x != nil {
+		return x.Imports
+	}
+	return nil
+}
+
+type Function struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Name          string                 `protobuf:"bytes,1,opt,name=name,proto3" json:"name,omitempty"`
+	Span          *Span                  `protobuf:"bytes,2,opt,name=span,proto3" json:"span,omitempty"`
+	Body          *Span                  `protobuf:"bytes,3,opt,name=body,proto3" json:"body,omitempty"`
+	Empty         string                 `protobuf:"bytes,4,opt,name=empty,proto3" json:"empty,omitempty"` // replaces body so that the function does nothing
+	Returns       string                 `protobuf:"bytes,5,opt,name=returns,proto3" json:"returns,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Function) Reset() {
+	*x = Function{}
+	mi := &file_plugin_proto_msgTypes[31]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Function) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Function) ProtoMessage() {}
+
+func (x *Function) ProtoReflect() protoreflect.Message {
+	mi := &file_plugin_proto_msgTypes[31]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Function.ProtoReflect.Descriptor instead.
+func (*Function) Descriptor() ([]byte, []int) {
+	return file_plugin_proto_rawDescGZIP(), []int{31}
+}
+
+func (x *Function) GetName() string {
+	if x != nil {
+		return x.Name
+	}
+	return ""
+}
+
+func (x *Function) GetSpan() *Span {
+	if x != nil {
+		return x.Span
+	}
+	return nil
+}
+
+func (x *Function) GetBody() *Span {
+	if x != nil {
+		return x.Body
+	}
+	return nil
+}
+
+func (x *Function) GetEmpty() string {
+	if x != nil {
+		return x.Empty
+	}
+	return ""
+}
+
+func (x *Function) GetReturns() string {
+	if x != nil {
+		return x.Returns
+	}
+	return ""
+}
+
+type TestDefinition struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Name          string                 `protobuf:"bytes,1,opt,name=name,proto3" json:"name,omitempty"`
+	Group         string                 `protobuf:"bytes,2,opt,name=group,proto3" json:"group,omitempty"`
+	Span          *Span                  `protobuf:"bytes,3,opt,name=span,proto3" json:"span,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *TestDefinition) Reset() {
+	*x = TestDefinition{}
+	mi := &file_plugin_proto_msgTypes[32]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *TestDefinition) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*TestDefinition) ProtoMessage() {}
+
+func (x *TestDefinition) ProtoReflect() protoreflect.Message {
+	mi := &file_plugin_proto_msgTypes[32]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use TestDefinition.ProtoReflect.Descriptor instead.
+func (*TestDefinition) Descriptor() ([]byte, []int) {
+	return file_plugin_proto_rawDescGZIP(), []int{32}
+}
+
+func (x *TestDefinition) GetName() string {
+	if x != nil {
+		return x.Name
+	}
+	return ""
+}
+
+func (x *TestDefinition) GetGroup() string {
+	if x != nil {
+		return x.Group
+	}
+	return ""
+}
+
+func (x *TestDefinition) GetSpan() *Span {
+	if x != nil {
+		return x.Span
+	}
+	return nil
+}
+
+type Skip struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Span          *Span                  `protobuf:"bytes,1,opt,name=span,proto3" json:"span,omitempty"`
+	Over          *Span                  `protobuf:"bytes,2,opt,name=over,proto3" json:"over,omitempty"`
+	Conditional   bool                   `protobuf:"varint,3,opt,name=conditional,proto3" json:"conditional,omitempty"`
+	Failing       bool                   `protobuf:"varint,4,opt,name=failing,proto3" json:"failing,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Skip) Reset() {
+	*x = Skip{}
+	mi := &file_plugin_proto_msgTypes[33]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Skip) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Skip) ProtoMessage() {}
+
+func (x *Skip) ProtoReflect() protoreflect.Message {
+	mi := &file_plugin_proto_msgTypes[33]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Skip.ProtoReflect.Descriptor instead.
+func (*Skip) Descriptor() ([]byte, []int) {
+	return file_plugin_proto_rawDescGZIP(), []int{33}
+}
+
+func (x *Skip) GetSpan() *Span {
+	if x != nil {
+		return x.Span
+	}
+	return nil
+}
+
+func (x *Skip) GetOver() *Span {
+	if x != nil {
+		return x.Over
+	}
+	return nil
+}
+
+func (x *Skip) GetConditional() bool {
+	if x != nil {
+		return x.Conditional
+	}
+	return false
+}
+
+func (x *Skip) GetFailing() bool {
+	if x != nil {
+		return x.Failing
+	}
+	return false
+}
+
 var File_plugin_proto protoreflect.FileDescriptor
 
 const file_plugin_proto_rawDesc = "" +
 	"\n" +
-	"\fplugin.proto\x12\x11verdict.plugin.v1\"\r\n" +
-	"\vListRequest\">\n" +
+	"\fplugin.proto\x12\x11verdict.plugin.v1\"#\n" +
+	"\vListRequest\x12\x14\n" +
+	"\x05kinds\x18\x01 \x03(\tR\x05kinds\">\n" +
 	"\tListReply\x121\n" +
-	"\aplugins\x18\x01 \x03(\v2\x17.verdict.plugin.v1.InfoR\aplugins\"@\n" +
+	"\aplugins\x18\x01 \x03(\v2\x17.verdict.plugin.v1.InfoR\aplugins\"|\n" +
 	"\x04Info\x12\x12\n" +
 	"\x04kind\x18\x01 \x01(\tR\x04kind\x12\x12\n" +
 	"\x04name\x18\x02 \x01(\tR\x04name\x12\x10\n" +
-	"\x03doc\x18\x03 \x01(\tR\x03doc\"\x86\x01\n" +
+	"\x03doc\x18\x03 \x01(\tR\x03doc\x12:\n" +
+	"\tecosystem\x18\x04 \x01(\v2\x1c.verdict.plugin.v1.EcosystemR\tecosystem\"\xcf\x03\n" +
 	"\vReadRequest\x121\n" +
 	"\aplugins\x18\x01 \x03(\v2\x17.verdict.plugin.v1.InfoR\aplugins\x12\x12\n" +
 	"\x04text\x18\x02 \x01(\tR\x04text\x120\n" +
-	"\x06blocks\x18\x03 \x03(\v2\x18.verdict.plugin.v1.BlockR\x06blocks\"@\n" +
+	"\x06blocks\x18\x03 \x03(\v2\x18.verdict.plugin.v1.BlockR\x06blocks\x121\n" +
+	"\x06change\x18\x04 \x01(\v2\x19.verdict.plugin.v1.ChangeR\x06change\x124\n" +
+	"\x06detect\x18\x05 \x01(\v2\x1a.verdict.plugin.v1.ProjectH\x00R\x06detect\x124\n" +
+	"\x04plan\x18\x06 \x01(\v2\x1e.verdict.plugin.v1.PlanRequestH\x00R\x04plan\x123\n" +
+	"\aoutline\x18\a \x01(\v2\x17.verdict.plugin.v1.FileH\x00R\aoutline\x121\n" +
+	"\x03mix\x18\b \x01(\v2\x1d.verdict.plugin.v1.MixRequestH\x00R\x03mix\x124\n" +
+	"\x04tidy\x18\t \x01(\v2\x1e.verdict.plugin.v1.TidyRequestH\x00R\x04tidyB\n" +
+	"\n" +
+	"\bquestion\"@\n" +
 	"\tReadReply\x123\n" +
-	"\aresults\x18\x01 \x03(\v2\x19.verdict.plugin.v1.ResultR\aresults\"\xb2\x01\n" +
+	"\aresults\x18\x01 \x03(\v2\x19.verdict.plugin.v1.ResultR\aresults\"\xd6\x03\n" +
 	"\x06Result\x12\x14\n" +
 	"\x05error\x18\x01 \x01(\tR\x05error\x122\n" +
 	"\amatches\x18\x02 \x03(\v2\x18.verdict.plugin.v1.MatchR\amatches\x12(\n" +
 	"\x03run\x18\x03 \x01(\v2\x16.verdict.plugin.v1.RunR\x03run\x124\n" +
-	"\amessage\x18\x04 \x01(\v2\x1a.verdict.plugin.v1.MessageR\amessage\"\x92\x05\n" +
+	"\amessage\x18\x04 \x01(\v2\x1a.verdict.plugin.v1.MessageR\amessage\x12-\n" +
+	"\x05notes\x18\x05 \x03(\v2\x17.verdict.plugin.v1.NoteR\x05notes\x12@\n" +
+	"\vdiagnostics\x18\x06 \x01(\v2\x1e.verdict.plugin.v1.DiagnosticsR\vdiagnostics\x12:\n" +
+	"\tdetection\x18\a \x01(\v2\x1c.verdict.plugin.v1.DetectionR\tdetection\x12+\n" +
+	"\x04plan\x18\b \x01(\v2\x17.verdict.plugin.v1.PlanR\x04plan\x124\n" +
+	"\aoutline\x18\t \x01(\v2\x1a.verdict.plugin.v1.OutlineR\aoutline\x12\x12\n" +
+	"\x04text\x18\n" +
+	" \x01(\fR\x04text\"\x92\x05\n" +
 	"\x05Block\x121\n" +
 	"\x04kind\x18\x01 \x01(\x0e2\x1d.verdict.plugin.v1.Block.KindR\x04kind\x12\x12\n" +
 	"\x04line\x18\x02 \x01(\x05R\x04line\x12\x16\n" +
@@ -1353,7 +2965,116 @@ const file_plugin_proto_rawDesc = "" +
 	"AgentError\x12\x12\n" +
 	"\x04kind\x18\x01 \x01(\tR\x04kind\x12\x18\n" +
 	"\amessage\x18\x02 \x01(\tR\amessage\x12\x1b\n" +
-	"\tresets_at\x18\x03 \x01(\tR\bresetsAt2\x94\x01\n" +
+	"\tresets_at\x18\x03 \x01(\tR\bresetsAt\"\x9c\x01\n" +
+	"\x04Note\x12\x12\n" +
+	"\x04code\x18\x01 \x01(\tR\x04code\x12\x18\n" +
+	"\amessage\x18\x02 \x01(\tR\amessage\x12\x10\n" +
+	"\x03fix\x18\x03 \x01(\tR\x03fix\x12\x12\n" +
+	"\x04file\x18\x04 \x01(\tR\x04file\x12\x12\n" +
+	"\x04line\x18\x05 \x01(\x03R\x04line\x12\x12\n" +
+	"\x04test\x18\x06 \x01(\tR\x04test\x12\x18\n" +
+	"\awarning\x18\a \x01(\bR\awarning\"<\n" +
+	"\vDiagnostics\x12-\n" +
+	"\x05notes\x18\x01 \x03(\v2\x17.verdict.plugin.v1.NoteR\x05notes\"\x80\x02\n" +
+	"\x06Change\x12\x12\n" +
+	"\x04task\x18\x01 \x01(\tR\x04task\x12\x12\n" +
+	"\x04kind\x18\x02 \x01(\tR\x04kind\x124\n" +
+	"\x05files\x18\x03 \x03(\v2\x1e.verdict.plugin.v1.ChangedFileR\x05files\x128\n" +
+	"\arelated\x18\x04 \x03(\v2\x1e.verdict.plugin.v1.ChangedFileR\arelated\x12-\n" +
+	"\x05tests\x18\x05 \x03(\v2\x17.verdict.plugin.v1.TestR\x05tests\x12/\n" +
+	"\x06mended\x18\x06 \x03(\v2\x17.verdict.plugin.v1.TestR\x06mended\"\xe6\x01\n" +
+	"\vChangedFile\x12\x12\n" +
+	"\x04path\x18\x01 \x01(\tR\x04path\x12\x1c\n" +
+	"\tecosystem\x18\x02 \x01(\tR\tecosystem\x12\x12\n" +
+	"\x04role\x18\x03 \x01(\tR\x04role\x120\n" +
+	"\x03old\x18\x04 \x01(\v2\x1e.verdict.plugin.v1.FileVersionR\x03old\x120\n" +
+	"\x03new\x18\x05 \x01(\v2\x1e.verdict.plugin.v1.FileVersionR\x03new\x12-\n" +
+	"\x05hunks\x18\x06 \x03(\v2\x17.verdict.plugin.v1.HunkR\x05hunks\"o\n" +
+	"\vFileVersion\x12\x12\n" +
+	"\x04text\x18\x01 \x01(\tR\x04text\x12\x16\n" +
+	"\x06opaque\x18\x02 \x01(\bR\x06opaque\x124\n" +
+	"\aoutline\x18\x03 \x01(\v2\x1a.verdict.plugin.v1.OutlineR\aoutline\"v\n" +
+	"\x04Hunk\x12\x19\n" +
+	"\bold_line\x18\x01 \x01(\x03R\aoldLine\x12\x1b\n" +
+	"\told_lines\x18\x02 \x01(\x03R\boldLines\x12\x19\n" +
+	"\bnew_line\x18\x03 \x01(\x03R\anewLine\x12\x1b\n" +
+	"\tnew_lines\x18\x04 \x01(\x03R\bnewLines\"\xea\x02\n" +
+	"\tEcosystem\x12\x18\n" +
+	"\amarkers\x18\x01 \x03(\tR\amarkers\x12\x18\n" +
+	"\acommand\x18\x02 \x03(\tR\acommand\x12\x18\n" +
+	"\aadapter\x18\x03 \x01(\tR\aadapter\x12\x18\n" +
+	"\asources\x18\x04 \x03(\tR\asources\x12\x14\n" +
+	"\x05tests\x18\x05 \x03(\tR\x05tests\x12\x1a\n" +
+	"\bsettings\x18\x06 \x03(\tR\bsettings\x12\x12\n" +
+	"\x04docs\x18\a \x03(\tR\x04docs\x12\x14\n" +
+	"\x05mixed\x18\b \x03(\tR\x05mixed\x12\x14\n" +
+	"\x05clues\x18\t \x03(\tR\x05clues\x12\"\n" +
+	"\fdependencies\x18\n" +
+	" \x03(\tR\fdependencies\x12\x16\n" +
+	"\x06caches\x18\v \x03(\tR\x06caches\x121\n" +
+	"\x14dependency_variables\x18\f \x03(\tR\x13dependencyVariables\x12\x14\n" +
+	"\x05calls\x18\r \x03(\tR\x05calls\".\n" +
+	"\x04File\x12\x12\n" +
+	"\x04path\x18\x01 \x01(\tR\x04path\x12\x12\n" +
+	"\x04text\x18\x02 \x01(\fR\x04text\"J\n" +
+	"\aProject\x12\x10\n" +
+	"\x03dir\x18\x01 \x01(\tR\x03dir\x12-\n" +
+	"\x05files\x18\x02 \x03(\v2\x17.verdict.plugin.v1.FileR\x05files\"\x1f\n" +
+	"\aCommand\x12\x14\n" +
+	"\x05words\x18\x01 \x03(\tR\x05words\"\x9f\x01\n" +
+	"\tDetection\x12\x12\n" +
+	"\x04name\x18\x01 \x01(\tR\x04name\x126\n" +
+	"\bcommands\x18\x02 \x03(\v2\x1a.verdict.plugin.v1.CommandR\bcommands\x12\x18\n" +
+	"\aadapter\x18\x03 \x01(\tR\aadapter\x12\x16\n" +
+	"\x06covers\x18\x04 \x03(\tR\x06covers\x12\x14\n" +
+	"\x05guess\x18\x05 \x01(\bR\x05guess\"\xd9\x01\n" +
+	"\vPlanRequest\x124\n" +
+	"\aproject\x18\x01 \x01(\v2\x1a.verdict.plugin.v1.ProjectR\aproject\x12\x18\n" +
+	"\acommand\x18\x02 \x03(\tR\acommand\x12\x12\n" +
+	"\x04temp\x18\x03 \x01(\tR\x04temp\x12\x1a\n" +
+	"\bcoverage\x18\x04 \x01(\bR\bcoverage\x12\x18\n" +
+	"\ascratch\x18\x05 \x01(\tR\ascratch\x120\n" +
+	"\x04only\x18\x06 \x03(\v2\x1c.verdict.plugin.v1.SelectionR\x04only\"3\n" +
+	"\tSelection\x12\x12\n" +
+	"\x04file\x18\x01 \x01(\tR\x04file\x12\x12\n" +
+	"\x04name\x18\x02 \x01(\tR\x04name\"~\n" +
+	"\x04Plan\x12\x18\n" +
+	"\acommand\x18\x01 \x03(\tR\acommand\x12\x18\n" +
+	"\aresults\x18\x02 \x01(\tR\aresults\x12\x1a\n" +
+	"\bselected\x18\x03 \x01(\bR\bselected\x12\x10\n" +
+	"\x03env\x18\x04 \x03(\tR\x03env\x12\x14\n" +
+	"\x05loads\x18\x05 \x03(\tR\x05loads\"N\n" +
+	"\n" +
+	"MixRequest\x12\x12\n" +
+	"\x04path\x18\x01 \x01(\tR\x04path\x12\x16\n" +
+	"\x06source\x18\x02 \x01(\fR\x06source\x12\x14\n" +
+	"\x05tests\x18\x03 \x01(\fR\x05tests\"K\n" +
+	"\vTidyRequest\x12\x12\n" +
+	"\x04path\x18\x01 \x01(\tR\x04path\x12\x12\n" +
+	"\x04text\x18\x02 \x01(\fR\x04text\x12\x14\n" +
+	"\x05other\x18\x03 \x01(\fR\x05other\"\xc7\x02\n" +
+	"\aOutline\x129\n" +
+	"\tfunctions\x18\x01 \x03(\v2\x1b.verdict.plugin.v1.FunctionR\tfunctions\x127\n" +
+	"\x05tests\x18\x02 \x03(\v2!.verdict.plugin.v1.TestDefinitionR\x05tests\x12-\n" +
+	"\x05skips\x18\x03 \x03(\v2\x17.verdict.plugin.v1.SkipR\x05skips\x123\n" +
+	"\bcomments\x18\x04 \x03(\v2\x17.verdict.plugin.v1.SpanR\bcomments\x121\n" +
+	"\astrings\x18\x05 \x03(\v2\x17.verdict.plugin.v1.SpanR\astrings\x121\n" +
+	"\aimports\x18\x06 \x03(\v2\x17.verdict.plugin.v1.SpanR\aimports\"\xa8\x01\n" +
+	"\bFunction\x12\x12\n" +
+	"\x04name\x18\x01 \x01(\tR\x04name\x12+\n" +
+	"\x04span\x18\x02 \x01(\v2\x17.verdict.plugin.v1.SpanR\x04span\x12+\n" +
+	"\x04body\x18\x03 \x01(\v2\x17.verdict.plugin.v1.SpanR\x04body\x12\x14\n" +
+	"\x05empty\x18\x04 \x01(\tR\x05empty\x12\x18\n" +
+	"\areturns\x18\x05 \x01(\tR\areturns\"g\n" +
+	"\x0eTestDefinition\x12\x12\n" +
+	"\x04name\x18\x01 \x01(\tR\x04name\x12\x14\n" +
+	"\x05group\x18\x02 \x01(\tR\x05group\x12+\n" +
+	"\x04span\x18\x03 \x01(\v2\x17.verdict.plugin.v1.SpanR\x04span\"\x9c\x01\n" +
+	"\x04Skip\x12+\n" +
+	"\x04span\x18\x01 \x01(\v2\x17.verdict.plugin.v1.SpanR\x04span\x12+\n" +
+	"\x04over\x18\x02 \x01(\v2\x17.verdict.plugin.v1.SpanR\x04over\x12 \n" +
+	"\vconditional\x18\x03 \x01(\bR\vconditional\x12\x18\n" +
+	"\afailing\x18\x04 \x01(\bR\afailing2\x94\x01\n" +
 	"\x06Plugin\x12D\n" +
 	"\x04List\x12\x1e.verdict.plugin.v1.ListRequest\x1a\x1c.verdict.plugin.v1.ListReply\x12D\n" +
 	"\x04Read\x12\x1e.verdict.plugin.v1.ReadRequest\x1a\x1c.verdict.plugin.v1.ReadReplyB/Z-github.com/verdict/verdict/sdk/pluginpbb\x06proto3"
@@ -1371,57 +3092,120 @@ func file_plugin_proto_rawDescGZIP() []byte {
 }
 
 var file_plugin_proto_enumTypes = make([]protoimpl.EnumInfo, 3)
-var file_plugin_proto_msgTypes = make([]protoimpl.MessageInfo, 14)
+var file_plugin_proto_msgTypes = make([]protoimpl.MessageInfo, 34)
 var file_plugin_proto_goTypes = []any{
-	(Block_Kind)(0),     // 0: verdict.plugin.v1.Block.Kind
-	(Match_Scope)(0),    // 1: verdict.plugin.v1.Match.Scope
-	(Test_Status)(0),    // 2: verdict.plugin.v1.Test.Status
-	(*ListRequest)(nil), // 3: verdict.plugin.v1.ListRequest
-	(*ListReply)(nil),   // 4: verdict.plugin.v1.ListReply
-	(*Info)(nil),        // 5: verdict.plugin.v1.Info
-	(*ReadRequest)(nil), // 6: verdict.plugin.v1.ReadRequest
-	(*ReadReply)(nil),   // 7: verdict.plugin.v1.ReadReply
-	(*Result)(nil),      // 8: verdict.plugin.v1.Result
-	(*Block)(nil),       // 9: verdict.plugin.v1.Block
-	(*Span)(nil),        // 10: verdict.plugin.v1.Span
-	(*Match)(nil),       // 11: verdict.plugin.v1.Match
-	(*Run)(nil),         // 12: verdict.plugin.v1.Run
-	(*Test)(nil),        // 13: verdict.plugin.v1.Test
-	(*RunError)(nil),    // 14: verdict.plugin.v1.RunError
-	(*Message)(nil),     // 15: verdict.plugin.v1.Message
-	(*AgentError)(nil),  // 16: verdict.plugin.v1.AgentError
+	(Block_Kind)(0),        // 0: verdict.plugin.v1.Block.Kind
+	(Match_Scope)(0),       // 1: verdict.plugin.v1.Match.Scope
+	(Test_Status)(0),       // 2: verdict.plugin.v1.Test.Status
+	(*ListRequest)(nil),    // 3: verdict.plugin.v1.ListRequest
+	(*ListReply)(nil),      // 4: verdict.plugin.v1.ListReply
+	(*Info)(nil),           // 5: verdict.plugin.v1.Info
+	(*ReadRequest)(nil),    // 6: verdict.plugin.v1.ReadRequest
+	(*ReadReply)(nil),      // 7: verdict.plugin.v1.ReadReply
+	(*Result)(nil),         // 8: verdict.plugin.v1.Result
+	(*Block)(nil),          // 9: verdict.plugin.v1.Block
+	(*Span)(nil),           // 10: verdict.plugin.v1.Span
+	(*Match)(nil),          // 11: verdict.plugin.v1.Match
+	(*Run)(nil),            // 12: verdict.plugin.v1.Run
+	(*Test)(nil),           // 13: verdict.plugin.v1.Test
+	(*RunError)(nil),       // 14: verdict.plugin.v1.RunError
+	(*Message)(nil),        // 15: verdict.plugin.v1.Message
+	(*AgentError)(nil),     // 16: verdict.plugin.v1.AgentError
+	(*Note)(nil),           // 17: verdict.plugin.v1.Note
+	(*Diagnostics)(nil),    // 18: verdict.plugin.v1.Diagnostics
+	(*Change)(nil),         // 19: verdict.plugin.v1.Change
+	(*ChangedFile)(nil),    // 20: verdict.plugin.v1.ChangedFile
+	(*FileVersion)(nil),    // 21: verdict.plugin.v1.FileVersion
+	(*Hunk)(nil),           // 22: verdict.plugin.v1.Hunk
+	(*Ecosystem)(nil),      // 23: verdict.plugin.v1.Ecosystem
+	(*File)(nil),           // 24: verdict.plugin.v1.File
+	(*Project)(nil),        // 25: verdict.plugin.v1.Project
+	(*Command)(nil),        // 26: verdict.plugin.v1.Command
+	(*Detection)(nil),      // 27: verdict.plugin.v1.Detection
+	(*PlanRequest)(nil),    // 28: verdict.plugin.v1.PlanRequest
+	(*Selection)(nil),      // 29: verdict.plugin.v1.Selection
+	(*Plan)(nil),           // 30: verdict.plugin.v1.Plan
+	(*MixRequest)(nil),     // 31: verdict.plugin.v1.MixRequest
+	(*TidyRequest)(nil),    // 32: verdict.plugin.v1.TidyRequest
+	(*Outline)(nil),        // 33: verdict.plugin.v1.Outline
+	(*Function)(nil),       // 34: verdict.plugin.v1.Function
+	(*TestDefinition)(nil), // 35: verdict.plugin.v1.TestDefinition
+	(*Skip)(nil),           // 36: verdict.plugin.v1.Skip
 }
 var file_plugin_proto_depIdxs = []int32{
 	5,  // 0: verdict.plugin.v1.ListReply.plugins:type_name -> verdict.plugin.v1.Info
-	5,  // 1: verdict.plugin.v1.ReadRequest.plugins:type_name -> verdict.plugin.v1.Info
-	9,  // 2: verdict.plugin.v1.ReadRequest.blocks:type_name -> verdict.plugin.v1.Block
-	8,  // 3: verdict.plugin.v1.ReadReply.results:type_name -> verdict.plugin.v1.Result
-	11, // 4: verdict.plugin.v1.Result.matches:type_name -> verdict.plugin.v1.Match
-	12, // 5: verdict.plugin.v1.Result.run:type_name -> verdict.plugin.v1.Run
-	15, // 6: verdict.plugin.v1.Result.message:type_name -> verdict.plugin.v1.Message
-	0,  // 7: verdict.plugin.v1.Block.kind:type_name -> verdict.plugin.v1.Block.Kind
-	10, // 8: verdict.plugin.v1.Block.code:type_name -> verdict.plugin.v1.Span
-	10, // 9: verdict.plugin.v1.Block.struck:type_name -> verdict.plugin.v1.Span
-	1,  // 10: verdict.plugin.v1.Match.scope:type_name -> verdict.plugin.v1.Match.Scope
-	13, // 11: verdict.plugin.v1.Run.tests:type_name -> verdict.plugin.v1.Test
-	14, // 12: verdict.plugin.v1.Run.errors:type_name -> verdict.plugin.v1.RunError
-	2,  // 13: verdict.plugin.v1.Test.status:type_name -> verdict.plugin.v1.Test.Status
-	16, // 14: verdict.plugin.v1.Message.error:type_name -> verdict.plugin.v1.AgentError
-	3,  // 15: verdict.plugin.v1.Plugin.List:input_type -> verdict.plugin.v1.ListRequest
-	6,  // 16: verdict.plugin.v1.Plugin.Read:input_type -> verdict.plugin.v1.ReadRequest
-	4,  // 17: verdict.plugin.v1.Plugin.List:output_type -> verdict.plugin.v1.ListReply
-	7,  // 18: verdict.plugin.v1.Plugin.Read:output_type -> verdict.plugin.v1.ReadReply
-	17, // [17:19] is the sub-list for method output_type
-	15, // [15:17] is the sub-list for method input_type
-	15, // [15:15] is the sub-list for extension type_name
-	15, // [15:15] is the sub-list for extension extendee
-	0,  // [0:15] is the sub-list for field type_name
+	23, // 1: verdict.plugin.v1.Info.ecosystem:type_name -> verdict.plugin.v1.Ecosystem
+	5,  // 2: verdict.plugin.v1.ReadRequest.plugins:type_name -> verdict.plugin.v1.Info
+	9,  // 3: verdict.plugin.v1.ReadRequest.blocks:type_name -> verdict.plugin.v1.Block
+	19, // 4: verdict.plugin.v1.ReadRequest.change:type_name -> verdict.plugin.v1.Change
+	25, // 5: verdict.plugin.v1.ReadRequest.detect:type_name -> verdict.plugin.v1.Project
+	28, // 6: verdict.plugin.v1.ReadRequest.plan:type_name -> verdict.plugin.v1.PlanRequest
+	24, // 7: verdict.plugin.v1.ReadRequest.outline:type_name -> verdict.plugin.v1.File
+	31, // 8: verdict.plugin.v1.ReadRequest.mix:type_name -> verdict.plugin.v1.MixRequest
+	32, // 9: verdict.plugin.v1.ReadRequest.tidy:type_name -> verdict.plugin.v1.TidyRequest
+	8,  // 10: verdict.plugin.v1.ReadReply.results:type_name -> verdict.plugin.v1.Result
+	11, // 11: verdict.plugin.v1.Result.matches:type_name -> verdict.plugin.v1.Match
+	12, // 12: verdict.plugin.v1.Result.run:type_name -> verdict.plugin.v1.Run
+	15, // 13: verdict.plugin.v1.Result.message:type_name -> verdict.plugin.v1.Message
+	17, // 14: verdict.plugin.v1.Result.notes:type_name -> verdict.plugin.v1.Note
+	18, // 15: verdict.plugin.v1.Result.diagnostics:type_name -> verdict.plugin.v1.Diagnostics
+	27, // 16: verdict.plugin.v1.Result.detection:type_name -> verdict.plugin.v1.Detection
+	30, // 17: verdict.plugin.v1.Result.plan:type_name -> verdict.plugin.v1.Plan
+	33, // 18: verdict.plugin.v1.Result.outline:type_name -> verdict.plugin.v1.Outline
+	0,  // 19: verdict.plugin.v1.Block.kind:type_name -> verdict.plugin.v1.Block.Kind
+	10, // 20: verdict.plugin.v1.Block.code:type_name -> verdict.plugin.v1.Span
+	10, // 21: verdict.plugin.v1.Block.struck:type_name -> verdict.plugin.v1.Span
+	1,  // 22: verdict.plugin.v1.Match.scope:type_name -> verdict.plugin.v1.Match.Scope
+	13, // 23: verdict.plugin.v1.Run.tests:type_name -> verdict.plugin.v1.Test
+	14, // 24: verdict.plugin.v1.Run.errors:type_name -> verdict.plugin.v1.RunError
+	2,  // 25: verdict.plugin.v1.Test.status:type_name -> verdict.plugin.v1.Test.Status
+	16, // 26: verdict.plugin.v1.Message.error:type_name -> verdict.plugin.v1.AgentError
+	17, // 27: verdict.plugin.v1.Diagnostics.notes:type_name -> verdict.plugin.v1.Note
+	20, // 28: verdict.plugin.v1.Change.files:type_name -> verdict.plugin.v1.ChangedFile
+	20, // 29: verdict.plugin.v1.Change.related:type_name -> verdict.plugin.v1.ChangedFile
+	13, // 30: verdict.plugin.v1.Change.tests:type_name -> verdict.plugin.v1.Test
+	13, // 31: verdict.plugin.v1.Change.mended:type_name -> verdict.plugin.v1.Test
+	21, // 32: verdict.plugin.v1.ChangedFile.old:type_name -> verdict.plugin.v1.FileVersion
+	21, // 33: verdict.plugin.v1.ChangedFile.new:type_name -> verdict.plugin.v1.FileVersion
+	22, // 34: verdict.plugin.v1.ChangedFile.hunks:type_name -> verdict.plugin.v1.Hunk
+	33, // 35: verdict.plugin.v1.FileVersion.outline:type_name -> verdict.plugin.v1.Outline
+	24, // 36: verdict.plugin.v1.Project.files:type_name -> verdict.plugin.v1.File
+	26, // 37: verdict.plugin.v1.Detection.commands:type_name -> verdict.plugin.v1.Command
+	25, // 38: verdict.plugin.v1.PlanRequest.project:type_name -> verdict.plugin.v1.Project
+	29, // 39: verdict.plugin.v1.PlanRequest.only:type_name -> verdict.plugin.v1.Selection
+	34, // 40: verdict.plugin.v1.Outline.functions:type_name -> verdict.plugin.v1.Function
+	35, // 41: verdict.plugin.v1.Outline.tests:type_name -> verdict.plugin.v1.TestDefinition
+	36, // 42: verdict.plugin.v1.Outline.skips:type_name -> verdict.plugin.v1.Skip
+	10, // 43: verdict.plugin.v1.Outline.comments:type_name -> verdict.plugin.v1.Span
+	10, // 44: verdict.plugin.v1.Outline.strings:type_name -> verdict.plugin.v1.Span
+	10, // 45: verdict.plugin.v1.Outline.imports:type_name -> verdict.plugin.v1.Span
+	10, // 46: verdict.plugin.v1.Function.span:type_name -> verdict.plugin.v1.Span
+	10, // 47: verdict.plugin.v1.Function.body:type_name -> verdict.plugin.v1.Span
+	10, // 48: verdict.plugin.v1.TestDefinition.span:type_name -> verdict.plugin.v1.Span
+	10, // 49: verdict.plugin.v1.Skip.span:type_name -> verdict.plugin.v1.Span
+	10, // 50: verdict.plugin.v1.Skip.over:type_name -> verdict.plugin.v1.Span
+	3,  // 51: verdict.plugin.v1.Plugin.List:input_type -> verdict.plugin.v1.ListRequest
+	6,  // 52: verdict.plugin.v1.Plugin.Read:input_type -> verdict.plugin.v1.ReadRequest
+	4,  // 53: verdict.plugin.v1.Plugin.List:output_type -> verdict.plugin.v1.ListReply
+	7,  // 54: verdict.plugin.v1.Plugin.Read:output_type -> verdict.plugin.v1.ReadReply
+	53, // [53:55] is the sub-list for method output_type
+	51, // [51:53] is the sub-list for method input_type
+	51, // [51:51] is the sub-list for extension type_name
+	51, // [51:51] is the sub-list for extension extendee
+	0,  // [0:51] is the sub-list for field type_name
 }
 
 func init() { file_plugin_proto_init() }
 func file_plugin_proto_init() {
 	if File_plugin_proto != nil {
 		return
+	}
+	file_plugin_proto_msgTypes[3].OneofWrappers = []any{
+		(*ReadRequest_Detect)(nil),
+		(*ReadRequest_Plan)(nil),
+		(*ReadRequest_Outline)(nil),
+		(*ReadRequest_Mix)(nil),
+		(*ReadRequest_Tidy)(nil),
 	}
 	file_plugin_proto_msgTypes[9].OneofWrappers = []any{}
 	type x struct{}
@@ -1430,7 +3214,7 @@ func file_plugin_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_plugin_proto_rawDesc), len(file_plugin_proto_rawDesc)),
 			NumEnums:      3,
-			NumMessages:   14,
+			NumMessages:   34,
 			NumExtensions: 0,
 			NumServices:   1,
 		},

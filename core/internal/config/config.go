@@ -7,7 +7,6 @@ package config
 import (
 	"fmt"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -27,11 +26,11 @@ type Config struct {
 	Source []byte // the file's content
 	SHA256 string // of Source; empty with no file
 
-	Confidence, Decision Ladder
-	Formats              []string // feedback formats
-	Envelopes            []string
-	Adapters             []string
-	Cues                 map[string][]string // by the names in the defaults; lower case
+	Confidence, Decision, Stance Ladder
+	Formats                      []string // feedback formats
+	Envelopes                    []string
+	Adapters                     []string
+	Cues                         map[string][]string // by the names in the defaults; lower case
 
 	Modes    map[string]*Mode
 	Gate     Gate
@@ -41,10 +40,13 @@ type Config struct {
 	InputMB  int
 	StoreURL string // may hold a password
 
-	Tests    []*Tests
-	Agents   []*Agent
-	Plugins  []*Plugin
-	Patterns []*Pattern
+	Tests      []*Tests
+	Agents     []*Agent
+	Plugins    []*Plugin
+	Patterns   []*Pattern
+	Lints      []*Lint
+	Checks     []*Check
+	Ecosystems []*sdk.Ecosystem // a nil list is one that the block does not set
 
 	places map[string]hcl.Range // of each block and attribute, by "block.label.attribute"
 }
@@ -75,6 +77,7 @@ type Gate struct {
 	RequireChanges      string // "auto", "true" or "false"
 	AllowTestEdits      bool
 	OnCritical          string // "iterate" or "abort"
+	Proof               string // "report", "required" or "off"
 	StallRounds         int
 	KnownFailures       []string
 	Protect, Ignore     []string // globs, from the workspace's root
@@ -84,7 +87,7 @@ type Gate struct {
 type Coverage struct{ Lines, Branches float64 }
 
 // Timeouts bound every process that verdict starts.
-type Timeouts struct{ Implementer, Reviewer, Owner, Tests, Plugin time.Duration }
+type Timeouts struct{ Implementer, Reviewer, Owner, Tests, Proof, Plugin time.Duration }
 
 // Tests is a test command.
 type Tests struct {
@@ -94,7 +97,33 @@ type Tests struct {
 	File    string // a results file that the command writes, from Dir
 	Dir     string
 	Retries int
+	Paths   []string // globs of the files that it tests, from the workspace's root
 }
+
+// Lint is a linter's command.
+type Lint struct {
+	Name    string
+	Command []string
+	Format  string // a lint plugin; empty tries each one in use
+	Dir     string
+}
+
+// Check sets a check's level or, with Regex, declares one over added lines.
+type Check struct {
+	Name  string
+	Level string // LevelFail, LevelWarn or LevelOff
+
+	Regex        string
+	Paths        []string // globs from the workspace's root; empty means every file
+	Message, Fix string
+}
+
+// What a check's notes do to a round.
+const (
+	LevelFail = "fail"
+	LevelWarn = "warn"
+	LevelOff  = "off"
+)
 
 // ExitCodeAdapter judges a command by its exit code alone.
 const ExitCodeAdapter = "exit-code"
@@ -120,28 +149,6 @@ type Pattern struct {
 
 // InputLimit is the most bytes that an input may have.
 func (c *Config) InputLimit() int64 { return int64(c.InputMB) << 20 }
-
-// Used returns the names of the plugins of one kind that are in use, in order.
-func (c *Config) Used(kind sdk.Kind) []string {
-	switch kind {
-	case sdk.Confidence:
-		return slices.Concat(c.Confidence.Rungs, c.Confidence.Weak)
-	case sdk.Decision:
-		return slices.Concat(c.Decision.Rungs, c.Decision.Weak)
-	case sdk.Feedback:
-		return c.Formats
-	case sdk.Tests:
-		return c.Adapters
-	case sdk.EnvelopeKind:
-		return c.Envelopes
-	}
-	return nil
-}
-
-// IsWeak reports whether a pattern is a weak rung of its ladder.
-func (c *Config) IsWeak(kind sdk.Kind, name string) bool {
-	return (kind == sdk.Confidence && slices.Contains(c.Confidence.Weak, name)) || (kind == sdk.Decision && slices.Contains(c.Decision.Weak, name))
-}
 
 // Thresholds returns a mode with the gate's overrides. An empty name is the gate's own.
 func (c *Config) Thresholds(name string) (Mode, error) {
@@ -173,12 +180,4 @@ func (c *Config) Where(path ...string) string {
 		return ""
 	}
 	return fmt.Sprintf("%s:%d", at.Filename, at.Start.Line)
-}
-
-func (p *Pattern) checkRegex() error {
-	re, err := regexp.Compile(p.Regex)
-	if err == nil && re.SubexpIndex("value") < 0 {
-		return fmt.Errorf("it has no (?P<value>...) group around the value")
-	}
-	return err
 }

@@ -109,7 +109,7 @@ func (c *Config) checkLabels(block *hclsyntax.Block, t blockType, p *problems) b
 		p.at(block.TypeRange, "write this block as %s { ... }", form)
 	case t.first != nil && !slices.Contains(t.first, block.Labels[0]):
 		p.at(block.TypeRange, "unknown %s %s %q%s", t.name, t.labels[0], block.Labels[0], Suggest(block.Labels[0], t.first))
-	case len(t.labels) > 0 && !isName(block.Labels[len(t.labels)-1]):
+	case len(t.labels) > 0 && !t.allowsName(block.Labels[len(t.labels)-1]):
 		p.at(block.TypeRange, `%q is no name for a %s block: use letters, digits, "-" and "_"`, block.Labels[len(t.labels)-1], t.name)
 	case c.Where(key) != "":
 		p.at(block.TypeRange, "this block repeats the one at %s: merge them", c.Where(key))
@@ -121,6 +121,13 @@ func (c *Config) checkLabels(block *hclsyntax.Block, t blockType, p *problems) b
 
 func keyOf(block *hclsyntax.Block) string {
 	return strings.Join(append([]string{block.Type}, block.Labels...), ".")
+}
+
+func (t blockType) allowsName(name string) bool {
+	if block, served, found := strings.Cut(name, "."); found && t.dotted {
+		return isName(block) && isName(served)
+	}
+	return isName(name)
 }
 
 func isName(name string) bool {

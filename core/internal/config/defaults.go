@@ -60,6 +60,7 @@ func defaults() *Config {
 			Mode:           "strict",
 			RequireChanges: "auto",
 			OnCritical:     "iterate",
+			Proof:          "report",
 			StallRounds:    3,
 			KnownFailures:  []string{},
 			Protect:        []string{},
@@ -70,6 +71,7 @@ func defaults() *Config {
 			Reviewer:    300 * time.Second,
 			Owner:       60 * time.Second,
 			Tests:       300 * time.Second,
+			Proof:       120 * time.Second,
 			Plugin:      10 * time.Second,
 		},
 		Loop: Loop{

@@ -2,8 +2,6 @@ package config
 
 import (
 	"time"
-
-	"github.com/verdict/verdict/core/internal/loop/prompt"
 )
 
 // Loop holds the settings of "verdict run".
@@ -41,7 +39,7 @@ func (a *Agent) settings() []setting {
 		{name: "command", into: &a.Command, check: isCommand},
 		{name: "remote", into: &a.Remote},
 		{name: "sync", into: &a.Sync, check: isCommand},
-		{name: "prompt", into: &a.Prompt, check: func(any) error { return prompt.Check(a.Prompt) }},
+		{name: "prompt", into: &a.Prompt},
 	}
 }
 

@@ -13,6 +13,7 @@ type blockType struct {
 	name   string
 	labels []string // what each label is, for messages
 	first  []string // the values that the first label may take; nil for any
+	dotted bool     // its name may be that of an external plugin, as in "acme.lua"
 
 	// open returns the settings of the block with these labels, making it if need be.
 	open func(labels []string) []setting
@@ -46,6 +47,11 @@ func declared[T any](name string, labels, first []string, list *[]*T,
 	}
 }
 
+func dotted(t blockType) blockType {
+	t.dotted = true
+	return t
+}
+
 func (c *Config) blockTypes() []blockType {
 	agent := lasting(10*time.Second, time.Hour)
 	return []blockType{
@@ -60,6 +66,7 @@ func (c *Config) blockTypes() []blockType {
 			setting{name: "reviewer", into: &c.Timeouts.Reviewer, check: agent},
 			setting{name: "owner", into: &c.Timeouts.Owner, check: agent},
 			setting{name: "tests", into: &c.Timeouts.Tests, check: lasting(time.Millisecond, 24*time.Hour)},
+			setting{name: "proof", into: &c.Timeouts.Proof, check: lasting(time.Millisecond, 24*time.Hour)},
 			setting{name: "plugin", into: &c.Timeouts.Plugin, check: lasting(time.Millisecond, time.Hour)}),
 		single("loop", c.Loop.settings()...),
 		single("bundled", setting{name: "run", into: &c.Bundled, check: oneOf(Shared, Isolated, InProcess)}),
@@ -68,13 +75,22 @@ func (c *Config) blockTypes() []blockType {
 		declared("tests", []string{"name"}, nil, &c.Tests,
 			func(t *Tests) []string { return []string{t.Name} },
 			func(l []string) *Tests { return &Tests{Name: l[0]} }, (*Tests).settings),
+		declared("lint", []string{"name"}, nil, &c.Lints,
+			func(l *Lint) []string { return []string{l.Name} },
+			func(l []string) *Lint { return &Lint{Name: l[0]} }, (*Lint).settings),
+		dotted(declared("ecosystem", []string{"name"}, nil, &c.Ecosystems,
+			func(e *sdk.Ecosystem) []string { return []string{e.Name} },
+			func(l []string) *sdk.Ecosystem { return &sdk.Ecosystem{Name: l[0]} }, ecosystemSettings)),
+		dotted(declared("check", []string{"name"}, nil, &c.Checks,
+			func(k *Check) []string { return []string{k.Name} },
+			func(l []string) *Check { return &Check{Name: l[0], Level: LevelFail} }, (*Check).settings)),
 		declared("agent", []string{"role", "name"}, []string{Implementer, Reviewer, Owner}, &c.Agents,
 			func(a *Agent) []string { return []string{a.Role, a.Name} },
 			func(l []string) *Agent { return &Agent{Role: l[0], Name: l[1]} }, (*Agent).settings),
 		declared("plugin", []string{"name"}, nil, &c.Plugins,
 			func(p *Plugin) []string { return []string{p.Name} },
 			func(l []string) *Plugin { return &Plugin{Name: l[0]} }, (*Plugin).settings),
-		declared("pattern", []string{"kind", "name"}, []string{"confidence", "decision", "feedback"}, &c.Patterns,
+		declared("pattern", []string{"kind", "name"}, []string{"confidence", "decision", "feedback", "stance", "lint"}, &c.Patterns,
 			func(p *Pattern) []string { return []string{string(p.Kind), p.Name} },
 			func(l []string) *Pattern { return &Pattern{Kind: sdk.Kind(l[0]), Name: l[1]} }, (*Pattern).settings),
 		{name: "cues", open: c.cueSettings},
@@ -82,16 +98,20 @@ func (c *Config) blockTypes() []blockType {
 }
 
 func (c *Config) ladderType() blockType {
+	var kinds []string
+	var labels [][]string
+	for _, kind := range sdk.Kinds() {
+		if c.ladder(kind) != nil {
+			kinds, labels = append(kinds, string(kind)), append(labels, []string{string(kind)})
+		}
+	}
 	return blockType{
-		name: "ladder", labels: []string{"kind"}, first: []string{"confidence", "decision"},
+		name: "ladder", labels: []string{"kind"}, first: kinds,
 		open: func(labels []string) []setting {
-			ladder := &c.Confidence
-			if labels[0] == "decision" {
-				ladder = &c.Decision
-			}
+			ladder := c.ladder(sdk.Kind(labels[0]))
 			return []setting{{name: "rungs", into: &ladder.Rungs}, {name: "weak", into: &ladder.Weak}}
 		},
-		existing: func() [][]string { return [][]string{{"confidence"}, {"decision"}} },
+		existing: func() [][]string { return labels },
 	}
 }
 
@@ -130,6 +150,7 @@ func (g *Gate) settings() []setting {
 		{name: "require_changes", into: &g.RequireChanges, check: oneOf("auto", "true", "false")},
 		{name: "allow_test_edits", into: &g.AllowTestEdits},
 		{name: "on_critical", into: &g.OnCritical, check: oneOf("iterate", "abort")},
+		{name: "proof", into: &g.Proof, check: oneOf("report", "required", "off")},
 		{name: "stall_rounds", into: &g.StallRounds, check: between(1, 100)},
 		{name: "known_failures", into: &g.KnownFailures},
 		{name: "protect", into: &g.Protect, check: areGlobs},
@@ -144,6 +165,25 @@ func (t *Tests) settings() []setting {
 		{name: "file", into: &t.File},
 		{name: "dir", into: &t.Dir},
 		{name: "retries", into: &t.Retries, check: between(0, 10)},
+		{name: "paths", into: &t.Paths, check: areGlobs},
+	}
+}
+
+func (l *Lint) settings() []setting {
+	return []setting{
+		{name: "command", into: &l.Command, check: isCommand, required: true},
+		{name: "format", into: &l.Format},
+		{name: "dir", into: &l.Dir},
+	}
+}
+
+func (k *Check) settings() []setting {
+	return []setting{
+		{name: "level", into: &k.Level, check: oneOf(LevelFail, LevelWarn, LevelOff)},
+		{name: "regex", into: &k.Regex, check: isRegexWith()},
+		{name: "paths", into: &k.Paths, check: areGlobs},
+		{name: "message", into: &k.Message},
+		{name: "fix", into: &k.Fix},
 	}
 }
 
@@ -159,7 +199,7 @@ func (p *Plugin) settings() []setting {
 func (p *Pattern) settings() []setting {
 	return []setting{
 		{name: "doc", into: &p.Doc},
-		{name: "regex", into: &p.Regex, check: func(any) error { return p.checkRegex() }, required: true},
+		{name: "regex", into: &p.Regex, check: p.checkRegex, required: true},
 		{name: "values", into: &p.Values, check: func(any) error { return p.checkValues() }},
 		{name: "scope", into: &p.Scope, check: p.checkScope},
 	}

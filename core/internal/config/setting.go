@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -230,6 +231,26 @@ func areGlobs(value any) error {
 		}
 	}
 	return nil
+}
+
+// isRegexWith accepts a regular expression that has these named groups.
+func isRegexWith(groups ...string) func(any) error {
+	return func(value any) error {
+		expr, _ := value.(string)
+		if expr == "" {
+			return errors.New("it is empty")
+		}
+		re, err := regexp.Compile(expr)
+		if err != nil {
+			return err
+		}
+		for _, group := range groups {
+			if re.SubexpIndex(group) < 0 {
+				return fmt.Errorf("it has no (?P<%s>...) group around the %s", group, group)
+			}
+		}
+		return nil
+	}
 }
 
 func areDigests(value any) error {

@@ -27,7 +27,7 @@ func (c *Config) Show() []byte {
 					attributes[len(attributes)-1].Value = Redact(c.StoreURL)
 				}
 			}
-			if Attributes(attributes...) != "" {
+			if t.dotted || Attributes(attributes...) != "" {
 				blocks = append(blocks, Block(t.name, labels, attributes...))
 			}
 		}

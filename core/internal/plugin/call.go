@@ -12,6 +12,7 @@ import (
 	"golang.org/x/sync/errgroup"
 	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/status"
+	"google.golang.org/protobuf/proto"
 
 	"github.com/verdict/verdict/core/internal/config"
 	"github.com/verdict/verdict/sdk"
@@ -46,6 +47,13 @@ func (l *local) read(ctx context.Context, request *pluginpb.ReadRequest) (*plugi
 // A plugin gets its timeout once more for each timeoutStep bytes of input.
 const timeoutStep = 8 << 20
 
+func inputSize(request *pluginpb.ReadRequest) int {
+	if request.Change != nil {
+		return proto.Size(request.Change)
+	}
+	return len(request.Text)
+}
+
 // replyLimit bounds a reply, which may list far more than the input holds.
 func replyLimit(cfg *config.Config) int {
 	return int(min(16<<20+4*cfg.InputLimit(), math.MaxInt32))
@@ -60,7 +68,7 @@ type batch struct {
 
 // read sends one request to each server that the routes lead to, then hands
 // each result to take, in the routes' order. take says what is wrong with one.
-func (h *Host) read(ctx context.Context, routes []route, text string, blocks []*pluginpb.Block, take func(route, *pluginpb.Result) error) error {
+func (h *Host) read(ctx context.Context, routes []route, input *pluginpb.ReadRequest, take func(route, *pluginpb.Result) error) error {
 	batches := map[server]*batch{}
 	for _, r := range routes {
 		if batches[r.server] == nil {
@@ -69,12 +77,12 @@ func (h *Host) read(ctx context.Context, routes []route, text string, blocks []*
 		batches[r.server].routes = append(batches[r.server].routes, r)
 	}
 	var group errgroup.Group
-	if len(text) > timeoutStep {
+	if inputSize(input) > timeoutStep {
 		group.SetLimit(2) // each process at work holds copies of the text
 	}
 	for _, b := range batches {
 		send := func() error {
-			b.results, b.err = h.send(ctx, b.routes, &pluginpb.ReadRequest{Text: text, Blocks: blocks})
+			b.results, b.err = h.send(ctx, b.routes, &pluginpb.ReadRequest{Text: input.Text, Blocks: input.Blocks, Change: input.Change, Question: input.Question})
 			return nil
 		}
 		if len(batches) == 1 {
@@ -116,7 +124,7 @@ func (h *Host) send(ctx context.Context, routes []route, request *pluginpb.ReadR
 		request.Plugins = append(request.Plugins, &pluginpb.Info{Kind: string(r.Kind), Name: r.served})
 	}
 	// The caller's own deadline ends the call, but is not the plugin's fault.
-	timeout := h.config.Timeouts.Plugin * time.Duration(1+len(request.Text)/timeoutStep)
+	timeout := h.config.Timeouts.Plugin * time.Duration(1+inputSize(request)/timeoutStep)
 	call, cancel := context.WithTimeout(context.WithoutCancel(ctx), timeout)
 	defer cancel()
 	defer context.AfterFunc(ctx, cancel)()

@@ -30,8 +30,9 @@ type connection struct {
 	*process
 	client *goplugin.Client
 	rpc    pluginpb.PluginClient
-	served []sdk.Info // nil for the bundled plugins
-	brisk  bool       // it is known to exit when its stdin is closed
+	served []sdk.Info       // nil for the bundled plugins
+	listed []*pluginpb.Info // the same, with the ecosystems' data
+	brisk  bool             // it is known to exit when its stdin is closed
 	conn   *grpc.ClientConn
 }
 
@@ -113,12 +114,18 @@ func (l *launcher) shakeHands(ctx context.Context, c *connection) error {
 		return nil
 	}
 	// Without a deadline of its own, the call cannot end before the watchdog has fired.
-	reply, err := c.rpc.List(context.WithoutCancel(ctx), new(pluginpb.ListRequest))
+	reply, err := c.rpc.List(context.WithoutCancel(ctx), listRequest())
 	if err != nil {
 		return fmt.Errorf("it cannot list its plugins: %s", brief(status.Convert(c.explain(err)).Message()))
 	}
+	c.listed = reply.Plugins
 	c.served, err = infosFromWire(reply.Plugins)
 	return err
+}
+
+// listRequest says which kinds this host knows.
+func listRequest() *pluginpb.ListRequest {
+	return &pluginpb.ListRequest{Kinds: each(sdk.Kinds(), func(kind sdk.Kind) string { return string(kind) })}
 }
 
 // connects waits for the outcome of the first attempt to connect. gRPC lets
@@ -152,7 +159,7 @@ func (c *connection) offers() []sdk.Info { return c.served }
 func (c *connection) abandon()           { c.kill() }
 
 func (c *connection) read(ctx context.Context, request *pluginpb.ReadRequest) (*pluginpb.ReadReply, error) {
-	reply, err := c.rpc.Read(ctx, request, withoutCopy())
+	reply, err := c.rpc.Read(ctx, request)
 	return reply, c.explain(err)
 }
 

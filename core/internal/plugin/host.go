@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"sync"
+	"sync/atomic"
 
 	"github.com/hashicorp/go-hclog"
 
@@ -17,10 +18,11 @@ import (
 
 // Options say which plugins there are.
 type Options struct {
-	Config  *config.Config
-	Bundled []sdk.Plugin
-	Serve   []string // the command that serves Bundled; nil runs them in this process
-	Logger  hclog.Logger
+	Config    *config.Config
+	Bundled   []sdk.Plugin
+	Serve     []string     // the command that serves Bundled; nil runs them in this process
+	InProcess []sdk.Plugin // further bundled plugins, which Serve does not serve
+	Logger    hclog.Logger
 }
 
 // Host reaches the plugins that a config names. It is safe for concurrent use.
@@ -33,6 +35,8 @@ type Host struct {
 	external map[string]*launcher // by the name of the plugin block
 	all      []*launcher
 	err      error // a bad declaration, which fails every call
+
+	ecosystems atomic.Pointer[[]*sdk.Ecosystem] // once they are known
 }
 
 // New starts nothing: a plugin is started when it is first needed.
@@ -41,18 +45,29 @@ func New(options Options) *Host {
 		options.Logger = hclog.NewNullLogger()
 	}
 	h := &Host{config: options.Config, external: map[string]*launcher{}}
-	h.err = errors.Join(h.addBundled(options), h.addPatterns())
+	h.err = errors.Join(h.addBundled(options.Bundled, options.Serve, options.Logger), h.addBundled(options.InProcess, nil, options.Logger), h.addPatterns())
 	for _, block := range h.config.Plugins {
 		h.external[block.Name] = h.addLauncher(externalProgram(h.config, block), options.Logger.Named(block.Name))
 	}
 	return h
 }
 
+// Used returns the names of the plugins of one kind that are in use, in order.
+func (h *Host) Used(kind sdk.Kind) []string {
+	var bundled []string
+	for _, r := range h.routes[:h.bundled] {
+		if r.Kind == kind {
+			bundled = append(bundled, r.Name)
+		}
+	}
+	return h.config.UsedWith(kind, bundled)
+}
+
 // Start starts the processes that these kinds need, and does not wait for them.
 // One that fails to start is reported by the call that needs it.
 func (h *Host) Start(kinds ...sdk.Kind) {
 	for _, kind := range kinds {
-		routes, _ := h.resolve(kind, h.config.Used(kind))
+		routes, _ := h.resolve(kind, h.Used(kind))
 		for _, r := range routes {
 			if l, ok := r.server.(*launcher); ok {
 				l.start()
@@ -108,7 +123,7 @@ func (h *Host) Read(ctx context.Context, report *sdk.Report, kinds ...sdk.Kind) 
 		}
 	}
 	taken := 0
-	err := h.read(ctx, routes, report.Source, blocksToWire(report.Blocks), func(r route, result *pluginpb.Result) (err error) {
+	err := h.read(ctx, routes, &pluginpb.ReadRequest{Text: report.Source, Blocks: blocksToWire(report.Blocks)}, func(r route, result *pluginpb.Result) (err error) {
 		if taken++; r.Kind != sdk.EnvelopeKind {
 			found.Matches[r.Kind][r.Name], err = matchesFromWire(result.Matches, report)
 		} else if result.Message != nil && found.Message == nil {
@@ -141,7 +156,7 @@ func (h *Host) Parse(ctx context.Context, text string, adapters []string) (map[s
 		return nil, err
 	}
 	runs := map[string]*sdk.Run{}
-	err = h.read(ctx, routes, text, nil, func(r route, result *pluginpb.Result) (err error) {
+	err = h.read(ctx, routes, &pluginpb.ReadRequest{Text: text}, func(r route, result *pluginpb.Result) (err error) {
 		if result.Run != nil {
 			runs[r.Name], err = runFromWire(result.Run)
 		}

@@ -1,17 +1,15 @@
 package plugin
 
 import (
-	"context"
 	"fmt"
-	"maps"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/hashicorp/go-hclog"
 
 	"github.com/verdict/verdict/core/internal/config"
 	"github.com/verdict/verdict/sdk"
+	"github.com/verdict/verdict/sdk/pluginpb"
 )
 
 // route says where one plugin runs.
@@ -19,31 +17,32 @@ type route struct {
 	sdk.Info        // with the name that the config uses
 	served   string // the name that its server uses
 	server   server
+	declarer pluginpb.PluginServer // lists a bundled plugin in this process, wherever it runs
 }
 
 func (r route) String() string { return fmt.Sprintf("%s plugin %q", r.Kind, r.Name) }
 
-func (h *Host) addBundled(options Options) error {
-	if len(options.Bundled) == 0 {
+func (h *Host) addBundled(plugins []sdk.Plugin, serve []string, logger hclog.Logger) error {
+	if len(plugins) == 0 {
 		return nil
 	}
-	service, err := sdk.NewService(options.Bundled...)
+	service, err := sdk.NewService(plugins...)
 	if err != nil {
 		return err
 	}
-	mode, log := h.config.Bundled, options.Logger.Named("bundled")
-	if len(options.Serve) == 0 {
+	mode, log := h.config.Bundled, logger.Named("bundled")
+	if len(serve) == 0 {
 		mode = config.InProcess
 	}
 	var s server = &local{service}
 	if mode == config.Shared {
-		s = h.addLauncher(bundledProgram("the bundled plugins' process", options.Serve), log)
+		s = h.addLauncher(bundledProgram("the bundled plugins' process", serve), log)
 	}
-	for _, p := range options.Bundled {
+	for _, p := range plugins {
 		info := p.Info()
-		r := route{Info: info, served: info.Name, server: s}
+		r := route{Info: info, served: info.Name, server: s, declarer: service}
 		if mode == config.Isolated {
-			r.server = h.addLauncher(bundledProgram(r.String(), append(slices.Clip(options.Serve), string(r.Kind)+"/"+r.Name)), log.Named(r.Name))
+			r.server = h.addLauncher(bundledProgram(r.String(), append(slices.Clip(serve), string(r.Kind)+"/"+r.Name)), log.Named(r.Name))
 		}
 		h.routes = append(h.routes, r)
 	}
@@ -55,49 +54,6 @@ func (h *Host) addLauncher(p program, log hclog.Logger) *launcher {
 	l := &launcher{program: p, log: log, timeout: h.config.Timeouts.Plugin, replyLimit: replyLimit(h.config)}
 	h.all = append(h.all, l)
 	return l
-}
-
-func (h *Host) addPatterns() (err error) {
-	if len(h.config.Patterns) == 0 {
-		return nil
-	}
-	s := new(local)
-	var patterns []sdk.Plugin
-	for i, block := range h.config.Patterns {
-		// A block's name may have capitals, which the SDK refuses.
-		served := strconv.Itoa(i)
-		patterns = append(patterns, &sdk.Pattern{Name: served, Kind: block.Kind, Find: patternFunc(block)})
-		h.routes = append(h.routes, route{Info: sdk.Info{Kind: block.Kind, Name: block.Name, Doc: block.Doc}, served: served, server: s})
-	}
-	s.service, err = sdk.NewService(patterns...)
-	return err
-}
-
-// patternFunc runs a pattern block. With a value map, what the map lacks is no match.
-func patternFunc(block *config.Pattern) sdk.FindFunc {
-	find := sdk.Regexp(block.Regex)
-	folded := map[string]string{}
-	for _, key := range slices.Sorted(maps.Keys(block.Values)) {
-		folded[strings.ToLower(key)] = block.Values[key]
-	}
-	scope := map[string]sdk.Scope{"section": sdk.ScopeSection, "parent": sdk.ScopeParent}[block.Scope]
-	return func(ctx context.Context, report *sdk.Report) ([]sdk.Match, error) {
-		all, err := find(ctx, report)
-		kept := all[:0]
-		for _, m := range all {
-			value, ok := block.Values[m.Value]
-			if !ok {
-				value, ok = folded[strings.ToLower(m.Value)]
-			}
-			if ok {
-				m.Value = value
-			}
-			if m.Scope = scope; ok || len(block.Values) == 0 {
-				kept = append(kept, m)
-			}
-		}
-		return kept, err
-	}
 }
 
 // resolve finds the plugins with these names. Whether a plugin block serves a

@@ -13,7 +13,7 @@ import (
 	"github.com/verdict/verdict/sdk/pluginpb"
 )
 
-// This file has the host's half of the conversions, and checks every reply.
+// The wire*.go files have the host's half of the conversions, and check every reply.
 
 func blocksToWire(blocks []sdk.Block) []*pluginpb.Block {
 	slab, wire := make([]pluginpb.Block, len(blocks)), make([]*pluginpb.Block, len(blocks))
@@ -22,7 +22,7 @@ func blocksToWire(blocks []sdk.Block) []*pluginpb.Block {
 		slab[i] = pluginpb.Block{
 			Kind: pluginpb.Block_Kind(b.Kind), Line: int32(b.Line), Parent: int32(b.Parent), Text: b.Text,
 			Label: b.Label, Level: int32(b.Level), Lead: int32(b.Lead), Marker: b.Marker, Emoji: b.Emoji, Language: b.Language,
-			Code: spansToWire(b.Code), Struck: spansToWire(b.Struck),
+			Code: each(b.Code, spanToWire), Struck: each(b.Struck, spanToWire),
 			Continues: b.Continues, Quoted: b.Quoted, Aside: b.Aside, FrontMatter: b.FrontMatter, Checked: b.Checked, Unchecked: b.Unchecked,
 		}
 		wire[i] = &slab[i]
@@ -30,12 +30,21 @@ func blocksToWire(blocks []sdk.Block) []*pluginpb.Block {
 	return wire
 }
 
-func spansToWire(spans []sdk.Span) (wire []*pluginpb.Span) {
-	for _, s := range spans {
-		wire = append(wire, &pluginpb.Span{Start: int32(s.Start), End: int32(s.End)})
-	}
-	return wire
+func spanToWire(s sdk.Span) *pluginpb.Span {
+	return &pluginpb.Span{Start: int32(s.Start), End: int32(s.End)}
 }
+
+// each converts a list. An empty one gives nil.
+func each[From, To any](list []From, convert func(From) To) []To {
+	converted := slices.Grow([]To(nil), len(list))
+	for _, element := range list {
+		converted = append(converted, convert(element))
+	}
+	return converted
+}
+
+// valid mends a path or a name that is not UTF-8, which protobuf would refuse.
+func valid(text string) string { return strings.ToValidUTF8(text, "\uFFFD") }
 
 func infosFromWire(wire []*pluginpb.Info) ([]sdk.Info, error) {
 	if len(wire) == 0 {
@@ -47,8 +56,8 @@ func infosFromWire(wire []*pluginpb.Info) ([]sdk.Info, error) {
 		switch {
 		case p.Name == "" || strings.Trim(p.Name, "abcdefghijklmnopqrstuvwxyz0123456789-_") != "":
 			return nil, fmt.Errorf(`it lists the name %q: use lower case letters, digits, "-" and "_"`, brief(p.Name))
-		case !slices.Contains([]sdk.Kind{sdk.Confidence, sdk.Decision, sdk.Feedback, sdk.Tests, sdk.EnvelopeKind}, sdk.Kind(p.Kind)):
-			return nil, fmt.Errorf("it lists %q with the kind %q: use confidence, decision, feedback, tests or envelope", p.Name, brief(p.Kind))
+		case !slices.Contains(sdk.Kinds(), sdk.Kind(p.Kind)):
+			return nil, fmt.Errorf("it lists %q with the kind %q: use one of %s", p.Name, brief(p.Kind), strings.Join(listRequest().Kinds, ", "))
 		case seen[[2]string{p.Kind, p.Name}]:
 			return nil, fmt.Errorf("it lists %s/%s twice", p.Kind, p.Name)
 		}

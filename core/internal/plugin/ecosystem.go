@@ -1,0 +1,185 @@
+package plugin
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/verdict/verdict/sdk"
+	"github.com/verdict/verdict/sdk/pluginpb"
+)
+
+// Ecosystems returns those in use, in order of precedence: the config's own, then
+// external ones, then the bundled. A block that names a plugin overrides it attribute
+// by attribute, and leaves it in its place. Their functions call the plugins, and
+// check the replies. Only an external one's process is started to get its data.
+// The caller must not change the result.
+func (h *Host) Ecosystems(ctx context.Context) ([]*sdk.Ecosystem, error) {
+	if known := h.ecosystems.Load(); known != nil {
+		return *known, nil
+	}
+	var all []*sdk.Ecosystem
+	for _, name := range h.Used(sdk.EcosystemKind) {
+		e, err := h.ecosystem(ctx, name)
+		if err != nil {
+			return nil, err
+		}
+		all = append(all, e)
+	}
+	if h.err != nil {
+		return nil, h.err
+	}
+	h.ecosystems.Store(&all)
+	return all, nil
+}
+
+// LocalEcosystems is Ecosystems without the external ones, so it starts nothing.
+// It leaves out one that is badly declared, which Ecosystems reports.
+func (h *Host) LocalEcosystems() []*sdk.Ecosystem {
+	var all []*sdk.Ecosystem
+	for _, name := range h.Used(sdk.EcosystemKind) {
+		if strings.Contains(name, ".") {
+			continue
+		}
+		if e, err := h.ecosystem(context.Background(), name); err == nil {
+			all = append(all, e)
+		}
+	}
+	return all
+}
+
+func (h *Host) ecosystem(ctx context.Context, name string) (*sdk.Ecosystem, error) {
+	if !slices.Contains(h.names(sdk.EcosystemKind), name) && !strings.Contains(name, ".") {
+		return h.config.Ecosystem(name), nil
+	}
+	routes, err := h.resolve(sdk.EcosystemKind, []string{name})
+	if err != nil {
+		return nil, err
+	}
+	r := routes[0]
+	listed, err := h.listing(ctx, r)
+	if err != nil {
+		return nil, err
+	}
+	e, err := ecosystemFromWire(listed)
+	if err != nil {
+		return nil, fmt.Errorf("%s is badly declared: %w", r, err)
+	}
+	e.Name = name
+	calls := ecosystemCalls{h, r}
+	calls.attach(e, listed.Ecosystem.Calls)
+	e.Adapter = calls.adapterName(e.Adapter)
+	h.config.Overlay(e)
+	return e, nil
+}
+
+// listing returns what a plugin's server lists for it.
+func (h *Host) listing(ctx context.Context, r route) (*pluginpb.Info, error) {
+	var listed []*pluginpb.Info
+	if r.declarer != nil {
+		reply, err := r.declarer.List(ctx, &pluginpb.ListRequest{Kinds: []string{string(r.Kind)}})
+		if err != nil {
+			return nil, err
+		}
+		listed = reply.Plugins
+	} else {
+		block, _, _ := strings.Cut(r.Name, ".")
+		c, err := h.external[block].connect(ctx)
+		if err == nil {
+			err = h.checkOffered(r, c.served)
+		}
+		if err != nil {
+			return nil, err
+		}
+		listed = c.listed
+	}
+	return listed[slices.IndexFunc(listed, func(p *pluginpb.Info) bool { return sdk.Kind(p.Kind) == r.Kind && p.Name == r.served })], nil
+}
+
+// ecosystemCalls stands in for one ecosystem's functions.
+type ecosystemCalls struct {
+	host  *Host
+	route route
+}
+
+// attach gives e the named functions. A name from a later protocol is ignored.
+func (c ecosystemCalls) attach(e *sdk.Ecosystem, calls []string) {
+	for _, call := range calls {
+		switch call {
+		case "detect":
+			e.Detect = c.detect
+		case "plan":
+			e.Plan = c.plan
+		case "outline":
+			e.Outline = c.outline
+		case "mix":
+			e.Mix = c.mix
+		case "tidy":
+			e.Tidy = c.tidy
+		}
+	}
+}
+
+// ask makes one call. take converts the result, or says what is wrong with it.
+func ask[T any](ctx context.Context, c ecosystemCalls, request *pluginpb.ReadRequest, take func(*pluginpb.Result) (T, error)) (T, error) {
+	var answer, none T
+	err := c.host.read(ctx, []route{c.route}, request, func(_ route, result *pluginpb.Result) (err error) {
+		answer, err = take(result)
+		return err
+	})
+	if err != nil {
+		return none, err
+	}
+	return answer, nil
+}
+
+func (c ecosystemCalls) detect(ctx context.Context, project *sdk.Project) (*sdk.Detection, error) {
+	question := &pluginpb.ReadRequest_Detect{Detect: projectToWire(project)}
+	return ask(ctx, c, &pluginpb.ReadRequest{Question: question}, func(r *pluginpb.Result) (*sdk.Detection, error) {
+		detection, err := detectionFromWire(r.Detection)
+		if detection != nil {
+			detection.Adapter = cmp.Or(c.host.config.Ecosystem(c.route.Name).Adapter, c.adapterName(detection.Adapter))
+		}
+		return detection, err
+	})
+}
+
+// adapterName turns the name of an adapter that the ecosystem's own process serves
+// into the config's name for it. A plugin cannot know what its block is called.
+func (c ecosystemCalls) adapterName(name string) string {
+	block, _, external := strings.Cut(c.route.Name, ".")
+	if !external {
+		return name
+	}
+	isNamed := func(info sdk.Info) bool { return info.Kind == sdk.Tests && info.Name == name }
+	if running := c.host.external[block].running(); running != nil && slices.ContainsFunc(running.served, isNamed) {
+		return block + "." + name
+	}
+	return name
+}
+
+func (c ecosystemCalls) plan(ctx context.Context, request *sdk.PlanRequest) (*sdk.Plan, error) {
+	question := &pluginpb.ReadRequest_Plan{Plan: planRequestToWire(request)}
+	return ask(ctx, c, &pluginpb.ReadRequest{Question: question}, func(r *pluginpb.Result) (*sdk.Plan, error) { return planFromWire(r.Plan) })
+}
+
+func (c ecosystemCalls) outline(ctx context.Context, file *sdk.File) (*sdk.Outline, error) {
+	question := &pluginpb.ReadRequest_Outline{Outline: &pluginpb.File{Path: valid(file.Path), Text: []byte(file.Text)}}
+	return ask(ctx, c, &pluginpb.ReadRequest{Question: question}, func(r *pluginpb.Result) (*sdk.Outline, error) {
+		return outlineFromWire(r.Outline, len(file.Text))
+	})
+}
+
+func (c ecosystemCalls) mix(ctx context.Context, r *sdk.MixRequest) (string, error) {
+	question := &pluginpb.ReadRequest_Mix{Mix: &pluginpb.MixRequest{Path: valid(r.Path), Source: []byte(r.Source), Tests: []byte(r.Tests)}}
+	return ask(ctx, c, &pluginpb.ReadRequest{Question: question}, takeText)
+}
+
+func (c ecosystemCalls) tidy(ctx context.Context, r *sdk.TidyRequest) (string, error) {
+	question := &pluginpb.ReadRequest_Tidy{Tidy: &pluginpb.TidyRequest{Path: valid(r.Path), Text: []byte(r.Text), Other: []byte(r.Other)}}
+	return ask(ctx, c, &pluginpb.ReadRequest{Question: question}, takeText)
+}
+
+func takeText(r *pluginpb.Result) (string, error) { return string(r.Text), nil }
