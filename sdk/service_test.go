@@ -48,3 +48,16 @@ func TestEachPluginGetsItsOwnResult(t *testing.T) {
 		t.Error(r)
 	}
 }
+
+func TestListHoldsOnlyTheKindsThatTheHostKnows(t *testing.T) {
+	service, err := sdk.NewService(&sdk.Pattern{Name: "old", Kind: sdk.Decision, Find: sdk.Regexp(`(?P<value>1)`)}, &sdk.Ecosystem{Name: "new"})
+	if err != nil {
+		t.Fatal(err)
+	}
+	for want, kinds := range map[string][]string{"old": nil, "new": {"ecosystem"}} {
+		reply, err := service.List(t.Context(), &pluginpb.ListRequest{Kinds: kinds})
+		if err != nil || len(reply.Plugins) != 1 || reply.Plugins[0].Name != want {
+			t.Errorf("for the kinds %q got %v, %v; want only %q", kinds, reply, err, want)
+		}
+	}
+}

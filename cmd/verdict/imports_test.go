@@ -37,6 +37,14 @@ func under(name string, roots ...string) bool {
 	return slices.ContainsFunc(roots, func(root string) bool { return name == root || strings.HasPrefix(name, root+"/") })
 }
 
+// layers orders core/internal as docs/architecture.md does. Imports point down it.
+var layers = []string{"loop", "cfn", "gate", "report", "suite", "project", "testsource", "read", "tree", "store", "plugin", "config", "process", "text"}
+
+// layer returns a package's place in layers, or -1.
+func layer(name string) int {
+	return slices.IndexFunc(layers, func(l string) bool { return under(name, "core/internal/"+l) })
+}
+
 // mayImport holds the layers. Both packages are named without the module's prefix.
 func mayImport(from, to string) bool {
 	switch {
@@ -48,6 +56,10 @@ func mayImport(from, to string) bool {
 		return to == "sdk" || under(to, "plugins")
 	case under(from, "plugins"):
 		return to == "sdk" || under(to, "plugins/internal")
+	case from == "core/internal/store/record":
+		return to == "core/result"
+	case under(from, "core/internal") && under(to, "core/internal"):
+		return layer(from) >= 0 && layer(from) <= layer(to)
 	case from == "core" && to == "plugins":
 		return true
 	case under(from, "core"):

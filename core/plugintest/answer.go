@@ -3,7 +3,6 @@ package plugintest
 import (
 	"context"
 	"fmt"
-	"slices"
 	"strings"
 	"time"
 
@@ -13,9 +12,9 @@ import (
 	"github.com/verdict/verdict/sdk"
 )
 
-// answer gives the input to the reader's plugins, and writes the outcome as a
+// answerText gives the input to the reader's plugins, and writes the outcome as a
 // fixture's "want" has it.
-func answer(ctx context.Context, r *read.Reader, input []byte) (string, error) {
+func answerText(ctx context.Context, r *read.Reader, infos []sdk.Info, input []byte) (string, error) {
 	var out strings.Builder
 	if len(r.Config.Envelopes) > 0 {
 		text, err := text.Decode(input)
@@ -28,7 +27,7 @@ func answer(ctx context.Context, r *read.Reader, input []byte) (string, error) {
 		}
 		writeMessage(&out, message)
 	}
-	if patterns := slices.Concat(r.Config.Used(sdk.Confidence), r.Config.Used(sdk.Decision), r.Config.Formats); len(patterns) > 0 {
+	if patterns := namesOf(infos, sdk.Confidence, sdk.Decision, sdk.Feedback, sdk.Stance); len(patterns) > 0 {
 		reading, err := r.Read(ctx, input, read.Options{Explain: true})
 		if err != nil {
 			return "", err
@@ -47,7 +46,48 @@ func answer(ctx context.Context, r *read.Reader, input []byte) (string, error) {
 		}
 		writeRun(&out, run)
 	}
+	for _, format := range namesOf(infos, sdk.LintKind) {
+		if err := answerLint(ctx, &out, r, format, input); err != nil {
+			return "", err
+		}
+	}
 	return out.String(), nil
+}
+
+func answerLint(ctx context.Context, out *strings.Builder, r *read.Reader, format string, input []byte) error {
+	output, err := text.Decode(input)
+	if err != nil {
+		return err
+	}
+	notes, known, err := r.Host.Lint(ctx, output, format)
+	if known {
+		writeNotes(out, notes)
+	} else {
+		out.WriteString("not this format\n")
+	}
+	return err
+}
+
+func writeNotes(out *strings.Builder, notes []sdk.Note) {
+	if len(notes) == 0 {
+		out.WriteString("no notes\n")
+	}
+	for _, n := range notes {
+		weight, line := "note", &n.Line
+		if n.Warning {
+			weight = "warning"
+		}
+		if n.Line == 0 {
+			line = nil
+		}
+		fmt.Fprintf(out, "%s: %q%s\n", strings.TrimSpace(weight+" "+n.Code), n.Message, place(text.OrNil(n.File), line))
+		if n.Test != "" {
+			indent(out, "test: "+n.Test)
+		}
+		if n.Fix != "" {
+			indent(out, "fix: "+n.Fix)
+		}
+	}
 }
 
 func writeReading(out *strings.Builder, reading *result.Reading, several bool) {
@@ -131,13 +171,10 @@ func writeMessage(out *strings.Builder, m *sdk.Message) {
 }
 
 func place(file *string, line *int) string {
-	switch {
-	case file == nil:
+	if file == nil {
 		return ""
-	case line == nil:
-		return " at " + *file
 	}
-	return fmt.Sprintf(" at %s:%d", *file, *line)
+	return " at " + text.Place(*file, line)
 }
 
 // indent also keeps a line of the text from passing for a txtar file marker.

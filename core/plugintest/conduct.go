@@ -32,8 +32,8 @@ func (s *Subject) Conduct(ctx context.Context, paths []string) []Check {
 		for _, path := range paths {
 			// Fixture reports one that cannot be used.
 			if f, err := readFixture(path); err == nil {
-				if infos, _ := s.named(f.plugins); slices.Contains(infos, info) {
-					own = append(own, variants(path, f.input)...)
+				if infos, _ := s.named(f.settings("plugin")); slices.Contains(infos, info) {
+					own = append(own, f.samples(path)...)
 				}
 			}
 		}
@@ -46,6 +46,18 @@ func (s *Subject) Conduct(ctx context.Context, paths []string) []Check {
 }
 
 type sample struct{ name, text string }
+
+// samples returns the variants of each of the fixture's inputs.
+func (f *fixture) samples(path string) (samples []sample) {
+	for _, input := range f.inputs {
+		name := path
+		if len(f.inputs) > 1 {
+			name = input.Name + " of " + path
+		}
+		samples = append(samples, variants(name, input.Data)...)
+	}
+	return samples
+}
 
 // strangers are in no plugin's format.
 func strangers() []sample {
@@ -121,6 +133,13 @@ func ask(ctx context.Context, r *read.Reader, info sdk.Info, text string) (any, 
 	case sdk.EnvelopeKind:
 		message, _, err := r.Host.Unwrap(ctx, text)
 		return message, err
+	case sdk.LintKind:
+		notes, _, err := r.Host.Lint(ctx, text, info.Name)
+		return notes, err
+	case sdk.CheckKind:
+		return r.Host.Check(ctx, everyChange(text))
+	case sdk.EcosystemKind:
+		return askEcosystem(ctx, r.Host, text)
 	}
 	report, err := document.Parse(text)
 	if err != nil {

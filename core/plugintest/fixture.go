@@ -10,16 +10,20 @@ import (
 
 	"github.com/rogpeppe/go-internal/diff"
 	"github.com/rogpeppe/go-internal/txtar"
+
+	"github.com/verdict/verdict/core/internal/read"
+	"github.com/verdict/verdict/sdk"
 )
 
-// fixture is a txtar file that holds an input and, unless it is new, "want".
+// fixture is a txtar file that holds its inputs and, unless it is new, "want".
 type fixture struct {
 	archive *txtar.Archive
-	input   []byte
+	inputs  []txtar.File
 	want    *txtar.File
 	isNew   bool
-	plugins []string // from the "plugin: NAME" lines of its comment
 }
+
+var errShape = errors.New(`a fixture holds two files: the input, such as "-- report.md --", and "-- want --"`)
 
 func readFixture(path string) (*fixture, error) {
 	archive, err := txtar.ParseFile(path)
@@ -29,18 +33,40 @@ func readFixture(path string) (*fixture, error) {
 	f := &fixture{archive: archive}
 	at := slices.IndexFunc(archive.Files, func(f txtar.File) bool { return f.Name == "want" })
 	if at < 0 {
-		f.isNew, at, archive.Files = true, 1, append(archive.Files, txtar.File{Name: "want"})
+		f.isNew, at, archive.Files = true, len(archive.Files), append(archive.Files, txtar.File{Name: "want"})
 	}
-	if len(archive.Files) != 2 {
-		return nil, errors.New(`a fixture holds two files: the input, such as "-- report.md --", and "-- want --"`)
-	}
-	f.input, f.want = archive.Files[1-at].Data, &archive.Files[at]
-	for line := range strings.Lines(string(archive.Comment)) {
-		if name, ok := strings.CutPrefix(strings.TrimSpace(line), "plugin: "); ok {
-			f.plugins = append(f.plugins, name)
-		}
+	f.inputs, f.want = slices.Concat(archive.Files[:at], archive.Files[at+1:]), &archive.Files[at]
+	if len(f.inputs) == 0 {
+		return nil, errShape
 	}
 	return f, nil
+}
+
+// settings returns the values of the comment's "KEY: VALUE" lines.
+func (f *fixture) settings(key string) (values []string) {
+	for line := range strings.Lines(string(f.archive.Comment)) {
+		if value, ok := strings.CutPrefix(strings.TrimSpace(line), key+": "); ok {
+			values = append(values, value)
+		}
+	}
+	return values
+}
+
+// answer gives the fixture to those of the plugins that its shape is meant for.
+func (f *fixture) answer(ctx context.Context, r *read.Reader, infos []sdk.Info) (string, error) {
+	checks, ecosystems := len(namesOf(infos, sdk.CheckKind)), len(namesOf(infos, sdk.EcosystemKind))
+	readers := len(infos) - checks - ecosystems
+	switch {
+	case checks > 0 && f.isChange():
+		return answerChange(ctx, r.Host, f)
+	case readers > 0 && len(f.inputs) == 1:
+		return answerText(ctx, r, infos, f.inputs[0].Data)
+	case ecosystems > 0:
+		return answerProject(ctx, r.Host, f)
+	case readers == 0:
+		return "", errors.New(`a check's fixture names its files "-- old/PATH --" and "-- new/PATH --"`)
+	}
+	return "", errShape
 }
 
 // Fixture runs one txtar file. The error for a wrong answer holds the
@@ -50,13 +76,13 @@ func (s *Subject) Fixture(ctx context.Context, path string, update bool) error {
 	if err != nil {
 		return err
 	}
-	infos, err := s.named(f.plugins)
+	infos, err := s.named(f.settings("plugin"))
 	if err != nil {
 		return err
 	}
 	r := s.reader(infos)
 	defer r.Host.Close()
-	got, err := answer(ctx, r, f.input)
+	got, err := f.answer(ctx, r, infos)
 	want := strings.ReplaceAll(string(f.want.Data), "\r\n", "\n")
 	switch {
 	case err != nil || (got == want && !f.isNew):

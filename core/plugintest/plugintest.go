@@ -22,7 +22,7 @@ import (
 )
 
 // Options say what to test: Plugins or what Command serves, under the default
-// config; given neither, the plugin and pattern blocks of the project's config.
+// config; given neither, what the project's config declares.
 type Options struct {
 	Plugins []sdk.Plugin // run in this process
 	Command []string
@@ -64,9 +64,7 @@ func Open(ctx context.Context, options Options) (*Subject, error) {
 	if s.infos, err = h.List(ctx); err != nil {
 		return nil, err
 	}
-	for _, pattern := range cfg.Patterns {
-		s.infos = append(s.infos, sdk.Info{Kind: pattern.Kind, Name: pattern.Name})
-	}
+	s.infos = append(s.infos, cfg.Declared(s.infos)...)
 	if len(s.infos) == 0 {
 		return nil, errors.New("there is nothing to test: give the plugin's command after --, or declare a plugin or pattern in verdict.hcl")
 	}
@@ -114,18 +112,22 @@ func shortName(name string) string { return name[strings.IndexByte(name, '.')+1:
 
 // reader returns a reader whose config names only these plugins. A weak rung stays weak.
 func (s *Subject) reader(infos []sdk.Info) *read.Reader {
-	options, cfg := s.host, *s.host.Config
-	cfg.Confidence, cfg.Decision, cfg.Formats, cfg.Adapters, cfg.Envelopes = config.Ladder{}, config.Ladder{}, nil, nil, nil
+	options := s.host
+	options.Config = s.host.Config.Only(infos, func(info sdk.Info) bool {
+		return s.host.Config.IsWeak(info.Kind, strings.TrimPrefix(info.Name, s.block))
+	})
+	options.Bundled = slices.DeleteFunc(slices.Clone(options.Bundled), func(p sdk.Plugin) bool {
+		return !slices.Contains(infos, p.Info())
+	})
+	return &read.Reader{Config: options.Config, Host: plugin.New(options)}
+}
+
+// namesOf returns the names of the plugins of these kinds.
+func namesOf(infos []sdk.Info, kinds ...sdk.Kind) (names []string) {
 	for _, info := range infos {
-		ladder := map[sdk.Kind]*config.Ladder{sdk.Confidence: &cfg.Confidence, sdk.Decision: &cfg.Decision}[info.Kind]
-		list := map[sdk.Kind]*[]string{sdk.Feedback: &cfg.Formats, sdk.Tests: &cfg.Adapters, sdk.EnvelopeKind: &cfg.Envelopes}[info.Kind]
-		if s.host.Config.IsWeak(info.Kind, strings.TrimPrefix(info.Name, s.block)) {
-			list = &ladder.Weak
-		} else if ladder != nil {
-			list = &ladder.Rungs
+		if slices.Contains(kinds, info.Kind) {
+			names = append(names, info.Name)
 		}
-		*list = append(*list, info.Name)
 	}
-	options.Config = &cfg
-	return &read.Reader{Config: &cfg, Host: plugin.New(options)}
+	return names
 }

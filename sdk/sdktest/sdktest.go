@@ -17,6 +17,14 @@
 // coverage; for an envelope, the message or error, tokens and cost. A missing or
 // a surplus line fails. "go test -update" writes want for you to review.
 //
+// A linter's want lists its notes, and so does a check's. A check's inputs are
+// "old/PATH" and "new/PATH" for each changed file. Every file is source, unless a
+// line such as "role: spec/** tests" in the comment says otherwise. The lines
+// "task: TEXT" and "kind: fix" there describe the task.
+//
+// An ecosystem's inputs are the files of a project. Its want holds the test command
+// and its plan, then each file with the globs that match it and its outline.
+//
 // When several plugins are under test, a line "plugin: NAME" in the comment
 // picks those that the fixture is for.
 package sdktest

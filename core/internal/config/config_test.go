@@ -28,6 +28,10 @@ store { url = "redis://me:secret@localhost:1/0" }
 cues { negation = ["NICHT"] }
 tests "unit" { command = ["go", "test"] }
 agent "reviewer" "far" { remote = true }
+lint "vet" { command = ["go", "vet"] }
+ecosystem "acme.lua" {}
+ecosystem "go" { tests = [] }
+check "no-console" { regex = "console" }
 plugin "acme" {
   command = ["./acme"]
   env     = { A = "$${b} \"%%{c}\" \\d\n\u0007", "e f" = "" }
@@ -58,7 +62,7 @@ func TestShowReadsBackAndHidesSecrets(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if diff := cmp.Diff(shown, string(again.Show())); diff != "" || strings.Contains(shown, "secret") {
+	if diff := cmp.Diff(shown, string(again.Show())); diff != "" || strings.Contains(shown, "secret") || len(again.Ecosystems) != 2 {
 		t.Errorf("%s\n%s", diff, shown)
 	}
 	for _, url := range []string{"redis://:secret@h", "secret@h", "unix:///s?password=secret", "redis://h?password=a@secret", "redis://u:a/b@secret@h"} {
@@ -71,25 +75,37 @@ func TestShowReadsBackAndHidesSecrets(t *testing.T) {
 func TestMistakes(t *testing.T) {
 	known := []sdk.Info{{Kind: sdk.Confidence, Name: "field"}}
 	for source, want := range map[string]string{
-		"\ngaet {}":                                 `verdict.hcl:2: unknown block "gaet"; did you mean "gate"?`,
-		"gate { pas_rate = 1 }":                     `did you mean "pass_rate"?`,
-		"gate { max_cost = 1 }":                     "it belongs in loop",
-		`mode = "mvp"`:                              "it belongs in gate",
-		"gate { pass_rate = 95 }":                   "from 0 to 1, not 95",
-		"gate { stall_rounds = 1.5 }":               "whole number",
-		"gate { mode = mvp }":                       "needs quotes",
-		`gate { mode = "fast" }`:                    `verdict.hcl:1: unknown mode "fast"`,
-		`gate { ignore = ["["] }`:                   "not a glob",
-		"gate { coverage = { line = 1 } }":          "bad coverage",
-		`gate { protect = ["/tests"] }`:             "not inside the workspace",
-		`gate { protect = ["../tests"] }`:           "not inside the workspace",
-		`gate { ignore = ["!a.log"] }`:              "cannot make an exception",
-		`tests "a" { command = ["go test ./..."] }`: "give each word its own quotes",
-		`tests "a" { command = ["a", "&&", "b"] }`:  `"&&" needs a shell`,
-		"gate { protect = null }":                   "list of strings",
-		"gate {\n coverage {}\n}":                   "holds no blocks",
-		"gate {}\ngate {}":                          "repeats the one at verdict.hcl:1",
-		`pattern "decision" "a" { regex = "\d" }`:   "each backslash twice",
+		"\ngaet {}":                                          `verdict.hcl:2: unknown block "gaet"; did you mean "gate"?`,
+		"gate { pas_rate = 1 }":                              `did you mean "pass_rate"?`,
+		"gate { max_cost = 1 }":                              "it belongs in loop",
+		`mode = "mvp"`:                                       "it belongs in gate",
+		"gate { pass_rate = 95 }":                            "from 0 to 1, not 95",
+		"gate { stall_rounds = 1.5 }":                        "whole number",
+		"gate { mode = mvp }":                                "needs quotes",
+		`gate { mode = "fast" }`:                             `verdict.hcl:1: unknown mode "fast"`,
+		`gate { ignore = ["["] }`:                            "not a glob",
+		"gate { coverage = { line = 1 } }":                   "bad coverage",
+		`gate { protect = ["/tests"] }`:                      "not inside the workspace",
+		`gate { protect = ["../tests"] }`:                    "not inside the workspace",
+		`gate { ignore = ["!a.log"] }`:                       "cannot make an exception",
+		`tests "a" { command = ["go test ./..."] }`:          "give each word its own quotes",
+		`tests "a" { command = ["a", "&&", "b"] }`:           `"&&" needs a shell`,
+		"gate { protect = null }":                            "list of strings",
+		"gate {\n coverage {}\n}":                            "holds no blocks",
+		"gate {}\ngate {}":                                   "repeats the one at verdict.hcl:1",
+		`pattern "decision" "a" { regex = "\d" }`:            "each backslash twice",
+		`check "a" { message = "m" }`:                        "has no regex",
+		`check "a" { level = "error" }`:                      "use one of fail, warn, off",
+		`check "a" { regex = "(" }`:                          "bad regex",
+		`check "a" { level = "warn" }`:                       `unknown check plugin "a"`,
+		`check "a.b" { regex = "x" }`:                        "without a dot",
+		`ecosystem "a.b.c" {}`:                               "no name",
+		`ecosystem "acme.lua" {}`:                            `needs a block plugin "acme"`,
+		`ecosystem "a" { command = ["x"] }`:                  "no markers",
+		`ecosystem "a" { markers = ["b/c"] }`:                "is a path",
+		`ecosystem "a" { adapter = "tpa" }`:                  `unknown tests plugin "tpa"`,
+		`pattern "lint" "a" { regex = "(?P<file>x)" }`:       "no (?P<line>...) group",
+		`gate { proof = "on" }`:                              "bad proof",
 		"gate {":                                             "verdict.hcl:1: unclosed",
 		`timeouts { owner = "1s" }`:                          "from 10s to 1h, not 1s",
 		"timeouts { tests = 5 }":                             "a duration in quotes",

@@ -41,6 +41,8 @@ func act(role string, args []string) {
 	switch role {
 	case "sdk":
 		sdk.Serve(testPlugins()...)
+	case "judging":
+		sdk.Serve(judgingPlugins()...)
 	case "v1 sdk":
 		sdk.Serve(v1Plugins()...)
 	case "v1 replay":

@@ -119,7 +119,9 @@ func replay(_ any, stream grpc.ServerStream) error {
 		return err
 	}
 	for _, e := range recorded() {
-		if e.method == method && same(new(pluginpb.ReadRequest), e.request, request.ProtoReflect().GetUnknown()) == nil {
+		// Version 1 knew no field of a List request, and so ignored them all.
+		isList := strings.HasSuffix(method, "/List")
+		if e.method == method && (isList || same(new(pluginpb.ReadRequest), e.request, request.ProtoReflect().GetUnknown()) == nil) {
 			return stream.SendMsg(raw(e.reply))
 		}
 	}

@@ -58,3 +58,11 @@ func OrNil(s string) *string {
 	}
 	return &s
 }
+
+// Place writes "file:line", or just the file when the line is unknown.
+func Place(file string, line *int) string {
+	if line == nil {
+		return file
+	}
+	return fmt.Sprintf("%s:%d", file, *line)
+}

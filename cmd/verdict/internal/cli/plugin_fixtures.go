@@ -22,7 +22,7 @@ func pluginTestCommand(a *app.App) *cobra.Command {
 		Use:   "test [FIXTURE | DIR]... [-- COMMAND...]",
 		Short: "Run a plugin's fixtures and check its conduct",
 		Long: "Run txtar fixtures (by default those in ./testdata) against the plugins that COMMAND serves,\n" +
-			"or with no command against the config's plugin and pattern blocks. Then check each plugin's\n" +
+			"or with no command against the plugins that the config declares. Then check each plugin's\n" +
 			"conduct: handshake, empty, odd and large input, spans, deadlines and shutdown.\n" +
 			"Exit 0 when all pass, 1 when not.",
 		RunE: func(cmd *cobra.Command, args []string) error {

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"errors"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -11,13 +12,17 @@ import (
 )
 
 func pluginNewCommand(a *app.App) *cobra.Command {
+	var kinds []string
+	for _, kind := range sdk.Kinds() {
+		kinds = append(kinds, string(kind))
+	}
 	var p scaffold.Plugin
 	cmd := &cobra.Command{
 		Use:   "new NAME --kind KIND",
 		Short: "Make the folder NAME: a plugin in Go, with a fixture and the HCL to paste",
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if len(args) != 1 || p.Kind == "" {
-				return errors.New("write verdict plugin new NAME --kind confidence|decision|feedback|tests|envelope")
+				return errors.New("write verdict plugin new NAME --kind " + strings.Join(kinds, "|"))
 			}
 			host, err := a.Open()
 			if err != nil {
@@ -32,8 +37,8 @@ func pluginNewCommand(a *app.App) *cobra.Command {
 			return err
 		},
 	}
-	cmd.Flags().StringVar(&p.Kind, "kind", "", "confidence, decision, feedback, tests or envelope")
+	cmd.Flags().StringVar(&p.Kind, "kind", "", "one of "+strings.Join(kinds, ", "))
 	cmd.Flags().StringVar(&p.SDK, "sdk", "", "build against the checkout of verdict in `dir`")
-	_ = cmd.RegisterFlagCompletionFunc("kind", cobra.FixedCompletions([]string{"confidence", "decision", "feedback", "tests", "envelope"}, cobra.ShellCompDirectiveNoFileComp))
+	_ = cmd.RegisterFlagCompletionFunc("kind", cobra.FixedCompletions(kinds, cobra.ShellCompDirectiveNoFileComp))
 	return cmd
 }

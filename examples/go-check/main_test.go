@@ -1,0 +1,9 @@
+package main
+
+import (
+	"testing"
+
+	"github.com/verdict/verdict/sdk/sdktest"
+)
+
+func TestFixtures(t *testing.T) { sdktest.Run(t, "testdata", plugin) }

@@ -1,0 +1,7 @@
+plugin "db" {
+  command = ["./go-check"]
+}
+
+check "db.migrations" {
+  level = "fail" # or "warn"
+}
