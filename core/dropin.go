@@ -85,7 +85,7 @@ func (h *Host) ProcessLoop3(ctx context.Context, output io.Reader, options Loop3
 
 // ProcessLoop2 reads a review, as CFN Loop's process-loop2 does.
 func (h *Host) ProcessLoop2(ctx context.Context, output io.Reader, options AgentOptions) (*result.Loop2, error) {
-	answer, err := h.readAgent(ctx, output, options, read.Options{Kinds: []sdk.Kind{sdk.Confidence, sdk.Feedback}})
+	answer, err := h.readAgent(ctx, output, options, read.Options{})
 	if err != nil {
 		return nil, err
 	}
@@ -99,7 +99,7 @@ func (h *Host) ProcessLoop2(ctx context.Context, output io.Reader, options Agent
 // ParseDecision reads a product owner's reply, as CFN Loop's parse-decision does.
 // It reports a weak decision, marked as one. An objection or an agent error is no decision.
 func (h *Host) ParseDecision(ctx context.Context, output io.Reader, options DecisionOptions) (*result.ParsedDecision, error) {
-	answer, err := h.readAgent(ctx, output, options.AgentOptions, read.Options{Kinds: []sdk.Kind{sdk.Confidence, sdk.Decision}, Explain: true})
+	answer, err := h.readAgent(ctx, output, options.AgentOptions, read.Options{Explain: true})
 	if err != nil {
 		return nil, err
 	}

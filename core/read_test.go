@@ -48,9 +48,11 @@ func TestReadKnowsAgentErrors(t *testing.T) {
 		`{"type":"result","subtype":"success","result":"\u001b[0m"}`:              "cut_off",
 		`{"type":"result","subtype":"success","result":"Decision: PROCEED`:        "cut_off",
 		"Rate limit exceeded errors are now retried.":                             "",
-		"I fixed the quota check, which gave a 429 too early.":                    "",
-		"Error: the rate limit is not enforced.\nDecision: ITERATE":               "",
-		"Unauthorized: any user can delete a project.\nVerdict: REJECT":           "",
+		"Unauthorized (401) is now returned for an expired token.":                "",
+		"Unauthorized (401)": "sign_in",
+		"I fixed the quota check, which gave a 429 too early.":          "",
+		"Error: the rate limit is not enforced.\nDecision: ITERATE":     "",
+		"Unauthorized: any user can delete a project.\nVerdict: REJECT": "",
 	} {
 		reading, err := host.Read(t.Context(), strings.NewReader(text), core.ReadOptions{})
 		if err != nil {

@@ -36,6 +36,9 @@ type Loop2 struct {
 	Iteration       int          `json:"iteration"`
 	Timestamp       string       `json:"timestamp"`
 
+	// Stance is nil if the review states none. A request for changes fails a consensus.
+	Stance *Stance `json:"stance"`
+
 	// LowestScore is set when the review states less than Score, in a rival
 	// score or before rounding. A consensus counts it in place of Score.
 	LowestScore *float64 `json:"lowestScore,omitempty"`

@@ -20,6 +20,7 @@ type Reading struct {
 	Confidence      *Confidence `json:"confidence"`
 	Decision        *Decision   `json:"decision"`
 	Objection       *Objection  `json:"objection"`
+	Stance          *Stance     `json:"stance"`
 	Findings        []Finding   `json:"findings"` // open ones, most severe first
 	Recommendations []string    `json:"recommendations"`
 	AgentError      *AgentError `json:"agentError"` // when set, nothing else was read
@@ -74,6 +75,26 @@ type Objection struct {
 	Text   string `json:"text"`
 }
 
+// Stance is what a reviewer decided about the work as a whole.
+type Stance struct {
+	Value  StanceValue `json:"value"`
+	Plugin string      `json:"plugin"`
+	Line   int         `json:"line"`
+	Text   string      `json:"text"` // the line that states it
+
+	// Reasons holds the other lines of a review that asks for changes, up to about 3,000 bytes.
+	Reasons []string `json:"reasons,omitempty"`
+}
+
+// StanceValue says whether a reviewer accepts the work.
+type StanceValue string
+
+// A conditional approval asks for changes.
+const (
+	Approve          StanceValue = "approve"
+	ChangesRequested StanceValue = "changes"
+)
+
 // Severity is the weight of a finding.
 type Severity string
 
@@ -115,7 +136,7 @@ type Envelope struct {
 
 // Candidate is one plugin's match, and what became of it.
 type Candidate struct {
-	Kind   string `json:"kind"` // confidence, decision or feedback
+	Kind   string `json:"kind"` // confidence, decision, stance or feedback
 	Plugin string `json:"plugin"`
 	Line   int    `json:"line"`
 	Text   string `json:"text"` // the value as written

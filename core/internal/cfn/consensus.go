@@ -25,6 +25,7 @@ type entry struct {
 	LowestScore     *float64
 	Weak            bool
 	AgentError      any
+	Stance          any
 	Issues          []any
 	CriticalCount   uint32
 	WarningCount    uint32
@@ -51,6 +52,9 @@ func Consensus(results string, threshold float64) (*result.Loop2Consensus, error
 			c.Reasons = append(c.Reasons, name+" has no score from 0 to 1")
 		case e.Weak:
 			c.Reasons = append(c.Reasons, name+` has only a weak score: ask for {"confidence": N}`)
+		}
+		if e.asksForChanges() {
+			c.Reasons = append(c.Reasons, name+" asks for changes")
 		}
 		critical := e.critical()
 		if critical > 0 {
@@ -91,6 +95,16 @@ func (e *entry) score() (score float64, valid bool) {
 		score = min(score, *e.LowestScore)
 	}
 	return score, valid && score >= 0
+}
+
+// asksForChanges reads the stance as process-loop2 writes it, or as its bare value.
+func (e *entry) asksForChanges() bool {
+	value := e.Stance
+	if fields, ok := value.(map[string]any); ok {
+		value = fields["value"]
+	}
+	text, _ := value.(string)
+	return strings.EqualFold(text, string(result.ChangesRequested))
 }
 
 // critical believes the count or the list, whichever says more.

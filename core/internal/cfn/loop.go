@@ -55,6 +55,7 @@ func Loop2(call Call, reading *result.Reading) *result.Loop2 {
 		WarningCount:    reading.Count(result.Warning),
 		SuggestionCount: reading.Count(result.Suggestion),
 		Recommendations: list(reading.Recommendations),
+		Stance:          reading.Stance,
 		Provenance:      confidenceProvenance(reading),
 	}
 	for i, f := range reading.Findings {

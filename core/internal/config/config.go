@@ -73,11 +73,13 @@ type Gate struct {
 	PassRate, Consensus *float64 // these and MaxIterations override the mode's
 	MaxIterations       *int
 	Coverage            Coverage
-	Quorum              *int   // how many reviews must have a score; nil means all
+	Quorum              *int   // how many reviews must have a stance or a score; nil means all
 	RequireChanges      string // "auto", "true" or "false"
 	AllowTestEdits      bool
 	OnCritical          string // "iterate" or "abort"
 	Proof               string // "report", "required" or "off"
+	RequireScore        bool   // an approval without a score is not enough
+	BlockOn             string // the least severity that blocks: "critical" or "warning"
 	StallRounds         int
 	KnownFailures       []string
 	Protect, Ignore     []string // globs, from the workspace's root

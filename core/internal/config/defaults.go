@@ -14,6 +14,10 @@ func defaults() *Config {
 			Rungs: []string{"json", "label", "line", "parens"},
 			Weak:  []string{"keyword"},
 		},
+		Stance: Ladder{
+			Rungs: []string{"json", "label", "line", "prose"},
+			Weak:  []string{"blocker"},
+		},
 		Formats:   []string{"json", "section", "inline", "heading", "field", "table"},
 		Envelopes: []string{"claude", "codex", "gemini"},
 		Adapters:  []string{"jest", "gotest", "pytest", "vitest", "mocha", "tap", "cargo", "junit", "results"},
@@ -61,6 +65,7 @@ func defaults() *Config {
 			RequireChanges: "auto",
 			OnCritical:     "iterate",
 			Proof:          "report",
+			BlockOn:        "critical",
 			StallRounds:    3,
 			KnownFailures:  []string{},
 			Protect:        []string{},

@@ -149,6 +149,8 @@ func (g *Gate) settings() []setting {
 		{name: "quorum", into: &g.Quorum, check: between(1, 1000)},
 		{name: "require_changes", into: &g.RequireChanges, check: oneOf("auto", "true", "false")},
 		{name: "allow_test_edits", into: &g.AllowTestEdits},
+		{name: "require_score", into: &g.RequireScore},
+		{name: "block_on", into: &g.BlockOn, check: oneOf("critical", "warning")},
 		{name: "on_critical", into: &g.OnCritical, check: oneOf("iterate", "abort")},
 		{name: "proof", into: &g.Proof, check: oneOf("report", "required", "off")},
 		{name: "stall_rounds", into: &g.StallRounds, check: between(1, 100)},

@@ -31,7 +31,7 @@ func (r *run) ask(ctx context.Context, a *config.Agent, data prompt.Data, heard 
 	} else {
 		answer, err = r.askTwice(ctx, a, data)
 	}
-	if problem := unreadable(answer); problem != "" && a.Role == config.Owner {
+	if problem := unreadable(r.cfg.Gate, answer); problem != "" && a.Role == config.Owner {
 		answer.Failure = "its answer could not be read: " + problem
 	}
 	return answer, err
@@ -44,7 +44,7 @@ func (r *run) askTwice(ctx context.Context, a *config.Agent, data prompt.Data) (
 		return rules.Answer{}, fmt.Errorf("%s: %w", r.cfg.Where("agent", a.Role, a.Name, "prompt"), err)
 	}
 	first, err := r.callWithinQuota(ctx, a, text)
-	problem := unreadable(first)
+	problem := unreadable(r.cfg.Gate, first)
 	if err != nil || problem == "" {
 		return first, err
 	}
@@ -63,7 +63,7 @@ func (r *run) askTwice(ctx context.Context, a *config.Agent, data prompt.Data) (
 
 // unreadable says what an answer lacks, or "". An implementer need not say
 // anything, since its work is judged on the evidence.
-func unreadable(a rules.Answer) string {
+func unreadable(gate config.Gate, a rules.Answer) string {
 	switch reading := a.Reading; {
 	case a.Failure != "" || a.Role == config.Implementer:
 	case reading == nil:
@@ -73,10 +73,10 @@ func unreadable(a rules.Answer) string {
 			return reading.AgentError.Message
 		}
 	case a.Role == config.Reviewer:
-		if reading.Confidence == nil || reading.Confidence.Weak {
-			return "it states no clear score"
+		if lack := rules.ReviewLacks(gate, reading); lack != "" {
+			return "it states no clear " + lack
 		}
-	case reading.Objection == nil && (reading.Decision == nil || (reading.Decision.Weak && reading.Decision.Value == result.Proceed)):
+	case reading.Stance == nil:
 		return "it states no clear decision"
 	}
 	return ""
@@ -94,6 +94,9 @@ func keepVeto(first, second *result.Reading) *result.Reading {
 		second.Findings = slices.Concat(first.Findings[:first.Count(result.Critical)], second.Findings)
 	}
 	second.Objection = cmp.Or(second.Objection, first.Objection)
+	if s := first.Stance; s != nil && s.Value == result.ChangesRequested {
+		second.Stance = s
+	}
 	if d := first.Decision; d != nil && d.Value != result.Proceed {
 		second.Decision = d
 	}

@@ -132,9 +132,19 @@ func isNotice(line string) bool {
 	for _, phrase := range [...]string{"limit reached", "limit exceeded", "quota exceeded", "quota exhausted", "too many requests", "credit balance is too low",
 		"invalid api key", "not logged in", "oauth token has expired", "authentication failed", "failed to authenticate", "unauthorized", "prompt is too long"} {
 		if rest, ok := strings.CutPrefix(line, phrase); ok {
-			next, _, _ := strings.Cut(strings.TrimLeft(rest, " "), " ")
-			return next == "" || next == "for" || next == "please" || next[0] < 'a' || next[0] > 'z'
+			return endsNotice(rest)
 		}
 	}
 	return false
+}
+
+// endsNotice reports whether the rest of a line leaves an error's name standing
+// alone. In "(401) is now returned" the name is the subject of a sentence.
+func endsNotice(rest string) bool {
+	if remark, ok := strings.CutPrefix(strings.TrimLeft(rest, " "), "("); ok {
+		_, rest, _ = strings.Cut(remark, ")")
+	}
+	next, _, _ := strings.Cut(strings.TrimLeft(rest, " /-0123456789"), " ")
+	spacedDash := strings.HasPrefix(rest, " - ")
+	return spacedDash || next == "" || next == "for" || next == "please" || next[0] < 'a' || next[0] > 'z'
 }

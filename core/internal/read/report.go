@@ -28,7 +28,7 @@ type Options struct {
 func (r *Reader) Read(ctx context.Context, data []byte, options Options) (*result.Reading, error) {
 	kinds := options.Kinds
 	if kinds == nil {
-		kinds = []sdk.Kind{sdk.Confidence, sdk.Decision, sdk.Feedback}
+		kinds = []sdk.Kind{sdk.Confidence, sdk.Decision, sdk.Stance, sdk.Feedback}
 	}
 	wanted := append([]sdk.Kind{sdk.EnvelopeKind}, kinds...)
 	r.Host.Start(wanted...)
@@ -70,10 +70,10 @@ func (r *Reader) Read(ctx context.Context, data []byte, options Options) (*resul
 	if r.Once {
 		r.Host.Retire()
 	}
-	ladder.Read(reading, r.Config, report, found[sdk.Confidence], found[sdk.Decision])
 	if slices.Contains(kinds, sdk.Feedback) {
 		findings.Read(reading, r.Config, report, found[sdk.Feedback])
 	}
+	ladder.Read(reading, r.Config, report, found)
 	slices.SortStableFunc(reading.Candidates, func(a, b result.Candidate) int { return a.Line - b.Line })
 	if !options.Explain {
 		reading.Candidates = nil

@@ -2,6 +2,7 @@ package report
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -26,12 +27,14 @@ func render(j *result.Judgement, limit int) string {
 	var out strings.Builder
 	out.WriteString(headline(j) + "\n")
 	sections := []section{
-		{"What must change", 3500, reasons(j.Reasons)},
+		{"What must change", 3500, reasons(j.Reasons, forAgent)},
 		{"Failing tests", 3200, failures(j.Feedback.FailingTests)},
 		{"Open review findings", 2200, findings(j.Feedback.Findings)},
+		{"Why changes were asked for, in the reviewers' words", 2000, quotedReasons(j.Agents)},
 		{"Claims that the evidence contradicts", 400, contradicted(j.Claims)},
 		{"Reviewers' recommendations", 0, recommendations(j.Agents)},
-		{"Warnings", 0, reasons(j.Warnings)},
+		{"Warnings", 0, reasons(j.Warnings, forAgent)},
+		{"Also in the way, but not yours to mend", 0, reasons(j.Reasons, forOperator)},
 	}
 	const more = 30 // room for the line that counts what was left out
 	for i, s := range sections {
@@ -84,9 +87,47 @@ func Clip(text string, size, lines int) string {
 	return clipped[:min(size, len(clipped))] + " ..."
 }
 
-func reasons(all []result.Reason) (items []string) {
+// audience is who can act on a reason.
+type audience int
+
+const (
+	forAgent audience = iota
+	forOperator
+)
+
+func audienceOf(r result.Reason) audience {
+	switch r.Code {
+	case "reviewer_failed", "review_unscored", "review_unclear", "default_score", "no_quorum", "owner_failed", "owner_unclear", "implementer_failed":
+		return forOperator
+	}
+	return forAgent
+}
+
+// reasons lists one audience's reasons. Advice to the operator is left out,
+// since an agent would try to follow it.
+func reasons(all []result.Reason, to audience) (items []string) {
 	for _, r := range all {
-		items = append(items, Clip(r.Message, 1200, 20)+"\nTo do: "+Clip(r.Fix, 300, 1))
+		if audienceOf(r) != to {
+			continue
+		}
+		item := Clip(r.Message, 1200, 20)
+		if to == forAgent {
+			item += "\nTo do: " + Clip(r.Fix, 300, 1)
+		}
+		items = append(items, item)
+	}
+	return items
+}
+
+// quotedReasons quotes each reviewer and owner that asks for changes. They share the room.
+func quotedReasons(agents []result.Agent) (items []string) {
+	asking := slices.DeleteFunc(slices.Clone(agents), func(a result.Agent) bool {
+		return a.Role == "implementer" || a.Reading == nil || a.Reading.Stance == nil || len(a.Reading.Stance.Reasons) == 0
+	})
+	for _, a := range asking {
+		size := max(1500/len(asking), 300)
+		words := Clip(strings.Join(a.Reading.Stance.Reasons, "\n"), size, size/50)
+		items = append(items, fmt.Sprintf("%s %s:\n> %s", a.Role, Clip(a.Name, 100, 1), strings.ReplaceAll(words, "\n", "\n> ")))
 	}
 	return items
 }

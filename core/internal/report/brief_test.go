@@ -32,3 +32,15 @@ func TestHugeRoundFitsAndKeepsEverySection(t *testing.T) {
 		t.Error("the line has a line break")
 	}
 }
+
+func TestBriefQuotesTheReviewerAndKeepsOperatorAdviceOut(t *testing.T) {
+	stance := &result.Stance{Value: result.ChangesRequested, Reasons: []string{"Release the lock", strings.Repeat("and more ", 300)}}
+	brief := Brief(&result.Judgement{
+		Decision: result.Iterate,
+		Reasons:  []result.Reason{{Code: "review_unscored", Message: "reviewer bo states no clear score", Fix: "have the reviewer add one"}},
+		Agents:   []result.Agent{{Role: "reviewer", Name: "ada", Reading: &result.Reading{Stance: stance}}},
+	})
+	if !strings.Contains(brief, "reviewer ada:\n    > Release the lock\n    > and more") || strings.Contains(brief, "have the reviewer") {
+		t.Errorf("got:\n%s", brief)
+	}
+}

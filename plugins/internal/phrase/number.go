@@ -41,6 +41,16 @@ func (c *Cursor) digits() bool {
 	if n+1 < len(rest) && (rest[n] == '.' || (rest[n] == ',' && n > 0)) && isDigit(rest[n+1]) {
 		n = count(n + 1)
 	}
+	// An exponent, as in 9.5E-01.
+	if n > 0 && n+1 < len(rest) && lower(rest[n]) == 'e' {
+		digits := n + 1
+		if rest[digits] == '-' || rest[digits] == '+' {
+			digits++
+		}
+		if end := count(digits); end > digits && end-digits <= 2 {
+			n = end
+		}
+	}
 	c.At += n
 	return n > 0
 }

@@ -32,7 +32,7 @@ func printExplanation(out *screen.Screen, reading *result.Reading) {
 		out.Printf("%5s | %s%s %s %s, %s\n", "", strings.Repeat(" ", indent), styles[c.Fate].On(strings.Repeat("^", width)),
 			c.Kind, c.Plugin, styles[c.Fate].On(string(c.Fate)+": "+c.Detail))
 	}
-	if reading.Confidence != nil || reading.Decision != nil || reading.Objection != nil {
+	if reading.Confidence != nil || reading.Decision != nil || reading.Objection != nil || reading.Stance != nil {
 		return
 	}
 	printNearMisses(out, lines, matched)
@@ -101,7 +101,7 @@ func clipLine(line string) string {
 
 // printNearMisses lists the lines that speak of a confidence or a decision in a form that no pattern knows.
 func printNearMisses(out *screen.Screen, lines []string, matched map[int]bool) {
-	topics := []string{"confiden", "score", "decision", "verdict", "recommend", "proceed", "iterate", "abort", "approve"}
+	topics := []string{"confiden", "score", "decision", "verdict", "recommend", "proceed", "iterate", "abort", "approv", "lgtm"}
 	shown := 0
 	for i, line := range lines {
 		lower := strings.ToLower(line)

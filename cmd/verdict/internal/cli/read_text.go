@@ -52,6 +52,7 @@ func printReading(out *screen.Screen, file string, reading *result.Reading, expl
 	}
 	r.confidence(reading.Confidence)
 	r.decision(reading.Decision, reading.Objection)
+	r.stance(reading.Stance, reading.Decision)
 	r.findings(reading)
 	for _, recommendation := range reading.Recommendations {
 		r.text("Recommended", recommendation, "")
@@ -111,6 +112,18 @@ func (r readingRows) decision(d *result.Decision, objection *result.Objection) {
 	if objection != nil {
 		r.row("Objection", screen.Red.On(strings.Join(strings.Fields(objection.Text), " ")), r.source(objection.Plugin, objection.Line, false))
 	}
+}
+
+// stance prints nothing if there is none, or if it only repeats the decision.
+func (r readingRows) stance(s *result.Stance, d *result.Decision) {
+	if s == nil || d != nil && d.Text == s.Text {
+		return
+	}
+	style := screen.Yellow
+	if s.Value == result.Approve {
+		style = screen.Green
+	}
+	r.row("Stance", style.On(string(s.Value)), r.source(s.Plugin, s.Line, false))
 }
 
 func (r readingRows) findings(reading *result.Reading) {

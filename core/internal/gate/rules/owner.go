@@ -20,17 +20,18 @@ func owner(e *Evidence) (o Outcome) {
 		o.fail("owner_failed", "mend the owner's command, and ask it again", "the owner gave no decision: %s", a.failure())
 		return o
 	}
-	switch d, c := a.Reading.Decision, a.Reading.Confidence; {
+	o.checkFindings(e, a)
+	d, c := a.Reading.Decision, a.Reading.Confidence
+	saysProceed := approves(a.Reading) || d != nil && !d.Weak
+	switch {
 	case d != nil && d.Value == result.Abort:
 		o.Abort = true
 		o.fail("owner_abort", "read its reasons, and change the task", "the owner says ABORT%s", because(d))
-	case a.Reading.Objection != nil:
-		o.fail("owner_iterate", "do what the owner asks", "the owner objects: %s", a.Reading.Objection.Text)
-	case d == nil:
+	case refusal(a.Reading) != "":
+		o.fail("owner_iterate", "do what the owner asks", "the owner %s", refusal(a.Reading))
+	case !saysProceed && d == nil:
 		o.fail("owner_unclear", ask, "the owner states no decision")
-	case d.Value == result.Iterate:
-		o.fail("owner_iterate", "do what the owner asks", "the owner says ITERATE%s", because(d))
-	case d.Weak:
+	case !saysProceed:
 		o.fail("owner_unclear", ask, "the owner only hints at PROCEED: %s", d.Text)
 	case c != nil && min(c.Value, c.Lowest) < ownerConfidence:
 		o.fail("owner_unsure", "settle the owner's doubts", "the owner says PROCEED with a confidence of %g, and needs %g", min(c.Value, c.Lowest), ownerConfidence)

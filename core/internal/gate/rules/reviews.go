@@ -18,42 +18,100 @@ func reviews(e *Evidence) (o Outcome) {
 	var scores []float64
 	var silent []result.Reason
 	for _, a := range reviews {
-		if a.failure() != "" {
-			silent = append(silent, result.Reason{Code: "reviewer_failed", Fix: "run the review again", Message: fmt.Sprintf("reviewer %s did not finish: %s", a.Name, a.failure())})
-		} else if c := a.Reading.Confidence; c == nil || c.Weak {
-			silent = append(silent, result.Reason{Code: "review_unscored", Fix: `have the reviewer end with {"confidence": N}, from 0 to 1`, Message: fmt.Sprintf("reviewer %s states no clear score", a.Name)})
-		} else {
-			scores = append(scores, c.Lowest)
+		if reason := silence(e, a); reason != nil {
+			silent = append(silent, *reason)
+		} else if score, counts := scoreOf(e, a.Reading); counts {
+			scores = append(scores, score)
 		}
 		if a.Reading != nil {
 			o.veto(e, a)
 		}
 	}
+	heard := len(reviews) - len(silent)
 	if quorum := e.Gate.Quorum; quorum == nil {
 		o.Reasons = append(o.Reasons, silent...)
-	} else if o.Warnings = append(o.Warnings, silent...); len(scores) < *quorum {
-		o.fail("no_quorum", "get more reviews with a score", "%d of %s have a score, and the quorum is %d", len(scores), text.Count(len(reviews), "review"), *quorum)
+	} else if o.Warnings = append(o.Warnings, silent...); heard < *quorum {
+		o.fail("no_quorum", "get more reviews that can be counted", "%d of %s can be counted, and the quorum is %d", heard, text.Count(len(reviews), "review"), *quorum)
 	}
-	mean, meets := MeanMeets(scores, e.Thresholds.Consensus)
 	c := &result.Consensus{Threshold: e.Thresholds.Consensus, Reviews: len(reviews), Scored: len(scores)}
-	shown := math.Floor(mean*1000+1e-9) / 1000
+	detail := "approved in " + text.Count(heard, "review")
 	if len(scores) > 0 {
+		mean, meets := MeanMeets(scores, c.Threshold)
+		shown := math.Floor(mean*1000+1e-9) / 1000
 		if c.Average = &mean; !meets {
 			o.fail("consensus_low", "deal with the reviewers' findings", "the consensus is %g, and needs %g", shown, c.Threshold)
 		}
+		detail = fmt.Sprintf("consensus %g from %s, needs %g", shown, text.Count(len(scores), "review"), c.Threshold)
 	}
 	c.Passed, o.Consensus = len(o.Reasons) == 0, c
-	return o.holds(fmt.Sprintf("consensus %g from %s, needs %g", shown, text.Count(len(scores), "review"), c.Threshold))
+	return o.holds(detail)
+}
+
+// ReviewLacks returns what a review must still state before it can be counted, or "".
+func ReviewLacks(gate config.Gate, reading *result.Reading) string {
+	switch {
+	case reading.Confidence != nil && !reading.Confidence.Weak:
+		return ""
+	case gate.RequireScore:
+		return "score"
+	case reading.Stance == nil:
+		return "stance or score"
+	}
+	return ""
+}
+
+// silence says why a review cannot be counted, or is nil.
+func silence(e *Evidence, a Answer) *result.Reason {
+	if a.failure() != "" {
+		return &result.Reason{Code: "reviewer_failed", Fix: "run the review again", Message: fmt.Sprintf("reviewer %s did not finish: %s", a.Name, a.failure())}
+	}
+	lack := ReviewLacks(e.Gate, a.Reading)
+	if lack == "" {
+		return nil
+	}
+	fix := `have the reviewer end with {"stance": "approve"} or {"stance": "changes"}`
+	if e.Gate.RequireScore {
+		fix = `have the reviewer end with {"confidence": N}, from 0 to 1`
+	}
+	return &result.Reason{Code: "review_unscored", Fix: fix, Message: fmt.Sprintf("reviewer %s states no clear %s", a.Name, lack)}
+}
+
+// scoreOf returns what a review adds to the consensus. A weak score can only
+// lower it, so that "LGTM, with low confidence" does not pass.
+func scoreOf(e *Evidence, reading *result.Reading) (score float64, counts bool) {
+	c := reading.Confidence
+	if c == nil {
+		return 0, false
+	}
+	return c.Lowest, !c.Weak || c.Lowest < e.Thresholds.Consensus
+}
+
+func approves(reading *result.Reading) bool {
+	return reading.Stance != nil && reading.Stance.Value == result.Approve
+}
+
+// refusal says how an answer turns the work down, or is "". Beside an approving
+// stance, an objection or a decision belongs to an earlier round of the review.
+func refusal(reading *result.Reading) string {
+	switch d := reading.Decision; {
+	case approves(reading):
+		return ""
+	case reading.Objection != nil:
+		return "objects: " + reading.Objection.Text
+	case d != nil && d.Value != result.Proceed:
+		return fmt.Sprintf("says %s%s", d.Value, because(d))
+	case reading.Stance != nil:
+		return "asks for changes: " + firstLine(reading.Stance.Text)
+	}
+	return ""
 }
 
 // veto holds whatever the review's score, and whether or not it has one.
 func (o *Outcome) veto(e *Evidence, a Answer) {
 	reading := a.Reading
-	o.checkCritical(e, a)
-	if reading.Objection != nil {
-		o.fail("reviewer_objects", "deal with the objection", "reviewer %s objects: %s", a.Name, reading.Objection.Text)
-	} else if d := reading.Decision; d != nil && d.Value != result.Proceed {
-		o.fail("reviewer_objects", "deal with the objection", "reviewer %s says %s%s", a.Name, d.Value, because(d))
+	o.checkFindings(e, a)
+	if how := refusal(reading); how != "" {
+		o.fail("reviewer_objects", "deal with the objection", "reviewer %s %s", a.Name, how)
 	}
 	if c := reading.Confidence; c != nil && c.Value == 0.7 && len(reading.Findings)+len(reading.Recommendations) == 0 {
 		o.warn("default_score", "check that it reviewed anything", "reviewer %s gives a bare 0.70 with no findings, which looks like a default", a.Name)
@@ -63,10 +121,17 @@ func (o *Outcome) veto(e *Evidence, a Answer) {
 	}
 }
 
-func (o *Outcome) checkCritical(e *Evidence, a Answer) {
+// checkFindings fails an answer that has an open finding of a severity that blocks.
+func (o *Outcome) checkFindings(e *Evidence, a Answer) {
+	first := func(severity result.Severity) string {
+		i := slices.IndexFunc(a.Reading.Findings, func(f result.Finding) bool { return f.Severity == severity })
+		return firstLine(a.Reading.Findings[i].Text)
+	}
 	if n := a.Reading.Count(result.Critical); n > 0 {
 		o.Abort = o.Abort || e.Gate.OnCritical == "abort"
-		first := slices.IndexFunc(a.Reading.Findings, func(f result.Finding) bool { return f.Severity == result.Critical })
-		o.fail("critical_finding", "fix the critical findings", "%s %s has %s: %s", a.Role, a.Name, text.Count(n, "critical finding"), firstLine(a.Reading.Findings[first].Text))
+		o.fail("critical_finding", "fix the critical findings", "%s %s has %s: %s", a.Role, a.Name, text.Count(n, "critical finding"), first(result.Critical))
+	}
+	if n := a.Reading.Count(result.Warning); n > 0 && e.Gate.BlockOn == "warning" {
+		o.fail("warning_finding", "fix the findings that are warnings", "%s %s has %s: %s", a.Role, a.Name, text.Count(n, "warning"), first(result.Warning))
 	}
 }

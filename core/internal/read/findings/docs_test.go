@@ -10,7 +10,7 @@ import (
 
 // Each markdown or JSON block in the manual is followed by what is read from it.
 func TestManual(t *testing.T) {
-	page, err := os.ReadFile("../../../docs/reviews.md")
+	page, err := os.ReadFile("../../../../docs/reviews.md")
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -41,7 +41,7 @@ type review struct {
 }
 
 // Read appends to the reading's findings, recommendations, warnings and
-// candidates, from each format's matches. The decision has been read already.
+// candidates, from each format's matches.
 func Read(reading *result.Reading, cfg *config.Config, report *sdk.Report, matches map[string][]sdk.Match) {
 	r := &review{blocks: report.Blocks, marks: collect(cfg, matches)}
 	if len(r.marks) == 0 && !slices.ContainsFunc(r.blocks, namesList) {

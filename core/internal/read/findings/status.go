@@ -54,14 +54,32 @@ func (r *review) statusOf(body span) status {
 func (r *review) memberStatus(i int) status {
 	b, n := &r.blocks[i], &r.nodes[i]
 	label := n.label
-	if b.Kind == sdk.Cell && i == n.parent+2 && r.isPartRow(n.parent) {
+	if b.Kind != sdk.Cell {
+		return r.jsonStatus(label, plain(clip(b.Text, 160)))
+	}
+	if i == n.parent+2 && r.isPartRow(n.parent) {
 		label = plain(r.blocks[i-1].Text)
 	}
-	if s := r.fieldStatus(label, b.Text, b); s != unstated || b.Kind != sdk.Cell {
+	if s := r.fieldStatus(label, b.Text, b); s != unstated {
 		return s
 	}
 	if isStruck(b) || (isLoud(b.Text) && r.statement(b.Text) == closed) {
 		return closed
+	}
+	return unstated
+}
+
+// jsonStatus takes only {"resolved": true} and {"status": "fixed"}, with nothing more to the value.
+func (r *review) jsonStatus(key, value string) status {
+	switch {
+	case r.cues.is(strings.TrimPrefix(key, "is "), cueClosed) && value == "true":
+		return closed
+	case !oneOf(key, statusLabels):
+		return unstated
+	case r.cues.is(value, cueClosed):
+		return closed
+	case r.cues.opens(value, cueOpen):
+		return open
 	}
 	return unstated
 }
@@ -74,7 +92,7 @@ func isStruck(b *sdk.Block) bool {
 // fieldStatus reads one field of block b. label is plain.
 func (r *review) fieldStatus(label, value string, b *sdk.Block) status {
 	ticked := strings.ContainsAny(b.Emoji, "✅✔✓")
-	if r.cues.is(strings.TrimSuffix(strings.TrimPrefix(label, "is "), " in"), cueClosed) { // "Fixed in: 1.2", "resolved": true
+	if r.cues.is(strings.TrimPrefix(label, "is "), cueClosed) { // "Fixed: yes"
 		switch answer := plain(clip(value, 60)); {
 		case answer == "" && ticked:
 			return closed
@@ -99,12 +117,6 @@ func (r *review) fieldStatus(label, value string, b *sdk.Block) status {
 	case oneOf(verb, " done complete completed implemented applied "):
 		// On a line of its own this may be the agent signing off.
 		if (ticked || b.Kind >= sdk.Item) && !r.cues.has(text, cueOpen) {
-			return closed
-		}
-	case label == "resolution" || label == "action taken":
-		// A resolution told in the past tense has happened; one in the imperative has not.
-		told := strings.HasSuffix(verb, "ed") && !oneOf(verb, " need accepted acknowledged noted planned tracked confirmed required recommended proposed suggested rejected ")
-		if (told || (anyOf(text, " now ") && !strings.Contains(text, "for now"))) && !r.cues.has(text, cueOpen) {
 			return closed
 		}
 	}

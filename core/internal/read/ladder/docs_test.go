@@ -9,7 +9,7 @@ import (
 
 // TestDocumentedForms runs each table row of docs/formats.md that has an example and what it reads as.
 func TestDocumentedForms(t *testing.T) {
-	page, err := os.ReadFile("../../../docs/formats.md")
+	page, err := os.ReadFile("../../../../docs/formats.md")
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -1,4 +1,4 @@
-// Package ladder screens, places and ranks confidences and decisions. It does no I/O.
+// Package ladder screens, places and ranks confidences, decisions and stances. It does no I/O.
 //
 // Its rules look at a match's own surroundings and never at which plugin made
 // it, so every pattern gains from them. Each look is bounded or remembered, so
@@ -15,19 +15,23 @@ import (
 	"github.com/verdict/verdict/sdk"
 )
 
-// Read sets the reading's confidence, decision and objection from each
-// pattern's matches, and appends to its warnings and candidates.
-func Read(reading *result.Reading, cfg *config.Config, report *sdk.Report, confidences, decisions map[string][]sdk.Match) {
-	values := collect(report, sdk.Confidence, cfg.Confidence, confidences)
-	outcomes := collect(report, sdk.Decision, cfg.Decision, decisions)
-	if len(values)+len(outcomes) == 0 {
+// Read sets the reading's confidence, decision, objection and stance from each
+// pattern's matches, and appends to its warnings and candidates. The findings
+// have been read already, and a later round's approval closes earlier ones.
+func Read(reading *result.Reading, cfg *config.Config, report *sdk.Report, found map[sdk.Kind]map[string][]sdk.Match) {
+	values := collect(report, sdk.Confidence, cfg.Confidence, found[sdk.Confidence])
+	outcomes := collect(report, sdk.Decision, cfg.Decision, found[sdk.Decision])
+	stances := collect(report, sdk.Stance, cfg.Stance, found[sdk.Stance])
+	all := slices.Concat(values, outcomes, stances)
+	if len(all) == 0 {
 		return
 	}
 	p := newPage(report, cfg.Cues)
 	p.readConfidence(reading, values)
 	p.readDecision(reading, outcomes)
-	reading.Candidates = slices.Grow(reading.Candidates, len(values)+len(outcomes))
-	for _, c := range slices.Concat(values, outcomes) {
+	p.readStance(reading, stances, outcomes)
+	reading.Candidates = slices.Grow(reading.Candidates, len(all))
+	for _, c := range all {
 		reading.Candidates = append(reading.Candidates, result.Candidate{
 			Kind: string(c.kind), Plugin: c.plugin, Line: c.line, Text: c.text(), Fate: c.fate, Detail: c.detail,
 		})

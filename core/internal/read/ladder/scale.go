@@ -50,6 +50,9 @@ func valueOf(c *candidate, x context) (value float64, fault string) {
 // cutNumber splits the decimal off the start of text. It is NaN if there is none.
 func cutNumber(text string) (float64, string) {
 	rest := strings.TrimLeft(text, "+-0123456789.,")
+	if len(rest) > 1 && rest[0] == 'e' && !isLetter(rest[1]) {
+		rest = strings.TrimLeft(rest[1:], "+-0123456789")
+	}
 	number, err := strconv.ParseFloat(strings.Replace(text[:len(text)-len(rest)], ",", ".", 1), 64)
 	if err != nil {
 		return math.NaN(), rest

@@ -1,0 +1,232 @@
+package ladder
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/verdict/verdict/core/result"
+	"github.com/verdict/verdict/sdk"
+)
+
+// A stance shares the decisions' screens, so it borrows two of their outcomes.
+const (
+	approve = proceed
+	changes = reject
+)
+
+// readStance sets the reading's stance. Its findings and decisions have been read.
+func (p *page) readStance(reading *result.Reading, all, decisions []*candidate) {
+	p.screenStances(reading, all)
+	open := running(all)
+	for _, d := range decisions {
+		if d.fate == result.Won && (d.outcome != proceed || !d.weak) {
+			open = append(open, asStance(d))
+		}
+	}
+	latest := p.keepLatestRound(open)
+	reviseStance(running(open))
+	open = running(open)
+	hasCritical := slices.ContainsFunc(reading.Findings, func(f result.Finding) bool {
+		return f.Severity == result.Critical && !latest.isEarlier(f.Line)
+	})
+	for _, c := range open {
+		if hasCritical && p.isLong() && c.outcome == approve && c.label == "" && c.Start > 0 {
+			c.lose("running text, beside an open critical finding")
+		}
+	}
+	best := rankStances(running(open), hasCritical)
+	if best == nil {
+		return
+	}
+	if line := p.withdrawal(best); line > 0 && best.outcome == approve {
+		best.lose(fmt.Sprintf("withdrawn on line %d", line))
+		return
+	}
+	reading.Stance = &result.Stance{Value: result.Approve, Plugin: best.plugin, Line: best.line, Text: statement(best)}
+	if best.outcome == changes {
+		reading.Stance.Value, reading.Stance.Reasons = result.ChangesRequested, p.reasons(reading, best)
+		return
+	}
+	latest.closeEarlierFindings(reading)
+}
+
+// asStance lets a decision that won speak as a stance.
+func asStance(decision *candidate) *candidate {
+	c := *decision
+	c.fate, c.weak = "", false
+	if c.outcome != proceed {
+		c.outcome = changes
+	}
+	return &c
+}
+
+// screenStances drops what is not the reviewer's word on the work as a whole. A
+// request for changes to one part stays as a weak candidate.
+func (p *page) screenStances(reading *result.Reading, all []*candidate) {
+	labels := map[string]int{}
+	for _, c := range all {
+		c.outcome = map[string]outcome{"APPROVE": approve, "CHANGES": changes}[strings.ToUpper(head(c.Value))]
+		labels[c.Label]++
+	}
+	inMenu, unknown := map[[2]int]bool{}, 0 // by block and offset, since patterns can share a match
+	for order, marked := range p.menus(all) {
+		if marked {
+			inMenu[[2]int{all[order].Block, all[order].Start}] = true
+		}
+	}
+	for _, c := range all {
+		x := contextOf(c)
+		if c.drop(p.screen(c, &x)); inMenu[[2]int{c.Block, c.Start}] {
+			c.drop("in a menu of options")
+		}
+		if c.fate != "" {
+			continue
+		}
+		if c.outcome == none {
+			if c.drop("not a stance"); unknown < maxWarnings {
+				unknown++
+				reading.Warnings = append(reading.Warnings, fmt.Sprintf("line %d: pattern %q gave %q, which is not APPROVE or CHANGES: map it with values", c.line, c.plugin, head(c.Value)))
+			}
+			continue
+		}
+		whole := p.isAboutWhole(c, labels[c.Label] == 1)
+		c.drop(p.screenStance(c, x))
+		switch {
+		case c.outcome == changes && c.condition == "":
+			c.weak = c.weak || !whole
+		case c.weak:
+			c.drop("a weak rung cannot approve")
+		case !whole:
+			c.drop(aboutPart)
+		}
+	}
+}
+
+// screenStance says why stance words state none, if they do not. It makes a
+// conditional approval a request for changes.
+func (p *page) screenStance(c *candidate, x context) string {
+	rest := firstSentence(x.after)
+	if c.block.Continues && c.label == "" && x.sentence == x.before {
+		x.sentence = lastSentence(tail(p.blocks[c.Block-1].Text)+" ") + x.sentence // a sentence can wrap
+	}
+	before := wordsOf(x.sentence)
+	switch {
+	case strings.HasSuffix(rest, "?") && !strings.ContainsAny(rest, ",;:—("):
+		return "asked"
+	case hasPrefix(strings.TrimLeft(x.after, " "), "→", "->") && c.outcome == changes && wordsOf(rest).starts("approved", "approve", "pass", "passed"):
+		return "an earlier round's"
+	case c.outcome == changes && before.starts("if", "unless") && c.label != "":
+		return "hypothetical"
+	case c.outcome == changes:
+		return ""
+	case c.label.has("if", "after", "once", "post", "likely", "expected", "tentative", "provisional", "preliminary"):
+		return "hypothetical"
+	case isDenied(c, wordsOf(rest), ""), wordsOf(rest).is("no", "not", "not yet", "false"):
+		return "negated"
+	}
+	supposed := before.has(p.cues.condition...) || before.has("when", "then", "otherwise", "will", "would be", "with these", "with those", "with that") ||
+		before.starts("after", "by", "fix", "address") && !before.has("reviewing", "review", "checking", "reading")
+	if c.condition = cmp.Or(p.conditionOf(c, x, supposed), reservation(x.after)); c.condition != "" {
+		c.outcome = changes
+	}
+	return ""
+}
+
+// reservation returns the demand in "LGTM, but the lock must be released" or "Approved. Fix the test first."
+func reservation(after string) string {
+	w := wordsOf(after)
+	if w.has("non blocking", "not blocking", "optional", "follow up", "nit", "nits", "consider") && !w.has("must") {
+		return ""
+	}
+	contrasted := w.has("but", "however", "except", "though", "apart from", "aside from", "other than", "just", "please")
+	demands := w.has("must", "need", "needs", "fix", "required", "requires", "broken", "fails", "failing", "bug", "missing", "address")
+	if contrasted && demands || w.has("fix", "address", "resolve", "add") && w.has("first") || w.starts("except") {
+		return trimCondition(after)
+	}
+	return ""
+}
+
+// reviseStance lets a final or revised verdict take the place of the labelled ones before it.
+func reviseStance(open []*candidate) {
+	var final *candidate
+	for _, c := range open {
+		if c.final && !c.weak && c.label.has("verdict", "decision", "stance") && (final == nil || c.Block > final.Block) {
+			final = c
+		}
+	}
+	for _, c := range open {
+		if final != nil && c.Block < final.Block && c.label.is("verdict", "decision", "stance") {
+			c.lose(fmt.Sprintf("line %d is final or revised", final.line))
+		}
+	}
+}
+
+// rankStances picks the stance, or nil. A request for changes outranks an
+// approval. A weak one does so only while a critical finding is open.
+func rankStances(open []*candidate, hasCritical bool) *candidate {
+	if len(open) == 0 {
+		return nil
+	}
+	standing := func(c *candidate) int {
+		switch {
+		case c.outcome == approve:
+			return 2
+		case !c.weak:
+			return 0
+		case hasCritical:
+			return 1
+		}
+		return 3
+	}
+	best := slices.MinFunc(open, func(a, b *candidate) int {
+		return cmp.Or(standing(a)-standing(b), prefer(a.kind == sdk.Stance, b.kind == sdk.Stance), a.rung-b.rung, a.order-b.order)
+	})
+	for _, c := range open {
+		switch {
+		case c == best && c.outcome == approve:
+			c.fate, c.detail = result.Won, string(result.Approve)
+		case c == best && c.condition != "":
+			c.fate, c.detail = result.Won, "changes, since it has a condition"
+		case c == best:
+			c.fate, c.detail = result.Won, string(result.ChangesRequested)
+		case c.outcome == approve && best.outcome == changes:
+			c.lose(fmt.Sprintf("line %d asks for changes", best.line))
+		default:
+			c.lose(whyOutranked(c, best))
+		}
+	}
+	return best
+}
+
+// maxReasons is the most bytes of a review that are kept as its reasons.
+const maxReasons = 3000
+
+// reasons returns the reviewer's own lines, less those that the reading holds
+// already. If not all fit, those from the stance onwards come first.
+func (p *page) reasons(reading *result.Reading, stance *candidate) []string {
+	known := map[string]bool{stance.text(): true, statement(stance): true}
+	for _, f := range reading.Findings {
+		known[f.Text] = true
+	}
+	for _, text := range reading.Recommendations {
+		known[text] = true
+	}
+	var before, after []string
+	for n, size := 0, 0; n < len(p.blocks) && size < maxReasons; n++ {
+		i := (stance.Block + n) % len(p.blocks)
+		b := &p.blocks[i]
+		isSentence := b.Kind == sdk.Value && strings.Contains(b.Text, " ")
+		if !isOwn(b) || b.FrontMatter || b.Text == "" || known[b.Text] || !isProse(b) && !isSentence {
+			continue
+		}
+		text := strings.ToValidUTF8(b.Text[:min(len(b.Text), maxReasons-size)], "")
+		if size += len(text); i < stance.Block {
+			before = append(before, text)
+		} else {
+			after = append(after, text)
+		}
+	}
+	return append(before, after...)
+}

@@ -1,0 +1,211 @@
+// Package wording knows the words in which reviewers approve or ask for changes.
+package wording
+
+import (
+	"strings"
+
+	"github.com/verdict/verdict/plugins/internal/phrase"
+	"github.com/verdict/verdict/sdk"
+)
+
+// The values of a stance match.
+const (
+	Approve = "APPROVE"
+	Changes = "CHANGES"
+)
+
+// Plain moves past words that are a stance wherever they open a statement, such
+// as "LGTM" or "Request changes", and returns it. It returns "" for anything else.
+func Plain(c *phrase.Cursor) string {
+	switch {
+	case takeRequest(c), takeDenial(c), takeConditional(c):
+		return Changes
+	case takeVerb(c, "rejected", "rejecting", "reject", "nack"):
+		return Changes
+	case takeVerb(c, "approved", "approving", "approve"), TakeReady(c):
+		return qualified(c)
+	}
+	return ""
+}
+
+// Labelled is [Plain] with the words that are a stance only after a label, such as "PASS".
+func Labelled(c *phrase.Cursor) string {
+	if value := Plain(c); value != "" {
+		return value
+	}
+	switch {
+	case c.Take("no go", "no merge", "needs", "gaps found", "with fixes", "with changes", "action required", "partial pass", "partially approved", "fix first", "fix then", "patch is incorrect"),
+		takeVerb(c, "failed", "fail", "blocked", "block", "blocking", "revise", "rework", "denied", "declined", "hold", "concerns", "changes", "conditional", "incorrect", "unsafe"):
+		return Changes
+	case c.Take("patch is correct", "no changes required", "no changes needed", "no blocking issues", "no blockers", "production ready", "ready for production", "ready for deployment", "ready for release", "ready for implementation", "deploy to production"),
+		takeVerb(c, "looks good", "passed", "pass", "accepted", "accept", "approval", "merge", "ship", "go", "ready", "mergeable", "clean", "signed off"):
+		return qualified(c)
+	}
+	return ""
+}
+
+// Answer reads the reply to a question such as "Ready to merge?".
+func Answer(c *phrase.Cursor) string {
+	switch {
+	case takeVerb(c, "no", "not yet", "false", "almost", "nearly", "not quite"), c.Take("after", "once", "only"):
+		return Changes
+	case takeVerb(c, "yes", "true"):
+		return qualified(c)
+	}
+	return Labelled(c)
+}
+
+// TakeReady moves past words that say that the work may be merged.
+func TakeReady(c *phrase.Cursor) bool {
+	if c.Take("lgtm", "looks good to me", "ship it", "good to go") {
+		return true
+	}
+	end := *c
+	ready := end.Take("ready", "safe", "good", "ok", "okay", "fine", "clear", "cleared", "approved") && end.Take("to be", "to", "for", "-to", "_to", "_for") &&
+		takeJoined(&end, "merge", "merged", "merging", "ship", "land") && endsStatement(end)
+	if !ready {
+		end = *c
+		ready = end.Take("merge ready")
+	}
+	if ready {
+		*c = end
+	}
+	return ready
+}
+
+// takeRequest knows "Request changes", "Changes requested" and "Needs work".
+func takeRequest(c *phrase.Cursor) bool {
+	work := []string{"changes", "change", "revisions", "revision", "fixes", "fixing", "fix", "rework", "work", "remediation", "iteration", "corrections", "improvements", "improvement", "attention"}
+	degrees := []string{"_", "-", "minor", "major", "more", "some", "significant", "substantial", "further", "immediate", "another", "a few", "small", "critical"}
+	end := *c
+	end.Skip(degrees...)
+	if end.Take("requesting", "requested", "request", "needs", "need", "requires", "require", "return for", "returned for") {
+		if end.Skip(degrees...); !end.Take(work...) {
+			return false
+		}
+	} else if !end.Take(work...) || !takeJoined(&end, "requested", "required", "needed", "are required", "are needed") {
+		return false
+	}
+	*c = end
+	return true
+}
+
+// takeDenial knows "Not LGTM", "Do not merge" and "NOT PRODUCTION READY".
+func takeDenial(c *phrase.Cursor) bool {
+	end := *c
+	if !end.Take("do not", "don't", "cannot", "can't", "should not", "must not", "not") {
+		return false
+	}
+	end.Skip("_", "-", "yet", "quite", "be", "production", "merge-", "safe to", "recommended for")
+	if !end.Take("lgtm", "ready", "approved", "approve", "approving", "accepted", "acceptable", "mergeable", "good to go") && !takeVerb(&end, "merged", "merge", "ship") {
+		return false
+	}
+	*c = end
+	return true
+}
+
+// takeConditional knows "CONDITIONAL PASS" and "Merge after ...".
+func takeConditional(c *phrase.Cursor) bool {
+	end := *c
+	conditional := end.Take("conditionally", "conditional", "provisionally", "provisional") &&
+		takeJoined(&end, "approved", "approval", "approve", "passed", "pass", "accepted", "accept", "go", "ready")
+	if !conditional {
+		end = *c
+		conditional = end.Take("merge", "ship") && takeJoined(&end, "after", "once", "only after", "only once")
+	}
+	if conditional {
+		*c = end
+	}
+	return conditional
+}
+
+// qualified reads what an approval comes with. Nits leave it one, and changes do not.
+func qualified(c *phrase.Cursor) string {
+	end := *c
+	end.Skip("_", "-", "—", "–", ",", "(")
+	if !end.Take("with", "w/", "after", "pending", "modulo") {
+		return Approve
+	}
+	clause := end.Rest()[:min(len(end.Rest()), 80)]
+	if stop := strings.IndexAny(clause, ".,;:()—–"); stop >= 0 {
+		clause = clause[:stop]
+	}
+	for start, stop := range phrase.Find(clause, "conditions", "condition", "changes", "change", "fixes", "fix", "revisions", "revision", "corrections", "modifications",
+		"amendments", "edits", "reservations", "caveats", "concerns", "required", "critical", "blockers", "blocker") {
+		if !phrase.Has(clause[:start], "no", "zero", "optional", "non blocking", "suggested") {
+			c.At = end.At + stop
+			return Changes
+		}
+	}
+	return Approve
+}
+
+func takeJoined(c *phrase.Cursor, words ...string) bool {
+	c.Take("_", "-")
+	return c.Take(words...)
+}
+
+// takeVerb takes a word that is about the work as a whole: "Reject", but not "Reject empty names".
+func takeVerb(c *phrase.Cursor, words ...string) bool {
+	end := *c
+	if !end.Take(words...) || !endsStatement(end) {
+		return false
+	}
+	*c = end
+	return true
+}
+
+func endsStatement(c phrase.Cursor) bool {
+	if c.Take("_with", "-with", "_after", "-after", "_pending", "_for", "-for", "_as", "-as") {
+		return true
+	}
+	return c.AboutWork() && !c.Sees("/ fail", "/fail") || c.Sees("for", "to merge", "to proceed", "after", "once", "if", "when", "but", "subject to", "provided", "assuming",
+		"unless", "without", "w/", "overall", "from my", "from me", "on condition", "on the condition", "contingent", "conditionally", "modulo", "into main")
+}
+
+// Matches appends the stance that read finds in a slot, and those that follow it
+// as in "APPROVE | REJECT" or "REJECTED → APPROVED". The host tells what they are.
+func Matches(matches []sdk.Match, s phrase.Slot, read func(*phrase.Cursor) string) []sdk.Match {
+	for range 4 {
+		s.Skip("[", "(", "\"", "“", "'", "strongly", "strong", "fully", "i recommend", "recommended for", "recommend", "i", "still", "now")
+		start := s.At
+		value := read(&s.Cursor)
+		if value == "" {
+			break
+		}
+		matches = append(matches, s.Match(start, value))
+		if !s.Take("/", "|", "or", "→", "->") {
+			break
+		}
+	}
+	return matches
+}
+
+// ListsNothing reports whether a title such as "Changes required" is answered
+// with "None", on its line after offset end or in the block below.
+func ListsNothing(report *sdk.Report, block, end int) bool {
+	c := phrase.Cursor{Text: report.Blocks[block].Text, At: end}
+	if colon := strings.IndexAny(c.Rest()[:min(len(c.Rest()), 32)], ":?("); colon >= 0 {
+		c.At += colon + 1
+	}
+	if c.Skip(")", "-", "—", "–"); saysNone(c) {
+		return true
+	}
+	kind := report.Blocks[block].Kind
+	isTitle := kind == sdk.Heading || kind == sdk.Title || kind == sdk.Cell || strings.HasSuffix(c.Text, ":")
+	if block+1 == len(report.Blocks) {
+		return false
+	}
+	below := &report.Blocks[block+1]
+	answer := phrase.Cursor{Text: below.Text}
+	foundNone := answer.Sees("no") && len(below.Text) < 64 && phrase.Has(below.Text, "found", "identified", "detected")
+	return (isTitle || len(below.Text) < 16) && (saysNone(answer) || foundNone)
+}
+
+func saysNone(c phrase.Cursor) bool {
+	c.Skip("(", "there are", "there were", "i found", "all")
+	if c.Take("no", "0", "zero") {
+		return c.AtBreak() && !c.Sees(".5", "/") || c.Sees("blocking", "blockers", "critical", "issues", "findings", "changes", "must", "required", "items", "major", "new", "found", "open", "remaining")
+	}
+	return c.Sees("none", "nothing", "n/a", "false", "resolved", "fixed", "addressed")
+}

@@ -1,0 +1,81 @@
+// Package label reads a stance after its label, or as the answer to a question.
+package label
+
+import (
+	"context"
+	"strings"
+
+	"github.com/verdict/verdict/plugins/internal/phrase"
+	"github.com/verdict/verdict/plugins/internal/wording"
+	"github.com/verdict/verdict/sdk"
+)
+
+// Plugin reads the value beside the label, below it, or in its table row.
+var Plugin = &sdk.Pattern{
+	Name: "label",
+	Doc:  `a labelled stance, such as "Verdict: APPROVE" or "Ready to merge? No"`,
+	Kind: sdk.Stance,
+	Find: find,
+}
+
+var nouns = []string{"verdict", "stance", "decision", "vote", "recommendation", "status", "state", "outcome", "result", "assessment", "conclusion",
+	"disposition", "judgment", "judgement", "determination", "approval", "sign off", "signoff", "readiness", "correctness", "gate", "quality", "compliance", "review", "overall", "summary", "bottom line", "tl;dr"}
+
+func find(_ context.Context, report *sdk.Report) ([]sdk.Match, error) {
+	var matches []sdk.Match
+	for slot := range phrase.Slots(report, nouns...) {
+		linked := slot.Take("is", "remains")
+		if (slot.Marked || linked) && report.Blocks[slot.Block].Kind != sdk.Value && namesWhole(slot.Label) {
+			n := len(matches)
+			if matches = wording.Matches(matches, slot, wording.Labelled); len(matches) == n && isCrossedOut(&report.Blocks[slot.Block], slot.Label) {
+				matches = append(matches, slot.Match(slot.At, wording.Changes))
+			}
+		}
+	}
+	for i := range report.Blocks {
+		if slot, ok := question(report, i); ok {
+			matches = wording.Matches(matches, slot, wording.Answer)
+		}
+	}
+	return matches, nil
+}
+
+// isCrossedOut knows "Verdict: ❌", whatever words follow.
+func isCrossedOut(b *sdk.Block, label string) bool {
+	return strings.ContainsAny(b.Emoji, "❌🚫⛔🛑") && !strings.Contains(b.Emoji, "✅") && b.Kind != sdk.Cell && phrase.Has(label, "verdict", "spec compliance")
+}
+
+// namesWhole tells "Review status" from "Build status". A verdict is one whatever it is on.
+func namesWhole(label string) bool {
+	label, _, _ = strings.Cut(strings.TrimLeft(label, "0123456789. "), " (")
+	return phrase.Has(label, "verdict", "stance", "vote", "overall", "final") || phrase.Only(label, append([]string{"reviewer", "code", "pr", "merge", "my", "our", "the", "and", "&", "/",
+		"validation", "validator", "verification", "audit", "qa", "task", "spec", "consensus", "production", "deployment", "release", "executive", "updated", "revised", "re", "go/no-go"}, nouns...)...)
+}
+
+// question returns the place of the answer, if a block asks whether the work is ready.
+func question(report *sdk.Report, i int) (phrase.Slot, bool) {
+	b := &report.Blocks[i]
+	end := strings.IndexAny(b.Text[:min(len(b.Text), 64)], ":?")
+	if end < 0 {
+		end = len(b.Text)
+	}
+	slot := phrase.Slot{Cursor: phrase.Cursor{Text: b.Text, At: end}, Block: i, Label: b.Text[:end]}
+	if end > 64 || b.Kind == sdk.Value || !asksIfReady(slot.Label) {
+		return slot, false
+	}
+	standsAlone := end == len(b.Text) && b.Kind != sdk.Heading && b.Kind != sdk.Cell
+	if slot.Skip("?", ":", "-", "—"); slot.AtEnd() && !standsAlone && i+1 < len(report.Blocks) {
+		slot.Cursor, slot.Block = phrase.Cursor{Text: report.Blocks[i+1].Text}, i+1
+	}
+	return slot, true
+}
+
+func asksIfReady(label string) bool {
+	c := phrase.Cursor{Text: label}
+	c.Skip("is", "can", "this", "it", "the", "pr", "code", "change", "be", "we")
+	if c.Take("ready", "approved", "safe", "ok") && c.Take("to", "for", "_to", "_for") {
+		return !c.Sees("review")
+	}
+	return phrase.Has(label, "approved", "approve", "lgtm", "ready", "mergeable", "merged", "merge", "ship") &&
+		phrase.Only(label, "is", "can", "this", "it", "the", "pr", "be", "we", "approved", "approve", "lgtm", "production", "mergeable", "merged", "merge", "ship", "ready")
+}
