@@ -36,6 +36,9 @@ func plan(_ context.Context, req *sdk.PlanRequest) (*sdk.Plan, error) {
 	var loads []string
 	for _, step := range command.Steps(req.Command) {
 		for _, script := range command.Scripts(step.Words) {
+			if layout.IsTestProgram(script) {
+				continue
+			}
 			if !path.IsAbs(script) {
 				loads = append(loads, layout.Literal(path.Join(step.Dir, script)))
 			} else if layout.Within(script, req.Project.Dir) {

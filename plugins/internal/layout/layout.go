@@ -5,6 +5,8 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
 )
 
 // These globs hold for files in any language.
@@ -65,4 +67,11 @@ func Has(files map[string]string, names ...string) bool {
 // Set returns the items sorted, and each once.
 func Set(items []string) []string {
 	return slices.Compact(slices.Sorted(slices.Values(items)))
+}
+
+// IsTestProgram reports whether a script is plainly tests, as test.js is. A command
+// that runs it does not make it a setting.
+func IsTestProgram(file string) bool {
+	const language = ".{js,cjs,mjs,ts,cts,mts,py,rb,lua,php}"
+	return doublestar.MatchUnvalidated("**/{test,tests,test[-_]*,*[-._]test,*[._]spec,{test,tests}/**/*}"+language, path.Clean(file))
 }

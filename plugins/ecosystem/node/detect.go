@@ -1,0 +1,109 @@
+package node
+
+import (
+	"context"
+	"encoding/json"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/verdict/verdict/plugins/internal/command"
+	"github.com/verdict/verdict/plugins/internal/layout"
+	"github.com/verdict/verdict/sdk"
+)
+
+func detect(_ context.Context, project *sdk.Project) (*sdk.Detection, error) {
+	m := manifestOf(project.Files, "package.json")
+	script := m.Scripts["test"]
+	if script == "" || strings.Contains(script, "no test specified") {
+		return nil, nil
+	}
+	detection := &sdk.Detection{Commands: [][]string{{"npm", "test"}}}
+	if manager := managerOf(project.Files); manager != "npm" {
+		detection.Commands = [][]string{{manager, "test"}, {"npm", "test"}}
+	}
+	members, steps := membersOf(project.Files, m), command.Parse(script)
+	if len(members) == 0 {
+		return detection, nil
+	}
+	// Tested one by one, the members name their tests, and one's failure does not stop the rest.
+	onlyDelegates := len(steps) == 1 && m.Scripts["pretest"]+m.Scripts["posttest"] == "" && testsEveryMember(steps[0])
+	if onlyDelegates && slices.Contains(managers, steps[0].Words[0]) {
+		return nil, nil
+	}
+	if slices.ContainsFunc(steps, testsEveryMember) {
+		detection.Covers = members
+	} else if slices.ContainsFunc(steps, runsWholeConfig) {
+		detection.Covers = listedProjects(project.Files, m)
+	}
+	return detection, nil
+}
+
+// managerOf goes by the nearest folder that names a package manager or has its lock file.
+func managerOf(files map[string]string) string {
+	for _, dir := range layout.Set(slices.Concat([]string{"."}, layout.Above(files, "package.json"), layout.Above(files, "pnpm-lock.yaml"))) {
+		named, _, _ := strings.Cut(manifestOf(files, path.Join(dir, "package.json")).PackageManager, "@")
+		switch {
+		case slices.Contains(managers, named):
+			return named
+		case layout.Has(files, path.Join(dir, "pnpm-lock.yaml"), path.Join(dir, "pnpm-workspace.yaml")):
+			return "pnpm"
+		case layout.Has(files, path.Join(dir, "yarn.lock")):
+			return "yarn"
+		case layout.Has(files, path.Join(dir, "package-lock.json")):
+			return "npm"
+		}
+	}
+	return "npm"
+}
+
+// membersOf returns the globs of a workspace's members. If some are excluded it
+// returns none, since testing a member twice is better than missing one.
+func membersOf(files map[string]string, m manifest) []string {
+	var workspaces struct{ Packages []string }
+	if json.Unmarshal(m.Workspaces, &workspaces.Packages) != nil {
+		_ = json.Unmarshal(m.Workspaces, &workspaces) // most packages have none
+	}
+	var globs []string
+	for _, glob := range append(workspaces.Packages, yamlValues(files["pnpm-workspace.yaml"], "packages")...) {
+		if strings.HasPrefix(glob, "!") {
+			return nil
+		}
+		globs = append(globs, path.Clean(glob))
+	}
+	return globs
+}
+
+func testsEveryMember(step command.Step) bool {
+	words := step.Words
+	if !slices.Contains(words, "test") || command.Has(words, "--filter", "-F", "--scope", "--since", "--ignore", "--exclude", "--include", "--affected", "--projects") {
+		return false
+	}
+	if command.Find(words, "turbo", "lerna") >= 0 || slices.Contains(words, "run-many") {
+		return true
+	}
+	return command.Find(words, managers...) >= 0 && command.Has(words, "--workspaces", "-ws", "--ws", "-r", "--recursive", "workspaces")
+}
+
+func runsWholeConfig(step command.Step) bool {
+	at := command.Find(step.Words, "jest", "vitest")
+	if at < 0 || command.Has(step.Words, "--project", "--selectProjects") {
+		return false
+	}
+	_, operands := command.Split(command.Without(step.Words[at+1:], "run"))
+	return len(operands) == 0
+}
+
+// listedProjects returns the folders that jest's or vitest's settings give as projects.
+func listedProjects(files map[string]string, m manifest) []string {
+	var globs []string
+	for _, config := range runnerConfigs(files, m) {
+		for _, value := range config.values("projects", "workspace") {
+			if strings.HasPrefix(value, "!") {
+				return nil
+			}
+			globs = append(globs, path.Clean(strings.TrimPrefix(value, "<rootDir>/")))
+		}
+	}
+	return layout.Set(globs)
+}

@@ -1,0 +1,35 @@
+// Package node is the ecosystem of JavaScript and TypeScript on Node.js.
+package node
+
+import (
+	"github.com/verdict/verdict/plugins/internal/layout"
+	"github.com/verdict/verdict/sdk"
+)
+
+const extension = ".{js,jsx,mjs,cjs,ts,tsx,mts,cts}"
+
+// Plugin knows npm, pnpm and yarn, and the runners jest, vitest, mocha, tape and node:test.
+var Plugin = &sdk.Ecosystem{
+	Name:    "node",
+	Doc:     "JavaScript and TypeScript packages, with npm, pnpm or yarn",
+	Markers: []string{"package.json", "pnpm-workspace.yaml"},
+	Sources: []string{"**/*" + extension},
+	Tests: []string{
+		"**/{*.test,*.spec,*.test-d,*-test,*_test,*_spec,test-*,test,tests}" + extension,
+		"**/{test,tests,__tests__,spec,specs,e2e,fixtures}/**/*" + extension,
+		"**/*.snap", "**/*.snapshot", layout.TestData, layout.TestHelpers,
+	},
+	Settings: []string{
+		"package.json", ".npmrc", "**/__mocks__/**",
+		"**/{jest,vitest}.{config,setup,workspace}.*", "**/{vite,ava,playwright}.config.*", "**/{karma.conf,setupTests}.*",
+		"**/{.mocharc,.nycrc,.c8rc,.taprc}*", "test/mocha.opts",
+	},
+	Mixed:        []string{"package.json"},
+	Clues:        []string{"pnpm-lock.yaml", "yarn.lock", "package-lock.json", ".pnp.cjs"},
+	Dependencies: []string{"**/node_modules"},
+	Caches:       []string{".nyc_output", "coverage", ".turbo"},
+	Detect:       detect,
+	Plan:         plan,
+	Outline:      outlineFile,
+	Mix:          mixManifest,
+}
