@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"unicode/utf8"
 
+	"github.com/verdict/verdict/core/internal/text"
 	"github.com/verdict/verdict/core/result"
 )
 
@@ -74,17 +74,14 @@ func headline(j *result.Judgement) string {
 	return line
 }
 
-// Clip shortens text to about size bytes and the given number of lines.
-func Clip(text string, size, lines int) string {
-	all := strings.SplitN(strings.TrimSpace(text), "\n", lines+1)
+// Clip shortens a message to about size bytes and the given number of lines.
+func Clip(message string, size, lines int) string {
+	all := strings.SplitN(strings.TrimSpace(message), "\n", lines+1)
 	clipped := strings.Join(all[:min(len(all), lines)], "\n")
 	if len(clipped) <= size && len(all) <= lines {
 		return clipped
 	}
-	for size < len(clipped) && !utf8.RuneStart(clipped[size]) {
-		size--
-	}
-	return clipped[:min(size, len(clipped))] + " ..."
+	return text.Clip(clipped, size) + " ..."
 }
 
 // audience is who can act on a reason.
@@ -134,13 +131,10 @@ func quotedReasons(agents []result.Agent) (items []string) {
 
 // Place writes " (file:line)", or as much of it as is known.
 func Place(file *string, line *int) string {
-	switch {
-	case file == nil:
+	if file == nil {
 		return ""
-	case line == nil:
-		return " (" + Clip(*file, 200, 1) + ")"
 	}
-	return fmt.Sprintf(" (%s:%d)", Clip(*file, 200, 1), *line)
+	return " (" + text.Place(Clip(*file, 200, 1), line) + ")"
 }
 
 func failures(tests []result.Test) (items []string) {

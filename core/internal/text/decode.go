@@ -10,6 +10,7 @@ import (
 
 	"golang.org/x/text/encoding/charmap"
 	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 )
 
 // ErrBinary is returned for input that is not text.
@@ -21,11 +22,9 @@ const escape = 0x1b
 // byte order mark, colour codes or other control characters but tabs. A byte
 // that is not UTF-8 is read as Windows-1252.
 func Decode(data []byte) (string, error) {
-	if bytes.HasPrefix(data, []byte{0xff, 0xfe}) || bytes.HasPrefix(data, []byte{0xfe, 0xff}) {
-		var err error
-		if data, err = unicode.UTF16(unicode.LittleEndian, unicode.ExpectBOM).NewDecoder().Bytes(data); err != nil {
-			return "", fmt.Errorf("the input starts as UTF-16 but is not: %w", err)
-		}
+	data, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
+	if err != nil {
+		return "", fmt.Errorf("the input does not match its byte order mark: %w", err)
 	}
 	if isBinary(data) {
 		return "", ErrBinary

@@ -6,6 +6,8 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/mitchellh/go-wordwrap"
+
 	"github.com/verdict/verdict/cmd/verdict/internal/screen"
 	"github.com/verdict/verdict/core/result"
 )
@@ -53,18 +55,7 @@ func clip(line string, width int) string {
 
 // wrap breaks text at spaces into one line or more. A word is never broken.
 func wrap(text string, width int) []string {
-	lines := []string{""}
-	for word := range strings.FieldsSeq(text) {
-		switch last := &lines[len(lines)-1]; {
-		case *last == "":
-			*last = word
-		case utf8.RuneCountInString(*last+word) < width:
-			*last += " " + word
-		default:
-			lines = append(lines, word)
-		}
-	}
-	return lines
+	return strings.Split(wordwrap.WrapString(flat(text), uint(max(width, 1))), "\n")
 }
 
 func place(file *string, line *int) string {

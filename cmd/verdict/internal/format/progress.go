@@ -9,29 +9,45 @@ import (
 	"github.com/verdict/verdict/core/result"
 )
 
-// Progress keeps one line on a terminal up to date. Elsewhere it prints nothing.
-type Progress struct {
-	out *screen.Screen
+// clearLine goes back to the start of the terminal's line, and empties it.
+const clearLine = "\r\x1b[K"
 
-	mu    sync.Mutex
-	line  string
-	since time.Time
-	timer *time.Timer // nil when no line is shown
+// Progress keeps one line on a terminal up to date. It shows nothing until Show is called.
+type Progress struct {
+	out   *screen.Screen
+	isRun bool
+
+	mu      sync.Mutex
+	step    result.Progress
+	since   time.Time
+	timer   *time.Timer // nil when no line is being kept up to date
+	hasNews bool        // lines have been printed since the last Stop
 }
 
-// NewProgress shows nothing until Show is called.
+// NewProgress follows one command's steps. Without a terminal it prints nothing.
 func NewProgress(out *screen.Screen) *Progress { return &Progress{out: out} }
 
-// Show replaces the line.
+// NewRunProgress follows a run. Its news stays above the live line, and without a
+// terminal each step is a line.
+func NewRunProgress(out *screen.Screen) *Progress { return &Progress{out: out, isRun: true} }
+
+// Show reports a step, or a run's news.
 func (p *Progress) Show(step result.Progress) {
-	if !p.out.Terminal() {
-		return
-	}
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	p.line, p.since = flat(step.Stage+": "+step.Detail), time.Now()
-	if p.timer == nil {
-		p.timer = time.AfterFunc(0, p.draw)
+	switch {
+	case p.out.Terminal() && !step.News:
+		p.step, p.since = step, time.Now()
+		if p.timer == nil {
+			p.timer = time.AfterFunc(0, p.draw)
+		}
+	case p.isRun:
+		if p.timer != nil {
+			p.out.Printf(clearLine)
+		}
+		p.hasNews = true
+		p.printRunStep(step, 300)
+		p.out.Printf("\n")
 	}
 }
 
@@ -41,18 +57,49 @@ func (p *Progress) draw() {
 	if p.timer == nil {
 		return
 	}
-	elapsed := fmt.Sprintf(" %ds", int(time.Since(p.since).Seconds()))
-	p.out.Printf("\r\x1b[K%s%s", clip(p.line, p.out.Width()-len(elapsed)-1), screen.Dim.On(elapsed))
+	step, width := p.step, p.out.Width()-1
+	p.out.Printf(clearLine)
+	if p.isRun {
+		step.Elapsed += time.Since(p.since)
+		p.printRunStep(step, width)
+	} else {
+		elapsed := fmt.Sprintf(" %ds", int(time.Since(p.since).Seconds()))
+		p.out.Printf("%s%s", clip(flat(step.Stage+": "+step.Detail), width-len(elapsed)), screen.Dim.On(elapsed))
+	}
 	p.timer.Reset(200 * time.Millisecond)
 }
 
-// Stop clears the line. It may be called more than once.
+func (p *Progress) printRunStep(step result.Progress, width int) {
+	round, spent := "begin", clock(step.Elapsed)
+	if step.Round > 0 {
+		round = fmt.Sprintf("round %d/%d", step.Round, step.MaxRounds)
+	}
+	if step.Cost > 0 {
+		spent += ", " + dollars(step.Cost)
+	}
+	var stage any = step.Stage
+	if outcome := result.Outcome(step.Stage); outcome == result.Proceed || outcome == result.Iterate || outcome == result.Abort {
+		stage = Decision(outcome)
+	}
+	detail := ""
+	if room := width - len(round+step.Stage+spent) - len("  :  ()"); step.Detail != "" && room > 3 {
+		detail = ": " + clip(flat(step.Detail), room)
+	}
+	p.out.Printf("%s  %s%s %s", screen.Dim.On(round), stage, detail, screen.Dim.On("("+spent+")"))
+}
+
+// Stop clears the live line, and on a terminal sets the news off from what
+// follows. It may be called more than once.
 func (p *Progress) Stop() {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	if p.timer != nil {
 		p.timer.Stop()
 		p.timer = nil
-		p.out.Printf("\r\x1b[K")
+		p.out.Printf(clearLine)
 	}
+	if p.hasNews && p.out.Terminal() {
+		p.out.Printf("\n")
+	}
+	p.hasNews = false
 }
