@@ -27,7 +27,6 @@ var version string
 
 // Main runs verdict and returns its exit code.
 func Main(args []string) (code int) {
-	relaxCollector()
 	// Nearly every command waits for this child, which needs none of the set-up below.
 	if slices.Equal(args, []string{"plugin", "serve"}) && os.Getenv(pluginpb.CookieKey) != "" {
 		sdk.Serve(plugins.All()...)

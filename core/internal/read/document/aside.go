@@ -3,6 +3,7 @@ package document
 import (
 	"strings"
 
+	"github.com/verdict/verdict/core/internal/text"
 	"github.com/verdict/verdict/sdk"
 )
 
@@ -111,7 +112,7 @@ func (s *scanner) readTurns(line string) bool {
 	}
 	start, end, resume := s.pos, -1, -1
 	for at := start; at < len(s.src); {
-		below := firstLine(s.src[at:])
+		below := text.FirstLine(s.src[at:])
 		if n := speaker(below, "assistant", "codex", "model"); n > 0 && (n == len(below) || speaker(below, "assistant") > 0) {
 			end, resume = at, at+n
 		}

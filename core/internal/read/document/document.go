@@ -11,6 +11,7 @@ import (
 	"math"
 	"strings"
 
+	"github.com/verdict/verdict/core/internal/text"
 	"github.com/verdict/verdict/sdk"
 )
 
@@ -85,7 +86,7 @@ const titleLevel = 7
 // peek returns the rest of the current line.
 func (s *scanner) peek() string {
 	if s.lineEnd <= s.pos || s.lineEnd > len(s.src) {
-		s.lineEnd = s.pos + len(firstLine(s.src[s.pos:]))
+		s.lineEnd = s.pos + len(text.FirstLine(s.src[s.pos:]))
 	}
 	return s.src[s.pos:s.lineEnd]
 }
@@ -139,11 +140,6 @@ func (s *scanner) closeSections(level int) {
 	for len(s.sections) > 0 && s.sections[len(s.sections)-1].level >= level {
 		s.sections = s.sections[:len(s.sections)-1]
 	}
-}
-
-func firstLine(text string) string {
-	line, _, _ := strings.Cut(text, "\n")
-	return line
 }
 
 // indentOf returns a line's indentation in columns, and what follows it.

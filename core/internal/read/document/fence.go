@@ -3,6 +3,7 @@ package document
 import (
 	"strings"
 
+	"github.com/verdict/verdict/core/internal/text"
 	"github.com/verdict/verdict/sdk"
 )
 
@@ -67,7 +68,7 @@ func (s *scanner) fenceEnd(mark, language string) (end, after int) {
 func (s *scanner) findCloser(mark string, nesting bool) (start, end int) {
 	depth := 1
 	for start = s.pos; start < len(s.src); start = end {
-		line := firstLine(s.src[start:])
+		line := text.FirstLine(s.src[start:])
 		end = start + len(line) + 1
 		inner, language := fenceOf(line)
 		switch {
@@ -93,7 +94,7 @@ func (s *scanner) rememberNoEnd(what string) {
 // unwrapFence steps inside a markdown fence that holds the whole answer.
 func (s *scanner) unwrapFence() {
 	start := len(s.src) - len(strings.TrimLeft(s.src, " \t\n"))
-	mark, language := fenceOf(firstLine(s.src[start:]))
+	mark, language := fenceOf(text.FirstLine(s.src[start:]))
 	if !isMarkdown(language) {
 		return
 	}

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"unicode/utf16"
 
+	"github.com/verdict/verdict/core/internal/text"
 	"github.com/verdict/verdict/sdk"
 )
 
@@ -101,7 +102,7 @@ func (p *jsonParser) space() {
 		rest := p.text[p.at:]
 		n := len(rest) - len(strings.TrimLeft(rest, " \t\n"))
 		if strings.HasPrefix(rest, "//") {
-			n = len(firstLine(rest))
+			n = len(text.FirstLine(rest))
 		} else if strings.HasPrefix(rest, "/*") {
 			comment, _, _ := strings.Cut(rest, "*/")
 			n = min(len(comment)+2, len(rest))

@@ -3,6 +3,7 @@ package document
 import (
 	"strings"
 
+	"github.com/verdict/verdict/core/internal/text"
 	"github.com/verdict/verdict/sdk"
 )
 
@@ -205,7 +206,7 @@ func (s *scanner) skipSpaces() {
 // frontMatter reads a YAML header as plain lines.
 func (s *scanner) frontMatter() {
 	body, ok := strings.CutPrefix(s.src[s.pos:], "---\n")
-	key, _, isField := strings.Cut(firstLine(body), ":")
+	key, _, isField := strings.Cut(text.FirstLine(body), ":")
 	end := strings.Index(body, "\n---")
 	if !ok || end < 0 || !isField || strings.ContainsAny(key, " *#") || strings.Contains(body[:end], "\n\n#") {
 		return

@@ -3,6 +3,7 @@ package document
 import (
 	"strings"
 
+	"github.com/verdict/verdict/core/internal/text"
 	"github.com/verdict/verdict/sdk"
 )
 
@@ -15,7 +16,7 @@ func (s *scanner) readTable(indent int, rest string) bool {
 		return false
 	}
 	if s.table < 0 {
-		below := firstLine(s.src[min(s.pos+len(s.peek())+1, len(s.src)):])
+		below := text.FirstLine(s.src[min(s.pos+len(s.peek())+1, len(s.src)):])
 		headed := isDelimiterRow(strings.TrimLeft(below, "> \t"))
 		if !headed && (rest[0] != '|' || strings.Count(rest, "|") < 3) {
 			return false
