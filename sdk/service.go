@@ -113,7 +113,7 @@ func (s *service) List(_ context.Context, request *pluginpb.ListRequest) (*plugi
 }
 
 // sideBySide is the size of input from which plugins are worth a core each.
-const sideBySide = 64 << 10
+const sideBySide = 4 << 10
 
 // Read returns just before its deadline even if a plugin never does. The
 // status message is then that plugin's "KIND/NAME".
