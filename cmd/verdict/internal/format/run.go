@@ -41,4 +41,3 @@ func counted(n int, noun string) string {
 func clock(d time.Duration) string { return d.Round(time.Second).String() }
 
 func flat(text string) string { return strings.Join(strings.Fields(text), " ") }
-
