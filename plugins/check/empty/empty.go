@@ -1,0 +1,52 @@
+// Package empty refuses a feature or a fix that does nothing.
+package empty
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/verdict/verdict/plugins/internal/change"
+	"github.com/verdict/verdict/sdk"
+)
+
+// Plugin counts config, data, translations and settings as real work.
+var Plugin = &sdk.Check{
+	Name: "empty",
+	Doc:  "a feature or fix that changes only comments, docs or tests, or adds only placeholders",
+	Run:  run,
+}
+
+func run(_ context.Context, c *sdk.Change) ([]sdk.Note, error) {
+	owesWork := c.Kind == sdk.FeatureTask || c.Kind == sdk.FixTask || c.Kind == ""
+	if !owesWork || len(c.Files) == 0 || slices.ContainsFunc(c.Files, change.IsWork) {
+		return nil, nil
+	}
+	note := describe(c.Files)
+	note.Code, note.Warning = "work_empty", c.Kind == ""
+	return []sdk.Note{note}, nil
+}
+
+// describe points to the part of the change that comes closest to being work.
+func describe(files []sdk.ChangedFile) sdk.Note {
+	for _, f := range files {
+		if stubs := change.Placeholders(f); len(stubs) > 0 {
+			return sdk.Note{
+				Message: fmt.Sprintf("the change adds only placeholders, such as `%s`", stubs[0].Name),
+				Fix:     fmt.Sprintf("write the body of `%s`, and a test that fails without it", stubs[0].Name),
+				File:    f.Path,
+				Line:    change.LineAt(f.New, stubs[0].Span.Start),
+			}
+		}
+	}
+	f := files[max(0, slices.IndexFunc(files, func(f sdk.ChangedFile) bool { return f.Role == sdk.SourceRole }))]
+	note := sdk.Note{
+		Message: "only comments, blank lines, docs or tests have changed, so the code does what it did before",
+		Fix:     "change the source so that it does what the task asks; if the task needs no such change, say so",
+		File:    f.Path,
+	}
+	if added := change.Added(f); len(added) > 0 {
+		note.Line = added[0].Number
+	}
+	return note
+}

@@ -1,0 +1,88 @@
+package change
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/verdict/verdict/sdk"
+)
+
+// Token is a word, a number, a string or a sign.
+type Token struct {
+	Text     string
+	Offset   int
+	Line     int
+	IsString bool
+}
+
+// Is reports whether the token is one of these.
+func (t Token) Is(texts ...string) bool { return slices.Contains(texts, t.Text) }
+
+var lexeme = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^(?:\d+\.\d+|[\pL\pN_$]+|[=!]==?|=>|->|&&|\|\||[<>]=|(?s:.))`)
+})
+
+// Tokens returns a version's code, without its comments and any other spans.
+func Tokens(v *sdk.Version, without ...sdk.Span) []Token {
+	if v == nil {
+		return nil
+	}
+	skipped, strs := ends(slices.Concat(OutlineOf(v).Comments, without)), ends(OutlineOf(v).Strings)
+	var tokens []Token
+	for at, line := len(v.Text)-len(strings.TrimPrefix(v.Text, "\ufeff")), 1; at < len(v.Text); {
+		end := at + 1
+		switch {
+		case skipped[at] > at:
+			end = skipped[at]
+		case strs[at] > at:
+			end = strs[at]
+			tokens = append(tokens, Token{v.Text[at:end], at, line, true})
+		case strings.IndexByte(" \t\r\n", v.Text[at]) < 0:
+			end = at + len(lexeme().FindString(v.Text[at:]))
+			tokens = append(tokens, Token{v.Text[at:end], at, line, false})
+		}
+		line += strings.Count(v.Text[at:end], "\n")
+		at = end
+	}
+	return tokens
+}
+
+// ends maps each span's start to its end.
+func ends(spans []sdk.Span) map[int]int {
+	all := map[int]int{}
+	for _, span := range spans {
+		all[span.Start] = max(all[span.Start], span.End)
+	}
+	return all
+}
+
+// Within returns the tokens that start in a span.
+func Within(tokens []Token, span sdk.Span) []Token {
+	index := func(offset int) int {
+		i, _ := slices.BinarySearchFunc(tokens, offset, func(t Token, offset int) int { return t.Offset - offset })
+		return i
+	}
+	return tokens[index(span.Start):index(span.End)]
+}
+
+// ByLine groups tokens by the line that they start on.
+func ByLine(tokens []Token) [][]Token {
+	var lines [][]Token
+	for first, i := 0, 1; i <= len(tokens); i++ {
+		if i == len(tokens) || tokens[i].Line != tokens[first].Line {
+			lines, first = append(lines, tokens[first:i:i]), i
+		}
+	}
+	return lines
+}
+
+// Join writes tokens with one space between them.
+func Join(tokens []Token) string {
+	texts := make([]string, len(tokens))
+	for i, token := range tokens {
+		texts[i] = token.Text
+	}
+	return strings.Join(texts, " ")
+}
