@@ -128,6 +128,7 @@ func record(code string) (m sdk.Match, ok bool) {
 			if m.Value != "" {
 				return m, false
 			}
+			m.Label = label
 			m.Start, m.End, m.Value = at, at+len(strings.TrimSpace(line)), severity.Of(strings.TrimSpace(value))
 		case "issue", "title", "finding", "problem":
 			if m.Text == "" {

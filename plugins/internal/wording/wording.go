@@ -34,14 +34,21 @@ func Labelled(c *phrase.Cursor) string {
 		return value
 	}
 	switch {
-	case c.Take("no go", "no merge", "needs", "gaps found", "with fixes", "with changes", "action required", "partial pass", "partially approved", "fix first", "fix then", "patch is incorrect"),
-		takeVerb(c, "failed", "fail", "blocked", "block", "blocking", "revise", "rework", "denied", "declined", "hold", "concerns", "changes", "conditional", "incorrect", "unsafe"):
+	case IsReadyForMore(*c):
+		return ""
+	case c.Take("blocking issues", "blockers found", "critical issues", "critical vulnerabilities", "not passed", "did not pass", "does not pass", "no go", "no merge", "needs", "gaps found", "with fixes", "with changes", "action required", "partial pass", "partially approved", "fix first", "fix then", "patch is incorrect"),
+		takeVerb(c, "failed", "fail", "blocked", "block", "blocking", "revise", "rework", "denied", "declined", "hold", "concerns", "changes", "conditional", "incorrect", "incomplete", "unsafe"):
 		return Changes
 	case c.Take("patch is correct", "no changes required", "no changes needed", "no blocking issues", "no blockers", "production ready", "ready for production", "ready for deployment", "ready for release", "ready for implementation", "deploy to production"),
-		takeVerb(c, "looks good", "passed", "pass", "accepted", "accept", "approval", "merge", "ship", "go", "ready", "mergeable", "clean", "signed off"):
+		takeVerb(c, "looks good", "passed", "pass", "accepted", "accept", "approval", "merge", "ship", "go", "ready", "mergeable", "clean", "signed off", "acceptable"):
 		return qualified(c)
 	}
 	return ""
+}
+
+// IsReadyForMore knows "Ready for review" and "Ready for fixes", which approve nothing.
+func IsReadyForMore(c phrase.Cursor) bool {
+	return c.Take("ready for", "ready to") && phrase.Has(c.Rest()[:min(len(c.Rest()), 24)], "review", "testing", "qa", "feedback", "fix", "fixes", "rework", "revision", "remediation", "iteration", "iterate")
 }
 
 // Answer reads the reply to a question such as "Ready to merge?".
@@ -159,7 +166,10 @@ func endsStatement(c phrase.Cursor) bool {
 	if c.Take("_with", "-with", "_after", "-after", "_pending", "_for", "-for", "_as", "-as") {
 		return true
 	}
-	return c.AboutWork() && !c.Sees("/ fail", "/fail") || c.Sees("for", "to merge", "to proceed", "after", "once", "if", "when", "but", "subject to", "provided", "assuming",
+	if object := c; object.Take("this", "it") && object.Sees("if", "once", "after", "when", "as is") {
+		return true
+	}
+	return c.AboutWork() || c.Sees("for", "to merge", "to proceed", "after", "once", "if", "when", "but", "subject to", "provided", "assuming",
 		"unless", "without", "w/", "overall", "from my", "from me", "on condition", "on the condition", "contingent", "conditionally", "modulo", "into main")
 }
 

@@ -73,8 +73,11 @@ func question(report *sdk.Report, i int) (phrase.Slot, bool) {
 func asksIfReady(label string) bool {
 	c := phrase.Cursor{Text: label}
 	c.Skip("is", "can", "this", "it", "the", "pr", "code", "change", "be", "we")
+	if wording.IsReadyForMore(c) {
+		return false
+	}
 	if c.Take("ready", "approved", "safe", "ok") && c.Take("to", "for", "_to", "_for") {
-		return !c.Sees("review")
+		return true
 	}
 	return phrase.Has(label, "approved", "approve", "lgtm", "ready", "mergeable", "merged", "merge", "ship") &&
 		phrase.Only(label, "is", "can", "this", "it", "the", "pr", "be", "we", "approved", "approve", "lgtm", "production", "mergeable", "merged", "merge", "ship", "ready")

@@ -41,12 +41,6 @@ func (r *review) recommendations() []string {
 // by topic, are looked through.
 func (r *review) adviceUnder(texts []string, i int) []string {
 	unit, units := r.units(i)
-	if first := r.firstChild(i); len(units) == 0 && first >= 0 && r.blocks[first].Kind == sdk.Line && !r.nodes[i].detail && r.nodes[i].advice != nil {
-		units = []int{first}
-	}
-	if unit == unitLine && r.nodes[i].detail {
-		return texts // "## Recommendation" over a verdict
-	}
 	for _, u := range units {
 		n := &r.nodes[u]
 		sorts := unit <= unitTitle && !n.numbered && !r.hasDetail(u) || n.group != nil

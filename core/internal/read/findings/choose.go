@@ -3,11 +3,13 @@ package findings
 import (
 	"cmp"
 	"slices"
-	"strings"
 
 	"github.com/verdict/verdict/core/result"
 	"github.com/verdict/verdict/sdk"
 )
+
+// Closed is the detail of a candidate whose findings are all closed.
+const Closed = "closed"
 
 // listing is one pass that a review makes over its findings: all that it lists
 // in one tier and one style. Listings are ordered best first.
@@ -26,11 +28,9 @@ func (l listing) style() style      { return style(l % listing(styles)) }
 // cannot be merged, so one listing counts: the fullest. Another is used only
 // for a severity that this one lacks.
 func (r *review) choose() []*finding {
-	r.markRecaps()
 	main := r.fullest(tierList, tierSummary, func(f *finding) bool { return !f.past })
 	r.closeByID()
 	r.closeByNumber(main)
-	r.markRepeats(main)
 	adds := r.additions(main)
 	var chosen []*finding
 	for _, severity := range severities {
@@ -39,9 +39,7 @@ func (r *review) choose() []*finding {
 			switch {
 			case f.mark.severity != severity:
 			case f.status == closed:
-				f.mark.settle(result.Dropped, "closed")
-			case f.repeat:
-				f.mark.settle(result.Lost, "repeats another finding")
+				f.mark.settle(result.Dropped, Closed)
 			case f.listing() == best || adds(f):
 				f.mark.settle(result.Won, string(severity))
 				chosen = append(chosen, f)
@@ -57,7 +55,7 @@ func (r *review) choose() []*finding {
 func (r *review) fullest(from, to tier, counts func(*finding) bool) listing {
 	var size [listings + 1]int
 	for _, f := range r.findings {
-		if f.tier >= from && f.tier <= to && (!f.mark.custom || f.tier != tierList) && counts(f) {
+		if f.tier >= from && f.tier <= to && counts(f) {
 			size[f.listing()]++
 		}
 	}
@@ -72,7 +70,7 @@ func (r *review) fullest(from, to tier, counts func(*finding) bool) listing {
 
 // listingOf returns the listing that counts for one severity.
 func (r *review) listingOf(severity result.Severity, main listing) listing {
-	isOpen := func(f *finding) bool { return f.mark.severity == severity && f.status != closed && !f.repeat }
+	isOpen := func(f *finding) bool { return f.mark.severity == severity && f.status != closed }
 	if slices.ContainsFunc(r.findings, func(f *finding) bool { return f.listing() == main && isOpen(f) }) {
 		return main
 	}
@@ -99,65 +97,27 @@ func (r *review) listingOf(severity result.Severity, main listing) listing {
 }
 
 // additions returns the test for findings that count beside the main listing.
+// A repeat keeps to the review's words, so a tag in another word is a new finding.
 func (r *review) additions(main listing) func(*finding) bool {
 	words := map[string]bool{}
-	followsUp := false // the main listing is a table of what became of earlier findings
 	for _, f := range r.findings {
 		if f.listing() == main {
 			words[r.word(f.mark)] = true
-			followsUp = followsUp || (f.style == styleTable && f.status == closed)
 		}
 	}
 	return func(f *finding) bool {
-		switch {
-		case f.tier != tierList:
+		if f.tier != tierList || main.tier() != tierList || f.style == styleJSON {
 			return false
-		case f.mark.custom:
-			return true
-		case main.tier() != tierList || f.style == styleJSON || main.style() == styleJSON:
-			return false
-		case r.short || followsUp: // a short reply has no room to repeat itself
-			return true
 		}
-		if main.style() == styleLabel && f.style == styleInline { // both are remarks within an analysis
-			return true
-		}
-		// High findings under headings, medium ones in a table.
-		return (f.style == styleTable) != (main.style() == styleTable) && f.style != styleInline && f.style != styleLabel && !words[r.word(f.mark)]
+		mayBeRecap := f.mark.Scope == sdk.ScopeSection && main.style() != styleInline
+		isNew := !mayBeRecap && !f.mark.implied() && !words[r.word(f.mark)]
+		return isNew || r.short && main.style() != styleJSON // a short reply has no room to repeat itself
 	}
 }
 
-// word returns the word that a mark states its severity in.
+// word returns the start of the word that a mark states its severity in, since ids shorten it.
 func (r *review) word(m *mark) string {
-	word := strings.TrimSuffix(firstWord(plain(clip(r.blocks[m.Block].Text[m.Start:m.End], 24))), "s")
-	for _, full := range [...]string{"critical", "medium", "warning"} { // as ids shorten them
-		if len(word) > 2 && strings.HasPrefix(full, word) {
-			return full
-		}
-	}
-	return word
-}
-
-// markRecaps finds where a review, having gone down its scale, starts again in
-// other words: "Critical", "Minor", then "Must fix before merge". A second area
-// of the same review would use the same words.
-func (r *review) markRecaps() {
-	used := map[string]bool{}
-	critical, lower, recap := false, false, -2
-	for _, f := range r.findings {
-		if f.tier != tierList || f.past || f.mark.custom || r.short {
-			continue
-		}
-		word, isCritical := r.word(f.mark), f.mark.severity == result.Critical
-		grouped := f.mark.Scope == sdk.ScopeSection && r.blocks[f.block].Kind != sdk.Heading && !used[word]
-		if parent := r.nodes[f.mark.Block].parent; grouped && (parent == recap || (isCritical && critical && lower)) {
-			f.tier, recap = tierSummary, parent
-			continue
-		}
-		used[word] = true
-		lower = critical && (lower || !isCritical)
-		critical = critical || isCritical
-	}
+	return clip(plain(clip(r.blocks[m.Block].Text[m.Start:m.End], 24)), 3)
 }
 
 // bySeverity orders severities, the worst first.

@@ -34,7 +34,7 @@ func (r *review) attachMarks() {
 		case len(fields) == 0:
 		case len(fields) > 1 && r.blocks[i].Kind <= sdk.Title, n.group != nil && r.blocks[i].Kind <= sdk.Item:
 			r.separate(fields, i)
-		case n.own == nil || n.own.implied() || (!fields[0].implied() && !n.own.custom && !isPriority(fields[0])):
+		case n.own == nil || n.own.implied() || (!fields[0].implied() && !isPriority(fields[0])):
 			if n.own != nil {
 				n.own.settle(result.Lost, "the finding's severity field counts")
 			}
@@ -48,9 +48,6 @@ func (r *review) attachMarks() {
 
 // ownerOf returns the block that a field describes, or -1.
 func (r *review) ownerOf(field int) int {
-	if r.blocks[field].Kind == sdk.Item && r.firstChild(field) >= 0 && r.nodes[r.firstChild(field)].detail && r.blocks[r.firstChild(field)].Kind != sdk.Item {
-		return field // "- severity: high", with the other fields beneath
-	}
 	i := r.nodes[field].parent
 	for ; i >= 0; i = r.nodes[i].parent {
 		n, kind := &r.nodes[i], r.blocks[i].Kind

@@ -33,7 +33,6 @@ type review struct {
 
 	firstHeading int
 	grouped      bool // some critical findings or warnings are in groups
-	scales       map[scale]bool
 
 	marks    []mark
 	totals   []total

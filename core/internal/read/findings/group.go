@@ -18,9 +18,6 @@ func (r *review) isGroupTitle(i int) bool {
 	}
 	first := &r.blocks[u]
 	leads := (!n.numbered && n.own.Start == 0) || firstWord(n.label) == "priority"
-	if leads && leadingNumber(first.Marker) > 1 { // the numbers go on from the group above
-		return true
-	}
 	unit, units := r.units(i)
 	if len(units) == 0 || b.Kind == sdk.Line || r.hasDetail(i) {
 		return false
@@ -34,45 +31,14 @@ func (r *review) isGroupTitle(i int) bool {
 		return false
 	default:
 		titled := d.id != "" || (first.Lead > 0 && (leadingNumber(first.Marker) > 0 || d.label == ""))
-		return titled || r.scales[scale{n.parent, n.rank}] || anyOf(plain(b.Text), listNouns)
-	}
-}
-
-// scale names the titles of one rank beneath one block.
-type scale struct {
-	parent int
-	rank   rank
-}
-
-// findScales notes the runs of titles that are the steps of a severity scale:
-// one of them is a group, or they are short top headings, each with its own word.
-func (r *review) findScales() {
-	r.scales = map[scale]bool{}
-	words := map[scale][]string{}
-	broken := map[scale]bool{}
-	for i := range r.nodes {
-		n := &r.nodes[i]
-		switch key := (scale{n.parent, n.rank}); {
-		case n.rank > rankGroup:
-		case n.group != nil:
-			r.scales[key] = true
-		case n.stated() && !broken[key]:
-			word := r.word(n.own)
-			broken[key] = n.rank > 2 || n.own.Start > 0 || strings.Count(plain(r.blocks[i].Text), " ") > 4 || slices.Contains(words[key], word)
-			words[key] = append(words[key], word)
-		}
-	}
-	for key, list := range words {
-		r.scales[key] = r.scales[key] || (len(list) > 1 && !broken[key])
+		namesTopic := b.Kind == sdk.Heading && strings.Count(plain(b.Text), " ") < 2
+		return titled || namesTopic || anyOf(plain(b.Text), listNouns)
 	}
 }
 
 // visitGroup adds the findings beneath a block that gives them a severity.
 func (r *review) visitGroup(i int, m *mark, in setting) {
 	style := r.styleOf(i)
-	if r.blocks[i].Kind == sdk.Line {
-		style = styleLabel
-	}
 	if n := &r.nodes[i]; n.advice != nil && n.rank >= rankGroup && r.blocks[i].Kind != sdk.Title && !r.grouped {
 		m.settle(result.Lost, "read as recommendations")
 		return
@@ -81,7 +47,7 @@ func (r *review) visitGroup(i int, m *mark, in setting) {
 	if !r.addUnits(i, m, in, style) && len(r.findings) == before {
 		r.addWhole(i, m, in, style)
 	}
-	if len(r.findings) > before {
+	if len(r.findings) > before && !slices.ContainsFunc(r.findings[before:], func(f *finding) bool { return f.mark == m }) {
 		m.settle(result.Lost, "its findings state their own severity")
 	}
 }
@@ -98,11 +64,8 @@ func (r *review) addUnits(i int, m *mark, in setting, style style) bool {
 		if n.group != nil || n.stated() || n.taken {
 			continue
 		}
-		if within := r.enter(u, in); r.isCategory(u, within, in) {
-			within.source = in.source
-			if !within.other && r.addUnits(u, m, within, style) {
-				n.taken = true
-			}
+		if r.isCategory(u) && r.addUnits(u, m, r.enter(u, in), style) {
+			n.taken = true
 			continue
 		}
 		r.add(u, m, in, style)
@@ -111,6 +74,12 @@ func (r *review) addUnits(i int, m *mark, in setting, style style) bool {
 		r.visitWithin(c, in, style)
 	}
 	return len(units) > 0
+}
+
+// isCategory reports whether a title only sorts findings, as "Security" or a file's name does.
+func (r *review) isCategory(i int) bool {
+	n := &r.nodes[i]
+	return n.rank <= rankTitle && !n.numbered && strings.Count(r.blocks[i].Text, " ") < 2 && !r.hasDetail(i)
 }
 
 // visitWithin visits what is left of a group. What it lists is in the group's style.

@@ -16,9 +16,6 @@ func (r *review) describe(i int) {
 		n.label, n.value = plain(clip(b.Label, 60)), b.Text
 	case b.Kind <= sdk.Item && b.Text != "":
 		label, value, ok := cutLabel(b.Text)
-		if !ok && b.Lead > 0 && b.Lead < maxLabel && b.Text[b.Lead-1] == '.' { // "**Fix.** Close it."
-			label, value, ok = b.Text[:b.Lead], strings.TrimSpace(b.Text[b.Lead:]), true
-		}
 		if ok || b.Kind == sdk.Heading || b.Kind == sdk.Title {
 			label, _, _ = strings.Cut(label, " (")
 			name := plain(clip(label, 60))

@@ -1,7 +1,6 @@
 package findings
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/verdict/verdict/core/internal/config"
@@ -14,13 +13,12 @@ type mark struct {
 	sdk.Match
 	plugin   string
 	severity result.Severity
-	custom   bool // from a project's own pattern or plugin
 	fate     result.Fate
 	reason   string
 }
 
 // implied reports whether no word states the severity: an emoji or an id hints at it.
-func (m *mark) implied() bool { return m.Start == m.End && m.Label == "" && !m.custom }
+func (m *mark) implied() bool { return m.Start == m.End && m.Label == "" }
 
 // settle records a fate. A group's mark is settled once for each finding in
 // it, and keeps the best.
@@ -37,10 +35,8 @@ func collect(cfg *config.Config, matches map[string][]sdk.Match) []mark {
 	}
 	marks := make([]mark, 0, n)
 	for _, format := range cfg.Formats {
-		custom := strings.Contains(format, ".") ||
-			slices.ContainsFunc(cfg.Patterns, func(p *config.Pattern) bool { return p.Kind == sdk.Feedback && p.Name == format })
 		for _, m := range matches[format] {
-			marks = append(marks, mark{Match: m, plugin: format, severity: result.Severity(strings.ToUpper(m.Value)), custom: custom})
+			marks = append(marks, mark{Match: m, plugin: format, severity: result.Severity(strings.ToUpper(m.Value))})
 		}
 	}
 	return marks
@@ -71,12 +67,12 @@ func (r *review) sortMarks() {
 			m.settle(result.Dropped, "not part of the answer")
 		case b.Quoted:
 			m.settle(result.Dropped, "quoted")
-		case b.Kind == sdk.Code && !counted && (m.custom || m.Text == ""): // a bundled format words a record that it read there
+		case b.Kind == sdk.Code && !counted && !isRecord(m):
 			m.settle(result.Dropped, "in code")
 		case counted:
 			r.totals = append(r.totals, t)
-			introduces := strings.HasSuffix(b.Text, ":") || (t.exact && (b.Kind == sdk.Heading || b.Kind == sdk.Title || r.listFollows(m.Block)))
-			if introduces && t.count > 0 && !n.hidden && !r.sharesBlock(i) {
+			introduces := strings.HasSuffix(b.Text, ":") || (t.exact && (b.Kind == sdk.Heading || b.Kind == sdk.Title))
+			if introduces && t.count > 0 && !n.hidden {
 				n.group = m
 			}
 		case b.FrontMatter:
@@ -94,28 +90,13 @@ func (r *review) sortMarks() {
 	}
 }
 
-// listFollows reports whether a list is indented beneath an item, or comes straight after a line.
-func (r *review) listFollows(i int) bool {
-	if i+1 == len(r.blocks) || r.blocks[i+1].Kind != sdk.Item {
-		return false
-	}
-	return r.blocks[i+1].Parent == i || (r.blocks[i].Kind == sdk.Line && (!r.blocks[i].Continues || r.blocks[i+1].Line == r.blocks[i].Line+1))
-}
+// isRecord reports whether a mark in a fence is the severity field of a finding that it also words.
+func isRecord(m *mark) bool { return m.Label == "severity" && m.Text != "" }
 
-// sharesBlock reports whether the i-th mark is one of several totals on a line.
-func (r *review) sharesBlock(i int) bool {
-	for _, j := range [...]int{i - 1, i + 1} {
-		if j >= 0 && j < len(r.marks) && r.marks[j].Block == r.marks[i].Block && r.marks[j].plugin == r.marks[i].plugin && r.marks[j].severity != recommendation {
-			return true
-		}
-	}
-	return false
-}
-
-// keep puts the better of two marks in a slot: a stated one, a project's own, the first.
+// keep puts the better of two marks in a slot: a stated one, else the first.
 func keep(slot **mark, m *mark) {
 	if old := *slot; old != nil {
-		if !old.implied() && (old.custom || !m.custom) || m.implied() {
+		if !old.implied() || m.implied() {
 			old, m = m, old
 		}
 		old.settle(result.Lost, "also read by "+m.plugin)

@@ -150,7 +150,7 @@ func (r *review) rankOf(i int, open []int) rank {
 // the finding above it, not a finding or a list of its own.
 func (r *review) isPart(i int, open []int) bool {
 	b, n := &r.blocks[i], &r.nodes[i]
-	if !oneOf(strings.TrimSuffix(n.label, "s"), " suggestion recommendation ") || isLoud(b.Text) || len(open) == 0 || (n.own != nil && n.own.custom) {
+	if !oneOf(strings.TrimSuffix(n.label, "s"), " suggestion recommendation ") || isLoud(b.Text) || len(open) == 0 {
 		return false
 	}
 	singular := !strings.HasSuffix(n.label, "s")

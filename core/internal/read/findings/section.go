@@ -9,7 +9,6 @@ import (
 // setting is what the sections around a block say about it.
 type setting struct {
 	tier   tier
-	source int  // the innermost section, list or table
 	listed bool // under a title such as "Findings"
 	closed bool // under one such as "Resolved issues"
 	other  bool // under one such as "Strengths"
@@ -28,7 +27,6 @@ func (r *review) enter(i int, in setting) setting {
 	if b.Kind == sdk.Row || (b.Kind == sdk.Object && b.Label == "") {
 		return in
 	}
-	in.source = i
 	title, group := n.label, n.group != nil
 	if b.Kind <= sdk.Item {
 		if len(b.Text) > 80 || (!group && r.isReportTitle(i)) || (b.Kind == sdk.Item && n.value != "" && !group) {
@@ -71,8 +69,6 @@ func (r *review) tierOf(i int, title string, around tier) tier {
 		return tierPlan
 	case r.cues.has(title, cueSummary):
 		return max(around, tierSummary)
-	case lists && n.group == nil && n.rank < rankGroup && around == tierSummary:
-		return tierList
 	}
 	return around
 }

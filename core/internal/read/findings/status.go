@@ -38,8 +38,6 @@ func (r *review) statusOf(body span) status {
 			}
 		case n.label != "" && n.value == "" && oneOf(n.label, statusLabels) && i+1 < body.to:
 			said = r.fieldStatus(n.label, r.blocks[i+1].Text, &r.blocks[i+1])
-		case n.value == "" && strings.HasSuffix(n.label, " applied") && r.cues.is(n.label, cueClosed):
-			said = closed
 		case b.Kind != sdk.Item || n.parent == body.from || n.label != "":
 			said = r.proseStatus(i, body.to)
 		}

@@ -60,9 +60,6 @@ func (r *review) title(f *finding) (text, id string) {
 			text = strings.TrimPrefix(strings.TrimSuffix(text, ":")+": "+words, ": ")
 		}
 	}
-	if text == "" && m.custom {
-		text = b.Text
-	}
 	return text, id
 }
 
@@ -79,9 +76,6 @@ func withoutTag(text string, start, end int) string {
 	case opens && closes:
 		head, tail = strings.TrimRight(head[:len(head)-1], " "), tail[1:]
 	case opens || closes:
-		return text
-	}
-	if _, id := numbering(text[start:end]); id != "" {
 		return text
 	}
 	if strings.HasPrefix(tail, "(") && head == "" { // "High (open): text"

@@ -16,12 +16,9 @@ type finding struct {
 	id     string
 	tier   tier
 	style  style
-	source int // the group, table or section that lists it
 	status status
 	past   bool // closed by its section, as an earlier round's
 	reply  bool // answers a finding that the review made elsewhere
-	repeat bool
-	words  []string // for comparing titles
 }
 
 // tier is how directly a part of the review lists its findings.
@@ -52,13 +49,12 @@ const (
 func (r *review) walk() {
 	for i := range r.blocks {
 		if b, n := &r.blocks[i], &r.nodes[i]; b.Kind >= sdk.Object && !n.hidden && (b.Parent < 0 || r.blocks[b.Parent].Kind < sdk.Object) {
-			r.visit(i, setting{source: i})
+			r.visit(i, setting{})
 			n.hidden = true
 		}
 	}
-	r.findScales()
 	for c := range r.children(-1) {
-		r.visit(c, setting{source: -1})
+		r.visit(c, setting{})
 	}
 	slices.SortStableFunc(r.findings, func(a, b *finding) int { return a.block - b.block })
 }
@@ -101,7 +97,7 @@ func (r *review) setAside(i int) {
 func (r *review) isVerdict(i int) bool {
 	n := &r.nodes[i]
 	m := n.own
-	if m.custom || m.Scope != sdk.ScopeBlock || n.numbered {
+	if m.Scope != sdk.ScopeBlock || n.numbered {
 		return false
 	}
 	if tag := r.blocks[i].Text[m.Start:m.End]; len(tag) >= len("all P0 fixed") && r.saysAllClosed(tag) {
@@ -165,7 +161,7 @@ func (r *review) styleOf(i int) style {
 // add records the finding at block i, unless it is a placeholder or out of place.
 func (r *review) add(i int, m *mark, in setting, style style) {
 	n := &r.nodes[i]
-	f := &finding{block: i, body: span{i, n.end}, mark: m, tier: in.tier, style: style, source: in.source}
+	f := &finding{block: i, body: span{i, n.end}, mark: m, tier: in.tier, style: style}
 	if n.body.to > 0 {
 		f.body = n.body
 	}
@@ -182,11 +178,7 @@ func (r *review) add(i int, m *mark, in setting, style style) {
 		switch {
 		case !r.short && ((m.implied() && style != styleJSON) || (m.Scope == sdk.ScopeParent && r.isReportTitle(i))):
 			f.tier = tierHint
-		case in.other && !r.short: // background, which counts only if no list has a critical finding
-			f.tier = tierPlan
-		case n.detail && m == n.own && !r.short && r.cues.is(n.label, cuePlan): // "Recommendation (must fix): ..."
-			f.tier = tierPlan
-		case f.tier == tierList && !m.custom && (in.reply || takesSide(f.text)):
+		case f.tier == tierList && (in.reply || takesSide(f.text)):
 			f.tier, f.reply = tierSummary, true
 		}
 		switch f.status = r.statusOf(f.body); {

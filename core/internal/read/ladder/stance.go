@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/verdict/verdict/core/internal/read/findings"
 	"github.com/verdict/verdict/core/result"
 	"github.com/verdict/verdict/sdk"
 )
@@ -76,10 +77,17 @@ func (p *page) screenStances(reading *result.Reading, all []*candidate) {
 			inMenu[[2]int{all[order].Block, all[order].Start}] = true
 		}
 	}
+	closed := map[int]bool{} // by line
+	for _, c := range reading.Candidates {
+		closed[c.Line] = closed[c.Line] || c.Detail == findings.Closed
+	}
 	for _, c := range all {
 		x := contextOf(c)
 		if c.drop(p.screen(c, &x)); inMenu[[2]int{c.Block, c.Start}] {
 			c.drop("in a menu of options")
+		}
+		if c.outcome == changes && c.label == "" && closed[c.line] {
+			c.drop("its findings are closed")
 		}
 		if c.fate != "" {
 			continue
@@ -140,9 +148,13 @@ func reservation(after string) string {
 	if w.has("non blocking", "not blocking", "optional", "follow up", "nit", "nits", "consider") && !w.has("must") {
 		return ""
 	}
-	contrasted := w.has("but", "however", "except", "though", "apart from", "aside from", "other than", "just", "please")
-	demands := w.has("must", "need", "needs", "fix", "required", "requires", "broken", "fails", "failing", "bug", "missing", "address")
-	if contrasted && demands || w.has("fix", "address", "resolve", "add") && w.has("first") || w.starts("except") {
+	for rest := w; rest != ""; rest = rest.rest() {
+		contrasts := rest.starts("but", "however", "except", "though", "apart from", "aside from", "other than", "please")
+		if contrasts && rest.has("must", "need", "needs", "fix", "required", "requires", "broken", "fails", "failing", "bug", "missing", "address") && !rest.has("no", "nothing", "none") {
+			return trimCondition(after)
+		}
+	}
+	if w.has("fix", "address", "resolve", "add") && w.last().is("first") || w.starts("except") {
 		return trimCondition(after)
 	}
 	return ""

@@ -23,7 +23,7 @@ func (p *page) isAboutWhole(c *candidate, unique bool) bool {
 	case p.role(topic).entry && !p.standsFree(c, topic):
 		return false
 	case isVerdict:
-		return unique && (atEdge || c.outcome == changes) || c.overall && c.outcome == changes || p.spots[c.Block].ruled && p.within(c.Block, 0, edgeLines)
+		return unique && (atEdge || c.final || c.outcome == changes) || c.overall && c.outcome == changes || p.spots[c.Block].ruled && p.within(c.Block, 0, edgeLines)
 	case summed:
 		return unique && atEdge
 	case c.label.has("recommendation", "decision", "merge", "approval", "review", "ready"):
