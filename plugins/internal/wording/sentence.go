@@ -24,7 +24,7 @@ func Spots(report *sdk.Report, words ...string) iter.Seq[Spot] {
 		for i := range report.Blocks {
 			text := report.Blocks[i].Text
 			for start, end := range phrase.Find(text, words...) {
-				before := text[max(start-reach, 0):start]
+				before := strings.ToValidUTF8(text[max(start-reach, 0):start], "")
 				if report.Blocks[i].Continues && start < reach && isWrapped(&report.Blocks[i-1]) {
 					above := report.Blocks[i-1].Text
 					before = above[max(len(above)-reach, 0):] + " " + before

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/verdict/verdict/core/internal/config"
 	"github.com/verdict/verdict/core/internal/text"
@@ -52,12 +53,17 @@ func ReviewLacks(gate config.Gate, reading *result.Reading) string {
 	switch {
 	case reading.Confidence != nil && !reading.Confidence.Weak:
 		return ""
-	case gate.RequireScore:
+	case gate.RequireScore, hasUnreadableScore(reading):
 		return "score"
 	case reading.Stance == nil:
 		return "stance or score"
 	}
 	return ""
+}
+
+// hasUnreadableScore knows the reader's warning on "Confidence: 3", which may well be a low score.
+func hasUnreadableScore(reading *result.Reading) bool {
+	return slices.ContainsFunc(reading.Warnings, func(warning string) bool { return strings.Contains(warning, `: confidence "`) })
 }
 
 // silence says why a review cannot be counted, or is nil.
@@ -70,7 +76,7 @@ func silence(e *Evidence, a Answer) *result.Reason {
 		return nil
 	}
 	fix := `have the reviewer end with {"stance": "approve"} or {"stance": "changes"}`
-	if e.Gate.RequireScore {
+	if lack == "score" {
 		fix = `have the reviewer end with {"confidence": N}, from 0 to 1`
 	}
 	return &result.Reason{Code: "review_unscored", Fix: fix, Message: fmt.Sprintf("reviewer %s states no clear %s", a.Name, lack)}

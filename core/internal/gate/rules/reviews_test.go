@@ -24,6 +24,7 @@ func TestStanceAtTheGate(t *testing.T) {
 		"an approval needs no score":           {role: config.Reviewer, reading: result.Reading{Stance: approve}},
 		"an approval fills the quorum":         {config.Reviewer, config.Gate{Quorum: new(1)}, result.Reading{Stance: approve}, nil},
 		"a score can be required":              {config.Reviewer, config.Gate{RequireScore: true}, result.Reading{Stance: approve}, []string{"review_unscored"}},
+		"a score that cannot be read":          {config.Reviewer, config.Gate{}, result.Reading{Stance: approve, Warnings: []string{`line 1: confidence "3" is ambiguous`}}, []string{"review_unscored"}},
 		"neither stance nor score":             {config.Reviewer, config.Gate{}, result.Reading{}, []string{"review_unscored"}},
 		"changes fail whatever the score":      {config.Reviewer, config.Gate{}, result.Reading{Stance: changes, Confidence: score(1, false)}, []string{"reviewer_objects"}},
 		"changes need no score either":         {config.Reviewer, config.Gate{}, result.Reading{Stance: changes}, []string{"reviewer_objects"}},

@@ -1,7 +1,9 @@
 package ladder_test
 
 import (
+	"math/rand/v2"
 	"os"
+	"slices"
 	"strings"
 	"testing"
 
@@ -108,6 +110,28 @@ func TestDocumentedStances(t *testing.T) {
 		cells := strings.Split(strings.ReplaceAll(strings.Trim(row, "| "), "`", ""), " | ")
 		if got := readReview(t, host, cells[1]).Stance; got == nil || got.Plugin != cells[0] || string(got.Value) != cells[2] {
 			t.Errorf("%s: got %+v", row, got)
+		}
+	}
+}
+
+// Whatever surrounds it, a plain refusal in the first line leaves no approval.
+func TestARefusalIsNeverAnApproval(t *testing.T) {
+	data, err := os.ReadFile("testdata/stance/reviews.txt")
+	if err != nil {
+		t.Fatal(err)
+	}
+	lines := slices.DeleteFunc(strings.Split(string(data), "\n"), func(line string) bool {
+		return strings.HasPrefix(line, "===") || strings.Contains(line, "Round") || strings.Contains(line, "Re-review")
+	})
+	host, random := open(t, ""), rand.New(rand.NewPCG(1, 2))
+	for range 2000 {
+		text := "Not LGTM.\n\n"
+		for range 1 + random.IntN(12) {
+			line := []rune(lines[random.IntN(len(lines))])
+			text += string(line[:len(line)-random.IntN(2)*random.IntN(len(line)+1)]) + []string{"\n", "\n\n", " "}[random.IntN(3)]
+		}
+		if got := stanceOf(readReview(t, host, text)); got == "approve" {
+			t.Fatalf("approved:\n%s", text)
 		}
 	}
 }
