@@ -109,6 +109,7 @@ func TestEmptyWork(t *testing.T) {
 		"an import":          {"", "a.py", "-from a import b\n+from c import b"},
 		"a no-op method":     {"", "a.go", "package a\n+func (A) Close() error { return nil }"},
 		"a filled-in stub":   {"", "a.py", "def a(n):\n-  raise NotImplementedError\n+  return n"},
+		"another constant":   {"", "a.py", "def a(n):\n-  return None\n+  return []"},
 		"a translation":      {"", "fr.po", "+msgstr \"oui\""},
 	})
 }

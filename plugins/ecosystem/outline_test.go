@@ -2,6 +2,8 @@ package ecosystem_test
 
 import (
 	"fmt"
+	"math/rand/v2"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -74,19 +76,38 @@ func FuzzOutline(f *testing.F) {
 	for pair := range slices.Chunk(samples(f), 2) {
 		f.Add(string(pair[0].Data))
 	}
-	f.Fuzz(func(t *testing.T, text string) {
-		for _, name := range []string{"a_test.go", "test_a.py", "a.ts", "a.tsx", "a.rs"} {
-			if outline := outlineOf(t, &sdk.File{Path: name, Text: text}); outline != nil {
-				checkSpans(t, name, len(text), outline)
+	f.Fuzz(checkText)
+}
+
+// Random bytes seldom keep their brackets paired, so this shuffles the samples' words instead.
+func TestDamagedFilesGiveSoundOutlines(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 2))
+	for pair := range slices.Chunk(samples(t), 2) {
+		words := regexp.MustCompile(`\w+|(?s:.)`).FindAllString(string(pair[0].Data), -1)
+		for range 200 {
+			damaged := slices.Clone(words)
+			for range 1 + random.IntN(20) {
+				if i, word := random.IntN(len(words)), words[random.IntN(len(words))]; !strings.ContainsAny(words[i]+word, "()[]{}'\"`") {
+					damaged[i] = word
+				}
 			}
+			checkText(t, strings.Join(damaged[:len(damaged)-random.IntN(2)*random.IntN(len(damaged))], ""))
 		}
-		for _, other := range []string{text, "", "#[test] fn a() {}"} {
-			mixed, err := languageOf("a.rs").Mix(t.Context(), &sdk.MixRequest{Path: "a.rs", Source: text, Tests: other})
-			if err != nil || (other == text && mixed != text) {
-				t.Errorf("got the mix %q and error %v", mixed, err)
-			}
+	}
+}
+
+func checkText(t *testing.T, text string) {
+	for _, name := range []string{"a_test.go", "test_a.py", "a.ts", "a.tsx", "a.rs"} {
+		if outline := outlineOf(t, &sdk.File{Path: name, Text: text}); outline != nil {
+			checkSpans(t, name, len(text), outline)
 		}
-	})
+	}
+	for _, other := range []string{text, "", "#[test] fn a() {}"} {
+		mixed, err := languageOf("a.rs").Mix(t.Context(), &sdk.MixRequest{Path: "a.rs", Source: text, Tests: other})
+		if err != nil || (other == text && mixed != text) {
+			t.Errorf("got the mix %q and error %v", mixed, err)
+		}
+	}
 }
 
 func checkSpans(t *testing.T, name string, size int, o *sdk.Outline) {

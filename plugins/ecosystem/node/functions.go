@@ -55,7 +55,7 @@ func (r *reader) boundName(i int) function {
 	switch {
 	case r.Reads(i-2, "export", "default"):
 		f.name = "default"
-	case r.At(i-1).Is(":") && r.At(i-3).Is("{", ",") && r.At(name).Kind != outline.Sign:
+	case r.At(i-1).Is(":") && r.At(i-3).Is("{", ",") && r.At(name).Kind != outline.Sign && r.isObject(r.At(i).Parent):
 		f.name, f.first = r.qualified(name), name
 	case r.At(i - 1).Is("="):
 		name = r.beforeAnnotation(i - 1)
@@ -70,6 +70,20 @@ func (r *reader) boundName(i int) function {
 		f.name = strings.NewReplacer("module.exports.", "", "exports.", "", ".prototype.", ".").Replace(f.name)
 	}
 	return f
+}
+
+// isObject tells the brace of an object from that of a type, whose members can look the same.
+func (r *reader) isObject(brace int) bool {
+	switch before := r.At(brace - 1); {
+	case !r.typed:
+		return true
+	case before.Is(":"):
+		return r.At(brace).Parent >= 0 && r.At(r.At(brace).Parent).Is("{") && r.isObject(r.At(brace).Parent)
+	case before.Is("="):
+		return r.boundName(brace).name != ""
+	default:
+		return before.Is("(", "[", "return", "default") || (before.Is(",") && r.At(brace).Parent >= 0)
+	}
 }
 
 // beforeAnnotation returns the name in "const name: Type =", or else the token before the "=".

@@ -34,7 +34,9 @@ func outlineFile(_ context.Context, file *sdk.File) (*sdk.Outline, error) {
 	}
 	r.out.Comments = slices.DeleteFunc(r.out.Comments, func(s sdk.Span) bool { return isDirective(file.Text[s.Start:s.End]) })
 	r.imports()
-	r.block(0, len(code.Tokens), nil)
+	if !strings.HasSuffix(file.Path, ".d"+ext) { // declarations have no bodies
+		r.block(0, len(code.Tokens), nil)
+	}
 	slices.SortStableFunc(r.out.Skips, func(a, b sdk.Skip) int { return a.Span.Start - b.Span.Start })
 	return r.out, nil
 }

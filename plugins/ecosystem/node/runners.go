@@ -68,9 +68,10 @@ func (p *planner) jest(step command.Step, args []string) []string {
 		args = append(command.Without(args, "--coverage", "--collectCoverage", "--no-coverage"), "--coverage=false")
 	}
 	args = p.narrowNames(args, "--testNamePattern", "-t")
+	// The files may be another step's, which must then still be reached.
 	if files := p.files(step); files != nil && patterns == nil && !command.Has(args, "--testPathPattern", "--testPathPatterns") {
 		p.plan.Selected = true
-		args = slices.Concat(args, []string{"--runTestsByPath"}, files)
+		args = slices.Concat(args, []string{"--passWithNoTests", "--runTestsByPath"}, files)
 	}
 	return args
 }
@@ -95,7 +96,7 @@ func (p *planner) vitest(step command.Step, args []string) []string {
 	args = p.narrowNames(args, "--testNamePattern", "-t")
 	if files := p.files(step); files != nil && filters == nil && !command.Has(args, "--root", "-r", "--dir") {
 		p.plan.Selected = true
-		args = append(args, files...)
+		args = slices.Concat(command.Without(args, "--passWithNoTests"), files, []string{"--passWithNoTests"})
 	}
 	return args
 }

@@ -104,6 +104,9 @@ func (p *planner) step(step command.Step, chained bool) string {
 	if chained && (isCheck(step.Words) || (isCall && isCheckScript(call.name))) {
 		return p.check(written)
 	}
+	if p.Scratch != "" && isInstall(step.Words) {
+		return "true" // the copy has its dependencies already
+	}
 	followed := len(p.calling) < deepest && p.others < mostSteps && !slices.Contains(p.calling, call.name)
 	if isCall && followed && step.Dir == "" && chained {
 		if variables := command.Without(call.prefix, "env", "cross-env"); len(variables) > 0 {
@@ -141,6 +144,11 @@ func (p *planner) addLoads(step command.Step) {
 			p.plan.Loads = append(p.plan.Loads, layout.Literal(path.Join(step.Dir, script)))
 		}
 	}
+}
+
+func isInstall(words []string) bool {
+	_, operands := command.Split(words)
+	return len(operands) == 2 && slices.Contains(managers, operands[0]) && command.Has(operands[1:], "ci", "install", "i")
 }
 
 func isCheckScript(name string) bool {

@@ -25,23 +25,27 @@ func IsWork(f sdk.ChangedFile) bool {
 	case f.Old != nil && f.Old.Text == f.New.Text: // its mode has changed
 		return true
 	}
+	return !slices.Equal(code(f.Old), code(f.New)) && !onlyPlaceholders(f)
+}
+
+func onlyPlaceholders(f sdk.ChangedFile) bool {
 	stubs := Placeholders(f)
 	if len(stubs) == 0 {
-		return !slices.Equal(code(f.Old), code(f.New))
+		return false
 	}
 	// A placeholder brings its imports and exports along.
 	before, after := slices.Clone(OutlineOf(f.Old).Imports), slices.Clone(f.New.Outline.Imports)
 	old := placeholdersIn(f.Old)
 	for _, stub := range stubs {
 		after = append(after, stub.Span)
-		if i := slices.IndexFunc(old, func(p Placeholder) bool { return p.Name == stub.Name }); i >= 0 {
+		if i := slices.IndexFunc(old, func(p Placeholder) bool { return p.Name == stub.Name && p.Admitted }); i >= 0 {
 			before = append(before, old[i].Span)
 		} else if slices.ContainsFunc(OutlineOf(f.Old).Functions, func(fn sdk.Function) bool { return fn.Name == stub.Name }) {
-			return true
+			return false
 		}
 	}
 	incidental := exportLine().MatchString
-	return !slices.Equal(slices.DeleteFunc(code(f.Old, before...), incidental), slices.DeleteFunc(code(f.New, after...), incidental))
+	return slices.Equal(slices.DeleteFunc(code(f.Old, before...), incidental), slices.DeleteFunc(code(f.New, after...), incidental))
 }
 
 var exportLine = sync.OnceValue(func() *regexp.Regexp {
