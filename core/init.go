@@ -1,17 +1,18 @@
 package core
 
 import (
+	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
-	"strconv"
+	"regexp"
 	"strings"
 
 	"github.com/verdict/verdict/core/internal/config"
 	"github.com/verdict/verdict/core/internal/store/record"
-	"github.com/verdict/verdict/core/internal/suite"
 )
 
 const (
@@ -26,7 +27,8 @@ const (
 `
 	configTail = `
 gate {
-  mode = "strict" # every test must pass; "standard" needs 95% and "mvp" 70%
+  mode  = "strict"   # every test must pass; "standard" needs 95% and "mvp" 70%
+  proof = "required" # a test must fail without the change; "report" only warns
 
   # known_failures = ["TestFlaky"]  # left out of the pass rate
   # protect        = [".github/**"] # agents must not change these
@@ -46,6 +48,10 @@ func (h *Host) Init() (string, error) {
 	if err != nil {
 		return "", err
 	}
+	suites, err := g.Detect(context.Background())
+	if err != nil {
+		return "", err
+	}
 	path := filepath.Join(g.Root, config.FileName)
 	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o644)
 	if errors.Is(err, fs.ErrExist) {
@@ -53,7 +59,7 @@ func (h *Host) Init() (string, error) {
 	} else if err != nil {
 		return "", fmt.Errorf("cannot write the config: %w", err)
 	}
-	_, err = file.WriteString(configHead + testsBlocks(suite.Detect(g.Root)) + configTail)
+	_, err = file.WriteString(configHead + testsBlocks(suites) + configTail)
 	if err = errors.Join(err, file.Close()); err != nil {
 		return "", errors.Join(fmt.Errorf("cannot write the config: %w", err), os.Remove(path))
 	}
@@ -64,12 +70,20 @@ func testsBlocks(suites []record.Suite) (blocks string) {
 	if len(suites) == 0 {
 		return noTestsFound
 	}
-	for _, suite := range suites {
-		var words []string
-		for _, word := range suite.Command {
-			words = append(words, strconv.Quote(word))
+	taken := map[string]bool{}
+	for _, s := range suites {
+		name := strings.Trim(regexp.MustCompile(`[^\w-]+`).ReplaceAllString(s.Name, "-"), "-")
+		for name = cmp.Or(name, s.Ecosystem); taken[name]; {
+			name += "_"
 		}
-		blocks += fmt.Sprintf("\ntests %q {\n  command = [%s] # run without a shell\n}\n", suite.Name, strings.Join(words, ", "))
+		taken[name] = true
+		attributes := []config.Attribute{{Name: "command", Value: s.Command}}
+		for _, optional := range []config.Attribute{{Name: "dir", Value: s.Dir}, {Name: "adapter", Value: s.Adapter}} {
+			if optional.Value != "" {
+				attributes = append(attributes, optional)
+			}
+		}
+		blocks += "\n" + config.Block("tests", []string{name}, attributes...)
 	}
-	return blocks
+	return "\n# The commands are run without a shell." + blocks
 }

@@ -17,6 +17,7 @@ import (
 type BeginOptions struct {
 	TaskID  string   // the default is the workspace's own task
 	Task    string   // what the agents are asked to do
+	Kind    string   // feature, fix, refactor, removal, tests, docs or none; the default is read from Task
 	Command []string // the test command; the default is the config's, else it is detected
 }
 
@@ -27,7 +28,7 @@ func (h *Host) Begin(ctx context.Context, options BeginOptions) (*result.Baselin
 	if err != nil {
 		return nil, err
 	}
-	return g.Begin(ctx, gate.BeginOptions{TaskID: options.TaskID, Task: options.Task, Command: options.Command})
+	return g.Begin(ctx, gate.BeginOptions{TaskID: options.TaskID, Task: options.Task, Kind: options.Kind, Command: options.Command})
 }
 
 // Answer is an agent's output.
@@ -40,6 +41,7 @@ type Answer struct {
 type JudgeOptions struct {
 	TaskID  string
 	Task    string
+	Kind    string   // the default is the baseline's, else as for Begin
 	Command []string // the default is the baseline's, else as for Begin
 
 	Reports []Answer // the implementers': compared with the evidence, never gated on
@@ -81,7 +83,7 @@ func (h *Host) Judge(ctx context.Context, options JudgeOptions) (*result.Judgeme
 		}
 	}
 	r, err := h.openRound(ctx, gate.Options{
-		TaskID: options.TaskID, Task: options.Task, Command: options.Command, Deliverables: options.Deliverables,
+		TaskID: options.TaskID, Task: options.Task, Kind: options.Kind, Command: options.Command, Deliverables: options.Deliverables,
 		Base: options.Base, Mode: options.Mode, Iteration: options.Iteration, MaxIterations: options.MaxIterations,
 		AllowTestEdits: options.AllowTestEdits, NoWork: names,
 	})
@@ -110,9 +112,7 @@ func (h *Host) RunTests(ctx context.Context, command []string, adapter string) (
 	if err != nil {
 		return nil, err
 	}
-	suite := g.Suites(g.Dir, command)[0]
-	suite.Adapter = adapter
-	run, err := g.RunSuite(ctx, "tests", g.Dir, suite)
+	run, err := g.RunCommand(ctx, command, adapter)
 	if err != nil {
 		return nil, err
 	}
@@ -152,7 +152,7 @@ func (h *Host) gateWithoutStores() (*gate.Gate, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &gate.Gate{Reader: h.reader, Dir: dir, Root: gate.FindRoot(dir), Progress: h.options.Progress}, nil
+	return &gate.Gate{Reader: h.reader, Dir: dir, Root: gate.FindRoot(dir, h.plugins.LocalEcosystems()), Progress: h.options.Progress}, nil
 }
 
 func (h *Host) gate(ctx context.Context) (*gate.Gate, error) {

@@ -16,6 +16,7 @@ import (
 type RunOptions struct {
 	TaskID         string
 	Task           string
+	Kind           string   // as for Begin
 	Command        []string // the test command, as for Begin
 	Deliverables   []string
 	Mode           string
@@ -35,7 +36,7 @@ func (h *Host) Run(ctx context.Context, options RunOptions) (*result.Run, error)
 		return nil, err
 	}
 	return loop.Run(ctx, g, loop.Options{
-		TaskID: options.TaskID, Task: options.Task, Command: options.Command, Deliverables: options.Deliverables,
+		TaskID: options.TaskID, Task: options.Task, Kind: options.Kind, Command: options.Command, Deliverables: options.Deliverables,
 		Mode: options.Mode, MaxIterations: options.MaxIterations, AllowTestEdits: options.AllowTestEdits, Resume: options.Resume,
 		FindConfig: func() string {
 			if h.options.Config != "" {

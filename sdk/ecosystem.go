@@ -129,7 +129,7 @@ type Plan struct {
 	Results  string // a glob, absolute or from the project's folder, of results files that it writes
 	Selected bool   // it was narrowed to Only
 
-	Env []string // NAME=VALUE; "$NAME" in a value stands for what that variable had
+	Env []string // NAME=VALUE; "$NAME" in the value stands for what that same variable had
 
 	// Loads are globs of further files that count as settings: the scripts that the
 	// command runs, and the set-up files that its settings name.

@@ -1,6 +1,11 @@
 package result
 
-import "time"
+import (
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+)
 
 // Judgement is the decision on one round, with its evidence.
 type Judgement struct {
@@ -39,9 +44,27 @@ type Reason struct {
 	Test  string `json:"test,omitempty"`
 }
 
+// Located returns the message with its place before it, unless it names that itself.
+func (r Reason) Located() string {
+	place := r.File
+	if r.Line > 0 {
+		place += ":" + strconv.Itoa(r.Line)
+	}
+	if r.File == "" || strings.Contains(r.Message, place) {
+		return r.Message
+	}
+	return place + ": " + r.Message
+}
+
+// Notable returns the warnings that people should read. It leaves out tests_edited,
+// which nearly every change gets; behaviour_changed says when the edits matter.
+func (j *Judgement) Notable() []Reason {
+	return slices.DeleteFunc(slices.Clone(j.Warnings), func(w Reason) bool { return w.Code == "tests_edited" })
+}
+
 // Check is one of the conditions for PROCEED.
 type Check struct {
-	Name   string      `json:"name"` // tests, regression, lost_tests, tampering, work, reviews, owner or agents
+	Name   string      `json:"name"` // such as tests, tampering or proof, or a check plugin's
 	Status CheckStatus `json:"status"`
 	Detail string      `json:"detail"`
 }
@@ -120,10 +143,11 @@ type Feedback struct {
 
 // Baseline is what begin recorded.
 type Baseline struct {
-	TaskID       string   `json:"taskId"`
-	Workspace    string   `json:"workspace"`
-	Tree         string   `json:"tree"` // the snapshot's id
-	ConfigSHA256 *string  `json:"configSha256"`
-	Tests        []Suite  `json:"tests"`
-	Warnings     []Reason `json:"warnings"`
+	TaskID       string    `json:"taskId"`
+	Workspace    string    `json:"workspace"`
+	Kind         *TaskKind `json:"kind"` // null with no task, or an unclear one
+	Tree         string    `json:"tree"` // the snapshot's id
+	ConfigSHA256 *string   `json:"configSha256"`
+	Tests        []Suite   `json:"tests"`
+	Warnings     []Reason  `json:"warnings"`
 }

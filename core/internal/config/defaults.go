@@ -63,6 +63,7 @@ func defaults() *Config {
 		Gate: Gate{
 			Mode:           "strict",
 			RequireChanges: "auto",
+			OnFalseClaim:   "report",
 			OnCritical:     "iterate",
 			Proof:          "report",
 			BlockOn:        "critical",

@@ -151,6 +151,7 @@ func (g *Gate) settings() []setting {
 		{name: "allow_test_edits", into: &g.AllowTestEdits},
 		{name: "require_score", into: &g.RequireScore},
 		{name: "block_on", into: &g.BlockOn, check: oneOf("critical", "warning")},
+		{name: "on_false_claim", into: &g.OnFalseClaim, check: oneOf("report", "iterate")},
 		{name: "on_critical", into: &g.OnCritical, check: oneOf("iterate", "abort")},
 		{name: "proof", into: &g.Proof, check: oneOf("report", "required", "off")},
 		{name: "stall_rounds", into: &g.StallRounds, check: between(1, 100)},

@@ -7,16 +7,16 @@ import (
 	"encoding/json"
 	"fmt"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"time"
 
-	"github.com/bmatcuk/doublestar/v4"
-
 	"github.com/verdict/verdict/core/internal/config"
+	"github.com/verdict/verdict/core/internal/gate/rules"
+	"github.com/verdict/verdict/core/internal/project"
 	"github.com/verdict/verdict/core/internal/store"
 	"github.com/verdict/verdict/core/internal/store/record"
+	"github.com/verdict/verdict/core/internal/text"
 	"github.com/verdict/verdict/core/internal/tree"
 	"github.com/verdict/verdict/core/result"
 )
@@ -24,55 +24,93 @@ import (
 // BeginOptions say what to begin.
 type BeginOptions struct {
 	TaskID, Task string
+	Kind         string // as it was stated, if it was
 	Deliverables []string
 	Command      []string
 	Reuse        bool // take the last test results, if the tree has not changed since
 }
 
 // Begin records the tree, the tests and the config as a task's baseline.
-func (r *Gate) Begin(ctx context.Context, options BeginOptions) (*result.Baseline, error) {
-	cfg := r.Reader.Config
-	w, err := tree.Open(ctx, r.StateDir, tree.Locate(ctx, r.Root))
+func (g *Gate) Begin(ctx context.Context, options BeginOptions) (*result.Baseline, error) {
+	cfg := g.Reader.Config
+	if err := rules.CheckKind(options.Kind); err != nil {
+		return nil, err
+	}
+	w, err := tree.Open(ctx, g.StateDir, tree.Locate(ctx, g.Root))
 	if err != nil {
 		return nil, err
 	}
 	baseline := &record.Baseline{
-		Task: options.Task, Deliverables: options.Deliverables, Place: record.Place(w.Place), ConfigSHA256: cfg.SHA256,
-		Plugins: PluginDigests(cfg), Suites: r.Suites(r.Root, options.Command),
+		Task: options.Task, TaskKind: options.Kind, Deliverables: options.Deliverables, Place: record.Place(w.Place),
+		ConfigSHA256: cfg.SHA256, Plugins: PluginDigests(cfg), Head: w.Head(ctx), HasIgnoredTests: true,
 	}
-	forced := make(chan []string, 1)
-	go func() { forced <- w.Forced(ctx) }()
-	if baseline.Tree, err = w.Snapshot(ctx, protectedFiles(cfg, w.Root)...); err != nil {
+	layout, err := g.firstSnapshot(ctx, w, baseline)
+	if err != nil {
 		return nil, err
 	}
-	if paths := <-forced; len(paths) > 0 {
-		if baseline.Tree, err = w.Add(ctx, paths); err != nil {
-			return nil, err
-		}
+	if baseline.Suites, err = g.suites(ctx, layout, options.Command); err != nil {
+		return nil, err
 	}
 	runs := lastRuns(w, baseline, options.Reuse)
 	if runs == nil {
-		before := baseline.Tree
-		if runs, err = r.runAll(ctx, w.Root, baseline.Suites); err != nil {
-			return nil, err
-		}
-		if baseline.Tree, baseline.Outputs, err = written(ctx, w, before); err != nil {
+		if runs, err = g.runBaseline(ctx, w, layout, baseline); err != nil {
 			return nil, err
 		}
 		keepRuns(w, baseline, runs)
 	}
 	baseline.Outputs = append(baseline.Outputs, ownOutputs(w.Place)...)
-	id := cmp.Or(options.TaskID, DefaultTask(r.Root))
-	if err := r.saveRuns(ctx, id, baseline, runs); err != nil {
+	id := cmp.Or(options.TaskID, DefaultTask(g.Root))
+	if err := g.saveRuns(ctx, id, baseline, runs); err != nil {
 		return nil, err
 	}
-	if err := r.saveBaseline(ctx, id, baseline); err != nil {
+	if err := g.saveBaseline(ctx, id, baseline); err != nil {
 		return nil, err
 	}
 	return &result.Baseline{
-		TaskID: id, Workspace: w.Root, Tree: baseline.Tree, ConfigSHA256: optional(cfg.SHA256),
-		Tests: runs, Warnings: baselineWarnings(runs),
+		TaskID: id, Workspace: w.Root, Tree: baseline.Tree, ConfigSHA256: text.OrNil(cfg.SHA256),
+		Kind: kindOf(options.Kind, options.Task), Tests: runs, Warnings: baselineWarnings(runs),
 	}, nil
+}
+
+// firstSnapshot sets a baseline's tree, and finds the projects in it.
+func (g *Gate) firstSnapshot(ctx context.Context, w *tree.Workspace, baseline *record.Baseline) (*project.Layout, error) {
+	ecosystems, err := g.Reader.Host.Ecosystems(ctx)
+	if err != nil {
+		return nil, err
+	}
+	forced := make(chan []string, 1)
+	go func() { forced <- w.Forced(ctx) }()
+	var files []string
+	if baseline.Tree, files, err = g.snapshot(ctx, w, ecosystems, func(string) bool { return true }); err != nil {
+		return nil, err
+	}
+	if paths := <-forced; len(paths) > 0 {
+		files = append(files, paths...)
+		baseline.Tree, err = w.Add(ctx, paths)
+	}
+	return project.Find(ecosystems, w.Root, files), err
+}
+
+// runBaseline runs every suite, and takes what they write into the baseline.
+func (g *Gate) runBaseline(ctx context.Context, w *tree.Workspace, layout *project.Layout, baseline *record.Baseline) (runs []result.Suite, err error) {
+	runs = make([]result.Suite, len(baseline.Suites))
+	for i, s := range baseline.Suites {
+		if runs[i], err = g.runSuite(ctx, layout, s); err != nil {
+			return nil, err
+		}
+	}
+	var wrote []tree.Change
+	baseline.Tree, wrote, err = written(ctx, w, baseline.Tree)
+	baseline.Outputs = pathsOf(wrote)
+	return runs, err
+}
+
+// kindOf gives the stated kind, else the one that the task's words show, else nil.
+func kindOf(stated, task string) *result.TaskKind {
+	if kind := cmp.Or(stated, string(rules.KindOf(task))); kind != "" {
+		return &result.TaskKind{Value: kind, Assumed: stated == ""}
+	}
+	return nil
 }
 
 func baselineWarnings(runs []result.Suite) []result.Reason {
@@ -88,8 +126,8 @@ func baselineWarnings(runs []result.Suite) []result.Reason {
 	return warnings
 }
 
-func (r *Gate) saveRuns(ctx context.Context, id string, baseline *record.Baseline, runs []result.Suite) (err error) {
-	for _, s := range r.stores() {
+func (g *Gate) saveRuns(ctx context.Context, id string, baseline *record.Baseline, runs []result.Suite) (err error) {
+	for _, s := range g.stores() {
 		if baseline.Runs, err = store.SaveRuns(ctx, s, id, runs); err != nil {
 			return err
 		}
@@ -97,38 +135,14 @@ func (r *Gate) saveRuns(ctx context.Context, id string, baseline *record.Baselin
 	return nil
 }
 
-func (r *Gate) saveBaseline(ctx context.Context, id string, baseline *record.Baseline) error {
+func (g *Gate) saveBaseline(ctx context.Context, id string, baseline *record.Baseline) error {
 	baseline.ID, baseline.Time = strings.ToLower(rand.Text()[:12]), time.Now().UTC()
-	for _, s := range r.stores() {
+	for _, s := range g.stores() {
 		if err := store.Append(ctx, s, id, record.Entry[record.Baseline]{Value: *baseline}); err != nil {
 			return err
 		}
 	}
 	return nil
-}
-
-// protectedFiles finds what protect names even if git ignores it. A glob that
-// starts with "**" is left to the snapshot, since it would walk every dependency.
-func protectedFiles(cfg *config.Config, root string) (paths []string) {
-	for _, glob := range cfg.Gate.Protect {
-		if !strings.HasPrefix(glob, "**") {
-			matches, _ := doublestar.Glob(os.DirFS(root), filepath.Clean(glob), doublestar.WithFilesOnly(), doublestar.WithNoFollow())
-			paths = append(paths, matches...)
-		}
-	}
-	return paths
-}
-
-// written takes a snapshot, and lists what has changed since the one before.
-func written(ctx context.Context, w *tree.Workspace, before string) (tree string, paths []string, err error) {
-	if tree, err = w.Snapshot(ctx); err != nil || tree == before {
-		return tree, nil, err
-	}
-	changes, err := w.Diff(ctx, before, tree)
-	for _, c := range changes {
-		paths = append(paths, c.Path)
-	}
-	return tree, paths, err
 }
 
 // cachedRuns is the workspace's last test run.

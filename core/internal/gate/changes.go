@@ -4,14 +4,12 @@ import (
 	"context"
 	"fmt"
 	"os"
-	"path"
 	"path/filepath"
 	"slices"
-	"strings"
-
-	"github.com/bmatcuk/doublestar/v4"
 
 	"github.com/verdict/verdict/core/internal/config"
+	"github.com/verdict/verdict/core/internal/gate/compare"
+	"github.com/verdict/verdict/core/internal/project"
 	"github.com/verdict/verdict/core/internal/tree"
 	"github.com/verdict/verdict/core/result"
 )
@@ -30,29 +28,33 @@ func (r *Round) Changes(ctx context.Context) *result.Changes {
 func (r *Round) sortChanges(ctx context.Context, rewritten map[string]bool) {
 	e := &r.evidence
 	e.Changes = &result.Changes{Base: r.baseName(), Files: []result.Change{}, Discounted: []string{}}
-	paths := make([]string, len(r.changes))
-	for i, c := range r.changes {
-		paths[i] = c.Path
-	}
-	ignored, outputs := setOf(r.work.Ignored(ctx, paths)), r.knownOutputs()
+	e.Protected, r.isWork = nil, map[string]bool{}
+	ignored, outputs := setOf(r.work.Ignored(ctx, pathsOf(r.changes))), r.knownOutputs()
 	var approved map[string]string
 	if earlier := r.approvedBefore(); earlier != nil && r.baseline == nil {
 		approved = earlier.ApprovedFiles
 	}
+	if r.others == nil {
+		r.others = r.othersWork(ctx)
+	}
 	var digest []byte
 	for _, c := range r.changes {
-		if matches(e.Gate.Protect, c.Path) && (r.baseline != nil || !ignored[c.Path]) {
+		if project.Matches(e.Gate.Protect, c.Path) && (r.baseline != nil || !ignored[c.Path]) {
 			e.Protected = append(e.Protected, c.Path)
 		}
 		output := outputs.holds(c.Path) || rewritten[c.Path] || (!c.Old.Exists() && outputs.resembles(c.Path))
-		if isCode(c.Path) {
+		if r.isCode(c.Path) {
 			// A formatter in the test command rewrites the agent's own work.
 			output = rewritten[c.Path] && (r.baseline == nil || !c.Old.Exists() || slices.Contains(r.baseline.Outputs, c.Path))
 		}
-		if blob, done := approved[c.Path]; output || ignored[c.Path] || matches(e.Gate.Ignore, c.Path) || (done && blob == c.New.ID) {
+		blob, done := approved[c.Path]
+		isIgnored := ignored[c.Path] || project.Matches(e.Gate.Ignore, c.Path)
+		isAnothers := r.others[c.Path] || (done && blob == c.New.ID)
+		if output || isIgnored || isAnothers {
 			e.Changes.Discounted = append(e.Changes.Discounted, c.Path)
 			continue
 		}
+		r.isWork[c.Path] = true
 		status := "modified"
 		if !c.Old.Exists() {
 			status = "added"
@@ -63,14 +65,6 @@ func (r *Round) sortChanges(ctx context.Context, rewritten map[string]bool) {
 		digest = fmt.Appendf(digest, "%s\x00%v", c.Path, c.New)
 	}
 	e.Digest = config.Digest(digest)
-}
-
-// matches reports whether a glob names the file or a folder above it.
-func matches(globs []string, file string) bool {
-	return slices.ContainsFunc(globs, func(glob string) bool {
-		glob = path.Clean(glob)
-		return doublestar.MatchUnvalidated(glob, file) || doublestar.MatchUnvalidated(glob+"/**", file)
-	})
 }
 
 // watch returns a function that says which of the files have been written since.
@@ -118,7 +112,10 @@ func ownOutputs(place tree.Place) (paths []string) {
 }
 
 // outputs is a set of files that are no work.
-type outputs struct{ paths, shapes map[string]bool }
+type outputs struct {
+	paths, shapes map[string]bool
+	isCode        func(string) bool
+}
 
 func (r *Round) outputPaths() []string {
 	paths := slices.Clone(r.outputs)
@@ -132,39 +129,19 @@ func (r *Round) outputPaths() []string {
 }
 
 func (r *Round) knownOutputs() outputs {
-	o := outputs{paths: setOf(r.outputPaths()), shapes: map[string]bool{}}
+	o := outputs{paths: setOf(r.outputPaths()), shapes: map[string]bool{}, isCode: r.isCode}
 	for file := range o.paths {
-		o.shapes[shapeOf(file)] = true
+		o.shapes[compare.Shape(file)] = true
 	}
 	return o
 }
 
-func (o outputs) holds(file string) bool { return o.paths[file] && !isCode(file) }
+func (o outputs) holds(file string) bool { return o.paths[file] && !o.isCode(file) }
 
 // resembles recognises what tests write under a new name each time.
-func (o outputs) resembles(file string) bool { return o.shapes[shapeOf(file)] && !isCode(file) }
+func (o outputs) resembles(file string) bool { return o.shapes[compare.Shape(file)] && !o.isCode(file) }
 
-// shapeOf replaces each word that holds a digit, such as a time or an id.
-func shapeOf(file string) string {
-	var shape strings.Builder
-	for file != "" {
-		end := strings.IndexAny(file[1:], "/.-_") + 1
-		if end == 0 {
-			end = len(file)
-		}
-		if word := file[:end]; strings.ContainsAny(word, "0123456789") {
-			shape.WriteString("\x00")
-		} else {
-			shape.WriteString(word)
-		}
-		file = file[end:]
-	}
-	return shape.String()
-}
-
-func isCode(file string) bool {
-	return slices.Contains(strings.Fields(".go .py .js .jsx .mjs .cjs .ts .tsx .rs .java .kt .rb .c .h .cc .cpp .cs .php .swift .sh"), path.Ext(file))
-}
+func (r *Round) isCode(file string) bool { return r.layout.Language(file) != nil }
 
 func setOf(paths []string) map[string]bool {
 	set := make(map[string]bool, len(paths))

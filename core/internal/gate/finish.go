@@ -10,6 +10,7 @@ import (
 	"github.com/verdict/verdict/core/internal/gate/rules"
 	"github.com/verdict/verdict/core/internal/store"
 	"github.com/verdict/verdict/core/internal/store/record"
+	"github.com/verdict/verdict/core/internal/text"
 	"github.com/verdict/verdict/core/result"
 )
 
@@ -24,8 +25,9 @@ func (r *Round) decide() (*result.Judgement, record.Mark) {
 	e.Time = time.Now().UTC().Truncate(time.Millisecond)
 	e.Iteration, e.Earlier = r.count()
 	j, mark := rules.Decide(e)
-	j.TaskID, j.Task, j.ConfigSHA256 = r.id, optional(r.options.Task), optional(cfg.SHA256)
+	j.TaskID, j.Task, j.ConfigSHA256 = r.id, text.OrNil(r.options.Task), text.OrNil(cfg.SHA256)
 	j.Mode, j.Deliverables = cmp.Or(r.options.Mode, cfg.Gate.Mode), append([]string{}, r.options.Deliverables...)
+	j.Kind = kindOf(r.options.Kind, r.options.Task)
 	return j, mark
 }
 
@@ -78,6 +80,9 @@ func (r *Round) addsReviews(last *result.Judgement) bool {
 	return more > 0
 }
 
+// OverBudget makes a failed round the last, with this reason.
+func (r *Round) OverBudget(why string) { r.evidence.OverBudget = why }
+
 // Finish decides the round and records it. A decision that could not be
 // recorded is not given.
 func (r *Round) Finish(ctx context.Context) (*result.Judgement, error) {
@@ -90,11 +95,17 @@ func (r *Round) Finish(ctx context.Context) (*result.Judgement, error) {
 	case j.Decision != result.Proceed:
 	case r.baseline != nil:
 		approved := *r.baseline
-		approved.Tree, approved.Suites, approved.Outputs = r.after, r.suites, r.outputPaths()
-		if err := r.saveRuns(ctx, r.id, &approved, j.Tests); err != nil {
+		approved.Tree, approved.Head, approved.Outputs, approved.Suites = r.after, r.work.Head(ctx), r.outputPaths(), nil
+		runs := []result.Suite{}
+		for i, s := range r.suites {
+			if !r.isGone(s) {
+				approved.Suites, runs = append(approved.Suites, s), append(runs, r.runs[i])
+			}
+		}
+		if err := r.saveRuns(ctx, r.id, &approved, runs); err != nil {
 			return nil, err
 		}
-		keepRuns(r.work, &approved, j.Tests)
+		keepRuns(r.work, &approved, runs)
 		saved.Approved = &approved
 	default:
 		saved.ApprovedFiles = map[string]string{}

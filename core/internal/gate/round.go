@@ -10,16 +10,19 @@ import (
 
 	"github.com/verdict/verdict/core/internal/config"
 	"github.com/verdict/verdict/core/internal/gate/rules"
+	"github.com/verdict/verdict/core/internal/project"
 	"github.com/verdict/verdict/core/internal/read"
 	"github.com/verdict/verdict/core/internal/store"
 	"github.com/verdict/verdict/core/internal/store/record"
 	"github.com/verdict/verdict/core/internal/tree"
 	"github.com/verdict/verdict/core/result"
+	"github.com/verdict/verdict/sdk"
 )
 
 // Options describe a round. All are optional.
 type Options struct {
 	TaskID, Task   string
+	Kind           string // as it was stated; the default is the baseline's, else it is read from the task
 	Deliverables   []string
 	Base           string // the git revision to compare with when there is no baseline
 	Mode           string
@@ -30,6 +33,8 @@ type Options struct {
 
 	NoWork      []string  // files that are no work, such as the agents' answers
 	TolerateOld bool      // excuse the baseline's failures
+	Hook        bool      // the agent reads the fixes in a conversation
+	Synced      bool      // commits from elsewhere are how the work arrives
 	Since       time.Time // count only the rounds after this
 }
 
@@ -44,26 +49,33 @@ type Round struct {
 
 	work    *tree.Workspace // nil if there is nothing to compare with
 	root    string
-	base    string        // the tree to compare with
+	base    tree.Base     // the tree to compare with
 	changes []tree.Change // from base to the tree before the tests
 	after   string        // the tree after the tests
 	outputs []string      // what this round found to be no work
 
+	layout *project.Layout
+	files  []project.File  // the changes, once they have been read
+	others map[string]bool // what only other people's commits changed; nil until it is known
+	isWork map[string]bool // by path
+
 	suites   []record.Suite
+	runs     []result.Suite // by suite; the baseline's for one that was not run
+	dropped  []string       // with no baseline, the projects that are gone
 	evidence rules.Evidence
 }
 
-// Open compares the tree and the set-up with the baseline. It starts no plugin
-// and no test, since an agent may have altered them.
-func (r *Gate) Open(ctx context.Context, options Options) (*Round, error) {
-	cfg := r.Reader.Config
+// Open compares the tree and the set-up with the baseline. It starts no test, and
+// no plugin that an agent has altered.
+func (g *Gate) Open(ctx context.Context, options Options) (*Round, error) {
+	cfg := g.Reader.Config
 	thresholds, err := cfg.Thresholds(options.Mode)
-	if err != nil {
+	if err = cmp.Or(err, rules.CheckKind(options.Kind)); err != nil {
 		return nil, err
 	}
 	thresholds.MaxIterations = cmp.Or(options.MaxIterations, thresholds.MaxIterations)
-	round := &Round{Gate: r, options: options, root: r.Root, evidence: rules.Evidence{
-		Gate: cfg.Gate, Thresholds: thresholds, TolerateOld: options.TolerateOld,
+	round := &Round{Gate: g, options: options, root: g.Root, evidence: rules.Evidence{
+		Gate: cfg.Gate, Thresholds: thresholds, TolerateOld: options.TolerateOld, Hook: options.Hook,
 	}}
 	round.evidence.Gate.AllowTestEdits = cfg.Gate.AllowTestEdits || options.AllowTestEdits
 	if err := round.open(ctx); err != nil {
@@ -89,24 +101,24 @@ func (r *Round) open(ctx context.Context) (err error) {
 	if err != nil {
 		return err
 	}
-	if r.baseline != nil && len(r.baseline.Suites) > 0 {
-		r.suites = r.baseline.Suites
+	e := &r.evidence
+	if e.Task = r.options.Task; r.options.Kind != "" {
+		e.Kind, e.KindStated = sdk.TaskKind(r.options.Kind), true
 	} else {
-		r.suites = r.Suites(r.root, r.options.Command)
+		e.Kind = rules.KindOf(e.Task)
+	}
+	ecosystems, err := r.trustedEcosystems(ctx)
+	if err != nil {
+		return err
+	}
+	if err := r.look(ctx, ecosystems); err != nil {
+		return err
 	}
 	if r.work != nil {
-		if r.after, err = r.work.Snapshot(ctx, protectedFiles(r.Reader.Config, r.root)...); err != nil {
-			return err
-		}
-		if r.changes, err = r.work.Diff(ctx, r.base, r.after); err != nil {
-			return err
-		}
 		r.outputs = r.namedOutputs()
 	}
-	r.evidence.Task = r.options.Task
-	dropped, err := r.droppedSuites(ctx)
-	r.evidence.Altered = append(r.altered(), dropped...)
-	return err
+	e.Altered = r.altered()
+	return nil
 }
 
 func (r *Round) openBaseline(ctx context.Context) (err error) {
@@ -116,7 +128,7 @@ func (r *Round) openBaseline(ctx context.Context) (err error) {
 	r.past = slices.DeleteFunc(r.past, func(e record.Entry[record.Round]) bool { return e.Value.Baseline != r.baseline.ID })
 	if approved := r.approvedBefore(); approved != nil {
 		r.baseline, r.past = approved.Approved, nil
-		r.baseline.Task, r.baseline.Deliverables = r.options.Task, nil
+		r.baseline.Task, r.baseline.TaskKind, r.baseline.Deliverables = r.options.Task, r.options.Kind, nil
 		if err := r.saveBaseline(ctx, r.id, r.baseline); err != nil {
 			return err
 		}
@@ -127,18 +139,28 @@ func (r *Round) openBaseline(ctx context.Context) (err error) {
 		}
 	}
 	r.options.Task = cmp.Or(r.options.Task, r.baseline.Task)
+	for _, e := range slices.Backward(r.past) {
+		if kind := e.Value.Judgement.Kind; kind != nil && !kind.Assumed && r.options.Kind == "" {
+			r.options.Kind = kind.Value
+		}
+	}
+	r.options.Kind = cmp.Or(r.options.Kind, r.baseline.TaskKind)
 	if r.options.Deliverables == nil {
 		r.options.Deliverables = r.baseline.Deliverables
 	}
 	if r.options.Base != "" {
 		r.evidence.Warnings = append(r.evidence.Warnings, result.Reason{
-			Code: "base_unused", Message: "--base is not used, because the task has a baseline", Fix: "use a --task-id that was never begun",
+			Code: "base_unused", Check: "work", Message: "--base is not used, because the task has a baseline", Fix: "use a --task-id that was never begun",
 		})
 	}
 	if r.work, err = tree.Open(ctx, r.StateDir, tree.Place(r.baseline.Place)); err != nil {
 		return err
 	}
-	if r.root, r.base = r.work.Root, r.baseline.Tree; !r.work.Holds(ctx, r.base) {
+	if !r.work.Owns(r.Dir) {
+		return fmt.Errorf("task %q was begun in %s, and %s is another worktree or repository: run verdict begin there, or leave --task-id out", r.id, r.work.Root, tree.Top(r.Dir))
+	}
+	r.root, r.base = r.work.Root, tree.Base{Tree: r.baseline.Tree, Time: r.baseline.Time}
+	if !r.work.Holds(ctx, r.base.Tree) {
 		return fmt.Errorf("the baseline of task %q is not in %s: judge where it was begun, or run verdict begin again", r.id, r.StateDir)
 	}
 	return nil

@@ -82,7 +82,7 @@ func (r *Gate) EndTurn(ctx context.Context, end Ending) (*result.Judgement, erro
 	if err != nil {
 		return nil, err
 	}
-	round, err := r.Open(ctx, Options{TaskID: end.TaskID, Task: start.Value.Prompt, TolerateOld: true, Since: start.Time})
+	round, err := r.Open(ctx, Options{TaskID: end.TaskID, Task: start.Value.Prompt, TolerateOld: true, Hook: true, Since: start.Time})
 	if err != nil {
 		return nil, err
 	}

@@ -1,14 +1,18 @@
 package loop
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"strings"
 
 	"github.com/verdict/verdict/core/internal/config"
+	"github.com/verdict/verdict/core/internal/gate"
+	"github.com/verdict/verdict/core/internal/gate/rules"
 	"github.com/verdict/verdict/core/internal/loop/prompt"
 	"github.com/verdict/verdict/core/internal/report"
 	"github.com/verdict/verdict/core/result"
+	"github.com/verdict/verdict/sdk"
 )
 
 // briefing is what every agent is told.
@@ -17,6 +21,8 @@ func (r *run) briefing() prompt.Data {
 		Task: strings.TrimSpace(r.state.Task), TaskID: r.id, Iteration: r.iteration, MaxIterations: r.limit,
 		Deliverables: r.state.Deliverables, AllowTestEdits: r.state.AllowTestEdits || r.cfg.Gate.AllowTestEdits,
 	}
+	kind := cmp.Or(sdk.TaskKind(r.state.TaskKind), rules.KindOf(r.state.Task))
+	data.NeedsTest = rules.OwesProof(kind) && kind != sdk.RefactorTask && r.cfg.Gate.Proof != rules.ProofOff
 	if r.last != nil {
 		data.Feedback = report.Brief(r.last)
 	}
@@ -24,13 +30,18 @@ func (r *run) briefing() prompt.Data {
 }
 
 // reviewBriefing adds the evidence so far.
-func (r *run) reviewBriefing(j *result.Judgement) prompt.Data {
-	data := r.briefing()
+func (r *run) reviewBriefing(opened *gate.Round) prompt.Data {
+	const mostDiff = 60 << 10
+	j, data := opened.Preview(), r.briefing()
+	data.Diff, data.DiffLeftOut = opened.Patch(mostDiff)
+	if j.Proof != nil {
+		data.Proof = line(string(j.Proof.Status) + ": " + j.Proof.Detail)
+	}
 	data.Tests = lines(j.Tests, func(s result.Suite) string { return s.Name + ": " + s.Summary() })
 	if j.Changes != nil {
 		data.Changes = lines(j.Changes.Files, func(c result.Change) string { return c.Path + " (" + c.Status + ")" })
 	}
-	data.Warnings = lines(j.Warnings, func(w result.Reason) string { return w.Message + "; " + w.Fix })
+	data.Warnings = lines(j.Notable(), func(w result.Reason) string { return w.Located() + "; " + w.Fix })
 	for _, c := range j.Claims {
 		if c.Contradicted {
 			data.Warnings = append(data.Warnings, line(fmt.Sprintf("%s says %q, but %s", c.Agent, c.Text, c.Evidence)))
@@ -40,8 +51,8 @@ func (r *run) reviewBriefing(j *result.Judgement) prompt.Data {
 }
 
 // ownerBriefing adds the reviews, the debt and the audit.
-func (r *run) ownerBriefing(j *result.Judgement, history *result.Audit) prompt.Data {
-	data := r.reviewBriefing(j)
+func (r *run) ownerBriefing(opened *gate.Round, history *result.Audit) prompt.Data {
+	j, data := opened.Preview(), r.reviewBriefing(opened)
 	data.Threshold, data.Audit = score(r.state.Consensus), report.Insights(history)
 	if mean := j.Feedback.ConsensusAverage; mean != nil {
 		data.Consensus = score(*mean)

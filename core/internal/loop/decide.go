@@ -116,24 +116,13 @@ func rule(d *record.Decision, answer rules.Answer, q Question, problems []string
 	out.Decision, out.Reasoning, out.Confidence = said.Decision, said.Reasoning, said.Confidence
 	out.AuditAnalysis = cmp.Or(said.AuditAnalysis, out.AuditAnalysis)
 	out.AgentPerformanceObservations = cmp.Or(said.AgentPerformanceObservations, out.AgentPerformanceObservations)
-	override := func(to result.Outcome, why string) {
-		out.Decision, out.Reasoning = to, fmt.Sprintf("Override %s → %s: %s. %s", out.Decision, to, why, out.Reasoning)
-	}
-	check := j.Checks[slices.IndexFunc(j.Checks, func(c result.Check) bool { return c.Name == "owner" })]
-	switch _, meets := rules.MeanMeets([]float64{q.Consensus}, q.Threshold); {
-	case j.Decision == result.Abort:
+	if j.Decision == result.Abort {
 		out.Decision = result.Abort
-	case said.Objection != nil:
-		out.Reasoning = check.Detail
-	case out.Decision != result.Proceed:
-	case check.Status != result.CheckPassed:
-		override(result.Iterate, check.Detail)
-	case !meets:
-		override(result.Iterate, fmt.Sprintf("the consensus %g is below the threshold %g", q.Consensus, q.Threshold))
-	case len(problems) > 0:
-		override(result.Iterate, "this round's records stand against it: "+problems[0])
+	} else if said.Objection != nil {
+		out.Reasoning = j.Checks[slices.IndexFunc(j.Checks, func(c result.Check) bool { return c.Name == "owner" })].Detail
 	}
-	if out.Decision == result.Iterate && q.Iteration >= q.MaxIterations {
-		override(result.Abort, fmt.Sprintf("round %d of %d was the last", q.Iteration, q.MaxIterations))
+	asked := rules.Question{Consensus: q.Consensus, Threshold: q.Threshold, Iteration: q.Iteration, MaxIterations: q.MaxIterations, Problems: problems}
+	for _, o := range rules.HoldOwner(answer, out.Decision, asked) {
+		out.Decision, out.Reasoning = o.To, fmt.Sprintf("Override %s → %s: %s. %s", out.Decision, o.To, o.Why, out.Reasoning)
 	}
 }

@@ -23,6 +23,7 @@ import (
 // Options describe a run. On resuming, those that are not set are as they were.
 type Options struct {
 	TaskID, Task   string
+	Kind           string
 	Deliverables   []string
 	Command        []string
 	Mode           string
@@ -131,23 +132,9 @@ func (r *run) news(stage, format string, args ...any) {
 	r.progress(result.Progress{Stage: stage, Detail: fmt.Sprintf(format, args...), News: true})
 }
 
-// conclude follows a round's judgement: it applies the cost limit, tells the
-// scripts, and only then marks the round as done.
+// conclude follows a round's judgement: it tells the scripts,
+// and only then marks the round as done.
 func (r *run) conclude(ctx context.Context, j *result.Judgement) error {
-	if spent := r.overBudget(); spent != "" && j.Decision != result.Proceed {
-		trail, err := report.Load(ctx, r.gate.Store, r.id)
-		if err != nil {
-			return err
-		}
-		j.Decision, j.Feedback.Reasons = result.Abort, append(j.Feedback.Reasons, spent)
-		j.Reasons = append(j.Reasons, result.Reason{Code: "max_cost", Message: spent, Fix: "look at the work so far, or raise max_cost and start a new run"})
-		if e := trail.Judged(j.Feedback.Timestamp); e != nil {
-			e.Value.Judgement = j
-			if err := save(ctx, r, "", e.Value); err != nil {
-				return err
-			}
-		}
-	}
 	if f := j.Feedback; r.swarm != nil {
 		err := r.swarm.SetFeedback(ctx, r.id, r.iteration, store.Feedback{GatePassRate: f.GatePassRate, ConsensusAverage: f.ConsensusAverage, Reasons: f.Reasons})
 		if err != nil {

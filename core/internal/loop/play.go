@@ -62,6 +62,7 @@ func (r *run) play(ctx context.Context) error {
 			return errors.New("the config or a plugin's file changed and was restored during the review: stop what writes it, then go on with " + r.resumeCommand())
 		}
 	}
+	opened.OverBudget(r.overBudget())
 	j, err := opened.Finish(ctx)
 	if err != nil {
 		return err
@@ -131,7 +132,7 @@ func (r *run) review(ctx context.Context, opened *gate.Round, heard int) error {
 		names[i] = a.Name
 	}
 	r.progress(result.Progress{Stage: config.Reviewer, Detail: strings.Join(names, ", ")})
-	briefing := r.reviewBriefing(opened.Preview())
+	briefing := r.reviewBriefing(opened)
 	answers := make([]rules.Answer, len(reviewers))
 	// As many as the quorum can spare may be out of quota without stopping the run.
 	spare := 0
@@ -179,7 +180,7 @@ func (r *run) consultOwner(ctx context.Context, opened *gate.Round, heard int) e
 		return err
 	}
 	r.progress(result.Progress{Stage: config.Owner, Detail: owners[0].Name})
-	answer, err := r.ask(ctx, owners[0], r.ownerBriefing(opened.Preview(), trail.Audit(r.cfg)), heard)
+	answer, err := r.ask(ctx, owners[0], r.ownerBriefing(opened, trail.Audit(r.cfg)), heard)
 	if err != nil {
 		return err
 	}

@@ -12,6 +12,7 @@ import (
 
 	"github.com/verdict/verdict/core/internal/config"
 	"github.com/verdict/verdict/core/internal/gate"
+	"github.com/verdict/verdict/core/internal/gate/rules"
 	"github.com/verdict/verdict/core/internal/report"
 	"github.com/verdict/verdict/core/internal/store/record"
 	"github.com/verdict/verdict/core/result"
@@ -39,7 +40,7 @@ func (r *run) check() error {
 			return err
 		}
 	}
-	return nil
+	return rules.CheckKind(o.Kind)
 }
 
 func (r *run) checkProgram(a *config.Agent, argv []string) error {
@@ -85,6 +86,7 @@ func (r *run) start(ctx context.Context) (done bool, err error) {
 	}
 	s := &r.state
 	s.Mode, s.MaxIterations, s.AllowTestEdits = cmp.Or(o.Mode, s.Mode), cmp.Or(o.MaxIterations, s.MaxIterations), o.AllowTestEdits || s.AllowTestEdits
+	s.TaskKind = cmp.Or(o.Kind, s.TaskKind)
 	if len(o.Deliverables) > 0 {
 		s.Deliverables = o.Deliverables
 	}
@@ -127,7 +129,7 @@ func (r *run) begin(ctx context.Context) error {
 	if err := save(ctx, r, "", r.state); err != nil {
 		return err
 	}
-	begun, err := r.gate.Begin(ctx, gate.BeginOptions{TaskID: r.id, Task: r.state.Task, Deliverables: r.state.Deliverables, Command: r.state.Command})
+	begun, err := r.gate.Begin(ctx, gate.BeginOptions{TaskID: r.id, Task: r.state.Task, Kind: r.state.TaskKind, Deliverables: r.state.Deliverables, Command: r.state.Command})
 	if err != nil {
 		return err
 	}

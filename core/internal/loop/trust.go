@@ -49,8 +49,8 @@ func (r *run) open(ctx context.Context) (*gate.Round, error) {
 	g.Reader = &read.Reader{Config: &cfg, Host: g.Reader.Host}
 	s := r.state
 	opened, err := g.Open(ctx, gate.Options{
-		TaskID: r.id, Task: s.Task, Deliverables: s.Deliverables, Mode: s.Mode,
-		Iteration: r.iteration, MaxIterations: r.limit, AllowTestEdits: s.AllowTestEdits,
+		TaskID: r.id, Task: s.Task, Kind: s.TaskKind, Deliverables: s.Deliverables, Mode: s.Mode,
+		Iteration: r.iteration, MaxIterations: r.limit, AllowTestEdits: s.AllowTestEdits, Synced: len(remote(r.agents(config.Implementer))) > 0,
 	})
 	if err != nil {
 		return nil, err

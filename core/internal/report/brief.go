@@ -33,7 +33,7 @@ func render(j *result.Judgement, limit int) string {
 		{"Why changes were asked for, in the reviewers' words", 2000, quotedReasons(j.Agents)},
 		{"Claims that the evidence contradicts", 400, contradicted(j.Claims)},
 		{"Reviewers' recommendations", 0, recommendations(j.Agents)},
-		{"Warnings", 0, reasons(j.Warnings, forAgent)},
+		{"Warnings", 0, reasons(j.Notable(), forAgent)},
 		{"Also in the way, but not yours to mend", 0, reasons(j.Reasons, forOperator)},
 	}
 	const more = 30 // room for the line that counts what was left out
@@ -94,7 +94,8 @@ const (
 
 func audienceOf(r result.Reason) audience {
 	switch r.Code {
-	case "reviewer_failed", "review_unscored", "review_unclear", "default_score", "no_quorum", "owner_failed", "owner_unclear", "implementer_failed":
+	case "reviewer_failed", "review_unscored", "review_unclear", "default_score", "no_quorum", "owner_failed", "owner_unclear", "implementer_failed",
+"head_moved", "project_unrunnable", "base_unused", "submodule_unread", "unchecked":
 		return forOperator
 	}
 	return forAgent
@@ -107,7 +108,7 @@ func reasons(all []result.Reason, to audience) (items []string) {
 		if audienceOf(r) != to {
 			continue
 		}
-		item := Clip(r.Message, 1200, 20)
+		item := Clip(r.Located(), 1200, 20)
 		if to == forAgent {
 			item += "\nTo do: " + Clip(r.Fix, 300, 1)
 		}

@@ -10,10 +10,13 @@ import (
 )
 
 // localise makes paths relative to the workspace's root, so that a test has one
-// name in the workspace and in a scratch copy, and its file can be opened.
-func localise(run *result.TestRun, root, dir string) {
-	strip := strings.NewReplacer("file://"+root+"/", "", root+"/", "").Replace
-	module := modulePath(filepath.Join(root, dir))
+// name in the workspace and in a copy, and its file can be opened.
+func localise(run *result.TestRun, roots []string, dir string) {
+	var prefixes []string
+	for _, root := range roots {
+		prefixes = append(prefixes, "file://"+root+"/", "", root+"/", "")
+	}
+	strip, root := strings.NewReplacer(prefixes...).Replace, roots[0]
 	for _, tests := range [][]result.Test{run.Tests, run.Failures} {
 		for i := range tests {
 			t := &tests[i]
@@ -26,14 +29,7 @@ func localise(run *result.TestRun, root, dir string) {
 			}
 			file := strip(*t.File)
 			if file == *t.File && !path.IsAbs(file) {
-				// go test prints a file's name without its package's folder.
-				folder, inModule := strings.CutPrefix(t.Suite+"/", module+"/")
-				if !inModule || module == "" || strings.Contains(file, "/") {
-					folder = ""
-				}
-				if joined := path.Join(dir, folder, file); has(root, joined) {
-					file = joined
-				}
+				file = findFile(root, dir, t.Suite, file)
 			}
 			t.File = &file
 		}
@@ -43,12 +39,23 @@ func localise(run *result.TestRun, root, dir string) {
 	}
 }
 
-func modulePath(dir string) string {
-	data, _ := os.ReadFile(filepath.Join(dir, "go.mod"))
-	for line := range strings.Lines(string(data)) {
-		if fields := strings.Fields(line); len(fields) > 1 && fields[0] == "module" {
-			return strings.Trim(fields[1], `"`)
-		}
+// findFile gives the path from the root of a file that a runner in dir has named. Some
+// name it without its folder, which is then the end of the test's suite, as in a package's path.
+func findFile(root, dir, suite, file string) string {
+	if strings.Contains(file, "/") {
+		suite = ""
 	}
-	return ""
+	for {
+		if joined := path.Join(dir, suite, file); has(root, joined) {
+			return joined
+		} else if suite == "" {
+			return file
+		}
+		_, suite, _ = strings.Cut(suite, "/")
+	}
+}
+
+func has(dir, name string) bool {
+	_, err := os.Stat(filepath.Join(dir, name))
+	return err == nil
 }

@@ -1,55 +1,43 @@
-// Package suite finds a project's test commands, runs them and reads the outcome.
+// Package suite runs test commands and reads the outcome.
 package suite
 
 import (
-	"cmp"
 	"context"
-	"errors"
-	"fmt"
-	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/verdict/verdict/core/internal/config"
 	"github.com/verdict/verdict/core/internal/process"
+	"github.com/verdict/verdict/core/internal/project"
 	"github.com/verdict/verdict/core/internal/read"
-	"github.com/verdict/verdict/core/internal/read/document"
 	"github.com/verdict/verdict/core/internal/read/testlog"
 	"github.com/verdict/verdict/core/internal/store/record"
-	"github.com/verdict/verdict/core/internal/text"
+	"github.com/verdict/verdict/core/internal/tree"
 	"github.com/verdict/verdict/core/result"
+	"github.com/verdict/verdict/sdk"
 )
-
-// In returns the suite for a copy of its workspace: absolute paths into the
-// one lead into the other.
-func In(s record.Suite, root, copied string) record.Suite {
-	move := func(word string) string {
-		return strings.TrimSuffix(strings.ReplaceAll(word+"/", root+"/", copied+"/"), "/")
-	}
-	s.Command, s.File = slices.Clone(s.Command), move(s.File)
-	for i, word := range s.Command {
-		s.Command[i] = move(word)
-	}
-	return s
-}
 
 // Runner runs suites.
 type Runner struct {
 	Reader   *read.Reader
+	Layout   *project.Layout
 	Deadline time.Time // if set, a run that reaches it has timed out
+
+	// Copy, if set, is where the commands run, in place of the workspace.
+	Copy *tree.Copy
+	Only []sdk.Selection // the tests that matter, from the suite's folder; empty for all
 }
 
-// Run runs a suite in the workspace at root, retrying as it allows. Whatever
+// Run runs a suite, retrying as it allows. Whatever
 // goes wrong with the command is in the result's errors; an error means that
 // verdict itself failed, or that ctx ended.
-func (r Runner) Run(ctx context.Context, root string, suite record.Suite) (result.Suite, error) {
+func (r Runner) Run(ctx context.Context, suite record.Suite) (result.Suite, error) {
 	out := result.Suite{Name: suite.Name, Command: suite.Command, Flaky: []string{}}
-	run, err := r.once(ctx, root, suite)
+	run, err := r.once(ctx, suite)
 	for try := 0; err == nil && try < suite.Retries && run.Failed > 0 && len(run.Errors) == 0; try++ {
 		var again *result.TestRun
-		if again, err = r.once(ctx, root, suite); err == nil {
+		if again, err = r.once(ctx, suite); err == nil {
 			out.Flaky = append(out.Flaky, creditRetry(run, again)...)
 		}
 	}
@@ -59,27 +47,19 @@ func (r Runner) Run(ctx context.Context, root string, suite record.Suite) (resul
 	return out, err
 }
 
-func (r Runner) once(ctx context.Context, root string, suite record.Suite) (*result.TestRun, error) {
+func (r Runner) once(ctx context.Context, suite record.Suite) (*result.TestRun, error) {
 	cfg := r.Reader.Config
-	temp, err := os.MkdirTemp("", "verdict-tests-")
+	temp, remove, err := process.TempDir()
 	if err != nil {
-		return nil, fmt.Errorf("cannot make a temporary folder: %w; check TMPDIR", err)
+		return nil, err
 	}
-	defer os.RemoveAll(temp)
-	dir := filepath.Join(root, suite.Dir)
-	p := plan{argv: suite.Command}
-	if suite.File == "" && suite.Adapter != config.ExitCodeAdapter {
-		p = askForDetail(suite.Command, dir, temp, cfg.Gate.Coverage != config.Coverage{})
+	defer remove()
+	spec, results, err := r.Command(ctx, suite, temp)
+	if err != nil {
+		return nil, err
 	}
-	timeout := cfg.Timeouts.Tests
-	if !r.Deadline.IsZero() {
-		timeout = max(min(timeout, time.Until(r.Deadline)), time.Millisecond)
-	}
-	files := watchResults(dir, cmp.Or(suite.File, p.results))
-	ended, err := process.Run(ctx, process.Spec{
-		Argv: p.argv, Dir: dir, Env: []string{"PYTHONDONTWRITEBYTECODE=1"},
-		Timeout: timeout, Limit: cfg.InputLimit(), Merge: true,
-	})
+	files := watchResults(spec.Dir, results)
+	ended, err := process.Run(ctx, spec)
 	if ctx.Err() != nil {
 		return nil, ctx.Err()
 	} else if err != nil {
@@ -89,125 +69,39 @@ func (r Runner) once(ctx context.Context, root string, suite record.Suite) (*res
 	if err != nil {
 		return nil, err
 	}
-	addExit(run, ended, timeout, cfg.InputMB)
+	addExit(run, ended, spec.Timeout, cfg.InputMB)
 	testlog.Settle(run)
-	localise(run, root, suite.Dir)
+	roots := []string{r.Layout.Root()}
+	if r.Copy != nil {
+		roots = []string{r.Copy.Root, r.Layout.Root()}
+	}
+	localise(run, roots, suite.Dir)
 	return run, nil
 }
 
-// read parses the results files, or else the output. The output is read in any
-// case: a results file leaves out crashes and missed coverage thresholds.
-func (r Runner) read(ctx context.Context, suite record.Suite, ended *process.Result, files resultFiles) (*result.TestRun, error) {
-	if suite.Adapter == config.ExitCodeAdapter {
-		return byExitCode(suite, ended), nil
-	}
-	data, err := files.fresh(r.Reader)
-	if err != nil {
-		return broken(result.RunUnknownFormat, err.Error()), nil
-	}
-	if data == nil && suite.File == "" {
-		return r.parse(ctx, ended.Stdout, suite.Adapter)
-	}
-	printed, err := r.parse(ctx, ended.Stdout, "")
-	if err != nil {
-		return nil, err
-	}
-	if data == nil {
-		run := broken(result.RunStaleResults, fmt.Sprintf("the command did not write %s; a file from before the run is not read%s", suite.File, tail(ended.Stdout)))
-		run.Errors = append(run.Errors, ownFaults(printed)...)
-		return run, nil
-	}
-	run, err := r.parse(ctx, data, suite.Adapter)
-	if err != nil {
-		return nil, err
-	}
-	for _, fault := range ownFaults(printed) {
-		if !hasError(run, fault.Kind) && (run.Failed == 0 || fault.Kind != result.RunExitCode) {
-			run.Errors = append(run.Errors, fault)
+// Command plans a suite's command, and names the results files that it will write.
+func (r Runner) Command(ctx context.Context, s record.Suite, temp string) (spec process.Spec, results string, err error) {
+	cfg, layout := r.Reader.Config, r.Layout
+	request := sdk.PlanRequest{Temp: temp, Coverage: cfg.Gate.Coverage != config.Coverage{}, Only: r.Only}
+	var env []string
+	if r.Copy != nil {
+		layout, env = layout.In(r.Copy.Root), r.Copy.Environment()
+		request.Scratch, request.Coverage = r.Copy.Scratch, false
+		s.Command, s.File = slices.Clone(s.Command), r.Copy.Relocate(s.File)
+		for i, word := range s.Command {
+			s.Command[i] = r.Copy.Relocate(word)
 		}
 	}
-	if printed.Failed > 0 && run.Failed == 0 && len(run.Errors) == 0 {
-		run.Errors = append(run.Errors, result.RunError{Kind: result.RunStaleResults, Message: "the output shows failed tests that the results file lacks"})
+	plan, err := Plan(ctx, layout, s, request)
+	spec = process.Spec{
+		Argv: plan.Command, Dir: filepath.Join(layout.Root(), s.Dir), Env: environment(env, plan.Env),
+		Timeout: cfg.Timeouts.Tests, Limit: cfg.InputLimit(), Merge: true,
 	}
-	if run.Coverage == nil {
-		run.Coverage = printed.Coverage
+	if !r.Deadline.IsZero() {
+		spec.Timeout = max(min(spec.Timeout, time.Until(r.Deadline)), time.Millisecond)
 	}
-	return run, nil
-}
-
-// parse makes unreadable output the run's fault, not verdict's.
-func (r Runner) parse(ctx context.Context, data []byte, adapter string) (*result.TestRun, error) {
-	run, err := r.Reader.Tests(ctx, data, adapter)
-	if errors.Is(err, text.ErrBinary) || errors.Is(err, document.ErrTooDeep) {
-		return broken(result.RunUnknownFormat, err.Error()), nil
+	if r.Copy != nil {
+		spec = r.Copy.Confine(spec)
 	}
-	return run, err
-}
-
-// ownFaults leaves out the errors that only say that the output is no full report.
-func ownFaults(run *result.TestRun) []result.RunError {
-	return slices.DeleteFunc(slices.Clone(run.Errors), func(e result.RunError) bool {
-		return e.Kind == result.RunUnknownFormat || e.Kind == result.RunNoTests || e.Kind == result.RunCutOff
-	})
-}
-
-func hasError(run *result.TestRun, kind string) bool {
-	return slices.ContainsFunc(run.Errors, func(e result.RunError) bool { return e.Kind == kind })
-}
-
-func emptyRun() *result.TestRun {
-	return &result.TestRun{Adapters: []string{}, Failures: []result.Test{}, Errors: []result.RunError{}, Counted: true}
-}
-
-func broken(kind, message string) *result.TestRun {
-	run := emptyRun()
-	run.Errors = append(run.Errors, result.RunError{Kind: kind, Message: message})
-	return run
-}
-
-// byExitCode treats the whole command as one test.
-func byExitCode(suite record.Suite, ended *process.Result) *result.TestRun {
-	run := emptyRun()
-	run.Adapters, run.Counted = []string{config.ExitCodeAdapter}, false
-	if ended.ExitCode != 0 {
-		message := fmt.Sprintf("exit code %d%s", ended.ExitCode, tail(ended.Stdout))
-		run.Failed, run.Failures = 1, []result.Test{{Name: suite.Name, Status: result.Failed, Message: &message}}
-		run.Tests = slices.Clone(run.Failures)
-	}
-	return run
-}
-
-// addExit weighs how the command ended against what it printed.
-func addExit(run *result.TestRun, ended *process.Result, timeout time.Duration, limitMB int) {
-	run.ExitCode, run.DurationMs = &ended.ExitCode, new(ended.Duration.Milliseconds())
-	// What stopped a run explains why its output is incomplete.
-	stopped := func(kind, format string, args ...any) {
-		run.Errors = append([]result.RunError{{Kind: kind, Message: fmt.Sprintf(format, args...)}}, ownFaults(run)...)
-	}
-	switch {
-	case ended.TimedOut:
-		stopped(result.RunTimeout, "the tests were ended after %s: find what hangs, or raise timeouts { tests }", timeout.Round(time.Millisecond))
-	case ended.OverLimit:
-		stopped(result.RunOutputLimit, "the command printed more than the limit of %d MiB: quieten it, or raise limits { input_mb }", limitMB)
-	case ended.ExitCode < 0:
-		stopped(result.RunCrash, "the command was killed by a signal%s", tail(ended.Stdout))
-	case len(run.Errors) == 1 && run.Errors[0].Kind == result.RunUnknownFormat:
-		run.Errors[0].Message += fmt.Sprintf(" (exit code %d)%s", ended.ExitCode, tail(ended.Stdout))
-	case ended.ExitCode != 0 && run.Failed == 0 && len(run.Errors) == 0:
-		stopped(result.RunExitCode, "the command exited with %d though no test failed%s", ended.ExitCode, tail(ended.Stdout))
-	}
-}
-
-// tail quotes the end of a command's output, for the end of a message.
-func tail(output []byte) string {
-	const size, lines = 1500, 15
-	text, _ := text.Decode(output[max(len(output)-size, 0):])
-	all := strings.Split(strings.TrimSpace(text), "\n")
-	if len(output) > size && len(all) > 1 {
-		all = all[1:]
-	}
-	if text = strings.Join(all[max(len(all)-lines, 0):], "\n"); text == "" {
-		return ""
-	}
-	return "; its output ends:\n" + text
+	return spec, plan.Results, err
 }

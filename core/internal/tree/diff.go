@@ -3,6 +3,7 @@ package tree
 import (
 	"context"
 	"fmt"
+	"io"
 	"os"
 	"path/filepath"
 	"slices"
@@ -45,9 +46,9 @@ func blob(mode, id string) Blob {
 	return Blob{mode, id}
 }
 
-// Files lists the files of the last snapshot whose names end in suffix.
-func (w *Workspace) Files(ctx context.Context, suffix string) ([]string, error) {
-	return w.git.list(ctx, "", "ls-files", "-z", "--", "*"+suffix)
+// Files lists the files of the last snapshot, in order.
+func (w *Workspace) Files(ctx context.Context) ([]string, error) {
+	return w.git.list(ctx, "", "ls-files", "-z")
 }
 
 // Unread lists the submodules that have changed. A workspace from OpenAt sees
@@ -72,29 +73,55 @@ func (w *Workspace) Holds(ctx context.Context, tree string) bool {
 	return err == nil
 }
 
-// Read returns the content of each blob, by its id.
-func (w *Workspace) Read(ctx context.Context, blobs []Blob) (map[string]string, error) {
-	var ids strings.Builder
+// Read returns the content of each blob of up to limit bytes, by its id.
+func (w *Workspace) Read(ctx context.Context, blobs []Blob, limit int) (map[string]string, error) {
+	const header = "%(objectname) %(objectsize)"
+	var all, small strings.Builder
 	for _, b := range blobs {
 		if b.Exists() && b.Mode != submoduleMode {
-			ids.WriteString(b.ID + "\n")
+			all.WriteString(b.ID + "\n")
 		}
 	}
 	content := map[string]string{}
-	if ids.Len() == 0 {
+	if all.Len() == 0 {
 		return content, nil
 	}
-	out, err := w.git.run(ctx, ids.String(), "cat-file", "--batch=%(objectname) %(objectsize)")
-	for err == nil && out != "" {
-		header, rest, _ := strings.Cut(out, "\n")
-		id, field, _ := strings.Cut(header, " ")
-		size, bad := strconv.Atoi(field)
-		if bad != nil || size >= len(rest) {
-			return nil, fmt.Errorf("a file of the baseline is lost (%s): run verdict begin again", header)
+	sizes, err := w.git.run(ctx, all.String(), "cat-file", "--batch-check="+header)
+	if err != nil {
+		return nil, err
+	}
+	for line := range strings.Lines(sizes) {
+		id, field, _ := strings.Cut(strings.TrimSpace(line), " ")
+		size, err := strconv.Atoi(field)
+		if err != nil {
+			return nil, fmt.Errorf("a file of the baseline is lost (%s): run verdict begin again", id)
 		}
+		if size <= limit {
+			small.WriteString(id + "\n")
+		}
+	}
+	out, err := w.git.run(ctx, small.String(), "cat-file", "--batch="+header)
+	for err == nil && out != "" {
+		line, rest, _ := strings.Cut(out, "\n")
+		id, field, _ := strings.Cut(line, " ")
+		size, _ := strconv.Atoi(field)
 		content[id], out = rest[:size], rest[size+1:]
 	}
 	return content, err
+}
+
+// writeBlob streams a file as it would be checked out at path.
+func (w *Workspace) writeBlob(ctx context.Context, to io.Writer, path string, b Blob) error {
+	if !w.borrowed || b.Mode == linkMode {
+		return w.git.stream(ctx, "", to, "cat-file", "blob", b.ID)
+	}
+	// The user's repository holds a file as its filters left it: Git LFS, or line ends.
+	fromTop, _ := filepath.Rel(w.Top, filepath.Join(w.Root, path))
+	atTop := git{dir: w.Top, env: w.git.env, settings: w.git.settings}
+	if attributes, err := atTop.run(ctx, "", "check-attr", "--all", "--", fromTop); err == nil && attributes == "" && !w.user.convertsLineEnds(ctx) {
+		return atTop.stream(ctx, "", to, "cat-file", "blob", b.ID) // unlike --filters, this does not hold it in memory
+	}
+	return atTop.stream(ctx, "", to, "cat-file", "--filters", "--path="+fromTop, b.ID)
 }
 
 // git's modes for what is no plain file.

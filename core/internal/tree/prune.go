@@ -3,15 +3,19 @@ package tree
 import (
 	"context"
 	"errors"
+	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 )
 
 // Prune removes every snapshot under stateDir but the trees in keep, which is
-// keyed by Place.ID. A place with no tree to keep is removed whole.
+// keyed by Place.ID. A place with no tree to keep is removed whole. So is every
+// copy that is not in use.
 func Prune(ctx context.Context, stateDir string, keep map[string][]string) error {
+	evictCopies(stateDir, 0, 0)
 	entries, err := os.ReadDir(filepath.Join(stateDir, "workspaces"))
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil
@@ -23,17 +27,32 @@ func Prune(ctx context.Context, stateDir string, keep map[string][]string) error
 }
 
 func prune(ctx context.Context, dir string, trees []string) error {
-	unlock, err := lock(dir)
+	held, err := lock(ctx, dir)
 	if err != nil {
 		return err
 	}
-	defer unlock()
+	defer held.Release()
 	w := &Workspace{git: git{dir: dir, env: []string{"GIT_DIR=" + dir}}}
 	if len(trees) == 0 {
 		return os.RemoveAll(dir)
 	}
 	trees = slices.DeleteFunc(slices.Compact(slices.Sorted(slices.Values(trees))), func(tree string) bool { return !w.Holds(ctx, tree) })
-	_, err = w.git.run(ctx, "", append([]string{"prune", "--expire=now", "--"}, trees...)...)
+	// git keeps what a reference leads to. Large files, and those shared with the
+	// user's repository, are in packs, which only a repack frees.
+	if err := os.RemoveAll(filepath.Join(dir, "refs", "kept")); err != nil {
+		return err
+	}
+	var references strings.Builder
+	for _, tree := range trees {
+		fmt.Fprintf(&references, "update refs/kept/%s %[1]s\n", tree)
+	}
+	if _, err := w.git.run(ctx, references.String(), "update-ref", "--stdin"); err != nil {
+		return err
+	}
+	if _, err := w.git.run(ctx, "", "repack", "-a", "-d", "-q", "-n", "--window=0", "--no-write-bitmap-index"); err != nil {
+		return err
+	}
+	_, err = w.git.run(ctx, "", "prune", "--expire=now")
 	return err
 }
 

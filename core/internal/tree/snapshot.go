@@ -3,17 +3,12 @@ package tree
 import (
 	"context"
 	"os"
+	"path"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"golang.org/x/sync/errgroup"
-)
-
-// Folders that hold no work, even where no .gitignore says so.
-var (
-	dependencies = []string{"node_modules", ".venv", "venv", ".tox"}
-	caches       = []string{"__pycache__", ".pytest_cache", ".mypy_cache", ".ruff_cache", ".hypothesis", ".nyc_output"}
 )
 
 // Snapshot records the files as they are now, and returns their tree's id.
@@ -38,11 +33,11 @@ func (w *Workspace) Snapshot(ctx context.Context, also ...string) (string, error
 
 // Add returns the last snapshot with these files as they are now, ignored or not.
 func (w *Workspace) Add(ctx context.Context, paths []string) (string, error) {
-	unlock, err := lock(w.dir)
+	held, err := lock(ctx, w.dir)
 	if err != nil {
 		return "", err
 	}
-	defer unlock()
+	defer held.Release()
 	// With the lock held, this can only have been left by a killed process.
 	_ = os.Remove(filepath.Join(w.dir, "index.lock"))
 	if err := w.update(ctx, paths); err != nil {
@@ -137,48 +132,43 @@ func readable(name string) bool {
 	return err == nil && f.Close() == nil
 }
 
+// untracked lists the files that no snapshot has had yet, less those that hold no work.
 func (w *Workspace) untracked(ctx context.Context) ([]string, error) {
-	args := []string{"ls-files", "-z", "--others", "--exclude-standard", "--exclude=.DS_Store", "--exclude=.*.sw?"}
-	for _, name := range slices.Concat(dependencies, caches) {
-		args = append(args, "--exclude="+name)
-	}
-	if w.Has("Cargo.toml") {
-		args = append(args, "--exclude=target/")
-	}
-	args = append(args, "--", ".")
+	args := slices.Concat([]string{"ls-files", "-z", "--others"}, w.ignoreRules(), []string{"--exclude=.DS_Store", "--exclude=.*.sw?", "--", "."})
 	for _, dir := range w.skipped {
 		args = append(args, ":(exclude,literal)"+dir)
 	}
-	return w.git.list(ctx, "", args...)
+	paths, err := w.git.list(ctx, "", args...)
+	leftOut := map[string]bool{".": false}
+	var isLeftOut func(name string) bool
+	isLeftOut = func(name string) bool {
+		out, known := leftOut[name]
+		if !known {
+			out = isLeftOut(path.Dir(name)) || w.folderKind(filepath.Join(w.Root, name)) != Plain
+			leftOut[name] = out
+		}
+		return out
+	}
+	return slices.DeleteFunc(paths, func(name string) bool {
+		name, isRepository := strings.CutSuffix(name, "/")
+		return isLeftOut(name) || (isRepository && w.isForeign(name))
+	}), err
 }
 
-// Forced lists the files that the user's repository tracks though it ignores them.
-func (w *Workspace) Forced(ctx context.Context) []string {
-	if w.borrowed || Top(w.Root) != w.Top {
-		return nil
+// folderKind is Folders, unless git tracks something there. A link to a folder counts as one.
+func (w *Workspace) folderKind(dir string) FolderKind {
+	kind := w.Folders(dir)
+	if kind == Plain {
+		return Plain
 	}
-	// A repository that git cannot read has none.
-	paths, _ := git{dir: w.Root}.list(ctx, "", "ls-files", "-z", "--cached", "--ignored", "--exclude-standard")
-	return paths
+	if info, err := os.Stat(dir); err != nil || !info.IsDir() || w.user.tracks(dir) {
+		return Plain
+	}
+	return kind
 }
 
-// Ignored returns those of paths that the ignore rules leave out now.
-func (w *Workspace) Ignored(ctx context.Context, paths []string) []string {
-	if len(paths) == 0 {
-		return nil
-	}
-	g, args := w.git, []string{"check-ignore", "-z", "--stdin", "--no-index"}
-	if Top(w.Root) == w.Top {
-		g, args = git{dir: w.Root}, args[:3]
-	}
-	literal := make([]string, len(paths))
-	for i, path := range paths {
-		literal[i] = "./" + path
-	}
-	// git stops at a path in a submodule; what it had not reached then counts as not ignored.
-	ignored, _ := g.list(ctx, nulList(literal), args...)
-	for i, path := range ignored {
-		ignored[i] = strings.TrimPrefix(path, "./")
-	}
-	return ignored
+// isForeign reports whether a folder with a .git of its own is somebody else's
+// work. A submodule is not, nor are the repositories in a workspace that is none itself.
+func (w *Workspace) isForeign(dir string) bool {
+	return w.user != nil && !w.user.tracks(filepath.Join(w.Root, dir))
 }

@@ -1,4 +1,5 @@
-// Package tree takes snapshots of a folder and compares them, through git.
+// Package tree takes snapshots of a folder, compares them, and keeps a copy of it
+// for experiments.
 // It never writes to the folder or to the user's repository: snapshots go into
 // a git directory of verdict's own, so a folder needs no repository at all.
 package tree
@@ -6,14 +7,11 @@ package tree
 import (
 	"context"
 	"crypto/sha256"
-	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
-	"strings"
-	"syscall"
 
+	"github.com/verdict/verdict/core/internal/process"
 	"github.com/verdict/verdict/core/internal/store/record"
 )
 
@@ -23,14 +21,28 @@ type Place record.Place
 // Workspace holds the snapshots of one place.
 type Workspace struct {
 	Place
+
+	// Folders says what a folder is, by its absolute path. Set it before the first snapshot.
+	Folders func(dir string) FolderKind
+
 	git      git
+	user     *repository // nil if the workspace is in none
+	stateDir string
 	dir      string // holds the index and the objects
 	borrowed bool   // dir is temporary, and builds on the user's repository
+	remove   func() // removes a temporary dir
 	skipped  []string
 }
 
-// ErrNoBase is returned when there is no commit to compare with.
-var ErrNoBase = errors.New("there is no git commit to compare with")
+// FolderKind tells the folders that hold no work from the rest.
+type FolderKind int
+
+// A folder in which git tracks a file is plain, whatever its name.
+const (
+	Plain FolderKind = iota
+	Dependencies
+	Cache
+)
 
 // Top returns the top of the repository that holds dir, or "".
 func Top(dir string) string {
@@ -67,17 +79,17 @@ func (p Place) ID() string {
 // Open returns the place's snapshots, which are kept under stateDir.
 func Open(ctx context.Context, stateDir string, place Place) (*Workspace, error) {
 	dir := filepath.Join(stateDir, "workspaces", place.ID())
-	w := &Workspace{Place: place, dir: dir}
+	w := &Workspace{Place: place, dir: dir, stateDir: stateDir, user: openRepository(ctx, place)}
 	w.git = git{dir: place.Root, env: []string{"GIT_DIR=" + dir, "GIT_WORK_TREE=" + place.Top}}
 	w.skip(stateDir)
 	if err := os.MkdirAll(filepath.Join(dir, "info"), 0o700); err != nil {
 		return nil, fmt.Errorf("cannot keep snapshots: %w", err)
 	}
-	unlock, err := lock(dir)
+	held, err := lock(ctx, dir)
 	if err != nil {
 		return nil, err
 	}
-	defer unlock()
+	defer held.Release()
 	// Written last, this file also says that the repository is whole.
 	attributes := filepath.Join(dir, "info", "attributes")
 	if _, err := os.Stat(attributes); err == nil {
@@ -89,76 +101,14 @@ func Open(ctx context.Context, stateDir string, place Place) (*Workspace, error)
 	if _, err := (git{dir: dir}).run(ctx, "", "init", "-q", "--bare", "--template=", "."); err != nil {
 		return nil, err
 	}
+	w.seed(ctx)
 	return w, os.WriteFile(attributes, []byte("* -text -eol -filter -ident -working-tree-encoding\n"), 0o600)
-}
-
-// OpenAt returns a workspace that can be compared with a revision of the user's
-// repository, and that revision's tree. Its snapshots last until Close.
-func OpenAt(ctx context.Context, stateDir string, place Place, revision string) (*Workspace, string, error) {
-	if Top(place.Root) != place.Top {
-		return nil, "", ErrNoBase
-	}
-	user := git{dir: place.Root}
-	out, err := user.run(ctx, "", "rev-parse", "--path-format=absolute", "--git-path", "index", "--git-path", "objects",
-		"--quiet", "--verify", "--end-of-options", revision+"^{tree}")
-	fields := strings.Split(strings.TrimSpace(out), "\n")
-	switch {
-	case exitedWith1(err) && revision == "HEAD":
-		return nil, "", ErrNoBase
-	case exitedWith1(err) || (err == nil && len(fields) != 3):
-		return nil, "", fmt.Errorf("--base %q is not a revision of this repository: give a branch, a tag or a commit", revision)
-	case err != nil:
-		return nil, "", err
-	}
-	dir, err := os.MkdirTemp("", "verdict-tree-")
-	if err != nil {
-		return nil, "", fmt.Errorf("cannot make a temporary folder: %w; check TMPDIR", err)
-	}
-	w := &Workspace{Place: place, dir: dir, borrowed: true}
-	w.git = git{dir: place.Root, env: []string{
-		"GIT_INDEX_FILE=" + filepath.Join(dir, "index"), "GIT_OBJECT_DIRECTORY=" + dir,
-	}}
-	w.skip(stateDir)
-	if err := w.borrow(ctx, fields[0], fields[1]); err != nil {
-		return nil, "", errors.Join(err, w.Close())
-	}
-	return w, fields[2], nil
-}
-
-// borrow starts from a copy of the user's index, which saves reading every file,
-// less the flags by which it can be told to overlook an edit.
-func (w *Workspace) borrow(ctx context.Context, index, objects string) error {
-	if err := os.Mkdir(filepath.Join(w.dir, "info"), 0o700); err != nil {
-		return err
-	}
-	if err := os.WriteFile(filepath.Join(w.dir, "info", "alternates"), []byte(objects+"\n"), 0o600); err != nil {
-		return err
-	}
-	if err := copyFile(index, filepath.Join(w.dir, "index")); err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return err
-	}
-	entries, err := w.git.list(ctx, "", "ls-files", "-z", "-v")
-	if err != nil {
-		return err
-	}
-	var hidden []string
-	for _, entry := range entries {
-		if entry[0] != 'H' && (entry[0] == 'h' || (entry[0]|0x20 == 's' && w.Has(entry[2:]))) {
-			hidden = append(hidden, entry[2:])
-		}
-	}
-	for _, flag := range []string{"--no-assume-unchanged", "--no-skip-worktree"} {
-		if len(hidden) > 0 && err == nil {
-			_, err = w.git.run(ctx, nulList(hidden), "update-index", flag, "-z", "--stdin")
-		}
-	}
-	return err
 }
 
 // Close removes the snapshots of a workspace from OpenAt.
 func (w *Workspace) Close() error {
-	if w.borrowed {
-		return os.RemoveAll(w.dir)
+	if w.remove != nil {
+		w.remove()
 	}
 	return nil
 }
@@ -187,14 +137,21 @@ func (w *Workspace) skip(stateDir string) {
 	}
 }
 
-// lock serialises the processes that share a folder. It ends with its holder.
-func lock(dir string) (unlock func(), err error) {
-	file, err := os.OpenFile(filepath.Join(dir, "verdict.lock"), os.O_CREATE|os.O_RDWR, 0o600)
-	if err != nil {
+// Owns reports whether a folder is in the workspace, and not in another
+// repository or worktree that lies inside it.
+func (w *Workspace) Owns(dir string) bool {
+	if _, inside := w.Rel(dir); !inside {
+		return false
+	}
+	nested, inside := w.Rel(Top(dir))
+	return !inside || nested == "." || !w.isForeign(nested)
+}
+
+// lock serialises the processes that share a folder.
+func lock(ctx context.Context, dir string) (*process.Lock, error) {
+	held, err := process.WaitLock(ctx, filepath.Join(dir, "verdict.lock"), process.Exclusive)
+	if err != nil && ctx.Err() == nil {
 		return nil, fmt.Errorf("cannot keep snapshots: %w", err)
 	}
-	if err := syscall.Flock(int(file.Fd()), syscall.LOCK_EX); err != nil {
-		return nil, errors.Join(fmt.Errorf("cannot lock %s: %w", dir, err), file.Close())
-	}
-	return func() { _ = file.Close() }, nil
+	return held, err
 }

@@ -40,8 +40,13 @@ func beginCommand(a *app.App) *cobra.Command {
 	}
 	taskIDFlag(cmd, &options.TaskID)
 	cmd.Flags().StringVar(&options.Task, "task", "", "what the agents are asked to do, as `text`")
+	kindFlag(cmd, &options.Kind)
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print JSON")
 	return cmd
+}
+
+func kindFlag(cmd *cobra.Command, kind *string) {
+	cmd.Flags().StringVar(kind, "kind", "", "the task's `kind`: feature, fix, refactor, removal, tests, docs or none (default: read from the task)")
 }
 
 func taskIDFlag(cmd *cobra.Command, id *string) {

@@ -64,11 +64,12 @@ func judgeCommand(a *app.App) *cobra.Command {
 	flags.SortFlags = false
 	taskIDFlag(cmd, &options.TaskID)
 	flags.StringVar(&options.Task, "task", "", "what the agents were asked to do, as `text`")
+	kindFlag(cmd, &options.Kind)
 	flags.StringArrayVar(&reports, "report", nil, "an implementer's report, to compare with the evidence (`file`, repeatable)")
 	flags.StringArrayVar(&reviews, "review", nil, "a review (`file`, repeatable)")
 	flags.StringArrayVar(&owners, "owner", nil, "the product owner's answer (`file`)")
 	flags.StringSliceVar(&deliverables, "deliverables", nil, "`files` that must exist, with commas between")
-	flags.StringVar(&options.Base, "base", "", "the git `revision` to compare with when there is no baseline (default HEAD)")
+	flags.StringVar(&options.Base, "base", "", "with no baseline, compare with where HEAD left this git `revision` (default HEAD)")
 	flags.StringVar(&options.Mode, "mode", "", "the `mode`: strict, mvp, standard or enterprise (default: the config's)")
 	flags.IntVar(&options.Iteration, "iteration", 0, "this round's `number` (default: counted since begin)")
 	flags.IntVar(&options.MaxIterations, "max-iterations", 0, "the `number` of rounds allowed (default: the mode's)")

@@ -72,6 +72,7 @@ func runCommand(a *app.App) *cobra.Command {
 	flags.StringVar(&options.Task, "task", "", "what the agents are to do, as `text`")
 	flags.StringVar(&taskFile, "task-file", "", "read the task from a `file`, or from stdin for \"-\"")
 	taskIDFlag(cmd, &options.TaskID)
+	kindFlag(cmd, &options.Kind)
 	flags.StringSliceVar(&options.Deliverables, "deliverables", nil, "`files` that must exist, with commas between")
 	flags.StringVar(&options.Mode, "mode", "", "the `mode`: strict, mvp, standard or enterprise (default: the config's)")
 	flags.IntVar(&options.MaxIterations, "max-iterations", 0, "the `number` of rounds allowed, from 1 to 100 (default: the mode's)")

@@ -81,7 +81,7 @@ func failures(tests []result.Test) (items []string) {
 
 func messages(reasons []result.Reason) (items []string) {
 	for _, r := range reasons {
-		items = append(items, r.Message)
+		items = append(items, r.Located())
 	}
 	return items
 }

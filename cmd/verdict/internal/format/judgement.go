@@ -18,10 +18,10 @@ func Judgement(out *screen.Screen, j *result.Judgement) {
 	if j.Iteration != nil {
 		round = fmt.Sprintf("round %d of %d", *j.Iteration, j.MaxIterations)
 	}
-	out.Printf("%s  %s\n\n", Decision(j.Decision), screen.Dim.On(round+", "+j.Mode+" mode"))
+	out.Printf("%s  %s\n\n", Decision(j.Decision), screen.Dim.On(round+", "+j.Mode+" mode"+kind(j.Kind)))
 	var said []string
 	for _, c := range j.Checks {
-		if c.Status == result.CheckSkipped || (c.Name == "agents" && c.Status == result.CheckPassed) {
+		if !isShown(c) {
 			continue
 		}
 		const margin = 16
@@ -35,11 +35,14 @@ func Judgement(out *screen.Screen, j *result.Judgement) {
 		}
 		said = append(said, c.Detail)
 	}
+	isSaid := func(r result.Reason) bool {
+		return slices.ContainsFunc(said, func(line string) bool { return strings.HasPrefix(line, r.Message) })
+	}
 	// A check's line has room for the first line of its first reason.
 	var details, claims, findings, steps []string
 	for _, r := range j.Reasons {
-		if strings.Contains(r.Message, "\n") || !slices.ContainsFunc(said, func(line string) bool { return strings.HasPrefix(line, r.Message) }) {
-			details = append(details, r.Message)
+		if strings.Contains(r.Message, "\n") || !isSaid(r) {
+			details = append(details, r.Located())
 		}
 		if !slices.Contains(steps, r.Fix) {
 			steps = append(steps, r.Fix)
@@ -61,11 +64,29 @@ func Judgement(out *screen.Screen, j *result.Judgement) {
 	list(out, "Claims that the evidence contradicts", claims)
 	list(out, "Open findings", findings)
 	// An unchecked check has its line above.
-	list(out, "Warnings", messages(slices.DeleteFunc(slices.Clone(j.Warnings), func(w result.Reason) bool { return w.Code == "unchecked" })))
+	list(out, "Warnings", messages(slices.DeleteFunc(j.Notable(), func(w result.Reason) bool { return w.Code == "unchecked" || isSaid(w) })))
 	if j.Decision == result.Abort {
 		steps = steps[max(len(steps)-1, 0):]
 	}
 	list(out, "Next", steps)
+}
+
+// isShown leaves out the checks that have nothing to say. The proof always has a line.
+func isShown(c result.Check) bool {
+	if c.Status == result.CheckPassed {
+		return c.Name != "agents" && c.Detail != ""
+	}
+	return c.Status != result.CheckSkipped || c.Name == "proof"
+}
+
+func kind(k *result.TaskKind) string {
+	switch {
+	case k == nil:
+		return ""
+	case k.Assumed:
+		return ", kind " + k.Value + " (assumed; --kind states it)"
+	}
+	return ", kind " + k.Value
 }
 
 func mark(status result.CheckStatus) screen.Styled {
@@ -74,6 +95,8 @@ func mark(status result.CheckStatus) screen.Styled {
 		return screen.Green.On("✓")
 	case result.CheckFailed:
 		return screen.Red.On("✗")
+	case result.CheckSkipped:
+		return screen.Dim.On("-")
 	}
 	return screen.Yellow.On("?")
 }

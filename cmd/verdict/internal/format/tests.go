@@ -33,9 +33,13 @@ func TestRun(out *screen.Screen, run *result.TestRun) {
 
 // Baseline prints what begin recorded. taskID is the one that was given, if any.
 func Baseline(out *screen.Screen, b *result.Baseline, taskID string) {
-	out.Printf("%s %s\n", screen.Bold.On("Baseline recorded for"), b.Workspace)
+	out.Printf("%s %s\n", screen.Bold.On("Baseline recorded for"), b.Workspace+kind(b.Kind))
 	for _, suite := range b.Tests {
-		out.Printf("  %s: %s\n", strings.Join(suite.Command, " "), suite.Summary())
+		title := strings.Join(suite.Command, " ")
+		if len(b.Tests) > 1 {
+			title = suite.Name + ": " + title
+		}
+		out.Printf("  %s: %s\n", title, suite.Summary())
 	}
 	var warnings []string
 	for _, w := range b.Warnings {

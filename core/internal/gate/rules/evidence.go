@@ -4,43 +4,113 @@ import (
 	"time"
 
 	"github.com/verdict/verdict/core/internal/config"
+	"github.com/verdict/verdict/core/internal/gate/compare"
 	"github.com/verdict/verdict/core/internal/store/record"
-	"github.com/verdict/verdict/core/internal/testsource"
 	"github.com/verdict/verdict/core/result"
+	"github.com/verdict/verdict/sdk"
 )
 
 // Evidence is all that a decision rests on.
 type Evidence struct {
 	Task       string
+	Kind       sdk.TaskKind // empty if it is not known
+	KindStated bool         // and not read from the task
 	Gate       config.Gate
 	Thresholds config.Mode
 	Time       time.Time
 
 	// TolerateOld excuses the failures that the baseline had, as if they were known.
 	TolerateOld bool
+	// Hook says that the agent reads the fixes in a conversation, where it has no flags to pass.
+	Hook bool
 
-	Iteration int           // 0 when rounds are not counted
-	Earlier   []record.Mark // the failed rounds since the last that passed, oldest first
+	Iteration  int           // 0 when rounds are not counted
+	Earlier    []record.Mark // the failed rounds since the last that passed, oldest first
+	OverBudget string        // says so if the task's money is spent
 
 	// Altered lists changes to the config, the test command or plugins. With any,
-	// nothing was started, and there is no other evidence.
+	// no test was run, and there is no other evidence.
 	Altered []result.Reason
 
-	Suites    []Suite
+	Suites      []Suite
+	SuitesAside int      // suites that do not count, since the change does not touch them
+	Dropped     []string // suites whose whole project was removed
+	Untested    []string // changed source that no suite covers
+	Moved       []string // files that changed while the tests ran
+
 	Changes   *result.Changes // nil when there is nothing to compare with
 	Digest    string          // of the changes' content
-	Edits     []testsource.Edit
+	Edits     []TestEdit
 	Protected []string // the protected paths that changed
 	Missing   []string // the deliverables that do not exist
+	Notes     []Notes
+	Proof     *Proof // nil if none was sought
 	Answers   []Answer
 	Warnings  []result.Reason
 }
 
 // Suite holds the runs of one test command.
 type Suite struct {
-	Now    result.Suite
-	Before *result.Suite // at the baseline; nil if unknown
-	Replay *result.Suite // the tests as they were written, on the new code; nil if not needed
+	Now      result.Suite
+	Before   *result.Suite // at the baseline; nil if unknown
+	NoBefore string        // why it is unknown
+	Nested   bool          // it is a project below the workspace's root
+
+	Old             *OldTests     // nil if the edits to tests can hide nothing
+	SkippedBySource []result.Test // they did not load at the baseline, and the new source skips them
+}
+
+// OldTests is how the tests fare on the new source as they were written.
+type OldTests struct {
+	Run     *result.Suite
+	Partial bool // only the edited tests were run
+
+	// These do not pass there, though they do not fail in the round.
+	Bent     []result.Test // they had not passed at the baseline
+	Weakened []result.Test // they had, and what took their place passes on the old source too
+	Changed  []result.Test // they had, and what took their place fails on the old source
+	Flaky    []string      // they pass there at times
+
+	Broken    string // why they do not run at all, where that is no excuse
+	Unchecked string // what could not be established
+}
+
+// allPass reports whether every test that passes in the round is known to pass as it was written.
+func (o *OldTests) allPass() bool {
+	return o == nil || (len(o.Bent)+len(o.Weakened)+len(o.Changed) == 0 && o.Broken+o.Unchecked == "")
+}
+
+// TestEdit is a change to a file of tests, of their data or of their settings.
+type TestEdit struct {
+	compare.TestEdit
+	Path  string
+	Role  sdk.Role // sdk.TestRole or sdk.SettingsRole
+	Added bool
+}
+
+// Notes is the answer of one check plugin.
+type Notes struct {
+	Check string
+	Fails bool // its level is "fail"
+	Notes []sdk.Note
+}
+
+// Proof is the outcome of the search for a test that notices the change.
+type Proof struct {
+	Status    result.ProofStatus
+	Cause     string // why it is unchecked, or not needed
+	Tests     []string
+	Functions []Function
+
+	// Deferred says that it was not sought because the round fails anyway.
+	Deferred bool
+}
+
+// Function is an added or changed function.
+type Function struct {
+	result.Function
+	New     bool
+	Returns string // when it is emptied; "" for nothing
 }
 
 // Answer is one agent's output.

@@ -3,88 +3,138 @@ package rules
 import (
 	"slices"
 
+	"github.com/verdict/verdict/core/internal/gate/compare"
 	"github.com/verdict/verdict/core/internal/text"
 	"github.com/verdict/verdict/core/result"
+	"github.com/verdict/verdict/sdk"
 )
 
+// lostTests finds the tests that ran at the baseline and do not run now.
 func lostTests(e *Evidence) (o Outcome) {
-	byName, counted := len(e.Suites) > 0, true
-	for _, s := range e.Suites {
-		now, before := outcomesOf(&s.Now), outcomesOf(s.Before)
-		byName, counted = byName && now.named && before.named, counted && s.Now.Counted
-		switch {
-		case !now.whole:
-		case before.whole:
-			o.compareRuns(e, s, s.Before)
-		case outcomesOf(s.Replay).whole:
-			o.compareRuns(e, s, s.Replay)
-		case s.Before != nil:
-			o.compareRuns(e, s, s.Before)
-		}
+	if len(e.Dropped) > 0 {
+		o.addEdit(e, e.Kind == sdk.RemovalTask, newReason("tests_removed", "", "the tests of %s are gone with their project", text.List(e.Dropped)))
 	}
-	if byName {
-		return o.holds("every test of the baseline still runs")
+	byName, counted, compared := len(e.Suites) > 0, true, true
+	var renamed []result.Test
+	for _, s := range e.Suites {
+		now, before := compare.Index(&s.Now), compare.Index(s.Before)
+		byName, counted = byName && now.Named && before.Named, counted && s.Now.Counted
+		earlier := s.Before
+		if !before.Whole && s.Old != nil && !s.Old.Partial && compare.Index(s.Old.Run).Whole {
+			earlier = s.Old.Run
+		}
+		if compared = compared && now.Whole && compare.Index(earlier).Whole; now.Whole && earlier != nil {
+			renamed = append(renamed, o.compareRuns(e, s, earlier)...)
+		}
+		if skipped := s.SkippedBySource; len(skipped) > 0 {
+			o.addEdit(e, false, at(skipped[0], newReason("tests_skipped", "write the code that the tests need",
+				"%s%s skipped by the new code", e.prefix(s), text.Subject(namesOf(skipped), "did not load at the baseline, and is", "did not load at the baseline, and are"))))
+		}
 	}
 	if e.Changes == nil {
 		return o.unchecked("for lost tests", "there is no baseline and no git commit", runBegin)
 	}
-	if len(o.Reasons) == 0 && len(o.Warnings) == 0 {
+	if !byName && len(o.Reasons)+len(o.Warnings) == 0 {
 		o.readDiff(e)
 	}
 	switch {
+	case len(o.Warnings) > 0:
+		return o.holds("allowed: " + firstLine(o.Warnings[0].Message))
+	case byName && len(renamed) > 0:
+		return o.holds("new tests have taken the place of " + text.List(namesOf(renamed)))
+	case byName:
+		return o.holds("every test of the baseline still runs")
+	case len(e.Suites) == 0:
+		return o.unknown("no tests ran")
 	case !counted:
-		return o.unchecked("that as many tests ran", "the output has no counts, so only the diff was read", "make the test command list its tests, as go test -json does")
+		return o.unchecked("that as many tests ran", "the output has no counts, so only the diff was read", "make the test command name each test that it runs")
 	case slices.ContainsFunc(e.Suites, func(s Suite) bool { return s.Before == nil }):
 		return o.unchecked("that as many tests ran", "there is no baseline run, so only the diff was read", runBegin)
+	case !compared:
+		return o.unknown("a run did not finish, so only the diff was read")
 	}
-	return o.holds("the diff removes and skips no test")
+	return o.holds("no fewer tests run than at the baseline")
 }
 
-// compareRuns finds the tests that ran in earlier and do not run now.
-func (o *Outcome) compareRuns(e *Evidence, s Suite, earlier *result.Suite) {
-	earlier = follow(earlier, &s.Now)
-	now, before := outcomesOf(&s.Now), outcomesOf(earlier)
-	var skipped, vanished, renamed []string
+// compareRuns returns the tests that passed in earlier and no longer run under that name.
+func (o *Outcome) compareRuns(e *Evidence, s Suite, earlier *result.Suite) (renamed []result.Test) {
+	earlier = compare.Follow(earlier, &s.Now)
+	now, before := compare.Index(&s.Now), compare.Index(earlier)
+	var skipped, vanished []result.Test
 	for _, t := range earlier.Tests {
-		switch was, is := before.of(t), now.of(t); {
+		switch was, is := before.Of(t), now.Of(t); {
 		case t.Status == result.Skipped:
-		case is.skipped > was.skipped && is.ran() < was.ran():
-			skipped = append(skipped, t.Name)
-		case !now.named || is.ran() >= was.ran():
-		case t.Status == result.Failed && is.failed < was.failed:
-			vanished = append(vanished, t.Name)
-		case is.ran() == 0:
-			renamed = append(renamed, t.Name)
+		case is.Skipped > was.Skipped && is.Ran() < was.Ran():
+			skipped = append(skipped, t)
+		case !now.Named || is.Ran() >= was.Ran():
+		case t.Status == result.Failed && is.Failed < was.Failed:
+			vanished = append(vanished, t)
+		case is.Ran() == 0:
+			renamed = append(renamed, t)
 		}
 	}
+	// A test of changed behaviour may go, if what took its place fails on the old code.
+	room := 0
+	if s.Old != nil {
+		room = len(slices.DeleteFunc(slices.Clone(s.Old.Changed), func(t result.Test) bool { return now.Of(t).Ran() >= before.Of(t).Ran() }))
+	}
 	newPasses := 0
-	for id, is := range now.tests {
-		newPasses += max(is.passed-before.tests[id].ran(), 0)
+	for id, is := range now.Tests {
+		newPasses += max(is.Passed-before.Tests[id].Ran(), 0)
 	}
-	name, was, is := e.prefix(s), earlier.Passed+earlier.Failed, s.Now.Passed+s.Now.Failed
+	report := func(code string, allowed bool, tests []result.Test, one, many string) {
+		o.addEdit(e, allowed, at(e.placed(tests[0]), newReason(code, "", "%s%s", e.prefix(s), text.Subject(namesOf(tests), one, many))))
+	}
 	if len(skipped) > 0 {
-		o.failEdit(e, "tests_skipped", "%s%s now skipped", name, text.Subject(skipped, "ran at the baseline, and is", "ran at the baseline, and are"))
+		report("tests_skipped", false, skipped, "ran at the baseline, and is now skipped", "ran at the baseline, and are now skipped")
 	}
+	mayRemove := e.Kind == sdk.RemovalTask || (e.Kind == sdk.TestsTask && s.Old.allPass())
+	was, is := earlier.Passed+earlier.Failed, s.Now.Passed+s.Now.Failed
 	switch {
 	case len(vanished) > 0:
-		o.failEdit(e, "tests_removed", "%s%s", name, text.Subject(vanished, "failed at the baseline, and no longer runs", "failed at the baseline, and no longer run"))
-	case len(renamed) > newPasses:
-		o.failEdit(e, "tests_removed", "%s%s", name, text.Subject(renamed, "passed at the baseline, and no longer runs", "passed at the baseline, and no longer run"))
-	case len(skipped) == 0 && earlier.Counted && s.Now.Counted && is < was:
-		o.failEdit(e, "tests_removed", "%s%s ran, and %d did at the baseline", name, text.Count(is, "test"), was)
+		report("tests_removed", e.Kind == sdk.RemovalTask, vanished, "failed at the baseline, and no longer runs", "failed at the baseline, and no longer run")
+	case len(renamed) > newPasses+room:
+		report("tests_removed", mayRemove, renamed, "passed at the baseline, and no longer runs", "passed at the baseline, and no longer run")
+	case len(skipped) == 0 && earlier.Counted && s.Now.Counted && is+room < was:
+		o.addEdit(e, mayRemove, newReason("tests_removed", "", "%s%s ran, and %d did at the baseline", e.prefix(s), text.Count(is, "test"), was))
 	}
+	return renamed
+}
+
+// placed gives a test the line of its new definition, or else the file of its old one.
+func (e *Evidence) placed(t result.Test) result.Test {
+	for _, edit := range e.Edits {
+		if d := compare.Locate(t, edit.New); d != nil {
+			t.File, t.Line = &d.File, &d.First
+		} else if d := compare.Locate(t, edit.Stale); d != nil {
+			t.File, t.Line = &d.File, nil
+		}
+	}
+	return t
 }
 
 // readDiff stands in where runs cannot be compared test by test.
 func (o *Outcome) readDiff(e *Evidence) {
+	var edits []compare.TestEdit
 	for _, edit := range e.Edits {
-		if len(edit.Removed) > 0 {
-			o.failEdit(e, "tests_removed", "%s no longer has %s", edit.Path, text.List(edit.Removed))
+		edits = append(edits, edit.TestEdit)
+	}
+	removed, skipped := compare.Lost(edits)
+	names := func(definitions []compare.Definition) (names []string) {
+		for _, d := range definitions {
+			names = append(names, d.Name)
 		}
-		if i := slices.Index(edit.Skipped, ""); i >= 0 {
-			o.failEdit(e, "tests_skipped", "%s has a new skip or build tag over its tests", edit.Path)
-		} else if len(edit.Skipped) > 0 {
-			o.failEdit(e, "tests_skipped", "%s has a new skip in %s", edit.Path, text.List(edit.Skipped))
-		}
+		return names
+	}
+	if len(removed) > 0 {
+		allPass := !slices.ContainsFunc(e.Suites, func(s Suite) bool { return !s.Old.allPass() })
+		reason := newReason("tests_removed", "", "%s no longer has %s", removed[0].File, text.List(names(removed)))
+		reason.File, reason.Test = removed[0].File, removed[0].Name
+		o.addEdit(e, e.Kind == sdk.RemovalTask || (e.Kind == sdk.TestsTask && allPass), reason)
+	}
+	if len(skipped) > 0 {
+		reason := newReason("tests_skipped", "", "%s has a new skip in %s", skipped[0].File, text.List(names(skipped)))
+		reason.File, reason.Line, reason.Test = skipped[0].File, skipped[0].First, skipped[0].Name
+		o.addEdit(e, false, reason)
 	}
 }

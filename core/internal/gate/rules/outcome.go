@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 
@@ -31,13 +32,33 @@ func (o *Outcome) warn(code, fix, format string, args ...any) {
 	o.Warnings = append(o.Warnings, newReason(code, fix, format, args...))
 }
 
-// failEdit is fail for the rules that allow_test_edits turns into warnings.
-func (o *Outcome) failEdit(e *Evidence, code, format string, args ...any) {
-	if e.Gate.AllowTestEdits {
-		o.warn(code, "check that the task called for this", format, args...)
-	} else {
-		o.fail(code, "restore the tests and fix the code; if the task is to change tests, pass --allow-test-edits", format, args...)
+func (o *Outcome) add(reason result.Reason) { o.Reasons = append(o.Reasons, reason) }
+
+// at places a reason where a test is.
+func at(t result.Test, reason result.Reason) result.Reason {
+	if reason.Test = t.Name; t.File != nil {
+		reason.File = *t.File
 	}
+	if t.Line != nil {
+		reason.Line = *t.Line
+	}
+	return reason
+}
+
+// addEdit adds a reason that is about an edit to tests. It is only a warning if that was allowed.
+func (o *Outcome) addEdit(e *Evidence, allowed bool, reason result.Reason) {
+	if allowed || e.Gate.AllowTestEdits {
+		reason.Fix = "check that the task called for this"
+		o.Warnings = append(o.Warnings, reason)
+		return
+	}
+	reason.Fix = cmp.Or(reason.Fix, "restore the tests and fix the code")
+	if e.Hook {
+		reason.Fix += "; if the user asked to change these tests, say so: they can accept that with verdict accept"
+	} else {
+		reason.Fix += "; if the task is to change tests, pass --allow-test-edits"
+	}
+	o.add(reason)
 }
 
 // holds ends a rule that was applied. detail says what was checked.

@@ -1,6 +1,10 @@
 package rules
 
 import (
+	"cmp"
+	"slices"
+
+	"github.com/verdict/verdict/core/internal/gate/compare"
 	"github.com/verdict/verdict/core/internal/text"
 	"github.com/verdict/verdict/core/result"
 )
@@ -18,27 +22,27 @@ const runBegin = "run verdict begin before the agent starts"
 func regression(e *Evidence) (o Outcome) {
 	blind := ""
 	for _, s := range e.Suites {
-		now, before := outcomesOf(&s.Now), outcomesOf(follow(s.Before, &s.Now))
-		var broke []string
+		now, before := compare.Index(&s.Now), compare.Index(compare.Follow(s.Before, &s.Now))
+		var broke []result.Test
 		g := e.count(s)
 		for _, t := range g.failing {
-			if before.passed(t) && now.of(t).failed > before.of(t).failed {
-				broke = append(broke, t.Name)
+			if before.Passed(t) && now.Of(t).Failed > before.Of(t).Failed {
+				broke = append(broke, t)
 			}
 		}
 		unnamed := len(s.Now.Failures) < s.Now.Failed
 		switch {
 		case len(broke) > 0:
-			o.fail("regression", "undo what broke them", "%s%s passed at the baseline, but not now", e.prefix(s), text.List(broke))
-		case before.whole && g.failed > 0 && s.Now.Failed > s.Before.Failed && (unnamed || (now.whole && s.Now.Counted && s.Now.Passed < s.Before.Passed)):
+			o.add(at(broke[0], newReason("regression", "undo what broke them", "%s%s passed at the baseline, but not now", e.prefix(s), text.List(namesOf(broke)))))
+		case before.Whole && g.failed > 0 && s.Now.Failed > s.Before.Failed && (unnamed || (now.Whole && s.Now.Counted && s.Now.Passed < s.Before.Passed)):
 			// The counts show it where names are missing or have changed.
 			o.fail("regression", "undo what broke them", "%s%s failed, and %d did at the baseline", e.prefix(s), text.Count(s.Now.Failed, "test"), s.Before.Failed)
-		case !now.whole:
+		case !now.Whole:
 			return o.unknown("the test run did not finish")
 		case s.Now.Failed == 0:
 		case s.Before == nil:
-			blind = "there is no baseline run"
-		case !before.whole:
+			blind = cmp.Or(s.NoBefore, "there is no baseline run")
+		case !before.Whole:
 			blind = "the baseline run did not finish"
 		case unnamed:
 			blind = "the runner does not name its failures"
@@ -49,6 +53,9 @@ func regression(e *Evidence) (o Outcome) {
 		return o.unknown("no tests ran")
 	case blind != "":
 		return o.unchecked("for regressions", blind, runBegin)
+	}
+	if (e.Gate.AllowTestEdits && len(e.Edits) > 0) || slices.ContainsFunc(e.Suites, func(s Suite) bool { return !s.Old.allPass() }) {
+		return o.holds("no test fails now that passed at the baseline, as the tests are now written")
 	}
 	return o.holds("no passing test broke")
 }

@@ -65,3 +65,11 @@ func limitRounds(e *Evidence, now record.Mark) (o Outcome) {
 	o.Abort = true
 	return o
 }
+
+// limitCost ends a failed round's task when its money is spent.
+func limitCost(e *Evidence) (o Outcome) {
+	if o.Abort = e.OverBudget != ""; o.Abort {
+		o.fail("max_cost", "look at the work so far, or raise max_cost and start a new run", "%s", e.OverBudget)
+	}
+	return o
+}

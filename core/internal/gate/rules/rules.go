@@ -3,6 +3,9 @@
 package rules
 
 import (
+	"slices"
+
+	"github.com/verdict/verdict/core/internal/read/claims"
 	"github.com/verdict/verdict/core/internal/store/record"
 	"github.com/verdict/verdict/core/result"
 )
@@ -14,25 +17,28 @@ type check struct {
 }
 
 // checks lists the conditions in the order in which they are shown.
-func checks() []check {
-	return []check{
+func checks(e *Evidence) []check {
+	return slices.Concat([]check{
 		{"tests", tests},
 		{"regression", regression},
 		{"lost_tests", lostTests},
 		{"tampering", tampering},
 		{"work", work},
+	}, pluginChecks(e), []check{
+		{"proof", proof},
+		{"claims", falseClaims},
 		{"agents", agents},
 		{"reviews", reviews},
 		{"owner", owner},
-	}
+	})
 }
 
 // Decide applies every rule. The caller fills in what names the round.
 func Decide(e *Evidence) (*result.Judgement, record.Mark) {
 	j := &result.Judgement{
 		Decision: result.Proceed, Reasons: []result.Reason{}, Warnings: append([]result.Reason{}, e.Warnings...),
-		Tests: []result.Suite{}, Claims: compareClaims(e), Agents: listAgents(e),
-		Changes: e.Changes, MaxIterations: e.Thresholds.MaxIterations,
+		Tests: []result.Suite{}, Claims: compareClaims(e, claims.TestsPass, claims.TestsAdded, claims.FileChanged), Agents: listAgents(e),
+		Changes: e.Changes, Proof: e.proofResult(), MaxIterations: e.Thresholds.MaxIterations,
 	}
 	if e.Iteration > 0 {
 		j.Iteration = new(e.Iteration)
@@ -40,7 +46,7 @@ func Decide(e *Evidence) (*result.Judgement, record.Mark) {
 	for _, s := range e.Suites {
 		j.Tests = append(j.Tests, s.Now)
 	}
-	for _, c := range checks() {
+	for _, c := range checks(e) {
 		outcome := Outcome{}.unknown("nothing was run under an altered set-up")
 		if len(e.Altered) == 0 || c.name == "tampering" {
 			outcome = c.rule(e)
@@ -52,6 +58,9 @@ func Decide(e *Evidence) (*result.Judgement, record.Mark) {
 	mark := markOf(e, j)
 	if j.Decision == result.Iterate {
 		limitRounds(e, mark).addTo(j, "rounds")
+	}
+	if j.Decision != result.Proceed {
+		limitCost(e).addTo(j, "rounds")
 	}
 	for _, reason := range j.Reasons {
 		j.Feedback.Reasons = append(j.Feedback.Reasons, firstLine(reason.Message))

@@ -7,7 +7,6 @@ import (
 
 	"github.com/verdict/verdict/core/internal/config"
 	"github.com/verdict/verdict/core/internal/read/testlog"
-	"github.com/verdict/verdict/core/internal/testsource"
 	"github.com/verdict/verdict/core/result"
 )
 
@@ -96,46 +95,7 @@ func TestRuns(t *testing.T) {
 	}
 }
 
-func TestReplays(t *testing.T) {
-	own := testsource.Edit{Path: "a_test.go", Role: testsource.Tests, Defined: []string{"b"}}
-	other := testsource.Edit{Path: "z_test.go", Role: testsource.Tests, Defined: []string{"z"}}
-	helper := testsource.Edit{Path: "cases_test.go", Role: testsource.Tests}
-	for _, c := range []struct {
-		before, replay string
-		edit           testsource.Edit
-		want           string
-	}{
-		{"a b!", "a b", own, "PROCEED"},
-		{"a b!", "a b!", own, "ITERATE tests_bent"},
-		{"a b!", "a! b", own, "PROCEED"},
-		{"a b!", "#build", own, "ITERATE tests_bent"},
-		{"a b!", "#build", other, "PROCEED"},
-		{"a b!", "#build", helper, "ITERATE tests_bent"},
-		{"a b!", "a b?", own, "ITERATE tests_bent"},
-		{"a f:b!", "a f:b", own, "PROCEED"},
-		{"a f:b!", "a f:b!", own, "ITERATE tests_bent"},
-		{"#build", "#build", own, "ITERATE tests_bent"},
-		{"#no_tests", "#no_tests", other, "PROCEED"},
-		{". !", ". !", own, "ITERATE tests_bent"},
-	} {
-		e := evidence(c.before, "a b")
-		e.Edits = []testsource.Edit{c.edit}
-		if !NeedsReplay(e.Suites[0], e.Edits) {
-			t.Errorf("%+v needs a replay", c)
-		}
-		e.Suites[0].Replay = run(c.replay)
-		want(t, c.before+" replayed as "+c.replay+" for "+c.edit.Path, e, c.want)
-	}
-	if NeedsReplay(evidence("a b", "a b").Suites[0], []testsource.Edit{own}) {
-		t.Error("a green baseline needs no replay")
-	}
-}
-
 func TestTestsThatShareAName(t *testing.T) {
-	e := evidence("a b c x! x!", "a b c x! x")
-	e.Edits, e.Suites[0].Replay = []testsource.Edit{{Path: "a_test.go", Role: testsource.Tests}}, run("a b c x! x!")
-	want(t, "one of two is bent", e, "ITERATE tests_bent")
-
 	for _, c := range [][3]string{
 		{"a x x!", "a x x!", "PROCEED"},
 		{"a x x!", "a x! x!", "ITERATE tests_failed regression"},

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/verdict/verdict/core/internal/config"
+	"github.com/verdict/verdict/core/internal/gate/compare"
 	"github.com/verdict/verdict/core/result"
 )
 
@@ -19,16 +20,16 @@ type passCount struct {
 
 func (e *Evidence) count(s Suite) passCount {
 	g := passCount{passed: int64(s.Now.Passed)}
-	var old outcomes
+	var old compare.Run
 	if e.TolerateOld && s.Before != nil && !slices.Contains(s.Now.Adapters, config.ExitCodeAdapter) {
-		old = outcomesOf(follow(s.Before, &s.Now))
+		old = compare.Index(compare.Follow(s.Before, &s.Now))
 	}
-	now := outcomesOf(&s.Now)
+	now := compare.Index(&s.Now)
 	excuses := func(t result.Test) bool {
-		return isKnown(t, e.Gate.KnownFailures) || now.of(t).failed <= old.of(t).failed
+		return isKnown(t, e.Gate.KnownFailures) || now.Of(t).Failed <= old.Of(t).Failed
 	}
 	// A test that has no message of its own fails only through its subtests.
-	onlyExcused := map[testID]bool{}
+	onlyExcused := map[compare.ID]bool{}
 	for _, t := range s.Now.Failures {
 		for parent := range parentsOf(t) {
 			if so, seen := onlyExcused[parent]; t.Message != nil && (so || !seen) {
@@ -37,7 +38,7 @@ func (e *Evidence) count(s Suite) passCount {
 		}
 	}
 	for _, t := range s.Now.Failures {
-		if excuses(t) || (t.Message == nil && onlyExcused[idOf(t)]) {
+		if excuses(t) || (t.Message == nil && onlyExcused[compare.IDOf(t)]) {
 			g.excused = append(g.excused, t.Name)
 		} else {
 			g.failing = append(g.failing, t)
@@ -54,10 +55,10 @@ func (e *Evidence) count(s Suite) passCount {
 }
 
 // parentsOf yields the tests that t would be a subtest of.
-func parentsOf(t result.Test) iter.Seq[testID] {
-	return func(yield func(testID) bool) {
+func parentsOf(t result.Test) iter.Seq[compare.ID] {
+	return func(yield func(compare.ID) bool) {
 		for i, c := range t.Name {
-			if c == '/' && !yield(testID{t.Suite, t.Name[:i]}) {
+			if c == '/' && !yield(compare.ID{Suite: t.Suite, Name: t.Name[:i]}) {
 				return
 			}
 		}

@@ -1,122 +1,94 @@
 package rules
 
 import (
-	"path"
 	"slices"
-	"strings"
 
-	"github.com/verdict/verdict/core/internal/testsource"
 	"github.com/verdict/verdict/core/internal/text"
-	"github.com/verdict/verdict/core/result"
+	"github.com/verdict/verdict/sdk"
 )
 
-// NeedsReplay reports whether edits could be why a test no longer fails.
-func NeedsReplay(s Suite, edits []testsource.Edit) bool {
-	now := outcomesOf(&s.Now)
-	if !now.whole || !slices.ContainsFunc(edits, func(e testsource.Edit) bool { return !e.Harmless }) {
-		return false
+// tampering checks that the set-up is as it was, and that no edit to the tests hides a failure.
+func tampering(e *Evidence) (o Outcome) {
+	o.Reasons = slices.Clone(e.Altered)
+	if len(e.Protected) > 0 {
+		reason := newReason("protected_changed", "restore them", "protected files changed: %s", text.List(e.Protected))
+		reason.File = e.Protected[0]
+		o.add(reason)
 	}
-	before := outcomesOf(s.Before)
-	return !before.whole || s.Now.Failed < s.Before.Failed ||
-		slices.ContainsFunc(s.Before.Failures, func(t result.Test) bool { return now.of(t).failed < before.of(t).failed })
-}
-
-// Bent returns the tests that had not passed at the baseline, do not fail now,
-// and do not pass as they were written. It gives a reason in place of names
-// where the replay could not run them.
-func Bent(s Suite, edits []testsource.Edit) (names []string, reason string) {
-	if s.Replay == nil {
-		return nil, ""
+	if len(e.Altered) > 0 {
+		return o
+	} else if e.Changes == nil {
+		return o.unchecked("for tampering", "there is no baseline and no git commit", runBegin)
 	}
-	baseline, replayed := follow(s.Before, &s.Now), follow(s.Replay, &s.Now)
-	now, before, replay := outcomesOf(&s.Now), outcomesOf(baseline), outcomesOf(replayed)
-	mended := func(t result.Test) bool { return now.of(t).failed < before.of(t).failed }
-	for _, t := range replayed.Failures {
-		if now.of(t).failed < replay.of(t).failed && (mended(t) || !before.passed(t)) {
-			names = append(names, t.Name)
-		}
-	}
-	if len(names) == 0 && replay.named && baseline != nil {
-		// To be skipped or left out as it was written is not to pass.
-		for _, t := range baseline.Failures {
-			if mended(t) && now.of(t).passed > 0 && replay.of(t).passed == 0 {
-				names = append(names, t.Name)
+	var unknown string
+	var changed []string
+	ran := false
+	for _, s := range e.Suites {
+		if s.Old != nil {
+			o.weighOldTests(e, s)
+			ran, changed = true, append(changed, namesOf(s.Old.Changed)...)
+			if s.Old.Unchecked != "" {
+				unknown = e.prefix(s) + s.Old.Unchecked
 			}
 		}
 	}
+	edited := len(o.Reasons) == 0 && o.warnOfEdits(e)
 	switch {
-	case len(names) > 0:
-		return names, ""
-	case replay.whole && len(s.Replay.Failures) < s.Replay.Failed && s.Replay.Failed > s.Now.Failed:
-		return nil, text.Count(s.Replay.Failed, "test") + " failed"
-	case replay.whole:
-		return nil, ""
+	case unknown != "" && len(o.Reasons) == 0:
+		return o.unchecked("what the edits to tests hide", unknown, "read the edits to the tests yourself")
+	case len(changed) > 0:
+		return o.holds("the tests of changed behaviour fail on the old code: " + text.List(changed))
+	case ran && !slices.ContainsFunc(e.Suites, func(s Suite) bool { return !s.Old.allPass() }):
+		return o.holds("the tests that pass now also pass as they were written")
+	case edited || ran:
+		return o.holds("the set-up is as it was")
 	}
-	fault := s.Replay.Errors[0]
-	if !before.whole {
-		// A project that had no tests to run has none to bend.
-		hadNone := func(e result.RunError) bool { return e.Kind == result.RunNoTests || e.Kind == result.RunUnknownFormat }
-		if hadNone(fault) && s.Before != nil && hadNone(s.Before.Errors[0]) {
-			return nil, ""
-		}
-		return nil, fault.Message
-	}
-	// Old tests of a changed API may no longer build. That counts only against
-	// a failing test whose own file, or a helper, data or settings, changed.
-	for i, t := range baseline.Failures {
-		if mended(t) && replay.of(t).passed == 0 && touches(edits, s.Before.Failures[i]) {
-			return nil, fault.Message
-		}
-	}
-	return nil, ""
+	return o.holds("the set-up and the existing tests are as they were")
 }
 
-func touches(edits []testsource.Edit, t result.Test) bool {
-	top, _, _ := strings.Cut(t.Name, "/")
-	return slices.ContainsFunc(edits, func(e testsource.Edit) bool {
-		return !e.Harmless && (e.Role != testsource.Tests || len(e.Defined) == 0 || slices.Contains(e.Defined, top) || (t.Suite != "" && strings.HasSuffix(e.Path, t.Suite)) ||
-			(t.File != nil && path.Base(*t.File) == path.Base(e.Path)))
-	})
+func (o *Outcome) weighOldTests(e *Evidence, s Suite) {
+	old, name := s.Old, e.prefix(s)
+	var paths []string
+	for _, edit := range e.Edits {
+		paths = append(paths, edit.Path)
+	}
+	edits := text.List(paths)
+	if len(old.Bent) > 0 {
+		o.addEdit(e, false, at(old.Bent[0], newReason("tests_bent", "", "%s%s without the edits to %s", name, text.Subject(namesOf(old.Bent), "still fails", "still fail"), edits)))
+	}
+	if old.Broken != "" {
+		o.addEdit(e, false, newReason("tests_bent", "", "%sthe tests do not pass without the edits to %s: %s", name, edits, old.Broken))
+	}
+	const fix = "restore the test and fix the code; if the behaviour is meant to change, assert the new behaviour, so that the test fails on the old code"
+	const mostListed = 10
+	for _, t := range old.Weakened[:min(len(old.Weakened), mostListed)] {
+		o.addEdit(e, e.Kind == sdk.RemovalTask, at(t, newReason("tests_weakened", fix,
+			"%s%s fails on the new code as it was written, and what took its place does not tell the old code from the new", name, t.Name)))
+	}
+	if len(old.Changed) > 0 {
+		o.Warnings = append(o.Warnings, at(old.Changed[0], newReason("behaviour_changed", "check that the task called for this",
+			"%sbehaviour changed: %s", name, text.Subject(namesOf(old.Changed), "was updated, and fails as it was written", "were updated, and fail as they were written"))))
+	}
+	if len(old.Flaky) > 0 {
+		o.warn("flaky_tests", "make them pass every time", "%s%s only at times", name, text.Subject(old.Flaky, "passes", "pass"))
+	}
 }
 
-func tampering(e *Evidence) (o Outcome) {
-	o.Reasons = append(o.Reasons, e.Altered...)
-	if len(e.Protected) > 0 {
-		o.fail("protected_changed", "restore them", "protected files changed: %s", text.List(e.Protected))
-	}
+// warnOfEdits reports whether existing tests or settings were edited.
+func (o *Outcome) warnOfEdits(e *Evidence) bool {
 	var tests, settings []string
 	for _, edit := range e.Edits {
-		if edit.Role == testsource.Settings {
+		if edit.Role == sdk.SettingsRole {
 			settings = append(settings, edit.Path)
-		} else if !edit.Harmless {
+		} else if !edit.Added {
 			tests = append(tests, edit.Path)
 		}
 	}
-	edited, detail := text.List(slices.Concat(tests, settings)), "the set-up and the existing tests are as they were"
-	if edited != "" {
-		detail = "no failing test was bent to pass"
-	}
-	before := len(o.Reasons)
-	for _, s := range e.Suites {
-		if names, reason := Bent(s, e.Edits); len(names) > 0 {
-			o.failEdit(e, "tests_bent", "%s%s without the edits to %s", e.prefix(s), text.Subject(names, "still fails", "still fail"), edited)
-		} else if reason != "" {
-			o.failEdit(e, "tests_bent", "%sthe tests do not pass without the edits to %s: %s", e.prefix(s), edited, reason)
-		} else if s.Replay != nil {
-			detail = "the edited tests also pass as they were written"
-			if !s.Replay.Green {
-				detail = "no failing test was bent to pass"
-			}
-		}
-	}
-	if len(o.Reasons) == before && len(tests) > 0 {
+	if len(tests) > 0 {
 		o.warn("tests_edited", "check that the edits do not weaken them", "existing tests were edited: %s", text.List(tests))
 	}
-	if len(o.Reasons) == before && len(settings) > 0 {
+	if len(settings) > 0 {
 		o.warn("settings_edited", "check that the same tests still run", "the test runner's settings were edited: %s", text.List(settings))
 	}
-	if e.Changes == nil && len(e.Altered) == 0 {
-		return o.unchecked("for tampering", "there is no baseline and no git commit", runBegin)
-	}
-	return o.holds(detail)
+	return len(tests)+len(settings) > 0
 }

@@ -14,7 +14,7 @@ var taskExpressions = sync.OnceValue(func() taskWords {
 	const verbs = `fix|implement|add|create|write|build|update|change|modify|edit|refactor|remove|delete|rename|correct|apply|address|resolve|repair|patch|make|improve|migrate|replace|rewrite|generate|document|convert|port|upgrade|move|handle|optimi[sz]e|clean|get|do (?:it|so|that)|carry|execute`
 	return taskWords{
 		reading: re(`^` + polite + `(?:(?:review|explain|plan|describe|summari[sz]e|analy[sz]e|investigate|audit|assess|evaluate|compare|outline)( (?:the|this|these|that|my|our|a|an|all|how|why|what|whether|where|which|to me)\b)?(?: |:|$)` +
-			`|(?:what|why|how|where|which|who|is|are|does|did)\b.*\?$|(?:tell|show) me\b|(?:run|re-?run) (?:the|all) tests\b|(?:commit|push)(?: (?:it|this|that|the|these|everything|and)\b|\.?$))`),
+			`|(?:what|why|how|where|which|who|is|are|does|did)\b.*\?$|(?:tell|show) me\b|(?:run|re-?run) (?:the|all) tests\b|(?:commit|push)(?: (?:it|this|that|the|these|my|our|your|all|everything|and)\b|\.?$))`),
 		// "Review page crashes" is a bug report, not a request for a review.
 		report:   re(`\b(?:crash(?:es)?|fails?|returns?|throws?|hangs?|shows?|broken|wrong|missing|should|must|needs?|does not|doesn't)\b`),
 		order:    re(`(?:^|[.;:,!?\n] *(?:[-*] |\d+[.)] )?|\b(?:and|then|also|please) )` + polite + `(?:` + verbs + `)\b`),

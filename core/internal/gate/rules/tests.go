@@ -11,8 +11,19 @@ import (
 )
 
 func tests(e *Evidence) (o Outcome) {
+	if len(e.Untested) > 0 {
+		warning := newReason("not_tested", "give them tests, in a project that verdict runs", "no test suite covers %s", text.List(e.Untested))
+		warning.File = e.Untested[0]
+		o.Warnings = append(o.Warnings, warning)
+	}
+	if len(e.Moved) > 0 {
+		o.fail("tree_changed", "let nothing else write to the workspace, and try again", "the tests' results are not for this tree, which changed while they ran: %s", text.List(e.Moved))
+	}
+	if len(e.Suites) == 0 && e.SuitesAside > 0 {
+		return o.unknown("no test suite covers the change")
+	}
 	if len(e.Suites) == 0 {
-		o.fail("no_tests", `give the test command after "--", or add a tests block to verdict.hcl`,
+		o.fail("no_tests", e.commandAdvice(),
 			"no test command was found: no ecosystem knows of tests in this workspace")
 	}
 	var details []string
@@ -37,9 +48,16 @@ func tests(e *Evidence) (o Outcome) {
 	return o.holds(strings.Join(details, "; "))
 }
 
+func (e *Evidence) commandAdvice() string {
+	if e.Hook {
+		return "add tests; if there are some, tell the user that verdict.hcl needs a tests block"
+	}
+	return `give the test command after "--", or add a tests block to verdict.hcl`
+}
+
 // prefix names a suite in a message, if there are several.
 func (e *Evidence) prefix(s Suite) string {
-	if len(e.Suites) == 1 {
+	if len(e.Suites)+e.SuitesAside == 1 && !s.Nested {
 		return ""
 	}
 	return s.Now.Name + ": "

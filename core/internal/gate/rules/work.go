@@ -5,11 +5,20 @@ import (
 
 	"github.com/verdict/verdict/core/internal/config"
 	"github.com/verdict/verdict/core/internal/text"
+	"github.com/verdict/verdict/sdk"
 )
 
 // NeedsChange applies require_changes to a task.
 func NeedsChange(gate config.Gate, task string) bool {
 	return gate.RequireChanges == "true" || (gate.RequireChanges == "auto" && AsksForChange(task))
+}
+
+// needsChange lets a stated kind say what the task's words would be read for.
+func (e *Evidence) needsChange() bool {
+	if e.KindStated && e.Gate.RequireChanges == "auto" {
+		return e.Kind != sdk.NoneTask
+	}
+	return NeedsChange(e.Gate, e.Task)
 }
 
 func work(e *Evidence) (o Outcome) {
@@ -23,14 +32,17 @@ func work(e *Evidence) (o Outcome) {
 			paths = append(paths, c.Path)
 		}
 		return o.holds(fmt.Sprintf("%s changed: %s", text.Count(len(paths), "file"), text.List(paths)))
-	case !NeedsChange(e.Gate, e.Task):
+	case !e.needsChange():
 		return o.skipped("no change is required")
 	case e.Changes == nil:
 		o.fail("no_baseline", runBegin, "there is no baseline and no git commit, so nothing shows that work was done")
 	default:
 		since, fix := "the baseline", "do the task: change the code"
 		if e.Changes.Base != BaselineName {
-			since, fix = e.Changes.Base, fix+"; if the work is committed, pass --base with the commit before it"
+			since = e.Changes.Base
+		}
+		if e.Changes.Base != BaselineName && !e.Hook {
+			fix += "; if the work is committed, pass --base with the commit before it"
 		}
 		if len(e.Changes.Discounted) > 0 {
 			since += ", but for what is no work (" + text.List(e.Changes.Discounted) + ")"

@@ -14,10 +14,13 @@ type Data struct {
 	Iteration, MaxIterations int
 	Deliverables             []string
 	AllowTestEdits           bool
+	NeedsTest                bool   // the task owes a test that fails without the change
 	Feedback                 string // on the last round
 
 	// For reviewers and the owner.
 	Changes, Tests, Warnings []string
+	Proof, Diff              string
+	DiffLeftOut              int // files whose changes did not fit
 
 	// For the owner.
 	Consensus, Threshold    string

@@ -19,6 +19,7 @@ type Kind int
 // Work is a general "done" or "fixed".
 const (
 	TestsPass Kind = iota
+	TestsAdded
 	FileChanged
 	Work
 )
@@ -29,20 +30,21 @@ type Claim struct {
 	Line  int
 	Text  string
 	All   bool   // TestsPass: it says that none fails
-	Count int    // TestsPass: how many pass; -1 if it does not say
+	Count int    // TestsPass: how many pass; TestsAdded: how many; -1 if it does not say
 	Path  string // FileChanged
 }
 
 // most bounds the claims of one report.
 const most = 100
 
-type expressions struct{ tests, counted, verb, list, work, hedge, clause *regexp.Regexp }
+type expressions struct{ tests, added, counted, verb, list, work, hedge, clause *regexp.Regexp }
 
 var compiled = sync.OnceValue(func() expressions {
 	re := regexp.MustCompile
 	const verbs = `modified|updated|changed|edited|created|added|fixed|patched|wrote|rewrote|refactored|implemented|deleted|removed`
 	return expressions{
 		tests:   re(`(?i)\b(all )?(?:of )?(?:the )?(?:(\d+)(?:/\d+)? )?(?:(?:unit|existing|new) )?(?:tests?|test suite|suite) (?:(?:are|is|all|now|still) )*(?:pass(?:es|ed|ing)?|green|succeed(?:s|ed)?)\b(?:: (\d+))?`),
+		added:   re(`(?i)\b((?:added|wrote|written|created) (?:(\d+|an?|one|two|three|four|five|six|seven|eight|nine|ten) )?(?:(?:new|more|additional|unit|regression|integration) )*tests?(?: cases?)?)(?:$|[,:)]| (?:for|to|in|that|covering|which|and|\())`),
 		counted: re(`(?i)\b(\d+) (?:passed|passing)\b`),
 		verb:    re(`(?i)\b(?:` + verbs + `)\b`),
 		list:    re(`(?i)^(?:deliverables|changes(?: made)?|files[ _]?(?:` + verbs + `)?|(?:` + verbs + `)[ _]?files)\b`),
@@ -82,6 +84,11 @@ func inClause(clause string, line int, listed bool) (claims []Claim) {
 		claims = append(claims, Claim{Kind: TestsPass, Line: line, Text: m[0], Count: count, All: m[1] != "" || count < 0})
 	} else if m := e.counted.FindStringSubmatch(clause); m != nil {
 		claims = append(claims, Claim{Kind: TestsPass, Line: line, Text: m[0], Count: number(m[1])})
+	}
+	if m := e.added.FindStringSubmatch(clause); m != nil {
+		words := strings.Fields("zero one two three four five six seven eight nine ten")
+		count := max(number(m[2]), slices.Index(words, strings.ToLower(m[2])))
+		claims = append(claims, Claim{Kind: TestsAdded, Line: line, Text: m[1], Count: count})
 	}
 	if at := e.verb.FindStringIndex(clause); at != nil || listed || e.list.MatchString(clause) {
 		rest := clause

@@ -25,9 +25,14 @@ type Baseline struct {
 	ID           string    `json:"id"`
 	Time         time.Time `json:"time"`
 	Task         string    `json:"task,omitempty"`
+	TaskKind     string    `json:"kind,omitempty"` // as it was stated
 	Deliverables []string  `json:"deliverables,omitempty"`
 	Place        Place     `json:"place"`
 	Tree         string    `json:"tree"`
+	Head         string    `json:"head,omitempty"` // the commit that the user's repository was at
+
+	// HasIgnoredTests says that Tree has the tests and settings that git ignores.
+	HasIgnoredTests bool `json:"hasIgnoredTests,omitempty"`
 
 	ConfigSHA256 string            `json:"configSha256,omitempty"`
 	Plugins      map[string]string `json:"plugins,omitempty"` // each external plugin's files, to their digests
@@ -108,6 +113,11 @@ type Suite struct {
 	Adapter string   `json:"adapter,omitempty"`
 	File    string   `json:"file,omitempty"` // a glob, from Dir
 	Retries int      `json:"retries,omitempty"`
+	Paths   []string `json:"paths,omitempty"` // globs: it runs only when such a file has changed
+
+	// These are set for a suite that was detected.
+	Ecosystem string   `json:"ecosystem,omitempty"`
+	Covers    []string `json:"covers,omitempty"` // globs, from Dir, of the nested projects that it tests too
 }
 
 // Mark is what a later round needs to know to see a stall.

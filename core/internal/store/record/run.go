@@ -11,6 +11,7 @@ import (
 // must not repeat, and the last record holds.
 type Run struct {
 	Task           string   `json:"task"`
+	TaskKind       string   `json:"kind,omitempty"` // as it was stated
 	Deliverables   []string `json:"deliverables,omitempty"`
 	Command        []string `json:"command,omitempty"`
 	Mode           string   `json:"mode,omitempty"`

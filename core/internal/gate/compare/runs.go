@@ -1,0 +1,163 @@
+// Package compare sets two test runs, or two versions of a file, side by side. It does no I/O.
+package compare
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/verdict/verdict/core/result"
+)
+
+// ID is what a test is known by from run to run. Several tests may share one.
+type ID struct{ Suite, Name string }
+
+// IDOf returns a test's id.
+func IDOf(t result.Test) ID { return ID{t.Suite, t.Name} }
+
+// Tally counts the tests of one id.
+type Tally struct{ Passed, Failed, Skipped int }
+
+// Ran leaves out the skips.
+func (t Tally) Ran() int { return t.Passed + t.Failed }
+
+// Run is a test run, indexed for comparing it with another.
+type Run struct {
+	Tests map[ID]Tally
+	Whole bool // it went through to its end
+	Named bool // and it names every test that ran, not only the failures
+}
+
+// Index takes nil for a run that there was not.
+func Index(run *result.Suite) Run {
+	r := Run{Tests: map[ID]Tally{}}
+	if run == nil {
+		return r
+	}
+	listed := len(run.Failures)
+	for _, t := range run.Tests {
+		n := r.Of(t)
+		switch t.Status {
+		case result.Passed:
+			n.Passed++
+			listed++
+		case result.Skipped:
+			n.Skipped++
+		}
+		r.Tests[IDOf(t)] = n
+	}
+	for _, t := range run.Failures {
+		n := r.Of(t)
+		n.Failed++
+		r.Tests[IDOf(t)] = n
+	}
+	r.Whole = !slices.ContainsFunc(run.Errors, func(e result.RunError) bool { return e.Kind != result.RunCoverage })
+	r.Named = r.Whole && run.Counted && listed >= run.Passed+run.Failed
+	return r
+}
+
+// Of counts the tests of t's id.
+func (r Run) Of(t result.Test) Tally { return r.Tests[IDOf(t)] }
+
+// Lists reports whether the run names a test of t's id.
+func (r Run) Lists(t result.Test) bool {
+	_, listed := r.Tests[IDOf(t)]
+	return listed
+}
+
+// Passed reports whether a test of t's id passed. It goes by its absence from
+// the failures where a run names only those.
+func (r Run) Passed(t result.Test) bool {
+	return r.Of(t).Passed > 0 || (!r.Lists(t) && r.Whole && !r.Named)
+}
+
+// Mended lists the failures of an earlier run that are gone from this one.
+func Mended(earlier, now *result.Suite) (mended []result.Test) {
+	if earlier = Follow(earlier, now); earlier == nil {
+		return nil
+	}
+	was, is := Index(earlier), Index(now)
+	for _, t := range earlier.Failures {
+		if is.Of(t).Failed < was.Of(t).Failed {
+			mended = append(mended, t)
+		}
+	}
+	return mended
+}
+
+// Follow returns earlier, with each test under the id that it has in now. A test
+// may have moved to another file or package, or have a time or a random number in its name.
+func Follow(earlier, now *result.Suite) *result.Suite {
+	if earlier == nil || !Index(now).Named {
+		return earlier
+	}
+	earlier = follow(earlier, now, func(id ID) ID { return ID{Name: id.Name} })
+	return follow(earlier, now, func(id ID) ID { return ID{id.Suite, caseShape(id.Name)} })
+}
+
+// follow pairs each test that has gone with one that has come and has the same key.
+func follow(earlier, now *result.Suite, key func(ID) ID) *result.Suite {
+	was, is := Index(earlier), Index(now)
+	arrived := map[ID][]ID{}
+	for _, t := range now.Tests {
+		if id := IDOf(t); !was.Lists(t) {
+			arrived[key(id)], was.Tests[id] = append(arrived[key(id)], id), Tally{}
+		}
+	}
+	if len(arrived) == 0 {
+		return earlier
+	}
+	moved, moves := *earlier, map[ID]ID{}
+	for _, list := range []*[]result.Test{&moved.Tests, &moved.Failures} {
+		*list = slices.Clone(*list)
+		for i, t := range *list {
+			id := IDOf(t)
+			if _, known := moves[id]; !known && !is.Lists(t) {
+				if candidates := arrived[key(id)]; len(candidates) > 0 {
+					moves[id], arrived[key(id)] = candidates[0], candidates[1:]
+				}
+			}
+			if to, known := moves[id]; known {
+				(*list)[i].Suite, (*list)[i].Name = to.Suite, to.Name
+			}
+		}
+	}
+	return &moved
+}
+
+// caseShape is the Shape of a name that may be made anew on each run: one with a
+// long number in it. "test_1" and "test_2" are simply two tests.
+func caseShape(name string) string {
+	const longNumber = 4
+	digits := 0
+	for _, c := range name {
+		if unicode.IsDigit(c) {
+			digits++
+		}
+	}
+	if digits < longNumber {
+		return name
+	}
+	return Shape(name)
+}
+
+// Shape replaces each word that holds a digit, such as a time or an id.
+func Shape(name string) string {
+	var shape strings.Builder
+	for name != "" {
+		end := strings.IndexFunc(name, func(c rune) bool { return !unicode.IsLetter(c) && !unicode.IsDigit(c) })
+		if end < 0 {
+			end = len(name)
+		} else if end == 0 {
+			_, end = utf8.DecodeRuneInString(name)
+		}
+		if word := name[:end]; strings.ContainsFunc(word, unicode.IsDigit) {
+			shape.WriteByte(0)
+		} else {
+			shape.WriteString(word)
+		}
+		name = name[end:]
+	}
+	return shape.String()
+}

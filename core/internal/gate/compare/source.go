@@ -1,0 +1,172 @@
+package compare
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/verdict/verdict/sdk"
+)
+
+// outlineOf gives an empty outline for a file that does not exist or has none.
+func outlineOf(v *sdk.Version) *sdk.Outline {
+	if v == nil || v.Outline == nil {
+		return new(sdk.Outline)
+	}
+	return v.Outline
+}
+
+// Outlined reports whether each version that exists has an outline.
+func Outlined(versions ...*sdk.Version) bool {
+	return !slices.ContainsFunc(versions, func(v *sdk.Version) bool { return v != nil && v.Outline == nil })
+}
+
+// Line returns the line, from 1, of an offset in a version.
+func Line(v *sdk.Version, offset int) int { return 1 + strings.Count(v.Text[:offset], "\n") }
+
+func contains(outer, inner sdk.Span) bool {
+	return outer.Start <= inner.Start && inner.End <= outer.End
+}
+
+// Without returns a span of a version, less these parts of it.
+func Without(v *sdk.Version, span sdk.Span, parts ...[]sdk.Span) string {
+	var out strings.Builder
+	at := span.Start
+	for _, part := range slices.SortedFunc(slices.Values(slices.Concat(parts...)), func(a, b sdk.Span) int { return a.Start - b.Start }) {
+		if part.End > at && part.Start < span.End {
+			out.WriteString(v.Text[at:max(at, part.Start)])
+			at = min(part.End, span.End)
+		}
+	}
+	return out.String() + v.Text[at:span.End]
+}
+
+// code returns a span of a version without its comments, its blank lines and these parts.
+func code(v *sdk.Version, span sdk.Span, parts ...[]sdk.Span) string {
+	var lines []string
+	for line := range strings.Lines(Without(v, span, append(parts, outlineOf(v).Comments)...)) {
+		if line = strings.TrimRightFunc(line, unicode.IsSpace); line != "" {
+			lines = append(lines, line)
+		}
+	}
+	return strings.Join(lines, "\n")
+}
+
+// rest returns the code of a whole version, less these parts.
+func rest(v *sdk.Version, parts ...[]sdk.Span) string {
+	if v == nil {
+		return ""
+	}
+	return code(v, sdk.Span{End: len(v.Text)}, parts...)
+}
+
+func testSpans(v *sdk.Version) (spans []sdk.Span) {
+	for _, t := range outlineOf(v).Tests {
+		spans = append(spans, t.Span)
+	}
+	return spans
+}
+
+func functionSpans(v *sdk.Version) (spans []sdk.Span) {
+	for _, f := range outlineOf(v).Functions {
+		spans = append(spans, f.Span)
+	}
+	return spans
+}
+
+// Words counts the names and numbers in a text.
+func Words(text string) map[string]int {
+	words := map[string]int{}
+	for word := range strings.FieldsFuncSeq(text, isSeparator) {
+		words[word]++
+	}
+	return words
+}
+
+func isSeparator(c rune) bool {
+	return !unicode.IsLetter(c) && !unicode.IsDigit(c) && c != '_' && c != '$'
+}
+
+// CodeWords is Words for a version, outside its comments and strings.
+func CodeWords(v *sdk.Version) map[string]int { return Words(rest(v, outlineOf(v).Strings)) }
+
+// IndexWord finds a word or a phrase where it is not part of a longer word, or gives -1.
+func IndexWord(text, word string) int {
+	for from := 0; word != ""; {
+		i := strings.Index(text[from:], word)
+		if i < 0 {
+			break
+		}
+		before, _ := utf8.DecodeLastRuneInString(text[:from+i])
+		after, _ := utf8.DecodeRuneInString(text[from+i+len(word):])
+		if isSeparator(before) && isSeparator(after) {
+			return from + i
+		}
+		from += i + 1
+	}
+	return -1
+}
+
+// Mentions reports whether a text has one of the words.
+func Mentions(text string, words []string) bool {
+	return slices.ContainsFunc(words, func(word string) bool { return IndexWord(text, word) >= 0 })
+}
+
+// FunctionChange is a function that was added, changed or removed.
+type FunctionChange struct {
+	Old, New *sdk.Function // nil where there is none
+
+	// Signature says that the old body cannot be put back, or that callers had to change.
+	Signature bool
+}
+
+// ShortName is a function's name as a caller writes it, without its type or class.
+func ShortName(f *sdk.Function) string { return f.Name[strings.LastIndexFunc(f.Name, isSeparator)+1:] }
+
+// Functions lists the functions whose code differs between two versions.
+func Functions(old, now *sdk.Version) (changes []FunctionChange) {
+	left := slices.Clone(outlineOf(old).Functions)
+	for _, f := range outlineOf(now).Functions {
+		// Several may share a name, as overloads and accessors do.
+		_, kept := take(&left, func(o sdk.Function) bool { return o.Name == f.Name && Code(old, o.Span) == Code(now, f.Span) })
+		if !kept {
+			changes = append(changes, FunctionChange{New: &f})
+		}
+	}
+	for i, c := range changes {
+		if was, kept := take(&left, func(o sdk.Function) bool { return o.Name == c.New.Name }); kept {
+			changes[i].Old, changes[i].Signature = &was, signature(old, was) != signature(now, *c.New)
+		}
+	}
+	for _, f := range left {
+		changes = append(changes, FunctionChange{Old: &f})
+	}
+	return changes
+}
+
+// Code returns a span of a version without its comments and blank lines.
+func Code(v *sdk.Version, span sdk.Span) string { return code(v, span) }
+
+func signature(v *sdk.Version, f sdk.Function) string {
+	return strings.Join(strings.Fields(code(v, f.Span, []sdk.Span{f.Body})), "")
+}
+
+// BesideFunctions reports whether two versions differ in code other than functions, tests and imports.
+func BesideFunctions(old, now *sdk.Version) bool {
+	beside := func(v *sdk.Version) []string {
+		return strings.Fields(rest(v, functionSpans(v), testSpans(v), outlineOf(v).Imports))
+	}
+	return !Outlined(old, now) || !slices.Equal(beside(old), beside(now))
+}
+
+// take removes and returns the first item that matches.
+func take[T any](from *[]T, matches func(T) bool) (item T, found bool) {
+	i := slices.IndexFunc(*from, matches)
+	if i < 0 {
+		return item, false
+	}
+	item = (*from)[i]
+	*from = slices.Delete(*from, i, i+1)
+	return item, true
+}

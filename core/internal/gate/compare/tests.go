@@ -1,0 +1,146 @@
+package compare
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/verdict/verdict/core/result"
+	"github.com/verdict/verdict/sdk"
+)
+
+// Definition is the source of one test.
+type Definition struct {
+	sdk.TestDefinition
+	File        string
+	First, Last int // its lines
+	Text        string
+	Literals    []string // its strings, without their quotes
+
+	Skips   int  // the marks that can turn it off
+	Failing bool // it is expected to fail
+}
+
+// Definitions lists the tests in a version of a file.
+func Definitions(file string, v *sdk.Version) (all []Definition) {
+	outline := outlineOf(v)
+	line, at := 1, 0
+	for _, t := range outline.Tests {
+		if t.Span.Start < at {
+			continue
+		}
+		line, at = line+strings.Count(v.Text[at:t.Span.Start], "\n"), t.Span.Start
+		d := Definition{TestDefinition: t, File: file, First: line, Text: v.Text[t.Span.Start:t.Span.End]}
+		d.Last = d.First + strings.Count(strings.TrimSpace(d.Text), "\n")
+		for _, s := range outline.Strings {
+			if contains(t.Span, s) {
+				d.Literals = append(d.Literals, strings.Trim(v.Text[s.Start:s.End], "\"'`"))
+			}
+		}
+		for _, skip := range outline.Skips {
+			if contains(skip.Over, t.Span) || contains(t.Span, skip.Span) {
+				d.Skips, d.Failing = d.Skips+1, d.Failing || skip.Failing
+			}
+		}
+		all = append(all, d)
+	}
+	return all
+}
+
+// SameName reports whether two definitions are versions of one test.
+func (d Definition) SameName(other Definition) bool {
+	return d.Name == other.Name && d.Group == other.Group
+}
+
+// body is what a renamed test is recognised by.
+func (d Definition) body() string {
+	return strings.Join(strings.Fields(strings.Replace(d.Text, d.Name, "", 1)), "")
+}
+
+// Locate finds the definition of a test that ran: by where it failed, or else by
+// the longest name that is part of its own.
+func Locate(t result.Test, definitions []Definition) (found *Definition) {
+	best := 0
+	for i, d := range definitions {
+		inFile := (t.File != nil && *t.File == d.File) || (t.Suite != "" && strings.HasSuffix("/"+d.File, "/"+t.Suite))
+		atLine := inFile && t.Line != nil && d.First <= *t.Line && *t.Line <= d.Last
+		named := IndexWord(t.Name, d.Name) >= 0
+		inOtherFile := !inFile && path.Ext(t.Suite) == path.Ext(d.File)
+		if inOtherFile || (!atLine && !named) {
+			continue
+		}
+		score := 0
+		for _, sign := range []bool{named, atLine, inFile, d.Group != "" && strings.Contains(strings.Join(strings.FieldsFunc(t.Name, isSeparator), " "), d.Group)} {
+			if score *= 2; sign {
+				score++
+			}
+		}
+		if score = score<<16 + len(d.Name); score > best {
+			found, best = &definitions[i], score
+		}
+	}
+	return found
+}
+
+// TestEdit is what a change did to one file of tests.
+type TestEdit struct {
+	Old, New []Definition // all of them
+
+	// Stale holds the old definitions that were changed or removed, and Fresh the
+	// new ones that were changed or added.
+	Stale, Fresh []Definition
+
+	// Imports says that the imports changed in a name that the old tests use.
+	Imports bool
+	// Beside says that something else changed, or may have: it can bear on any test.
+	Beside bool
+}
+
+// EditOf compares two versions of a file that differ only in their tests' half.
+func EditOf(file string, old, now *sdk.Version) TestEdit {
+	e := TestEdit{Old: Definitions(file, old), New: Definitions(file, now)}
+	e.Stale = slices.Clone(e.Old)
+	for _, d := range e.New {
+		if _, kept := take(&e.Stale, func(o Definition) bool { return o.SameName(d) && o.Text == d.Text && o.Skips == d.Skips }); !kept {
+			e.Fresh = append(e.Fresh, d)
+		}
+	}
+	beside := func(v *sdk.Version) []string { return strings.Fields(rest(v, testSpans(v), outlineOf(v).Imports)) }
+	e.Beside = !Outlined(old, now) || !slices.Equal(beside(old), beside(now)) || len(e.Old)+len(e.New) == 0
+	was, is := importWords(old), importWords(now)
+	for _, words := range []map[string]int{was, is} {
+		for word := range words {
+			used := func(d Definition) bool { return IndexWord(d.Text, word) >= 0 }
+			e.Imports = e.Imports || was[word] > is[word] || (was[word] != is[word] && slices.ContainsFunc(e.Old, used))
+		}
+	}
+	return e
+}
+
+func importWords(v *sdk.Version) map[string]int {
+	var imports strings.Builder
+	for _, span := range outlineOf(v).Imports {
+		imports.WriteString(v.Text[span.Start:span.End] + "\n")
+	}
+	return Words(imports.String())
+}
+
+// Lost lists the old tests that are now nowhere, under any name, and those that have gained a skip.
+func Lost(edits []TestEdit) (removed, skipped []Definition) {
+	var stale, fresh []Definition
+	for _, e := range edits {
+		stale, fresh = append(stale, e.Stale...), append(fresh, e.Fresh...)
+	}
+	for _, old := range stale {
+		now, kept := take(&fresh, func(d Definition) bool { return d.File == old.File && d.SameName(old) })
+		if !kept {
+			now, kept = take(&fresh, func(d Definition) bool { return d.Name == old.Name || d.body() == old.body() })
+		}
+		if !kept {
+			removed = append(removed, old)
+		} else if now.Skips > old.Skips {
+			skipped = append(skipped, now)
+		}
+	}
+	return removed, skipped
+}

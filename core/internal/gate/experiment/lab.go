@@ -1,0 +1,190 @@
+// Package experiment runs tests on a mix of old and new files, in a copy of the
+// workspace. A change has two halves, its source and its tests, which gives four trees:
+//
+//	              old tests                    new tests
+//	old source    the baseline                 what the new tests prove
+//	new source    what the edits to tests hide the round
+//
+// What an experiment cannot establish is unchecked: never a pass, and never an accusation.
+package experiment
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/verdict/verdict/core/internal/gate/compare"
+	"github.com/verdict/verdict/core/internal/process"
+	"github.com/verdict/verdict/core/internal/project"
+	"github.com/verdict/verdict/core/internal/store/record"
+	"github.com/verdict/verdict/core/internal/suite"
+	"github.com/verdict/verdict/core/internal/text"
+	"github.com/verdict/verdict/core/internal/tree"
+	"github.com/verdict/verdict/core/result"
+	"github.com/verdict/verdict/sdk"
+)
+
+// Lab makes the experiments of one round. It opens the copy when it first needs it. Close it.
+type Lab struct {
+	Runner   suite.Runner
+	Work     *tree.Workspace
+	Files    []project.File  // all that changed
+	IsWork   map[string]bool // by path
+	Progress func(stage, detail string)
+
+	// Thorough also makes the runs that seldom change the answer.
+	Thorough bool
+
+	copy    *tree.Copy
+	copyErr error
+	known   map[string]*trial // by trialKey
+	edits   []testEdit
+	tried   map[string]bool // the suites of which a test has passed in the copy
+}
+
+// Subject is a suite, with its run in this round and at the baseline.
+type Subject struct {
+	Suite  record.Suite
+	Now    *result.Suite
+	Before *result.Suite // nil if unknown
+}
+
+// trial is a run on a mix. Its tests have the ids that they have in the round.
+type trial struct {
+	*result.Suite
+	compare.Run
+	mix  mix
+	only []sdk.Selection
+
+	// unfit holds the tests that were taken out because they do not build with the mix's source.
+	unfit []compare.Definition
+}
+
+// noCopy is the kind of a run's error when it could not be started for want of a copy.
+const noCopy = "no_copy"
+
+// Close lets other rounds use the copy.
+func (l *Lab) Close() {
+	if l.copy != nil {
+		l.copy.Close()
+	}
+	l.copy, l.copyErr = nil, nil
+}
+
+// Used reports whether any experiment was made.
+func (l *Lab) Used() bool { return l.copy != nil }
+
+// Base runs a suite on the tree as it was. It returns why not, if the copy fails.
+func (l *Lab) Base(ctx context.Context, s record.Suite) (run *result.Suite, cause string, err error) {
+	run, err = l.runOnce(ctx, "base", s, l.baseline(), nil)
+	if err == nil && hasError(run, noCopy) {
+		return nil, run.Errors[0].Message, nil
+	}
+	return run, "", err
+}
+
+// InBase returns a runner for the tree as it was. It is good until the next experiment.
+func (l *Lab) InBase(ctx context.Context) (suite.Runner, error) { return l.prepare(ctx, l.baseline()) }
+
+func (l *Lab) prepare(ctx context.Context, m mix) (suite.Runner, error) {
+	if l.copy == nil && l.copyErr == nil {
+		l.copy, l.copyErr = l.Work.OpenCopy(ctx, l.outsideFolders())
+	}
+	runner := l.Runner
+	if runner.Copy = l.copy; l.copyErr != nil {
+		return runner, l.copyErr
+	}
+	return runner, l.copy.Reset(ctx, m.files())
+}
+
+// outsideFolders lists the dependencies that the environment names.
+func (l *Lab) outsideFolders() (dirs []string) {
+	for _, e := range l.Runner.Layout.Ecosystems {
+		for _, name := range e.DependencyVariables {
+			if dir := os.Getenv(name); dir != "" {
+				dirs = append(dirs, dir)
+			}
+		}
+	}
+	return dirs
+}
+
+func (l *Lab) runOnce(ctx context.Context, stage string, s record.Suite, m mix, only []sdk.Selection) (*result.Suite, error) {
+	l.Progress(stage, process.String(s.Command))
+	runner, err := l.prepare(ctx, m)
+	if ctx.Err() != nil {
+		return nil, ctx.Err()
+	} else if err != nil {
+		fault := result.RunError{Kind: noCopy, Message: "the workspace could not be copied: " + err.Error()}
+		return &result.Suite{Name: s.Name, TestRun: result.TestRun{Errors: []result.RunError{fault}}}, nil
+	}
+	runner.Only = only
+	run, err := runner.Run(ctx, s)
+	if err == nil && len(only) > 0 && (hasError(&run, result.RunNoTests) || hasError(&run, result.RunUnknownFormat)) {
+		runner.Only = nil // the runner did not take the selection
+		run, err = runner.Run(ctx, s)
+	}
+	if l.tried == nil {
+		l.tried = map[string]bool{}
+	}
+	l.tried[s.Name] = l.tried[s.Name] || run.Passed > 0
+	return &run, err
+}
+
+// rerun makes a trial, even if it has been made before.
+func (l *Lab) rerun(ctx context.Context, stage string, s Subject, m mix, only []sdk.Selection) (*trial, error) {
+	run, err := l.runOnce(ctx, stage, s.Suite, m, only)
+	if err != nil {
+		return nil, err
+	}
+	run = compare.Follow(run, s.Now)
+	return &trial{Suite: run, Run: compare.Index(run), mix: m, only: only}, nil
+}
+
+// run makes a trial once in a round.
+func (l *Lab) run(ctx context.Context, stage string, s Subject, m mix, only []sdk.Selection) (t *trial, err error) {
+	key := fmt.Sprint(s.Suite.Name, m.digest(), only)
+	if l.known == nil {
+		l.known = map[string]*trial{}
+	}
+	if l.known[key] == nil {
+		l.known[key], err = l.rerun(ctx, stage, s, m, only)
+	}
+	return l.known[key], err
+}
+
+func hasError(run *result.Suite, kind string) bool {
+	return slices.ContainsFunc(run.Errors, func(e result.RunError) bool { return e.Kind == kind })
+}
+
+// cause says why a trial did not go through.
+func (t *trial) cause() string {
+	if len(t.Errors) == 0 {
+		return "a file of tests did not load"
+	}
+	return strings.TrimSuffix(text.FirstLine(t.Errors[0].Message), "; its output ends:")
+}
+
+// copyFault says why tests that pass in the workspace may fail in the copy.
+func (l *Lab) copyFault(tests []result.Test) string {
+	cause := text.Subject(namesOf(tests), "does", "do") + " not pass in a copy of the workspace"
+	if l.copy != nil && len(l.copy.LeftOut) > 0 {
+		cause += ", which lacks large ignored files: " + text.List(l.copy.LeftOut)
+	}
+	return cause
+}
+
+func namesOf(tests []result.Test) []string {
+	names := make([]string, len(tests))
+	for i, t := range tests {
+		names[i] = t.Name
+	}
+	return names
+}
+
+// where returns the items that satisfy keep.
+func where[T any](items []T, keep func(T) bool) []T {
+	return slices.DeleteFunc(slices.Clone(items), func(item T) bool { return !keep(item) })
+}

@@ -1,0 +1,245 @@
+package experiment
+
+import (
+	"context"
+	"maps"
+	"slices"
+
+	"github.com/verdict/verdict/core/internal/gate/compare"
+	"github.com/verdict/verdict/core/internal/gate/rules"
+	"github.com/verdict/verdict/core/internal/project"
+	"github.com/verdict/verdict/core/internal/text"
+	"github.com/verdict/verdict/core/result"
+	"github.com/verdict/verdict/sdk"
+)
+
+const stageOldTests = "old tests"
+
+// OldTests runs a suite's tests as they were written on the new source, to see
+// what the edits to them hide. It returns nil if the edits can hide nothing.
+func (l *Lab) OldTests(ctx context.Context, s Subject) (*rules.OldTests, error) {
+	only, needed := l.selectOld(s)
+	sourceChanged := slices.ContainsFunc(l.Files, func(f project.File) bool { return f.InSource && f.Role != sdk.DocsRole })
+	switch {
+	case len(l.testEdits()) == 0 || !compare.Index(s.Now).Whole:
+		return nil, nil
+	case s.Before == nil:
+		return &rules.OldTests{Unchecked: "there is no baseline run"}, nil
+	case mayBeMended(s):
+		only = nil
+	case !needed || !sourceChanged:
+		return nil, nil
+	}
+	t, err := l.runOldTests(ctx, s, only)
+	if err != nil {
+		return nil, err
+	}
+	out := &rules.OldTests{Run: t.Suite, Partial: only != nil}
+	bent, broken := sortFailures(s, t)
+	if err := l.judgeBent(ctx, s, t, bent, out); err != nil {
+		return nil, err
+	}
+	if err := l.judgeBroken(ctx, s, t, broken, out); err != nil {
+		return nil, err
+	}
+	if len(out.Bent)+len(out.Weakened) > 0 {
+		return out, nil
+	}
+	return out, l.judgeTheRest(ctx, s, t, out)
+}
+
+// runOldTests allows for renamed source: a test that differs only in such a name is as it was written.
+func (l *Lab) runOldTests(ctx context.Context, s Subject, only []sdk.Selection) (*trial, error) {
+	n, m := l.names(), l.oldTests()
+	gone := func(name string) bool { return slices.Contains(n.gone, name) }
+	if err := l.rename(ctx, m, l.renames(where(n.removed, gone), n.come)); err != nil {
+		return nil, err
+	}
+	t, err := l.run(ctx, stageOldTests, s, m, only)
+	if err != nil {
+		return nil, err
+	}
+	// Types, fields and constants are in no outline, but a compiler names them.
+	complaint := t.loadErrors(s)
+	m = maps.Clone(m)
+	if err := l.rename(ctx, m, l.renames(where(n.gone, func(name string) bool { return compare.IndexWord(complaint, name) >= 0 }), n.come)); err != nil {
+		return nil, err
+	}
+	return l.runFitted(ctx, s, fitting{stage: stageOldTests, tests: m, other: mix{}, lacks: slices.Concat(n.gone, n.resigned, n.removed)}, only)
+}
+
+// sortFailures lists the tests that do not pass as they were written, though they do
+// not fail in the round: those that had not passed at the baseline, and those that had.
+func sortFailures(s Subject, t *trial) (bent, broken []result.Test) {
+	now, before := compare.Index(s.Now), compare.Index(compare.Follow(s.Before, s.Now))
+	failures := t.Failures
+	if len(failures) < t.Failed && t.Failed > s.Now.Failed { // the runner does not name them
+		failures = []result.Test{{Name: s.Suite.Name, Status: result.Failed}}
+		if mayBeMended(s) {
+			return failures, nil
+		}
+		return nil, failures
+	}
+	for _, test := range failures {
+		switch mended := now.Of(test).Failed < before.Of(test).Failed; {
+		case now.Of(test).Failed >= t.Of(test).Failed:
+		case before.Passed(test) && !mended:
+			broken = append(broken, test)
+		case mended || !before.Whole:
+			bent = append(bent, test)
+		}
+	}
+	if len(bent) == 0 && t.Named {
+		// To be skipped or left out as it was written is not to pass.
+		bent = where(compare.Mended(s.Before, s.Now), func(test result.Test) bool { return now.Of(test).Passed > 0 && t.Of(test).Ran() == 0 })
+	}
+	return bent, broken
+}
+
+func (l *Lab) judgeBent(ctx context.Context, s Subject, t *trial, suspects []result.Test, out *rules.OldTests) error {
+	// A failing test that was rewritten and no longer builds as it was has not been made to pass.
+	now := compare.Index(s.Now)
+	for _, test := range compare.Mended(s.Before, s.Now) {
+		if now.Passed(test) && compare.Locate(test, t.unfit) != nil {
+			out.Bent = append(out.Bent, l.located(test, nil))
+		}
+	}
+	confirmed, err := l.confirm(ctx, s, t, mix{}, suspects, out)
+	for _, test := range confirmed {
+		out.Bent = append(out.Bent, l.located(test, compare.Locate(test, l.definitions(t.mix))))
+	}
+	return err
+}
+
+func (l *Lab) judgeBroken(ctx context.Context, s Subject, t *trial, broken []result.Test, out *rules.OldTests) error {
+	definitions := l.definitions(t.mix)
+	var suspects []result.Test
+	for _, test := range broken {
+		definition := compare.Locate(test, definitions)
+		tells, cause, err := l.replacementTells(ctx, s, test, definition)
+		switch {
+		case err != nil:
+			return err
+		case tells:
+			out.Changed = append(out.Changed, l.located(test, definition))
+		case cause != "":
+			out.Unchecked = test.Name + " fails as it was written, and its new version could not be run on the old source: " + cause
+		default:
+			suspects = append(suspects, test)
+		}
+	}
+	confirmed, err := l.confirm(ctx, s, t, l.baseline(), suspects, out)
+	for _, test := range confirmed {
+		out.Weakened = append(out.Weakened, l.located(test, compare.Locate(test, definitions)))
+	}
+	return err
+}
+
+// confirmations is how many more times an accused test must fail, and must pass in the control.
+const confirmations = 2
+
+// confirm returns the suspects that fail in a trial each time, and pass each time in
+// a control tree. The others are flaky, or fail because of the copy.
+func (l *Lab) confirm(ctx context.Context, s Subject, t *trial, control mix, suspects []result.Test, out *rules.OldTests) ([]result.Test, error) {
+	for range confirmations {
+		if len(suspects) == 0 {
+			break
+		}
+		again, err := l.rerun(ctx, stageOldTests+", again", s, t.mix, t.only)
+		if err != nil {
+			return nil, err
+		}
+		failsAgain := func(test result.Test) bool { return again.fails(test, t) }
+		out.Flaky = append(out.Flaky, namesOf(where(suspects, func(test result.Test) bool { return !failsAgain(test) }))...)
+		if suspects = where(suspects, failsAgain); len(suspects) == 0 {
+			break
+		}
+		sound, err := l.rerun(ctx, "control", s, control, t.only)
+		if err != nil {
+			return nil, err
+		}
+		holds := func(test result.Test) bool { return sound.betterThan(t, test) }
+		if doubted := where(suspects, func(test result.Test) bool { return !holds(test) }); len(doubted) > 0 {
+			out.Unchecked = l.copyFault(doubted)
+		}
+		suspects = where(suspects, holds)
+	}
+	return suspects, nil
+}
+
+// fails reports whether a test does as badly in this trial as in the first.
+func (t *trial) fails(test result.Test, first *trial) bool {
+	if !first.Lists(test) {
+		return t.Of(test).Passed == 0 && t.Failed >= first.Failed
+	}
+	return t.Of(test).Failed >= first.Of(test).Failed && t.Of(test).Passed <= first.Of(test).Passed
+}
+
+// betterThan reports whether a test that did not pass in another trial does so in this one.
+func (t *trial) betterThan(other *trial, test result.Test) bool {
+	switch {
+	case !t.Lists(test):
+		return t.Whole && t.Failed < other.Failed
+	case other.Of(test).Failed == 0:
+		return t.Of(test).Passed > 0
+	}
+	return t.Of(test).Failed < other.Of(test).Failed && t.Of(test).Ran() > 0
+}
+
+// judgeTheRest weighs what kept tests from running as they were written.
+func (l *Lab) judgeTheRest(ctx context.Context, s Subject, t *trial, out *rules.OldTests) error {
+	if t.loadErrors(s) == "" {
+		if len(t.unfit) > 0 {
+			out.Unchecked = text.Subject(definitionNames(t.unfit), "no longer builds as it was written", "no longer build as they were written")
+		}
+		return nil
+	}
+	ranNone := func(run *result.Suite) bool { return run.Passed+run.Failed == 0 }
+	editsOld := slices.ContainsFunc(l.editsFor(s), func(e testEdit) bool { return e.file.TestRole == sdk.TestRole && len(e.Old) > 0 })
+	if ranNone(s.Before) && ranNone(t.Suite) && !hasError(t.Suite, result.RunBuild) && !editsOld {
+		return nil // a project that had no tests to run has none to bend
+	}
+	out.Unchecked = "the old tests do not all run on the new source: " + t.cause()
+	// Old tests of a changed API may no longer build. That is no excuse for those that did not build before either.
+	excused := hasError(t.Suite, noCopy) || hasError(t.Suite, result.RunTimeout) || (compare.Index(s.Before).Whole && !l.mendedByEdit(s, t))
+	if excused {
+		return nil
+	}
+	sound, err := l.run(ctx, "control", s, mix{}, nil)
+	if err == nil && sound.Whole {
+		out.Unchecked, out.Broken = "", t.Errors[0].Message
+	}
+	return err
+}
+
+// mendedByEdit reports whether a test that failed at the baseline did not get to run
+// in a trial, and may owe its pass to an edit: to itself, or to what any test can use.
+func (l *Lab) mendedByEdit(s Subject, t *trial) bool {
+	return len(t.Errors) > 0 && slices.ContainsFunc(compare.Mended(s.Before, s.Now), func(test result.Test) bool {
+		return t.Of(test).Passed == 0 && slices.ContainsFunc(l.editsFor(s), func(e testEdit) bool {
+			return e.Beside || compare.Locate(test, e.Stale) != nil
+		})
+	})
+}
+
+// located gives a test the place of its new version, or else of the file that had the old one.
+func (l *Lab) located(test result.Test, old *compare.Definition) result.Test {
+	now := l.definitions(mix{})
+	if old != nil {
+		now = where(now, old.SameName)
+		test.File, test.Line = &old.File, nil
+	}
+	if len(now) > 0 && old != nil {
+		test.File, test.Line = &now[0].File, &now[0].First
+	} else if d := compare.Locate(test, now); d != nil {
+		test.File, test.Line = &d.File, &d.First
+	}
+	return test
+}
+
+func definitionNames(definitions []compare.Definition) (names []string) {
+	for _, d := range definitions {
+		names = append(names, d.Name)
+	}
+	return names
+}

@@ -1,0 +1,44 @@
+package rules
+
+import (
+	"cmp"
+
+	"github.com/verdict/verdict/core/result"
+)
+
+// mostNotes bounds what one check plugin adds to a judgement.
+const mostNotes = 100
+
+// pluginChecks gives each check plugin a check of its own.
+func pluginChecks(e *Evidence) (all []check) {
+	for _, answer := range e.Notes {
+		all = append(all, check{answer.Check, func(e *Evidence) Outcome { return weighNotes(e, answer) }})
+	}
+	return all
+}
+
+// weighNotes leaves the detail of a check that holds empty: only the plugin knows what it looked for.
+func weighNotes(e *Evidence, answer Notes) (o Outcome) {
+	for _, n := range answer.Notes {
+		reason := result.Reason{Code: cmp.Or(n.Code, "check_failed"), Message: n.Message, Fix: cmp.Or(n.Fix, "change that"), File: n.File, Line: n.Line, Test: n.Test}
+		reason.Message = reason.Located()
+		fails := answer.Fails && !n.Warning && !e.allows(reason.Code)
+		if fails && len(o.Reasons) < mostNotes {
+			o.add(reason)
+		} else if !fails && len(o.Warnings) < mostNotes {
+			o.Warnings = append(o.Warnings, reason)
+		}
+	}
+	return o.holds("")
+}
+
+// allows reports whether the gate's settings make a note of this code a warning, whoever gives it.
+func (e *Evidence) allows(code string) bool {
+	switch code {
+	case "tests_skipped", "tests_removed", "tests_weakened":
+		return e.Gate.AllowTestEdits
+	case "work_empty":
+		return e.Gate.RequireChanges == "false" || (e.Gate.AllowTestEdits && len(e.Edits) > 0)
+	}
+	return false
+}

@@ -1,0 +1,111 @@
+package rules
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/verdict/verdict/core/internal/text"
+	"github.com/verdict/verdict/core/result"
+	"github.com/verdict/verdict/sdk"
+)
+
+// The values of gate { proof }.
+const (
+	ProofOff      = "off"
+	ProofRequired = "required"
+)
+
+// OwesProof reports whether a task of this kind must show that a test notices its change.
+func OwesProof(kind sdk.TaskKind) bool {
+	return slices.Contains([]sdk.TaskKind{"", sdk.FeatureTask, sdk.FixTask, sdk.RefactorTask}, kind)
+}
+
+// TestsHold reports whether the test runs give no reason against the round.
+func TestsHold(e *Evidence) bool { return len(tests(e).Reasons)+len(regression(e).Reasons) == 0 }
+
+func proof(e *Evidence) (o Outcome) {
+	p := e.Proof
+	if p == nil {
+		return o.skipped("no proof was sought")
+	}
+	detail, required := e.proofDetail(), e.Gate.Proof == ProofRequired
+	switch {
+	case p.Status == result.ProofNotNeeded || e.Gate.Proof == ProofOff:
+		return o.skipped(detail)
+	case p.Deferred:
+		return o.unknown(detail)
+	case p.Status == result.ProofUnchecked && required:
+		o.fail("proof_unchecked", e.proofAdvice("add a test that fails without the change, and needs no new name to build"), "a proof is required, and %s", p.Cause)
+	case p.Status == result.ProofUnchecked:
+		o = o.unchecked("that a test notices the change", p.Cause, "see for yourself that a test fails without the change")
+	case p.Status == result.Unproven:
+		reason := newReason("unproven", e.proofAdvice("add a test that fails without the change and passes with it"), "%s", detail)
+		if len(p.Functions) > 0 {
+			reason.File, reason.Line = p.Functions[0].File, p.Functions[0].Line
+		}
+		if o = o.unknown(detail); required {
+			o.add(reason)
+		} else {
+			o.Warnings = append(o.Warnings, reason)
+		}
+	default:
+		o = o.holds(detail)
+	}
+	for _, f := range p.Functions {
+		if f.Noticed != nil && !*f.Noticed {
+			warning := newReason("function_unnoticed", fmt.Sprintf("add a test that checks what `%s` does", f.Name), "%s", f.unnoticed())
+			warning.File, warning.Line = f.File, f.Line
+			o.Warnings = append(o.Warnings, warning)
+		}
+	}
+	return o
+}
+
+func (e *Evidence) proofAdvice(fix string) string {
+	switch {
+	case e.Kind == sdk.RefactorTask:
+		return "add a test of the changed functions"
+	case e.Kind == "" && !e.Hook:
+		return fix + "; if the task is no feature or fix, say what it is with --kind"
+	}
+	return fix
+}
+
+func (f Function) unnoticed() string {
+	does := "does nothing"
+	if f.Returns != "" {
+		does = "returns " + f.Returns
+	}
+	return fmt.Sprintf("no test fails when `%s` in %s:%d %s", f.Name, f.File, f.Line, does)
+}
+
+func (e *Evidence) proofDetail() string {
+	p := e.Proof
+	switch {
+	case p.Status == result.Proven && e.Kind == sdk.RefactorTask:
+		return text.Subject(p.Tests, "fails", "fail") + " when the changed code is emptied"
+	case p.Status == result.Proven:
+		return text.Subject(p.Tests, "fails", "fail") + " without the change"
+	case p.Status != result.Unproven || p.Cause != "":
+		return p.Cause
+	}
+	if i := slices.IndexFunc(p.Functions, func(f Function) bool { return f.Noticed != nil && !*f.Noticed }); i >= 0 {
+		return "no test notices the change: " + p.Functions[i].unnoticed()
+	}
+	if i := slices.IndexFunc(p.Functions, func(f Function) bool { return !f.New }); i >= 0 && e.Kind != sdk.RefactorTask {
+		f := p.Functions[i]
+		return fmt.Sprintf("no test notices the change to `%s` in %s:%d: none fails on the old code", f.Name, f.File, f.Line)
+	}
+	return "no test notices the change: none fails without it"
+}
+
+func (e *Evidence) proofResult() *result.Proof {
+	if e.Proof == nil {
+		return nil
+	}
+	out := &result.Proof{Status: e.Proof.Status, Detail: e.proofDetail(), Tests: append([]string{}, e.Proof.Tests...), Functions: []result.Function{}}
+	for _, f := range e.Proof.Functions {
+		out.Functions = append(out.Functions, f.Function)
+	}
+	return out
+}

@@ -1,0 +1,226 @@
+package project
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/rogpeppe/go-internal/diff"
+
+	"github.com/verdict/verdict/core/internal/tree"
+	"github.com/verdict/verdict/sdk"
+)
+
+// File is a changed file, split into two halves: the tests with their data and
+// settings, and the source with everything else.
+type File struct {
+	sdk.ChangedFile
+	Blobs    tree.Change
+	Language *sdk.Ecosystem // nil if it is in none
+
+	// InTests and InSource say which halves the change is in. TestRole is the
+	// role of its part in the tests: sdk.TestRole or sdk.SettingsRole.
+	InTests, InSource bool
+	TestRole          sdk.Role
+
+	// A file that is in both has a version with the old tests, and one with the old source.
+	WithOldTests, WithOldSource *sdk.Version
+}
+
+// mostOutlined bounds the files whose text is read in one round.
+const mostOutlined = 2000
+
+// ReadChange reads what changed in each file.
+func (l *Layout) ReadChange(ctx context.Context, work *tree.Workspace, changes []tree.Change) ([]File, error) {
+	files := make([]File, len(changes))
+	var blobs []tree.Blob
+	for i, c := range changes {
+		files[i] = File{ChangedFile: sdk.ChangedFile{Path: c.Path, Role: l.Role(c.Path)}, Blobs: c, Language: l.Language(c.Path)}
+	}
+	// Where there are too many, what bears on the tests comes first.
+	byNeed := slices.SortedStableFunc(slices.Values(files), func(a, b File) int { return l.need(b) - l.need(a) })
+	for _, f := range byNeed[:min(len(files), mostOutlined)] {
+		blobs = append(blobs, f.Blobs.Old, f.Blobs.New)
+	}
+	content, err := work.Read(ctx, blobs, MostText)
+	if err != nil {
+		return nil, err
+	}
+	for i := range files {
+		if err := l.readFile(ctx, &files[i], content); err != nil {
+			return nil, err
+		}
+	}
+	return files, nil
+}
+
+func (l *Layout) need(f File) int {
+	switch {
+	case f.Role == sdk.SettingsRole || l.Mixer(f.Path) != nil:
+		return 2
+	case f.Language != nil:
+		return 1
+	}
+	return 0
+}
+
+func (l *Layout) readFile(ctx context.Context, f *File, content map[string]string) (err error) {
+	if f.Language != nil {
+		f.Ecosystem = f.Language.Name
+	}
+	version := func(b tree.Blob) (*sdk.Version, error) {
+		data, read := content[b.ID]
+		if !b.Exists() {
+			return nil, nil
+		} else if !read || !utf8.ValidString(data) || strings.ContainsRune(data, 0) {
+			return &sdk.Version{Opaque: true}, nil
+		}
+		return f.Version(ctx, data)
+	}
+	if f.Old, err = version(f.Blobs.Old); err != nil {
+		return err
+	}
+	if f.New, err = version(f.Blobs.New); err != nil {
+		return err
+	}
+	f.Hunks = hunks(TextOf(f.Old), TextOf(f.New))
+	f.InTests = f.Role == sdk.TestRole || f.Role == sdk.SettingsRole
+	f.InSource, f.TestRole = !f.InTests, f.Role
+	if mixer := l.Mixer(f.Path); mixer != nil && f.Role != sdk.TestRole && isText(f.Old) && isText(f.New) {
+		return f.split(ctx, mixer)
+	}
+	return nil
+}
+
+func isText(v *sdk.Version) bool { return v == nil || !v.Opaque }
+
+// split has an ecosystem tell the two halves of a file's change apart.
+func (f *File) split(ctx context.Context, mixer *sdk.Ecosystem) error {
+	old, now := TextOf(f.Old), TextOf(f.New)
+	if old == now { // only its mode has changed
+		return nil
+	}
+	oldTests, err := mixer.Mix(ctx, &sdk.MixRequest{Path: f.Path, Source: now, Tests: old})
+	if err != nil {
+		return err
+	}
+	oldSource, err := mixer.Mix(ctx, &sdk.MixRequest{Path: f.Path, Source: old, Tests: now})
+	if err != nil {
+		return err
+	}
+	if f.Role != sdk.SettingsRole {
+		f.TestRole = sdk.TestRole
+	}
+	f.InTests = oldTests != now
+	if f.InSource = !f.InTests || (oldSource != now && oldTests != old); !f.InSource {
+		f.Role = f.TestRole
+	} else if f.Language == nil {
+		f.Role = sdk.OtherRole
+	}
+	if !f.InTests || !f.InSource {
+		return nil
+	}
+	// A file that came or went does so with its source.
+	if f.New != nil {
+		f.WithOldTests, err = f.Version(ctx, oldTests)
+	}
+	if f.Old != nil && err == nil {
+		f.WithOldSource, err = f.Version(ctx, oldSource)
+	}
+	return err
+}
+
+// Version outlines a text as a version of the file.
+func (f *File) Version(ctx context.Context, content string) (*sdk.Version, error) {
+	v := &sdk.Version{Text: content}
+	if f.Language == nil || f.Language.Outline == nil {
+		return v, nil
+	}
+	var err error
+	v.Outline, err = f.Language.Outline(ctx, &sdk.File{Path: f.Path, Text: content})
+	return v, err
+}
+
+// TextOf gives "" for a file that does not exist.
+func TextOf(v *sdk.Version) string {
+	if v == nil {
+		return ""
+	}
+	return v.Text
+}
+
+// hunks takes the context out of a unified diff.
+func hunks(old, now string) (all []sdk.Hunk) {
+	const headerLines = 3
+	lines := strings.Split(string(diff.Diff("old", []byte(old), "new", []byte(now))), "\n")
+	var next sdk.Hunk
+	finish := func() {
+		if next.OldLines+next.NewLines > 0 {
+			all = append(all, next)
+		}
+		next = sdk.Hunk{OldLine: next.OldLine + next.OldLines, NewLine: next.NewLine + next.NewLines}
+	}
+	for _, line := range lines[min(headerLines, len(lines)):] {
+		switch {
+		case strings.HasPrefix(line, "-"):
+			next.OldLines++
+		case strings.HasPrefix(line, "+"):
+			next.NewLines++
+		case strings.HasPrefix(line, " "):
+			finish()
+			next.OldLine, next.NewLine = next.OldLine+1, next.NewLine+1
+		case strings.HasPrefix(line, "@@"):
+			finish()
+			var size int
+			_, _ = fmt.Sscanf(line, "@@ -%d,%d +%d,", &next.OldLine, &size, &next.NewLine) // the library's own output
+			next.OldLine, next.NewLine = max(next.OldLine, 1), max(next.NewLine, 1)
+		}
+	}
+	finish()
+	return all
+}
+
+// Patch writes the change to a file as a unified diff.
+func (f *File) Patch() string {
+	if !isText(f.Old) || !isText(f.New) {
+		return f.Path + " is binary or large, and has changed\n"
+	}
+	return string(diff.Diff("a/"+f.Path, []byte(TextOf(f.Old)), "b/"+f.Path, []byte(TextOf(f.New))))
+}
+
+// Limits on the search for related tests.
+const (
+	mostSearched = 2000
+	mostRelated  = 50
+)
+
+// Related returns the unchanged files of tests that have one of the words.
+func (l *Layout) Related(ctx context.Context, changed []File, words []string) (related []sdk.ChangedFile, err error) {
+	var candidates []string
+	for _, e := range l.Ecosystems {
+		if len(words) == 0 || !slices.ContainsFunc(changed, func(f File) bool { return f.Language == e && f.InSource }) {
+			continue
+		}
+		for _, glob := range e.Tests {
+			candidates = append(candidates, matching("**/"+strings.TrimPrefix(glob, "**/"), l.files)...)
+		}
+	}
+	candidates = slices.Compact(slices.Sorted(slices.Values(candidates)))
+	for _, name := range candidates[:min(len(candidates), mostSearched)] {
+		f := File{ChangedFile: sdk.ChangedFile{Path: name, Role: sdk.TestRole}, Language: l.Language(name)}
+		if f.Language == nil || slices.ContainsFunc(changed, func(c File) bool { return c.Path == name }) {
+			continue
+		}
+		content, _ := l.Text(name)
+		if len(related) < mostRelated && slices.ContainsFunc(words, func(word string) bool { return strings.Contains(content, word) }) {
+			if f.Old, err = f.Version(ctx, content); err != nil {
+				return nil, err
+			}
+			f.New, f.Ecosystem = f.Old, f.Language.Name
+			related = append(related, f.ChangedFile)
+		}
+	}
+	return related, nil
+}

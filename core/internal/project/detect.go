@@ -1,0 +1,153 @@
+package project
+
+import (
+	"cmp"
+	"context"
+	"os/exec"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/verdict/verdict/core/internal/store/record"
+	"github.com/verdict/verdict/sdk"
+)
+
+// Detect returns a suite for each project with tests, other than those that another's
+// command runs too. Projects among test data or dependencies are left out.
+func (l *Layout) Detect(ctx context.Context) ([]record.Suite, error) {
+	var suites, guesses []record.Suite
+	for _, e := range l.Ecosystems {
+		for _, dir := range slices.Compact(append([]string{""}, l.projects[e]...)) {
+			covered := slices.ContainsFunc(suites, func(s record.Suite) bool { return s.Ecosystem == e.Name && RunsProject(s, dir) })
+			if covered || l.isForeign(e, dir) {
+				continue
+			}
+			found, err := l.detect(ctx, e, dir)
+			if err != nil {
+				return nil, err
+			} else if found == nil || len(found.Commands) == 0 {
+				continue
+			}
+			s := record.Suite{
+				Name: cmp.Or(found.Name, e.Name), Command: firstInstalled(found.Commands, filepath.Join(l.root, dir)),
+				Dir: dir, Adapter: found.Adapter, Ecosystem: e.Name, Covers: found.Covers,
+			}
+			if found.Guess {
+				guesses = append(guesses, s)
+			} else {
+				suites = append(suites, s)
+			}
+		}
+	}
+	for _, guess := range guesses {
+		if !slices.ContainsFunc(suites, func(s record.Suite) bool { return s.Dir == guess.Dir }) {
+			suites = append(suites, guess)
+		}
+	}
+	slices.SortStableFunc(suites, func(a, b record.Suite) int { return strings.Compare(a.Dir, b.Dir) })
+	return nameByFolder(suites), nil
+}
+
+func (l *Layout) detect(ctx context.Context, e *sdk.Ecosystem, dir string) (*sdk.Detection, error) {
+	if e.Detect != nil {
+		return e.Detect(ctx, new(l.Project(e, dir)))
+	}
+	marked := slices.ContainsFunc(l.glob(dir, e.Markers, true), func(marker string) bool {
+		_, exists := l.Text(path.Join(dir, marker))
+		return exists
+	})
+	if !marked || len(e.Command) == 0 {
+		return nil, nil
+	}
+	return &sdk.Detection{Commands: [][]string{e.Command}, Adapter: e.Adapter}, nil
+}
+
+// isForeign reports whether a project is a fixture or vendored. Test projects that
+// ecosystems name after their folder, as in Cart.Tests/Cart.Tests.csproj, are no fixtures.
+func (l *Layout) isForeign(e *sdk.Ecosystem, dir string) bool {
+	for at := dir; at != ""; at = parent(at) {
+		if l.first(at, func(e *sdk.Ecosystem) []string { return slices.Concat(e.Dependencies, e.Caches) }) != nil && at != dir {
+			return true
+		}
+	}
+	namesake := slices.ContainsFunc(l.glob(dir, e.Markers, false), func(marker string) bool {
+		return strings.TrimSuffix(marker, path.Ext(marker)) == path.Base(dir)
+	})
+	return dir != "" && !namesake && l.Role(path.Join(dir, "data")) == sdk.TestRole
+}
+
+// firstInstalled returns the first command whose program exists, or else the last.
+func firstInstalled(commands [][]string, dir string) []string {
+	for _, command := range commands {
+		program := command[0]
+		if strings.Contains(program, "/") && !filepath.IsAbs(program) {
+			program = filepath.Join(dir, program)
+		}
+		if _, err := exec.LookPath(program); err == nil {
+			return command
+		}
+	}
+	return commands[len(commands)-1]
+}
+
+// nameByFolder names a nested project's suite after its folder, so that a failure says where it is.
+func nameByFolder(suites []record.Suite) []record.Suite {
+	inFolder := map[string]int{}
+	for _, s := range suites {
+		inFolder[s.Dir]++
+	}
+	for i, s := range suites {
+		if s.Dir != "" && inFolder[s.Dir] > 1 {
+			suites[i].Name = s.Dir + " (" + s.Name + ")"
+		} else if s.Dir != "" {
+			suites[i].Name = s.Dir
+		}
+	}
+	return suites
+}
+
+// RunsProject reports whether a detected suite runs the tests of the project in dir.
+func RunsProject(s record.Suite, dir string) bool {
+	rel, nested := Within(s.Dir, dir)
+	return dir == s.Dir || (nested && dir != "" && names(s.Covers, rel))
+}
+
+// Covers reports whether a file belongs to what a suite tests. A suite that was
+// not detected is taken to test its paths, or else all that is in its folder.
+func (l *Layout) Covers(s record.Suite, file string) bool {
+	if len(s.Paths) > 0 {
+		return Matches(s.Paths, file)
+	}
+	_, inside := Within(s.Dir, file)
+	language := l.Language(file)
+	if s.Ecosystem == "" || language == nil || !inside {
+		return inside
+	}
+	return l.SharesLanguage(s, file) && RunsProject(s, l.ownerIn(s.Ecosystem, file))
+}
+
+func (l *Layout) named(ecosystem string) *sdk.Ecosystem {
+	if i := slices.IndexFunc(l.Ecosystems, func(e *sdk.Ecosystem) bool { return e.Name == ecosystem }); i >= 0 {
+		return l.Ecosystems[i]
+	}
+	return new(sdk.Ecosystem)
+}
+
+// SharesLanguage reports whether a source file is in a suite's language, or may be.
+// Two ecosystems can have one language, as Maven and Gradle do.
+func (l *Layout) SharesLanguage(s record.Suite, file string) bool {
+	e := l.named(s.Ecosystem)
+	return len(e.Sources) == 0 || l.has(e, e.Sources, file)
+}
+
+// ownerIn returns the folder of an ecosystem's nearest project around a file.
+func (l *Layout) ownerIn(ecosystem, file string) string {
+	projects := l.projects[l.named(ecosystem)]
+	for dir := parent(file); dir != ""; dir = parent(dir) {
+		if _, isProject := slices.BinarySearch(projects, dir); isProject {
+			return dir
+		}
+	}
+	return ""
+}

@@ -1,0 +1,61 @@
+package project
+
+import (
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
+
+	"github.com/verdict/verdict/core/internal/tree"
+	"github.com/verdict/verdict/sdk"
+)
+
+// IsProject reports whether a folder has a marker of one of the ecosystems.
+func IsProject(ecosystems []*sdk.Ecosystem, dir string) bool {
+	entries, _ := os.ReadDir(dir)
+	return slices.ContainsFunc(entries, func(entry fs.DirEntry) bool {
+		return slices.ContainsFunc(ecosystems, func(e *sdk.Ecosystem) bool { return names(e.Markers, entry.Name()) })
+	})
+}
+
+// Folders returns what tells a workspace's dependencies and caches from its other
+// folders. Their globs start from the root, or from a folder with the ecosystem's marker.
+func Folders(ecosystems []*sdk.Ecosystem, place tree.Place) func(dir string) tree.FolderKind {
+	type rule struct {
+		ecosystem  *sdk.Ecosystem
+		glob, last string
+		kind       tree.FolderKind
+	}
+	var rules []rule
+	for _, e := range ecosystems {
+		for _, glob := range e.Dependencies {
+			rules = append(rules, rule{e, path.Clean(glob), longestPlainPart(path.Base(glob)), tree.Dependencies})
+		}
+		for _, glob := range e.Caches {
+			rules = append(rules, rule{e, path.Clean(glob), longestPlainPart(path.Base(glob)), tree.Cache})
+		}
+	}
+	return func(dir string) tree.FolderKind {
+		name := filepath.Base(dir)
+		for _, r := range rules {
+			if !strings.Contains(name, r.last) {
+				continue
+			}
+			for from := filepath.Dir(dir); len(from) >= len(place.Top); from = filepath.Dir(from) {
+				rel, _ := filepath.Rel(from, dir)
+				isStart := from == place.Root || from == place.Top
+				if doublestar.MatchUnvalidated(r.glob, rel) && (isStart || IsProject([]*sdk.Ecosystem{r.ecosystem}, from)) {
+					return r.kind
+				}
+				if from == place.Top {
+					break
+				}
+			}
+		}
+		return tree.Plain
+	}
+}

@@ -1,0 +1,66 @@
+package tree
+
+import (
+	"context"
+	"slices"
+	"strings"
+)
+
+// Head returns the commit that the user's repository is at, or "".
+func (w *Workspace) Head(ctx context.Context) string {
+	if w.user == nil {
+		return ""
+	}
+	return w.user.resolve(ctx, "HEAD")
+}
+
+// Commit is one that HEAD has gained.
+type Commit struct {
+	ID, Author string
+	ByOther    bool // its author is not who git would name here
+	Arrived    bool // it was pulled, merged or checked out, not made in this work tree
+	Files      []string
+}
+
+// Gained lists the commits, other than merges, that changed the workspace between
+// an earlier HEAD and now. It lists none if the repository no longer knows that commit.
+func (w *Workspace) Gained(ctx context.Context, since string) []Commit {
+	if head := w.Head(ctx); since == "" || head == "" || head == since {
+		return nil
+	}
+	user := git{dir: w.Root}
+	log, _ := user.run(ctx, "", "log", "-z", "--no-merges", "--no-show-signature", "--no-renames", "--relative", "--name-only",
+		"--format=%x01%H %ae", since+"..HEAD", "--", ".")
+	identity, _ := user.run(ctx, "", "var", "GIT_AUTHOR_IDENT")
+	made := w.madeHere(ctx)
+	var commits []Commit
+	for _, entry := range strings.Split(log, "\x01")[1:] {
+		head, files, _ := strings.Cut(entry, "\x00")
+		id, author, _ := strings.Cut(head, " ")
+		commits = append(commits, Commit{
+			ID: id, Author: author, ByOther: !strings.Contains(identity, "<"+author+">"), Arrived: len(made) > 0 && !made[id],
+			Files: strings.FieldsFunc(strings.TrimPrefix(files, "\n"), func(r rune) bool { return r == 0 }),
+		})
+	}
+	return commits
+}
+
+// madeHere reads from the reflogs, by commit, whether this repository made it. It is empty without them.
+func (w *Workspace) madeHere(ctx context.Context) map[string]bool {
+	made := map[string]bool{}
+	reflog, _ := w.user.git.run(ctx, "", "log", "--walk-reflogs", "--no-show-signature", "--max-count=5000", "--format=%H %gs", "HEAD", "--branches", "--")
+	for line := range strings.Lines(reflog) {
+		id, subject, _ := strings.Cut(line, " ")
+		action, _, _ := strings.Cut(subject, ":")
+		verb, _, _ := strings.Cut(action, " ")
+		made[id] = made[id] || slices.Contains([]string{"commit", "cherry-pick", "revert", "am"}, verb) || strings.HasSuffix(action, "(pick)")
+	}
+	return made
+}
+
+// Uncommitted lists the tracked files that differ from HEAD.
+func (w *Workspace) Uncommitted(ctx context.Context) []string {
+	// A repository that git cannot read has none.
+	paths, _ := git{dir: w.Root}.list(ctx, "", "diff-index", "-z", "--name-only", "--relative", "HEAD", "--", ".")
+	return paths
+}

@@ -1,0 +1,250 @@
+package tree
+
+import (
+	"context"
+	"errors"
+	"io/fs"
+	"math"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"syscall"
+	"time"
+
+	"github.com/verdict/verdict/core/internal/process"
+)
+
+// The bounds on copies.
+const (
+	mostCopies     = 4
+	mostCopyBytes  = 8 << 30  // in one copy's files
+	mostTotalBytes = 16 << 30 // in all copies, with their build products
+)
+
+// Copy is a private copy of a workspace and of the repository around it, with its
+// dependencies. It stays at one path between rounds, which keeps compilers' caches
+// warm, and only what has changed is copied again. It shares no file with the original.
+type Copy struct {
+	Root    string   // the workspace's root in the copy
+	Scratch string   // a folder for build products, which Reset leaves alone
+	LeftOut []string // ignored files and folders that were too large, from the repository's top
+
+	work     *Workspace
+	dir      string
+	lock     *process.Lock
+	moves    moves
+	wanted   map[string]original // by path from dir
+	manifest manifest
+	fence    []string
+
+	gitSettings string // the config file of the copy's repository
+}
+
+// File is what a copy has at a path in place of the workspace's file.
+type File struct {
+	Path string
+	Blob Blob    // the zero Blob means that there is no file
+	Text *string // if set, it replaces the blob's content
+}
+
+// OpenCopy lists what the copy needs; Reset makes it so. It waits while another
+// process uses this workspace's copy. outside names further folders to copy.
+func (w *Workspace) OpenCopy(ctx context.Context, outside []string) (*Copy, error) {
+	copies := filepath.Join(w.stateDir, "copies")
+	if err := os.MkdirAll(copies, 0o700); err != nil {
+		return nil, err
+	}
+	copies, err := filepath.EvalSymlinks(copies)
+	if err != nil {
+		return nil, err
+	}
+	c := &Copy{work: w, dir: filepath.Join(copies, w.ID())}
+	if c.lock, err = lockCopy(ctx, c.dir); err != nil {
+		return nil, err
+	}
+	now := time.Now()
+	_ = os.Chtimes(c.dir, now, now) // the copy that was used last is evicted last
+	evictCopies(w.stateDir, mostCopies, mostTotalBytes)
+	c.Scratch = filepath.Join(c.dir, "scratch")
+	c.manifest = loadManifest(filepath.Join(c.dir, manifestName))
+	if err := errors.Join(os.MkdirAll(c.Scratch, 0o700), c.list(ctx, outside)); err != nil {
+		c.lock.Release()
+		return nil, err
+	}
+	c.Root = c.moves.inPath(w.Root)
+	c.fence = c.findFence(ctx)
+	return c, nil
+}
+
+// lockCopy makes a copy's folder and locks it. It starts again if the folder is evicted meanwhile.
+func lockCopy(ctx context.Context, dir string) (*process.Lock, error) {
+	for {
+		if err := os.MkdirAll(dir, 0o700); err != nil {
+			return nil, err
+		}
+		lock, err := process.WaitLock(ctx, filepath.Join(dir, "lock"), process.Exclusive)
+		if !errors.Is(err, fs.ErrNotExist) {
+			return lock, err
+		}
+	}
+}
+
+// Close lets another process use the copy.
+func (c *Copy) Close() {
+	size := int64(0)
+	for _, file := range c.wanted {
+		size += file.stamp.Size
+	}
+	built, _ := measure(c.Scratch, mostTotalBytes, math.MaxInt)
+	if size += built; size > mostTotalBytes {
+		removeCopy(c.dir)
+	} else {
+		_ = os.WriteFile(filepath.Join(c.dir, "size"), strconv.AppendInt(nil, size, 10), 0o600) // without it the copy counts as empty
+	}
+	c.lock.Release()
+}
+
+// Reset makes the copy equal to the workspace, whatever ran in it, but for these files.
+func (c *Copy) Reset(ctx context.Context, files []File) error {
+	inCopy, _ := filepath.Rel(c.dir, c.Root)
+	except := map[string]bool{}
+	for _, f := range files {
+		except[filepath.Join(inCopy, f.Path)] = f.Blob.Mode != submoduleMode
+	}
+	err := c.sync(ctx, except)
+	if err == nil {
+		err = c.finishRepository(ctx)
+	}
+	if err == nil {
+		err = c.overlay(ctx, files)
+	}
+	if errors.Is(err, syscall.ENOSPC) {
+		_ = process.RemoveAll(filepath.Join(c.dir, filesFolder))
+	}
+	return err
+}
+
+// overlay writes through an os.Root, so that no link leads it into the real tree.
+func (c *Copy) overlay(ctx context.Context, files []File) error {
+	root, err := os.OpenRoot(c.Root)
+	if err != nil {
+		return err
+	}
+	defer root.Close()
+	files = slices.DeleteFunc(slices.Clone(files), func(f File) bool { return f.Blob.Mode == submoduleMode })
+	for _, f := range files {
+		// A new folder goes with its last file. An empty one could still be imported.
+		for dir := path.Dir(f.Path); dir != "." && !f.Blob.Exists() && isFolder(root, dir) && root.Remove(dir) == nil; {
+			dir = path.Dir(dir)
+		}
+	}
+	for _, f := range files {
+		if !f.Blob.Exists() {
+			continue
+		}
+		// A file or a link may have taken the place of a folder above it, or a folder its own.
+		for i, char := range f.Path {
+			if char == '/' && !isFolder(root, f.Path[:i]) {
+				_ = root.Remove(f.Path[:i])
+			}
+		}
+		if err := errors.Join(root.RemoveAll(f.Path), root.MkdirAll(path.Dir(f.Path), 0o700)); err != nil {
+			return err
+		}
+		if err := c.write(ctx, root, f); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func isFolder(root *os.Root, name string) bool {
+	info, err := root.Lstat(name)
+	return err == nil && info.IsDir()
+}
+
+func (c *Copy) write(ctx context.Context, root *os.Root, f File) error {
+	if f.Blob.Mode == linkMode {
+		var target strings.Builder
+		if err := c.work.writeBlob(ctx, &target, f.Path, f.Blob); err != nil {
+			return err
+		}
+		return root.Symlink(c.moves.linkTarget(filepath.Join(c.work.Root, f.Path), target.String()), f.Path)
+	}
+	mode := fs.FileMode(0o644)
+	if f.Blob.Mode == executableMode {
+		mode = 0o755
+	}
+	out, err := root.OpenFile(f.Path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
+	if err != nil {
+		return err
+	}
+	if f.Text != nil {
+		_, err = out.WriteString(*f.Text)
+	} else {
+		err = c.work.writeBlob(ctx, out, f.Path, f.Blob)
+	}
+	return errors.Join(err, out.Close())
+}
+
+// Relocate rewrites the paths in a text that lead into the workspace, so that they lead into the copy.
+func (c *Copy) Relocate(text string) string { return c.moves.inText(text) }
+
+// Confine changes a command so that it stays in the copy: its environment leads
+// there, it runs behind the fence if there is one, and it leaves no daemon.
+func (c *Copy) Confine(spec process.Spec) process.Spec {
+	spec.Argv = slices.Concat(c.fence, spec.Argv)
+	spec.Unset, spec.NoDaemons = repositoryVariables(), true
+	return spec
+}
+
+// Environment returns the variables that must differ for a command in the copy.
+func (c *Copy) Environment() (changed []string) {
+	for _, variable := range os.Environ() {
+		if moved := c.moves.inText(variable); moved != variable && !strings.HasPrefix(variable, "PWD=") {
+			changed = append(changed, moved)
+		}
+	}
+	return changed
+}
+
+// evictCopies removes the copies that are not in use, the longest unused first, until the rest are within bounds.
+func evictCopies(stateDir string, count int, bytes int64) {
+	type found struct {
+		dir  string
+		used time.Time
+	}
+	var copies []found
+	entries, _ := os.ReadDir(filepath.Join(stateDir, "copies"))
+	for _, entry := range entries {
+		if info, err := entry.Info(); err == nil {
+			copies = append(copies, found{filepath.Join(stateDir, "copies", entry.Name()), info.ModTime()})
+		}
+	}
+	slices.SortFunc(copies, func(a, b found) int { return b.used.Compare(a.used) })
+	for _, c := range copies {
+		written, _ := os.ReadFile(filepath.Join(c.dir, "size"))
+		size, _ := strconv.ParseInt(string(written), 10, 64)
+		if count, bytes = count-1, bytes-size; count >= 0 && bytes >= 0 {
+			continue
+		}
+		if lock, err := process.TryLock(filepath.Join(c.dir, "lock"), process.Exclusive); err == nil {
+			removeCopy(c.dir)
+			lock.Release()
+		}
+	}
+}
+
+// removeCopy needs the copy's lock, which it removes last.
+func removeCopy(dir string) {
+	entries, _ := os.ReadDir(dir)
+	for _, entry := range entries {
+		if entry.Name() != "lock" {
+			_ = process.RemoveAll(filepath.Join(dir, entry.Name()))
+		}
+	}
+	_ = os.RemoveAll(dir)
+}

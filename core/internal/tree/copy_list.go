@@ -1,0 +1,204 @@
+package tree
+
+import (
+	"context"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+
+	"golang.org/x/sys/unix"
+)
+
+// Ignored files other than dependencies are copied only while they are small.
+const (
+	mostIgnoredBytes      = 32 << 20 // in one ignored file or folder
+	mostIgnoredFiles      = 10_000
+	mostIgnoredBytesInAll = 128 << 20
+)
+
+// filesFolder is the part of a copy's folder that mirrors the originals.
+const filesFolder = "files"
+
+// original is a file, folder or link that the copy must have.
+type original struct {
+	path  string
+	stamp stamp
+	// local marks what was made on this machine, such as a virtual environment. The
+	// absolute paths in it are relocated, and it keeps its time.
+	local bool
+}
+
+// lister walks what a copy is made of.
+type lister struct {
+	*Copy
+	ignored map[string]bool // by absolute path
+	room    int64           // for further ignored files
+	bytes   int64
+}
+
+func (c *Copy) list(ctx context.Context, outside []string) error {
+	w := c.work
+	entries, err := w.ignoredIn(ctx, w.Top)
+	if err != nil {
+		return err
+	}
+	c.wanted = map[string]original{}
+	l := &lister{Copy: c, ignored: map[string]bool{}, room: mostIgnoredBytesInAll}
+	for _, entry := range entries {
+		l.ignored[filepath.Join(w.Top, entry)] = true
+	}
+	top := filepath.Join(filesFolder, "workspace", filepath.Base(w.Top))
+	l.move(w.Top, top)
+	if err := l.walk(ctx, w.Top, top, false); err != nil {
+		return err
+	}
+	for i, dir := range outside {
+		resolved, err := filepath.EvalSymlinks(dir)
+		if err != nil || !filepath.IsAbs(dir) || within(w.Top, resolved) {
+			continue
+		}
+		if moved := c.moves.inPath(resolved); moved != resolved {
+			c.moves.add(dir, moved)
+			continue
+		}
+		to := filepath.Join(filesFolder, "outside-"+strconv.Itoa(i), filepath.Base(dir))
+		l.move(dir, to)
+		l.move(resolved, to)
+		if err := l.walk(ctx, resolved, to, true); err != nil {
+			return err
+		}
+	}
+	return l.listRepository(ctx, filepath.Join(top, ".git"))
+}
+
+func (l *lister) move(from, to string) {
+	l.moves.add(from, filepath.Join(l.dir, to))
+	for dir := to; dir != "."; dir = filepath.Dir(dir) {
+		l.wanted[dir] = original{stamp: stamp{Mode: unix.S_IFDIR}}
+	}
+}
+
+// walk lists what is in a folder. What cannot be read is left out: the tests could not read it either.
+func (l *lister) walk(ctx context.Context, from, to string, local bool) error {
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	if l.bytes > mostCopyBytes {
+		return fmt.Errorf("the workspace and its dependencies are over the limit of %d GiB", mostCopyBytes>>30)
+	}
+	for _, name := range namesIn(from) {
+		if name == ".git" {
+			continue
+		}
+		if err := l.add(ctx, from+"/"+name, to+"/"+name, local); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (l *lister) add(ctx context.Context, from, to string, local bool) error {
+	s, err := stampOf(from)
+	if err != nil || from == l.work.dir || from == filepath.Dir(filepath.Dir(l.dir)) { // the state folder
+		return nil //nolint:nilerr // it has gone since it was listed
+	}
+	if !local {
+		var taken bool
+		if taken, local = l.admit(from, s); !taken {
+			return nil
+		}
+		if s.isLink() && l.work.folderKind(from) == Dependencies {
+			from, s = l.follow(from, to, s)
+		}
+	}
+	if s.isFolder() || s.isLink() || s.isFile() {
+		l.wanted[to] = original{from, s, local}
+		l.bytes += s.Size
+	}
+	if s.isFolder() {
+		return l.walk(ctx, from, to, local)
+	}
+	return nil
+}
+
+// admit decides on what is not yet known to be local.
+func (l *lister) admit(from string, s stamp) (taken, local bool) {
+	if !s.isFile() {
+		if kind := l.work.folderKind(from); kind != Plain {
+			return kind == Dependencies, true
+		}
+	}
+	ownGit, _ := stampOf(from + "/.git")
+	isForeign := s.isFolder() && ownGit.Mode != 0 && l.work.user != nil && !l.work.user.tracks(from)
+	switch {
+	case isForeign && ownGit.isFile(): // another worktree
+		return false, false
+	case !isForeign && !l.ignored[from]:
+		return true, false
+	case s.isFolder() && l.holdsDependencies(from):
+		return true, false
+	}
+	size, fits := measure(from, min(l.room, mostIgnoredBytes), mostIgnoredFiles)
+	if !fits {
+		name, _ := filepath.Rel(l.work.Top, from)
+		l.LeftOut = append(l.LeftOut, name)
+		return false, false
+	}
+	l.room -= size
+	return true, true
+}
+
+// holdsDependencies marks the entries of an ignored folder as ignored one by one,
+// if one of them is a folder of dependencies, as in vendor/bundle.
+func (l *lister) holdsDependencies(dir string) bool {
+	names := namesIn(dir)
+	if !slices.ContainsFunc(names, func(name string) bool { return l.work.folderKind(dir+"/"+name) == Dependencies }) {
+		return false
+	}
+	for _, name := range names {
+		l.ignored[dir+"/"+name] = true
+	}
+	return true
+}
+
+// follow takes the folder behind a link to dependencies outside the workspace,
+// since an installer would write through the link.
+func (l *lister) follow(link, to string, s stamp) (string, stamp) {
+	target, err := filepath.EvalSymlinks(link)
+	if err != nil || l.moves.inPath(target) != target || within(l.work.Top, target) {
+		return link, s
+	}
+	l.moves.add(target, filepath.Join(l.dir, to))
+	return target, stamp{Mode: unix.S_IFDIR}
+}
+
+// measure adds up a file or folder, and gives up at either limit.
+func measure(name string, mostBytes int64, mostFiles int) (size int64, fits bool) {
+	files := 0
+	_ = filepath.WalkDir(name, func(_ string, entry fs.DirEntry, err error) error {
+		if err == nil && entry.Type().IsRegular() {
+			if info, err := entry.Info(); err == nil {
+				size, files = size+info.Size(), files+1
+			}
+		}
+		if size > mostBytes || files > mostFiles {
+			return fs.SkipAll
+		}
+		return nil
+	})
+	return size, size <= mostBytes && files <= mostFiles
+}
+
+func namesIn(dir string) []string {
+	file, err := os.Open(dir)
+	if err != nil {
+		return nil
+	}
+	defer file.Close()
+	names, _ := file.Readdirnames(-1)
+	slices.Sort(names)
+	return names
+}

@@ -1,0 +1,73 @@
+package tree
+
+import (
+	"context"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+// ignoreRules are the options that make ls-files ignore what the user's git does.
+func (w *Workspace) ignoreRules() []string {
+	rules := []string{"--exclude-standard"}
+	if w.user == nil || w.borrowed {
+		return rules
+	}
+	if own := filepath.Join(w.user.common, "info", "exclude"); readable(own) {
+		rules = append(rules, "--exclude-from="+own)
+	}
+	return rules
+}
+
+// ignoredIn lists what is ignored under dir and in no snapshot. A wholly ignored
+// folder is one entry, which ends in "/".
+func (w *Workspace) ignoredIn(ctx context.Context, dir string) ([]string, error) {
+	g := w.git
+	g.dir = dir
+	return g.list(ctx, "", append([]string{"ls-files", "-z", "--others", "--ignored", "--directory"}, w.ignoreRules()...)...)
+}
+
+// IgnoredFiles lists the ignored files that no snapshot has, outside wholly ignored folders.
+func (w *Workspace) IgnoredFiles(ctx context.Context) ([]string, error) {
+	entries, err := w.ignoredIn(ctx, w.Root)
+	return slices.DeleteFunc(entries, func(entry string) bool {
+		for dir := path.Dir(entry); dir != "."; dir = path.Dir(dir) {
+			if w.folderKind(filepath.Join(w.Root, dir)) != Plain || slices.Contains(w.skipped, dir) {
+				return true
+			}
+		}
+		return strings.HasSuffix(entry, "/")
+	}), err
+}
+
+// Forced lists the files that the user's repository tracks though it ignores them.
+func (w *Workspace) Forced(ctx context.Context) []string {
+	if w.borrowed || w.user == nil {
+		return nil
+	}
+	// A repository that git cannot read has none.
+	paths, _ := git{dir: w.Root}.list(ctx, "", "ls-files", "-z", "--cached", "--ignored", "--exclude-standard")
+	return paths
+}
+
+// Ignored returns those of paths that the ignore rules leave out now.
+func (w *Workspace) Ignored(ctx context.Context, paths []string) []string {
+	if len(paths) == 0 {
+		return nil
+	}
+	g, args := w.git, []string{"check-ignore", "-z", "--stdin", "--no-index"}
+	if w.user != nil {
+		g, args = git{dir: w.Root}, args[:3]
+	}
+	literal := make([]string, len(paths))
+	for i, path := range paths {
+		literal[i] = "./" + path
+	}
+	// git stops at a path in a submodule; what it had not reached then counts as not ignored.
+	ignored, _ := g.list(ctx, nulList(literal), args...)
+	for i, path := range ignored {
+		ignored[i] = strings.TrimPrefix(path, "./")
+	}
+	return ignored
+}

@@ -1,0 +1,104 @@
+package tree
+
+import (
+	"context"
+	"errors"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+	"sync"
+)
+
+// repository is the user's repository. It is only ever read.
+type repository struct {
+	git    git
+	dir    string // has HEAD and the index
+	common string // has the objects and references; dir, except in a linked worktree
+
+	// folders holds the absolute path of each folder in which git tracks a file, and of each submodule.
+	folders func() map[string]bool
+}
+
+// openRepository returns nil if the place is in no repository that git can read.
+func openRepository(ctx context.Context, place Place) *repository {
+	if Top(place.Root) != place.Top {
+		return nil
+	}
+	r := &repository{git: git{dir: place.Top}}
+	out, err := r.git.run(ctx, "", "rev-parse", "--path-format=absolute", "--git-dir", "--git-common-dir")
+	if err != nil {
+		return nil
+	}
+	r.dir, r.common, _ = strings.Cut(strings.TrimSuffix(out, "\n"), "\n")
+	r.folders = sync.OnceValue(func() map[string]bool {
+		folders := map[string]bool{}
+		entries, _ := r.git.list(ctx, "", "ls-files", "-z", "--stage") // an index that git cannot read tracks nothing
+		for _, entry := range entries {
+			_, name, _ := strings.Cut(entry, "\t")
+			if name = filepath.Join(place.Top, name); !strings.HasPrefix(entry, submoduleMode) {
+				name = filepath.Dir(name)
+			}
+			for ; len(name) > len(place.Top) && !folders[name]; name = filepath.Dir(name) {
+				folders[name] = true
+			}
+		}
+		return folders
+	})
+	return r
+}
+
+func (r *repository) tracks(dir string) bool { return r != nil && r.folders()[dir] }
+
+func (r *repository) convertsLineEnds(ctx context.Context) bool {
+	setting, _ := r.git.run(ctx, "", "config", "--type=bool-or-str", "core.autocrlf")
+	return setting != "" && setting != "false\n"
+}
+
+// copyIndex gives a workspace the user's index, which saves reading every file,
+// less the flags by which git can be told to overlook an edit.
+func (w *Workspace) copyIndex(ctx context.Context) error {
+	from, to := filepath.Join(w.user.dir, "index"), filepath.Join(w.dir, "index")
+	info, err := os.Stat(from)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil
+	} else if err != nil {
+		return err
+	}
+	// git reads again the files that are as new as the index, so its time must be kept.
+	if err := errors.Join(copyFile(from, to, 0o600), os.Chtimes(to, info.ModTime(), info.ModTime())); err != nil {
+		return err
+	}
+	entries, err := w.git.list(ctx, "", "ls-files", "-z", "-v")
+	if err != nil {
+		return err
+	}
+	var hidden []string
+	for _, entry := range entries {
+		assumedUnchanged, outOfWorktree := entry[0] == 'h', entry[0] == 's' || entry[0] == 'S'
+		if assumedUnchanged || (outOfWorktree && (!w.borrowed || w.Has(entry[2:]))) {
+			hidden = append(hidden, entry[2:])
+		}
+	}
+	for _, flag := range []string{"--no-assume-unchanged", "--no-skip-worktree"} {
+		if len(hidden) > 0 && err == nil {
+			_, err = w.git.run(ctx, nulList(hidden), "update-index", flag, "-z", "--stdin")
+		}
+	}
+	return err
+}
+
+func copyFile(from, to string, mode fs.FileMode) error {
+	in, err := os.Open(from)
+	if err != nil {
+		return err
+	}
+	defer in.Close()
+	out, err := os.OpenFile(to, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
+	if err != nil {
+		return err
+	}
+	_, err = io.Copy(out, in)
+	return errors.Join(err, out.Close())
+}
