@@ -13,6 +13,7 @@ import (
 type stores struct {
 	mu   sync.Mutex
 	open map[string]store.Store
+	warn sync.Once
 }
 
 func (s *stores) get(ctx context.Context, url string) (store.Store, error) {
@@ -43,5 +44,11 @@ func (s *stores) close() (err error) {
 
 // store returns the configured store, opening it on first use.
 func (h *Host) store(ctx context.Context) (store.Store, error) {
-	return h.stores.get(ctx, cmp.Or(h.options.Store, h.config.StoreURL))
+	url := cmp.Or(h.options.Store, h.config.StoreURL)
+	h.stores.warn.Do(func() {
+		if store.SkipsVerification(url) {
+			h.log.Warn("the store URL has skip_verify, so anyone on the network can pose as the server: name its authority with ca_file instead")
+		}
+	})
+	return h.stores.get(ctx, url)
 }

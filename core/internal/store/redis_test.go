@@ -131,6 +131,11 @@ func TestTLS(t *testing.T) {
 	must(t, open(t, secure+"?ca_file="+cert+"&cert_file="+cert+"&key_file="+key).Append(t.Context(), all...))
 	wantSample(t, open(t, "redis://:s3cret@127.0.0.1:"+plainPort+"/2"))
 
+	unverified := secure + "?skip_verify=true&cert_file=" + cert + "&key_file=" + key
+	wantSample(t, open(t, unverified))
+	equal(t, SkipsVerification(unverified), true)
+	equal(t, SkipsVerification(secure+"?skip_verify=false"), false)
+
 	_, err = Open(t.Context(), secure)
 	wantError(t, err, "certificate", "ca_file")
 	_, err = Open(t.Context(), strings.Replace(secure, "rediss", "redis", 1))

@@ -129,12 +129,16 @@ func (s *redisStore) explain(ctx context.Context, verb string, err error) error 
 	if ctx.Err() != nil {
 		return fmt.Errorf("cannot %s the store %s: %w", verb, s.name, context.Cause(ctx))
 	}
+	// A refused EXEC has NOPERM in the middle of its error.
+	if _, refusal, refused := strings.Cut(err.Error(), "NOPERM "); refused {
+		return fmt.Errorf("cannot %s the store %s: %s", verb, s.name, explainACL(refusal))
+	}
 	_, untrusted := errors.AsType[*tls.CertificateVerificationError](err)
 	fix := ""
 	switch {
 	case untrusted:
 		fix = "; name the server's authority with ?ca_file=FILE"
-	case redis.IsAuthError(err), redis.IsPermissionError(err):
+	case redis.IsAuthError(err):
 		fix = "; check the user and password in the store URL"
 	case redis.IsOOMError(err):
 		fix = "; the server is full: raise its maxmemory, or remove old tasks"
@@ -156,4 +160,14 @@ func sleep(ctx context.Context, d time.Duration) error {
 	case <-time.After(d):
 		return nil
 	}
+}
+
+// explainACL rewords a server's refusal, which may name the user.
+func explainACL(refusal string) string {
+	_, rest, ofCommand := strings.Cut(refusal, " to run the '")
+	if !ofCommand {
+		return "the user's ACL refuses a key; allow the patterns ~verdict:* and ~swarm:*"
+	}
+	command, _, _ := strings.Cut(rest, "'")
+	return fmt.Sprintf("the user's ACL refuses the command %s; allow +%s, and the others that docs/store.md lists", strings.ToUpper(command), command)
 }

@@ -58,6 +58,12 @@ func redisOptions(raw string) (*redis.Options, error) {
 	return options, nil
 }
 
+// SkipsVerification reports whether a store's URL turns off the check of the server's certificate.
+func SkipsVerification(url string) bool {
+	options, err := redisOptions(url)
+	return err == nil && options.TLSConfig != nil && options.TLSConfig.InsecureSkipVerify
+}
+
 func loadCertificates(config *tls.Config, caFile, certFile, keyFile string) error {
 	if config == nil && caFile+certFile+keyFile != "" {
 		return errors.New("ca_file, cert_file and key_file need rediss://")
