@@ -2,11 +2,10 @@
 package core
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"io"
-	"os"
-	"path/filepath"
 	"slices"
 
 	"github.com/hashicorp/go-hclog"
@@ -31,7 +30,13 @@ type Options struct {
 
 	Dir          string // the workspace; the default is the working directory
 	Config       string // the config file; the default is the nearest verdict.hcl, if any
-	ConfigSHA256 string // when set, the digest that the config file must have
+	ConfigSHA256 string // when set, the digest that the config must have, with its lock and includes
+
+	// ConfigRevision, if set, is a git revision as JudgeOptions.Base takes it. The config
+	// is then read as it is in that base, and a change to it is only a warning.
+	ConfigRevision string
+
+	Version string // verdict's own, such as "v1.2.0"; without it required_version is not checked
 
 	Store string // overrides the config's store URL
 
@@ -63,13 +68,11 @@ func Open(options Options) (*Host, error) {
 	if err != nil {
 		return nil, err
 	}
-	if options.Dir, err = filepath.Abs(options.Dir); err != nil {
-		return nil, fmt.Errorf("cannot find the working directory: %w", err)
+	loader, err := options.configLoader(context.Background())
+	if err != nil {
+		return nil, err
 	}
-	if info, err := os.Stat(options.Dir); err != nil || !info.IsDir() {
-		return nil, fmt.Errorf("the workspace %s is not a folder", options.Dir)
-	}
-	cfg, err := config.Load(options.Dir, options.Config, options.ConfigSHA256)
+	cfg, err := loader.Load(options.Dir, options.Config, options.ConfigSHA256)
 	if err != nil {
 		return nil, err
 	}

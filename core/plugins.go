@@ -74,6 +74,10 @@ func (h *Host) Pin(executable string, files []string) (string, error) {
 	}
 	out := ""
 	for _, block := range h.config.Plugins {
+		if block.Source != "" {
+			out += fmt.Sprintf("# The lock pins plugin %q.\n", block.Name)
+			continue
+		}
 		var pins []config.Attribute
 		path, err := plugin.Executable(h.config, block)
 		if err == nil {

@@ -17,15 +17,19 @@ func (c *Config) check(p *problems) {
 	}
 	c.checkAgents(p)
 	c.checkChecks(p)
-	// A pattern that the project moves to one list of a ladder leaves the default's other list.
+	c.checkPlugins(p)
+}
+
+// settleLadders takes a pattern that a file puts in one list of a ladder out of the other.
+func (c *Config) settleLadders(file string) {
 	for _, kind := range sdk.Kinds() {
 		ladder := c.ladder(kind)
 		if ladder == nil {
 			continue
 		}
-		if c.Where("ladder", string(kind), "weak") == "" {
+		if !c.setIn(file, "ladder", string(kind), "weak") {
 			ladder.Weak = without(ladder.Weak, ladder.Rungs)
-		} else if c.Where("ladder", string(kind), "rungs") == "" {
+		} else if !c.setIn(file, "ladder", string(kind), "rungs") {
 			ladder.Rungs = without(ladder.Rungs, ladder.Weak)
 		}
 	}

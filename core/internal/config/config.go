@@ -1,7 +1,7 @@
 // Package config reads verdict.hcl over the defaults.
 //
-// A project's file overrides the defaults attribute by attribute, and a list is
-// replaced whole. Every mistake is reported with its file and line.
+// Each file overrides those that it includes, and the defaults, attribute by
+// attribute, and a list is replaced whole. Every mistake is reported with its file and line.
 package config
 
 import (
@@ -24,7 +24,8 @@ type Config struct {
 	Path   string // absolute; empty when only the defaults apply
 	Dir    string // what relative paths start from: the file's folder, else the working one
 	Source []byte // the file's content
-	SHA256 string // of Source; empty with no file
+	SHA256 string // of Files, and so of Source if there is no other; empty with no file
+	Lock   *Lock  // nil if nothing needs to be installed
 
 	Confidence, Decision, Stance Ladder
 	Formats                      []string // feedback formats
@@ -49,6 +50,16 @@ type Config struct {
 	Ecosystems []*sdk.Ecosystem // a nil list is one that the block does not set
 
 	places map[string]hcl.Range // of each block and attribute, by "block.label.attribute"
+
+	files     []string
+	versions  []requirement
+	unchecked []string // warnings of versions that could not be compared
+}
+
+// requirement is one file's required_version.
+type requirement struct {
+	conditions string
+	at         hcl.Range
 }
 
 // The ways to run bundled plugins.
@@ -138,6 +149,9 @@ type Plugin struct {
 	SHA256  string            // pins the executable
 	Files   map[string]string // pins other files: path to SHA-256
 	Env     map[string]string
+
+	// With these it is installed, and Command and SHA256 are those of its copy in the cache.
+	Source, Version string
 }
 
 // Pattern is a plugin made of a regular expression.
@@ -176,11 +190,16 @@ func (c *Config) Thresholds(name string) (Mode, error) {
 }
 
 // Where returns "file:line" for a block or attribute, named as in
-// Where("plugin", "acme", "command"), or "" if the project's file lacks it.
+// Where("plugin", "acme", "command"), or "" if no file has it.
 func (c *Config) Where(path ...string) string {
 	at, ok := c.places[strings.Join(path, ".")]
 	if !ok {
 		return ""
 	}
 	return fmt.Sprintf("%s:%d", at.Filename, at.Start.Line)
+}
+
+// setIn reports whether this file is the last to set a block or attribute.
+func (c *Config) setIn(file string, path ...string) bool {
+	return c.places[strings.Join(path, ".")].Filename == file
 }

@@ -3,6 +3,7 @@ package config
 import (
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 	"time"
@@ -57,12 +58,12 @@ func TestOverridesAttributeByAttribute(t *testing.T) {
 
 func TestShowReadsBackAndHidesSecrets(t *testing.T) {
 	c, _ := parse(everything)
-	shown := string(c.Show())
+	shown, origins := string(c.Show()), regexp.MustCompile(`(?m) # verdict.hcl:\d+$`)
 	again, err := parse(shown)
 	if err != nil {
 		t.Fatal(err)
 	}
-	if diff := cmp.Diff(shown, string(again.Show())); diff != "" || strings.Contains(shown, "secret") || len(again.Ecosystems) != 2 {
+	if diff := cmp.Diff(origins.ReplaceAllString(shown, ""), origins.ReplaceAllString(string(again.Show()), "")); diff != "" || strings.Contains(shown, "secret") || len(again.Ecosystems) != 2 {
 		t.Errorf("%s\n%s", diff, shown)
 	}
 	for _, url := range []string{"redis://:secret@h", "secret@h", "unix:///s?password=secret", "redis://h?password=a@secret", "redis://u:a/b@secret@h"} {

@@ -10,6 +10,8 @@ import (
 	"github.com/agext/levenshtein"
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
+
+	"github.com/verdict/verdict/core/internal/text"
 )
 
 // problems collects mistakes, so that one run reports them all.
@@ -62,20 +64,34 @@ func Suggest(name string, valid []string) string {
 	return "; use one of " + strings.Join(valid, ", ")
 }
 
-// decode lays one file over c. The defaults, which are read while c.places is
-// nil, are what declares the names of cues.
-func (c *Config) decode(name string, source []byte, p *problems) {
-	file, diags := hclsyntax.ParseConfig(source, name, hcl.InitialPos)
-	body, _ := file.Body.(*hclsyntax.Body)
+// parseBody returns a file's content, which is empty if it cannot be parsed.
+func parseBody(name string, source []byte, p *problems) *hclsyntax.Body {
+	decoded, err := text.Decode(source)
+	if err != nil {
+		p.add(name, "%v", err)
+		return new(hclsyntax.Body)
+	}
+	file, diags := hclsyntax.ParseConfig([]byte(decoded), name, hcl.InitialPos)
 	if diags.HasErrors() {
 		p.diagnostic(diags, hcl.Range{Filename: name, Start: hcl.InitialPos})
-		return
+		return new(hclsyntax.Body)
 	}
+	return file.Body.(*hclsyntax.Body)
+}
+
+// decodeBody lays one file over c, less what the loader has read already. The
+// defaults, which are read while c.places is nil, are what declares the names of cues.
+func (c *Config) decodeBody(body *hclsyntax.Body, p *problems) {
 	types := c.blockTypes()
 	for _, attr := range inOrder(body.Attributes) {
-		p.at(attr.NameRange, "%q cannot stand outside a block%s", attr.Name, homeOf(attr.Name, types))
+		if attr.Name != requiredVersion {
+			p.at(attr.NameRange, "%q cannot stand outside a block%s", attr.Name, homeOf(attr.Name, types))
+		}
 	}
 	for _, block := range body.Blocks {
+		if block.Type == "include" {
+			continue
+		}
 		if block.Type == "cues" && c.places == nil {
 			for name := range block.Body.Attributes {
 				c.Cues[name] = nil
@@ -83,7 +99,7 @@ func (c *Config) decode(name string, source []byte, p *problems) {
 		}
 		i := slices.IndexFunc(types, func(t blockType) bool { return t.name == block.Type })
 		if i < 0 {
-			p.at(block.TypeRange, "unknown block %q%s", block.Type, Suggest(block.Type, namesOf(types)))
+			p.at(block.TypeRange, "unknown block %q%s", block.Type, Suggest(block.Type, append(namesOf(types), "include")))
 		} else if c.checkLabels(block, types[i], p) {
 			c.decodeBlock(block, types[i].open(block.Labels), types, p)
 		}
@@ -111,7 +127,7 @@ func (c *Config) checkLabels(block *hclsyntax.Block, t blockType, p *problems) b
 		p.at(block.TypeRange, "unknown %s %s %q%s", t.name, t.labels[0], block.Labels[0], Suggest(block.Labels[0], t.first))
 	case len(t.labels) > 0 && !t.allowsName(block.Labels[len(t.labels)-1]):
 		p.at(block.TypeRange, `%q is no name for a %s block: use letters, digits, "-" and "_"`, block.Labels[len(t.labels)-1], t.name)
-	case c.Where(key) != "":
+	case c.setIn(block.TypeRange.Filename, key):
 		p.at(block.TypeRange, "this block repeats the one at %s: merge them", c.Where(key))
 	case c.places != nil:
 		c.places[key] = block.TypeRange
@@ -138,7 +154,8 @@ func (c *Config) decodeBlock(block *hclsyntax.Block, settings []setting, types [
 	var names []string
 	for _, s := range settings {
 		names = append(names, s.name)
-		if s.required && block.Body.Attributes[s.name] == nil {
+		inherited := c.Where(keyOf(block), s.name) != ""
+		if s.required && !inherited && block.Body.Attributes[s.name] == nil {
 			p.at(block.TypeRange, "this %s block needs %s = ...", block.Type, s.name)
 		}
 	}

@@ -25,7 +25,7 @@ func TestDefaultsAreCompiled(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		c.decode(name, source, &p)
+		c.decodeBody(parseBody(name, source, &p), &p)
 	}
 	if err := p.err(); err != nil {
 		t.Fatal(err)

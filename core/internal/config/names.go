@@ -162,7 +162,7 @@ func (c *Config) mentionFault(m mention, known []sdk.Info) string {
 
 // Warnings lists what is declared but has no effect.
 func (c *Config) Warnings() []string {
-	var warnings []string
+	warnings := slices.Clone(c.unchecked)
 	for _, pattern := range c.Patterns {
 		if slices.Contains(c.Used(pattern.Kind), pattern.Name) {
 			continue

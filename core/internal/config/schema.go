@@ -192,8 +192,10 @@ func (k *Check) settings() []setting {
 
 func (p *Plugin) settings() []setting {
 	return []setting{
-		{name: "command", into: &p.Command, check: isCommand, required: true},
-		{name: "sha256", into: &p.SHA256, check: areDigests},
+		{name: "command", into: &p.Command, check: isCommand, derived: p.Source != ""},
+		{name: "source", into: &p.Source, check: isReleaseURL},
+		{name: "version", into: &p.Version, check: isReleaseVersion},
+		{name: "sha256", into: &p.SHA256, check: areDigests, derived: p.Source != ""},
 		{name: "files", into: &p.Files, check: areDigests},
 		{name: "env", into: &p.Env},
 	}

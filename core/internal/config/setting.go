@@ -22,6 +22,7 @@ type setting struct {
 	check    func(value any) error // gets a float64 for any number
 	required bool
 	secret   bool // a URL whose credentials Show leaves out
+	derived  bool // the loader works it out, so Show leaves it out
 }
 
 // set stores an attribute's value.

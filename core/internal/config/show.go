@@ -13,26 +13,51 @@ import (
 )
 
 // Show returns the configuration in effect as HCL, without the store's credentials.
+// Each value that is no default has a comment with its file and line.
 func (c *Config) Show() []byte {
-	var blocks []string
+	parts := []string{"# A comment says where a value was set. The other values are defaults.\n" + c.showVersions()}
 	for _, t := range c.blockTypes() {
 		all := [][]string{nil}
 		if t.existing != nil {
 			all = t.existing()
 		}
 		for _, labels := range all {
-			var attributes []Attribute
-			for _, s := range t.open(labels) {
-				if attributes = append(attributes, Attribute{s.name, s.into}); s.secret {
-					attributes[len(attributes)-1].Value = Redact(c.StoreURL)
-				}
-			}
-			if t.dotted || Attributes(attributes...) != "" {
-				blocks = append(blocks, Block(t.name, labels, attributes...))
+			if attributes := c.showSettings(t, labels); t.dotted || len(attributes) > 0 {
+				parts = append(parts, Block(t.name, labels, attributes...))
 			}
 		}
 	}
-	return []byte(strings.Join(blocks, "\n"))
+	return []byte(strings.Join(parts, "\n"))
+}
+
+func (c *Config) showSettings(t blockType, labels []string) (attributes []Attribute) {
+	for _, s := range t.open(labels) {
+		value := expression(s.into)
+		if s.secret {
+			value = expression(Redact(c.StoreURL))
+		}
+		if value != "" && !s.derived {
+			origin := c.Where(slices.Concat([]string{t.name}, labels, []string{s.name})...)
+			attributes = append(attributes, Attribute{s.name, commented(value, origin)})
+		}
+	}
+	return attributes
+}
+
+// showVersions joins every file's required_version, since all of them must hold.
+func (c *Config) showVersions() string {
+	var conditions, origins []string
+	for _, r := range c.versions {
+		conditions, origins = append(conditions, r.conditions), append(origins, fmt.Sprintf("%s:%d", r.at.Filename, r.at.Start.Line))
+	}
+	return Attributes(Attribute{requiredVersion, commented(expression(strings.Join(conditions, ", ")), strings.Join(origins, ", "))})
+}
+
+func commented(value, comment string) written {
+	if comment != "" {
+		value += " # " + strings.ReplaceAll(comment, "\n", " ")
+	}
+	return written(value)
 }
 
 // Attribute is a name and a value to write. A value that is not set is left out.

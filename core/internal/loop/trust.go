@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"os"
 	"slices"
 
 	"github.com/verdict/verdict/core/internal/config"
@@ -22,11 +21,10 @@ func (r *run) configDigest() string {
 	if path == "" {
 		return ""
 	}
-	source, err := os.ReadFile(path)
-	if err != nil || path != r.cfg.Path {
-		return config.Digest(append(source, path...))
+	if path != r.cfg.Path {
+		return config.Digest([]byte(path))
 	}
-	return config.Digest(source)
+	return r.cfg.DigestOnDisk()
 }
 
 // trusted reports whether the config and the plugins' files are as at the

@@ -45,7 +45,10 @@ func externalProgram(cfg *config.Config, block *config.Plugin) program {
 			return nil, err
 		}
 		if block.SHA256 != "" {
-			if err := checkPin(path, block.SHA256, ""); err != nil {
+			err := checkPin(path, block.SHA256, "")
+			if err != nil && block.Source != "" {
+				return nil, fmt.Errorf("%s is not as it was installed: run verdict install", path)
+			} else if err != nil {
 				return nil, err
 			}
 		}

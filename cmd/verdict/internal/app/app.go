@@ -49,13 +49,19 @@ func (a *App) Open() (*core.Host, error) {
 	if err != nil {
 		return nil, fmt.Errorf("cannot find the verdict executable to serve its plugins: %w", err)
 	}
-	o := a.Options
+	o := a.ConfigOptions()
 	o.Plugins, o.Serve, o.Log = plugins.All(), []string{self, "plugin", "serve"}, a.Err
-	o.Config = cmp.Or(o.Config, os.Getenv("VERDICT_CONFIG"))
 	o.LogLevel = cmp.Or(o.LogLevel, os.Getenv("VERDICT_LOG"))
 	o.Store = os.Getenv("VERDICT_STORE")
 	a.host, err = core.Open(o)
 	return a.host, err
+}
+
+// ConfigOptions returns Options, with what the environment says about the config.
+func (a *App) ConfigOptions() core.Options {
+	o := a.Options
+	o.Config = cmp.Or(o.Config, os.Getenv("VERDICT_CONFIG"))
+	return o
 }
 
 // Close ends whatever Open started.

@@ -38,7 +38,7 @@ func configCheckCommand(a *app.App) *cobra.Command {
 func configShowCommand(a *app.App) *cobra.Command {
 	return &cobra.Command{
 		Use:   "show",
-		Short: "Print the config in effect, defaults included",
+		Short: "Print the config in effect, and where each value was set",
 		Args:  cobra.NoArgs,
 		RunE: func(*cobra.Command, []string) error {
 			host, err := a.Open()

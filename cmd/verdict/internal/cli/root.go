@@ -97,6 +97,7 @@ func newRoot() (*cobra.Command, *app.App) {
 		SilenceUsage:  true,
 	}
 	a := app.New(root.PersistentFlags())
+	a.Options.Version = root.Version
 	root.SetOut(a.Out)
 	root.SetErr(a.Err)
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
@@ -111,7 +112,7 @@ func newRoot() (*cobra.Command, *app.App) {
 	}
 	group("judge", "Judge work:", slices.Concat([]*cobra.Command{beginCommand(a), judgeCommand(a), contextCommand(a), hookCommand(a)}, loopCommands(a)))
 	group("read", "Read output:", []*cobra.Command{readCommand(a), testsCommand(a)})
-	group("setup", "Set up:", append([]*cobra.Command{initCommand(a)}, setupCommands(a)...))
+	group("setup", "Set up:", append([]*cobra.Command{initCommand(a), installCommand(a)}, setupCommands(a)...))
 	group("dropin", "Drop-in for CFN Loop scripts:", dropin.Commands(a))
 	return root, a
 }

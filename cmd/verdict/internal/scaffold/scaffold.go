@@ -48,7 +48,7 @@ func (p Plugin) Write() (string, error) {
 	fill := strings.NewReplacer("{{NAME}}", p.Name, "{{KIND}}", p.Kind, "{{BUILD}}", build, "{{HCL}}\n", hcl)
 	for name, template := range map[string]string{
 		"main.go": p.Kind + ".go.txt", "testdata/example.txtar": p.Kind + ".txtar",
-		"main_test.go": "test.go.txt", "README.md": "README.md.txt",
+		"main_test.go": "test.go.txt", "README.md": "README.md.txt", "Makefile": "Makefile.txt",
 	} {
 		text, err := templates.ReadFile("templates/" + template)
 		if err != nil {
@@ -56,7 +56,7 @@ func (p Plugin) Write() (string, error) {
 		}
 		files[name] = fill.Replace(string(text))
 	}
-	files[".gitignore"] = "/" + p.Name + "\n"
+	files[".gitignore"] = "/" + p.Name + "\n/dist/\n"
 	if err := writeFolder(p.Name, files); err != nil {
 		return "", err
 	}
