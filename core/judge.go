@@ -49,6 +49,7 @@ type JudgeOptions struct {
 	Owner   *Answer
 
 	Deliverables   []string // files that must exist
+	Outputs        []string // files that the caller writes the result to, which do not count as work
 	Base           string   // the git revision to compare with if there is no baseline; the default is HEAD
 	Mode           string
 	Iteration      int // the default counts the rounds since Begin
@@ -85,7 +86,7 @@ func (h *Host) Judge(ctx context.Context, options JudgeOptions) (*result.Judgeme
 	r, err := h.openRound(ctx, gate.Options{
 		TaskID: options.TaskID, Task: options.Task, Kind: options.Kind, Command: options.Command, Deliverables: options.Deliverables,
 		Base: options.Base, Mode: options.Mode, Iteration: options.Iteration, MaxIterations: options.MaxIterations,
-		AllowTestEdits: options.AllowTestEdits, NoWork: names,
+		AllowTestEdits: options.AllowTestEdits, NoWork: append(names, options.Outputs...),
 	})
 	if err != nil {
 		return nil, err
@@ -152,7 +153,15 @@ func (h *Host) gateWithoutStores() (*gate.Gate, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &gate.Gate{Reader: h.reader, Dir: dir, Root: gate.FindRoot(dir, h.plugins.LocalEcosystems()), Progress: h.options.Progress}, nil
+	g := &gate.Gate{
+		Reader: h.reader, Dir: dir, Root: gate.FindRoot(dir, h.plugins.LocalEcosystems()),
+		ConfigFromBase: h.options.ConfigRevision != "", Progress: h.options.Progress,
+	}
+	// The work must not narrow what is judged by adding or removing a config.
+	if foundInBase := g.ConfigFromBase && h.options.Config == "" && h.config.Path != ""; foundInBase {
+		g.Root, err = filepath.EvalSymlinks(h.config.Dir)
+	}
+	return g, err
 }
 
 func (h *Host) gate(ctx context.Context) (*gate.Gate, error) {

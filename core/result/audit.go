@@ -34,6 +34,12 @@ type AuditRound struct {
 	Reasons            []Reason  `json:"reasons"`
 	FailingTests       []string  `json:"failingTests"`
 	Findings           []Finding `json:"findings"`
+
+	Task               *string  `json:"task"`
+	ChangedFiles       []Change `json:"changedFiles"` // since the baseline, or the git revision
+	Warnings           []Reason `json:"warnings"`
+	Proof              *Proof   `json:"proof"`
+	ContradictedClaims []Claim  `json:"contradictedClaims"`
 }
 
 // AuditDecision is a decision that was given: a round's, or an owner's through a drop-in command.

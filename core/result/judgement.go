@@ -22,6 +22,7 @@ type Judgement struct {
 	Iteration     *int      `json:"iteration"` // null with no baseline, unless it was given
 	MaxIterations int       `json:"maxIterations"`
 	ConfigSHA256  *string   `json:"configSha256"`
+	WorkspaceDir  string    `json:"workspaceDir,omitempty"` // the workspace's root, from the repository's top, if it is below that
 
 	Tests     []Suite    `json:"tests"`
 	Changes   *Changes   `json:"changes"`

@@ -27,15 +27,7 @@ func (r *Round) altered() (reasons []result.Reason) {
 		reasons = append(reasons, result.Reason{Code: code, Message: fmt.Sprintf(format, args...), Fix: fix})
 	}
 	if r.baseline == nil {
-		const fix = "undo that; if the change is yours, commit it or run verdict begin"
-		for _, c := range r.changes {
-			if path := filepath.Join(r.root, c.Path); c.Path == config.FileName || sameFile(path, cfg.Path) {
-				add("config_changed", fix, "%s differs from %s", c.Path, r.baseName())
-			} else if slices.ContainsFunc(plugin.Files(cfg), func(plugin string) bool { return sameFile(path, plugin) }) {
-				add("plugin_changed", fix, "the plugin file %s differs from %s", c.Path, r.baseName())
-			}
-		}
-		return reasons
+		return r.alteredSinceBase()
 	}
 	fix := "undo that; if the change is yours, run verdict begin again"
 	if r.options.Hook {
@@ -44,7 +36,11 @@ func (r *Round) altered() (reasons []result.Reason) {
 		fix += " with --task-id " + r.id
 	}
 	if cfg.SHA256 != r.baseline.ConfigSHA256 {
-		add("config_changed", fix, "%s is not as it was at begin", filepath.Base(cmp.Or(cfg.Path, config.FileName)))
+		name := filepath.Base(cmp.Or(cfg.Path, config.FileName))
+		if len(cfg.Files()) > 1 {
+			name += ", its lock or a file that it includes"
+		}
+		add("config_changed", fix, "%s is not as it was at begin", name)
 		return reasons
 	}
 	now := PluginDigests(cfg)
@@ -56,6 +52,51 @@ func (r *Round) altered() (reasons []result.Reason) {
 		}
 	}
 	return reasons
+}
+
+// alteredSinceBase is altered for a round with no baseline.
+func (r *Round) alteredSinceBase() (reasons []result.Reason) {
+	configFix := "undo that; if the change is yours, commit it or run verdict begin"
+	pluginFix := configFix
+	if r.options.Base != "" {
+		configFix, pluginFix = "undo that; if the change is meant, judge by the base's config with --config-from-base", "undo that, or merge the plugin's change by itself first"
+	}
+	if !r.ConfigFromBase {
+		reasons = r.changedConfig("%s differs from %s", configFix)
+	}
+	plugins := plugin.Files(r.Reader.Config)
+	for _, c := range r.changes {
+		if r.isAmong(c.Path, plugins) {
+			message := fmt.Sprintf("the plugin file %s differs from %s", c.Path, r.baseName())
+			reasons = append(reasons, result.Reason{Code: "plugin_changed", Message: message, Fix: pluginFix, File: c.Path})
+		}
+	}
+	return reasons
+}
+
+// unusedConfig warns of the changes to a config that was read from the base.
+func (r *Round) unusedConfig() []result.Reason {
+	if !r.ConfigFromBase || r.baseline != nil {
+		return nil
+	}
+	return r.changedConfig("%s differs from %s, whose config was used", "have a person review the change: it applies once it is merged")
+}
+
+// changedConfig has a reason for each changed file of the config. format takes the file and the base.
+func (r *Round) changedConfig(format, fix string) (reasons []result.Reason) {
+	files := r.Reader.Config.Files()
+	for _, c := range r.changes {
+		if c.Path == config.FileName || r.isAmong(c.Path, files) {
+			reasons = append(reasons, result.Reason{Code: "config_changed", Message: fmt.Sprintf(format, c.Path, r.baseName()), Fix: fix, File: c.Path})
+		}
+	}
+	return reasons
+}
+
+// isAmong reports whether a path from the root, which may be gone, is one of these files.
+func (r *Round) isAmong(path string, files []string) bool {
+	path = filepath.Join(r.root, path)
+	return slices.ContainsFunc(files, func(file string) bool { return file == path || sameFile(path, file) })
 }
 
 func sameFile(a, b string) bool {
@@ -70,7 +111,7 @@ func (r *Round) trustedEcosystems(ctx context.Context) ([]*sdk.Ecosystem, error)
 	cfg, local := r.Reader.Config, r.Reader.Host.LocalEcosystems()
 	if len(cfg.Plugins) > 0 && r.baseline == nil && r.work != nil {
 		var paths []string
-		for _, file := range append(plugin.Files(cfg), cfg.Path) {
+		for _, file := range append(plugin.Files(cfg), cfg.Files()...) {
 			if rel, inside := r.work.Rel(file); inside {
 				paths = append(paths, rel)
 			}

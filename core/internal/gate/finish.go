@@ -3,6 +3,7 @@ package gate
 import (
 	"cmp"
 	"context"
+	"path/filepath"
 	"slices"
 	"time"
 
@@ -11,6 +12,7 @@ import (
 	"github.com/verdict/verdict/core/internal/store"
 	"github.com/verdict/verdict/core/internal/store/record"
 	"github.com/verdict/verdict/core/internal/text"
+	"github.com/verdict/verdict/core/internal/tree"
 	"github.com/verdict/verdict/core/result"
 )
 
@@ -28,6 +30,9 @@ func (r *Round) decide() (*result.Judgement, record.Mark) {
 	j.TaskID, j.Task, j.ConfigSHA256 = r.id, text.OrNil(r.options.Task), text.OrNil(cfg.SHA256)
 	j.Mode, j.Deliverables = cmp.Or(r.options.Mode, cfg.Gate.Mode), append([]string{}, r.options.Deliverables...)
 	j.Kind = kindOf(r.options.Kind, r.options.Task)
+	if top := tree.Top(r.root); top != "" && top != r.root {
+		j.WorkspaceDir, _ = filepath.Rel(top, r.root)
+	}
 	return j, mark
 }
 

@@ -26,6 +26,8 @@ type Gate struct {
 	Dir    string // absolute, and free of links
 	Root   string // from FindRoot
 
+	ConfigFromBase bool // the config was read from the base revision, so a change to it has no effect
+
 	// Store holds the records. Baselines are also kept in Local, which may be
 	// the same store, so that they outlast a change of store or its loss.
 	// Without them a round has no baseline, and cannot be finished.

@@ -117,7 +117,7 @@ func (r *Round) open(ctx context.Context) (err error) {
 	if r.work != nil {
 		r.outputs = r.namedOutputs()
 	}
-	e.Altered = r.altered()
+	e.Altered, e.Warnings = r.altered(), append(e.Warnings, r.unusedConfig()...)
 	return nil
 }
 

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/verdict/verdict/core/internal/config"
 	"github.com/verdict/verdict/core/internal/store/record"
@@ -19,11 +20,7 @@ func (t *Trail) Audit(cfg *config.Config) *result.Audit {
 	}
 	for _, e := range t.standing() {
 		j := e.Value.Judgement
-		round := result.AuditRound{
-			Iteration: j.Iteration, Time: e.Time, Decision: j.Decision, Reasons: j.Reasons,
-			PassRate: j.Feedback.GatePassRate, Consensus: j.Feedback.ConsensusAverage,
-			FailingTests: j.Feedback.PreviousFailures, Findings: j.Feedback.Findings,
-		}
+		round := auditRound(j, e.Time)
 		round.PassRateThreshold, round.ConsensusThreshold = t.thresholds(e.Value, cfg)
 		if j.Consensus != nil {
 			round.ConsensusThreshold = &j.Consensus.Threshold
@@ -38,6 +35,25 @@ func (t *Trail) Audit(cfg *config.Config) *result.Audit {
 	}
 	a.Debt = Debt(a.Debt)
 	return a
+}
+
+func auditRound(j *result.Judgement, at time.Time) result.AuditRound {
+	round := result.AuditRound{
+		Iteration: j.Iteration, Time: at, Task: j.Task, Decision: j.Decision,
+		Reasons: j.Reasons, Warnings: append([]result.Reason{}, j.Warnings...), Proof: j.Proof,
+		PassRate: j.Feedback.GatePassRate, Consensus: j.Feedback.ConsensusAverage,
+		FailingTests: j.Feedback.PreviousFailures, Findings: j.Feedback.Findings,
+		ChangedFiles: []result.Change{}, ContradictedClaims: []result.Claim{},
+	}
+	if j.Changes != nil {
+		round.ChangedFiles = append(round.ChangedFiles, j.Changes.Files...)
+	}
+	for _, claim := range j.Claims {
+		if claim.Contradicted {
+			round.ContradictedClaims = append(round.ContradictedClaims, claim)
+		}
+	}
+	return round
 }
 
 // Debt returns the findings that PROCEED would accept, each once.

@@ -1,36 +1,45 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/verdict/verdict/cmd/verdict/internal/app"
-	"github.com/verdict/verdict/cmd/verdict/internal/format"
 	"github.com/verdict/verdict/core"
 )
 
 func judgeCommand(a *app.App) *cobra.Command {
 	var options core.JudgeOptions
 	var reports, reviews, owners, deliverables []string
-	var asJSON bool
+	var output judgeOutput
+	var configFromBase bool
 	cmd := &cobra.Command{
 		Use:   "judge [flags] [-- TEST COMMAND...]",
 		Short: "Decide whether a round's work is really done",
 		Long: "Run the tests, compare the tree with the baseline (or else with HEAD), read any answers,\n" +
 			"and decide: PROCEED (exit 0), ITERATE (1) or ABORT (2). An error is exit 3.",
-		Example: "  verdict judge\n  verdict judge --report done.md --review review.md -- npm test",
-		Args:    onlyAfterDash,
+		Example: "  verdict judge\n  verdict judge --report done.md --review review.md -- npm test\n" +
+			"  verdict judge --base origin/main --config-from-base --format github --output sarif=verdict.sarif",
+		Args: onlyAfterDash,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if err := atLeastOne(cmd, "iteration", "max-iterations"); err != nil {
 				return err
 			}
 			if len(owners) > 1 {
 				return errors.New("--owner was given twice: there is one owner; pass the others as --review")
+			}
+			if err := output.prepare(cmd, slices.Concat(reports, reviews, owners)); err != nil {
+				return err
+			}
+			if configFromBase {
+				a.Options.ConfigRevision = cmp.Or(options.Base, "HEAD")
 			}
 			var files answerFiles
 			defer files.close()
@@ -47,14 +56,12 @@ func judgeCommand(a *app.App) *cobra.Command {
 			if err != nil {
 				return err
 			}
-			options.Command, options.Deliverables = args, trimmed(deliverables)
+			options.Command, options.Deliverables, options.Outputs = args, trimmed(deliverables), output.paths()
 			judgement, err := host.Judge(cmd.Context(), options)
 			if progress.Stop(); err != nil {
 				return err
 			}
-			if !asJSON {
-				format.Judgement(a.Out, judgement)
-			} else if err := a.JSON(judgement); err != nil {
+			if err := output.write(a.Out, judgement); err != nil {
 				return err
 			}
 			return app.ExitFor(judgement.Decision)
@@ -70,11 +77,12 @@ func judgeCommand(a *app.App) *cobra.Command {
 	flags.StringArrayVar(&owners, "owner", nil, "the product owner's answer (`file`)")
 	flags.StringSliceVar(&deliverables, "deliverables", nil, "`files` that must exist, with commas between")
 	flags.StringVar(&options.Base, "base", "", "with no baseline, compare with where HEAD left this git `revision` (default HEAD)")
+	flags.BoolVar(&configFromBase, "config-from-base", false, "judge by the config as it is in the base: a change to it only warns")
 	flags.StringVar(&options.Mode, "mode", "", "the `mode`: strict, mvp, standard or enterprise (default: the config's)")
 	flags.IntVar(&options.Iteration, "iteration", 0, "this round's `number` (default: counted since begin)")
 	flags.IntVar(&options.MaxIterations, "max-iterations", 0, "the `number` of rounds allowed (default: the mode's)")
 	flags.BoolVar(&options.AllowTestEdits, "allow-test-edits", false, "the task is to change tests: lost and edited tests only warn")
-	flags.BoolVar(&asJSON, "json", false, "print JSON")
+	output.addFlags(cmd)
 	return cmd
 }
 

@@ -42,6 +42,7 @@ func Audit(out *screen.Screen, a *result.Audit) {
 			decimal(r.Confidence), percent(r.PassRate), passed(r), doubts(r)})
 	}
 	columns(out, "\n", []string{"ROUND", "DECISION", "PASS RATE", "CONSENSUS", "FINDINGS", "REASONS"}, rounds)
+	roundDetails(out, a.Rounds)
 	columns(out, "\n", []string{"ROUND", "DECISION", "OWNER", "REASONING"}, decisions)
 	columns(out, "\n", []string{"AGENT", "ROLE", "ANSWERS", "FAILURES", "CONFIDENCE", "PASS RATE", "ROUNDS PASSED", "NOTES"}, agents)
 	auditLists(out, a)
@@ -66,6 +67,7 @@ func AuditSummary(out *screen.Screen, a *result.Audit) {
 			agents = append(agents, r.Role+" "+r.Name+": "+notes)
 		}
 	}
+	roundDetails(out, a.Rounds)
 	list(out, "Agents to watch", agents)
 	auditLists(out, a)
 }

@@ -37,6 +37,7 @@ func page(out io.Writer, name string, data any) error {
 	t, err := template.New("").Funcs(template.FuncMap{
 		"percent": percent, "decimal": decimal, "numbers": numbers, "passed": passed, "doubts": doubts,
 		"place": place, "number": orNone[int], "text": orNone[string],
+		"proof": proofLine, "contradiction": contradiction,
 		"when": func(t time.Time) string { return t.UTC().Format("2006-01-02 15:04 UTC") },
 	}).Parse(pageSource)
 	var text strings.Builder

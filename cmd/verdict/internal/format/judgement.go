@@ -50,7 +50,7 @@ func Judgement(out *screen.Screen, j *result.Judgement) {
 	}
 	for _, c := range j.Claims {
 		if c.Contradicted {
-			claims = append(claims, fmt.Sprintf("%s:%d says %q, but %s", c.Agent, c.Line, c.Text, c.Evidence))
+			claims = append(claims, contradiction(c))
 		}
 	}
 	for _, f := range j.Feedback.Findings {

@@ -79,7 +79,24 @@ func (a argument) Format(state fmt.State, verb rune) {
 			start, end = "\x1b["+string(styled.Style)+"m", "\x1b[0m"
 		}
 	}
-	_, _ = fmt.Fprint(state, start, Safe(fmt.Sprintf(fmt.FormatString(state, verb), value)), end)
+	text := Safe(fmt.Sprintf(fmt.FormatString(state, verb), value))
+	if os.Getenv("GITHUB_ACTIONS") != "" {
+		text = withoutWorkflowCommands(text)
+	}
+	_, _ = fmt.Fprint(state, start, text, end)
+}
+
+// withoutWorkflowCommands puts a backslash in what GitHub's runner would obey in
+// a job's log: "::" at the start of a line, and "##[" anywhere.
+func withoutWorkflowCommands(text string) string {
+	var plain strings.Builder
+	for line := range strings.Lines(strings.ReplaceAll(text, "##[", `##\[`)) {
+		if strings.HasPrefix(strings.TrimSpace(line), "::") {
+			line = strings.Replace(line, "::", `\::`, 1)
+		}
+		plain.WriteString(line)
+	}
+	return plain.String()
 }
 
 // Style is a colour or weight.

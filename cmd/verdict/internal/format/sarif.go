@@ -1,0 +1,59 @@
+package format
+
+import (
+	"net/url"
+	"slices"
+	"strings"
+
+	"github.com/verdict/verdict/cmd/verdict/internal/screen"
+	"github.com/verdict/verdict/core/result"
+)
+
+// sarifResults is how many results of a run GitHub's code scanning keeps.
+const sarifResults = 5000
+
+// object is a JSON object of somebody else's format.
+type object = map[string]any
+
+// sarif writes SARIF 2.1.0. The decision and the whole proof are properties of the run.
+func sarif(out *screen.Screen, j *result.Judgement) error {
+	all := annotations(j)
+	// Each result becomes an alert that somebody must close, so good news is none.
+	if j.Proof != nil && j.Proof.Status != result.Unproven {
+		all = slices.DeleteFunc(all, func(a annotation) bool { return a.Code == proofCode })
+	}
+	rules, results, known := []object{}, []object{}, map[string]bool{}
+	for _, a := range placed(j, atMost(all, sarifResults)) {
+		if !known[a.Code] {
+			known[a.Code] = true
+			rules = append(rules, object{"id": a.Code, "shortDescription": sarifMessage(strings.ReplaceAll(a.Code, "_", " "))})
+		}
+		results = append(results, sarifResult(a))
+	}
+	return writeJSON(out, object{
+		"$schema": "https://json.schemastore.org/sarif-2.1.0.json",
+		"version": "2.1.0",
+		"runs": []object{{
+			"tool":       object{"driver": object{"name": "verdict", "rules": rules}},
+			"results":    results,
+			"properties": object{"decision": j.Decision, "proof": j.Proof},
+		}},
+	})
+}
+
+func sarifResult(a annotation) object {
+	return object{
+		"ruleId":  a.Code,
+		"level":   []string{levelError: "error", levelWarning: "warning", levelNotice: "note"}[a.level],
+		"message": sarifMessage(a.text()),
+		"locations": []object{{"physicalLocation": object{
+			"artifactLocation": object{"uri": (&url.URL{Path: a.File}).String(), "uriBaseId": "%SRCROOT%"},
+			"region":           object{"startLine": a.Line},
+		}}},
+	}
+}
+
+// sarifMessage escapes what SARIF reads even in plain text: placeholders and links.
+func sarifMessage(text string) object {
+	return object{"text": strings.NewReplacer("{", "{{", "}", "}}", `\`, `\\`, "[", `\[`, "]", `\]`).Replace(text)}
+}
