@@ -36,8 +36,7 @@ lint:
 	golangci-lint run ./...
 	cd examples/node-plugin && npm run --silent lint
 
-# ORIGINAL is a folder with process-loop2.cjs: see docs/benchmarks.md.
-bench: export ORIGINAL ?= $(shell ../shared/peer dir 2>/dev/null)
+# To compare with the original, set ORIGINAL to a folder with process-loop2.cjs: see docs/benchmarks.md.
 bench: export VERDICT_BIN = $(CURDIR)/bin/verdict
 bench: build
 	go test -run '^$$' -bench Review -benchtime 200x ./cmd/verdict/bench
