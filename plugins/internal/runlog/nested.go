@@ -16,21 +16,6 @@ func Own(run *sdk.Run, text string, first, last int) *sdk.Run {
 	return run
 }
 
-// IsReport reports whether the text is one JUnit report and nothing else. Any
-// runner's lines in it are then only quoted.
-func IsReport(text string) bool {
-	text = strings.TrimSpace(text)
-	if strings.HasPrefix(text, "<?xml") {
-		_, text, _ = strings.Cut(text, "?>")
-		text = strings.TrimSpace(text)
-	}
-	root := "testsuite"
-	if strings.HasPrefix(text, "<testsuites") {
-		root = "testsuites"
-	}
-	return strings.HasPrefix(text, "<"+root) && strings.HasSuffix(text, "</"+root+">") && !strings.Contains(text[1:], "<"+root)
-}
-
 // Printed reports whether the lines from offset first to last lie inside a run
 // of go test, pytest or cargo.
 func Printed(text string, first, last int) bool {

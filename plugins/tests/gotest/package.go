@@ -78,7 +78,7 @@ func (p *pack) start(name string) *test {
 
 // finish records a result, and returns the test that any further output belongs
 // to. A result for a test that never started is some test's output, unless the
-// run prints no starts. Under -count a failure stands.
+// run prints no starts. Under -count a failure stands, and a pass beats a skip.
 func (p *pack) finish(name string, status sdk.Status) (*test, bool) {
 	t := p.running[name]
 	var earlier *test
@@ -103,6 +103,10 @@ func (p *pack) finish(name string, status sdk.Status) (*test, bool) {
 		if status == sdk.Failed && earlier.status != sdk.Failed {
 			earlier.status, earlier.output = status, t.output
 			return earlier, true
+		}
+		if status == sdk.Passed && earlier.status == sdk.Skipped {
+			earlier.status = status
+			p.passes++
 		}
 		return t, true
 	case status != sdk.Passed:

@@ -41,6 +41,10 @@ func (r *reader) line(at int, line string) {
 		return
 	}
 	p := r.pack
+	if i := markerAt(line, p.verbose); i > 0 {
+		p.print(r.current, line[:i])
+		line = line[i:]
+	}
 	if len(line) > 10 && line[:4] == "=== " {
 		switch name := strings.TrimSpace(line[9:]); line[4:9] {
 		case "RUN  ":
@@ -57,8 +61,7 @@ func (r *reader) line(at int, line string) {
 		if r.current != nil && strings.TrimSpace(before) != "" {
 			p.print(r.current, before)
 		}
-		// t.Log indents, so an indented result is real only for a subtest.
-		if logged := strings.HasPrefix(before, " ") && !strings.Contains(name, "/"); !logged {
+		if !isLogged(before, name) {
 			if t, ok := p.finish(name, status); ok {
 				r.current, r.building, p.closing = t, "", ""
 				return
@@ -81,6 +84,28 @@ func (r *reader) line(at int, line string) {
 	default:
 		p.print(r.current, line)
 	}
+}
+
+// markerAt returns the offset of a "=== RUN" or its kin that follows output
+// without a line end, or 0. The marker must end the line with one test's name.
+func markerAt(line string, verbose bool) int {
+	if !verbose {
+		return 0
+	}
+	i := strings.LastIndex(line, "=== ")
+	if i <= 0 || !runlog.Starts(line[i:], "=== RUN   ", "=== CONT  ", "=== NAME  ", "=== PAUSE ") {
+		return 0
+	}
+	if name := line[i+len("=== RUN   "):]; strings.Contains(name, " ") || isLogged(line[:i], "") {
+		return 0
+	}
+	return i
+}
+
+// isLogged reports whether what precedes a marker shows that t.Log printed it.
+// That indents by four spaces, and so does only a subtest's real result.
+func isLogged(before, name string) bool {
+	return strings.HasPrefix(before, "    ") && !strings.Contains(name, "/")
 }
 
 func (r *reader) closePackage(result packageResult, line string) {

@@ -5,9 +5,8 @@ import (
 	"cmp"
 	"context"
 	"encoding/xml"
-	"errors"
 	"fmt"
-	"io"
+	"slices"
 	"strings"
 	"time"
 
@@ -44,7 +43,7 @@ func parse(_ context.Context, output *sdk.Output) (*sdk.Run, error) {
 	text := output.Text
 	var r reader
 	for {
-		start := rootAt(text)
+		start := runlog.RootAt(text, "testsuites", "testsuite")
 		if start < 0 {
 			break
 		}
@@ -54,7 +53,7 @@ func parse(_ context.Context, output *sdk.Output) (*sdk.Run, error) {
 			return nil, runlog.TooDeep()
 		}
 		if err != nil {
-			r.Fault(sdk.CutOff, fmt.Sprintf("the JUnit report is cut off or malformed: %v", err))
+			r.Fault(sdk.CutOff, "the JUnit report is "+err.Error())
 			break
 		}
 		if text = text[start+n:]; isStub(text) {
@@ -77,35 +76,11 @@ func isStub(text string) bool {
 	return strings.HasPrefix("<testsuit", strings.TrimLeft(rest, " \t\n"))
 }
 
-// rootAt finds a testsuite or testsuites tag that starts the text or a line, or
-// follows a declaration. Starting there leaves out the declaration, whose
-// encoding no longer holds: the host has decoded the text.
-func rootAt(text string) int {
-	for at := 0; ; {
-		i := runlog.Index(text[at:], "<testsuite")
-		if i < 0 {
-			return -1
-		}
-		at += i
-		before := strings.TrimRight(text[:at], " \t")
-		if before == "" || strings.HasSuffix(before, ">") || strings.HasSuffix(before, "\n") &&
-			(len(before) == at || strings.HasSuffix(strings.TrimSpace(before), ">") || strings.TrimSpace(before) == "") {
-			return at
-		}
-		at++
-	}
-}
-
 // document reads one root element and returns its length.
 func (r *reader) document(text string) (int, error) {
-	source := &lenient{text: text}
-	decoder := xml.NewDecoder(source)
-	decoder.Entity = xml.HTMLEntity
+	source := runlog.NewXML(text)
 	for {
-		token, err := decoder.Token()
-		if errors.Is(err, io.EOF) {
-			err = io.ErrUnexpectedEOF
-		}
+		token, err := source.Token()
 		if err != nil {
 			return 0, err
 		}
@@ -118,7 +93,7 @@ func (r *reader) document(text string) (int, error) {
 		case xml.EndElement:
 			r.end()
 			if r.depth--; r.depth == 0 {
-				return source.at, nil
+				return source.Offset(), nil
 			}
 		case xml.CharData:
 			if r.problem != nil && r.problem.body.Len() < 1<<16 {
@@ -143,6 +118,8 @@ func (r *reader) start(element xml.StartElement) {
 	}
 	switch name := element.Name.Local; {
 	case r.problem != nil:
+	case name == "error" && strings.Contains(attr("type"), `PHPUnit\Framework\Risky`):
+		r.red++ // PHPUnit 9 counts a test with no assertion among a report's errors, and passes it
 	case name == "failure" || name == "error":
 		r.problem = &problem{depth: r.depth, message: attr("message")}
 	case r.testCase != nil:
@@ -150,7 +127,7 @@ func (r *reader) start(element xml.StartElement) {
 			r.testCase.skipped, r.testCase.todo = true, attr("type") == "todo"
 		}
 	case name == "testcase":
-		r.testCase = r.newCase(attr)
+		r.testCase = r.newCase(attr, slices.ContainsFunc(element.Attr, func(a xml.Attr) bool { return a.Name.Local == "name" }))
 	case name == "testsuite" || name == "testsuites" || r.depth == 1:
 		elapsed, _ := runlog.Duration(strings.ReplaceAll(attr("time"), ",", "") + "s")
 		r.suites = append(r.suites, suite{
@@ -199,24 +176,3 @@ func number(s string) int {
 	n, _, _ := runlog.Number(strings.TrimSpace(s))
 	return n
 }
-
-// lenient reads a text without its references to the escape character, which XML
-// forbids and some reporters write for colour codes.
-type lenient struct {
-	text string
-	at   int
-}
-
-func (l *lenient) ReadByte() (byte, error) {
-	for l.at < len(l.text) && l.text[l.at] == '&' && runlog.Starts(l.text[l.at:], "&#27;", "&#x1b;", "&#x1B;") {
-		l.at += strings.IndexByte(l.text[l.at:], ';') + 1
-	}
-	if l.at == len(l.text) {
-		return 0, io.EOF
-	}
-	l.at++
-	return l.text[l.at-1], nil
-}
-
-// Read is never called: the decoder prefers ReadByte.
-func (l *lenient) Read([]byte) (int, error) { return 0, errors.ErrUnsupported }

@@ -12,6 +12,7 @@ type testCase struct {
 	sdk.Test
 	depth         int
 	skipped, todo bool
+	nameless      bool // it has no name attribute, which differs from an empty title
 	problem       *problem
 }
 
@@ -22,22 +23,23 @@ type problem struct {
 	body    strings.Builder
 }
 
-func (r *reader) newCase(attr func(string) string) *testCase {
+func (r *reader) newCase(attr func(string) string, named bool) *testCase {
 	parent := r.suites[len(r.suites)-1]
-	c := &testCase{depth: r.depth}
+	c := &testCase{depth: r.depth, nameless: !named}
 	c.Suite, c.Name = attr("classname"), attr("name")
 	c.File, c.Line = cmp.Or(attr("file"), parent.file), number(attr("line"))
 	// jest-junit repeats the name as the class, and node:test calls every class "test".
 	if c.Suite == "" || c.Suite == c.Name || c.Suite == "test" {
 		c.Suite = parent.name
 	}
-	switch attr("status") {
-	case "notrun", "skipped", "disabled":
-		c.skipped = true
-	case "fail", "failed", "error":
-		c.Message = "its status is " + attr("status")
+	for _, key := range [...]string{"status", "result"} {
+		switch strings.ToLower(attr(key)) {
+		case "notrun", "not run", "skip", "skipped", "disabled", "ignored", "pending", "suppressed", "untested", "todo":
+			c.skipped = true
+		case "fail", "failed", "failure", "error", "errored", "broken", "aborted", "timedout", "timeout", "panicked", "interrupted":
+			c.Message = "its " + key + " is " + attr(key)
+		}
 	}
-	c.skipped = c.skipped || attr("result") == "skipped"
 	c.Message = cmp.Or(attr("failure"), c.Message)
 	return c
 }
@@ -54,7 +56,7 @@ func (r *reader) endCase() {
 		c.explain()
 	}
 	switch {
-	case c.Name == "" && !failed:
+	case c.nameless && !failed:
 		r.Fault(sdk.CutOff, "a test case has no name, as when pytest is stopped in it")
 	case failed && c.Suite == "Test suite failed to run" || c.problem != nil && c.problem.message == "collection failure" ||
 		failed && runlog.IsScript(c.Name) && !strings.Contains(c.Name, " ") || failed && runlog.Has(c.Message, "[build failed]", "[setup failed]"):

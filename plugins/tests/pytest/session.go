@@ -25,6 +25,7 @@ type session struct {
 	outcomes []outcome
 	index    map[string]int // into outcomes, by node id
 	passes   int            // those that are named, listed or not
+	stalled  bool           // the latest line of progress shows that tests are still to run
 	marks    [3]int         // progress marks by status, for a run with no summary
 
 	details []*detail
@@ -120,7 +121,11 @@ func (s *session) progressLine(line string) {
 		}
 		return
 	}
+	whole := line
 	line, progress := cutProgress(line)
+	if progress {
+		s.stalled = !isLastProgress(whole)
+	}
 	if id, rest, ok := cutID(line); ok {
 		s.pending, line = id, rest
 		if strings.HasPrefix(line, "<- ") { // -vv names the file that an inherited test is in
@@ -257,6 +262,9 @@ func (s *session) result() *sdk.Run {
 	s.Failed = s.summary.failed + max(0, s.summary.errors-uncollected)
 	if !s.complete() && len(s.Errors) == 0 {
 		s.Fault(sdk.CutOff, fmt.Sprintf("only %d of %d collected tests have a result", s.reported(), s.selected))
+	}
+	if s.stalled && !s.Red() {
+		s.Fault(sdk.CutOff, "the progress stops before the last test, so the summary is not this session's")
 	}
 	if !s.headed && !s.Red() && s.marks[sdk.Passed] > s.Passed { // the dots of two sessions on one line
 		s.Fault(sdk.CutOff, fmt.Sprintf("%d tests passed, but the summary has %d: a session died before this one", s.marks[sdk.Passed], s.Passed))

@@ -2,6 +2,7 @@ package testlog
 
 import (
 	"strings"
+	"unicode"
 
 	"github.com/verdict/verdict/core/internal/read/document"
 )
@@ -114,7 +115,7 @@ func cutJob(line string) (job, rest string) {
 		if rest, ok := strings.CutPrefix(strings.TrimLeft(rest, " "), "|"); ok {
 			return job, strings.TrimPrefix(rest, " ")
 		}
-	case job[0] == '[' && job[len(job)-1] == ']' && !starts(job, "[gw", "[INFO]", "[ERROR]", "[WARN", "[DEBUG]"):
+	case job[0] == '[' && job[len(job)-1] == ']' && isJobName(job[1:len(job)-1]):
 		return job, rest
 	case job[len(job)-1] == ':':
 		if _, task, _ := strings.Cut(job, ":"); task != "" && task[0]-'a' < 26 {
@@ -124,6 +125,19 @@ func cutJob(line string) (job, rest string) {
 		return job, after
 	}
 	return "", line
+}
+
+// isJobName tells a job's name in brackets from what a runner itself puts there:
+// a test's outcome, a log level, a symbol, a count such as "3/7", or a pytest worker.
+func isJobName(name string) bool {
+	switch strings.ToLower(name) {
+	case "pass", "passed", "ok", "success", "fail", "failed", "failure", "skip", "skipped", "pending", "todo", "xfail", "xpass",
+		"trace", "debug", "info", "warn", "warning", "error", "fatal":
+		return false
+	}
+	isCount := strings.ContainsAny(name, "/%") && strings.Trim(name, "0123456789/%") == ""
+	isSymbol := !strings.ContainsFunc(name, func(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) })
+	return !isCount && !isSymbol && !strings.HasPrefix(name, "gw")
 }
 
 // fits reports whether s starts like the pattern, in which 0 stands for any digit.
