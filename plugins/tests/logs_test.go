@@ -2,6 +2,7 @@
 package tests_test
 
 import (
+	"bytes"
 	"encoding/json"
 	"os"
 	"path/filepath"
@@ -11,6 +12,7 @@ import (
 	"unicode/utf16"
 
 	"github.com/google/go-cmp/cmp"
+	"github.com/rogpeppe/go-internal/txtar"
 
 	"github.com/verdict/verdict/core"
 	"github.com/verdict/verdict/core/result"
@@ -238,6 +240,32 @@ func TestNestingLimit(t *testing.T) {
 	} {
 		if _, err := host.ReadTests(t.Context(), strings.NewReader(log), ""); err == nil || !strings.Contains(err.Error(), "nesting depth limit of 200") {
 			t.Errorf("%.40q: got %v, want the nesting limit", log, err)
+		}
+	}
+}
+
+// No adapter may take another's output for its own.
+func TestFixturesReadAlikeWithAllAdapters(t *testing.T) {
+	t.Parallel()
+	host := open(t)
+	for _, adapter := range strings.Fields("unittest rspec minitest phpunit maven gradle ctest dotnet trx nunit xunit ctrf") {
+		paths, _ := filepath.Glob(adapter + "/testdata/*.txtar")
+		for _, path := range paths {
+			archive, err := txtar.ParseFile(path)
+			if err != nil {
+				t.Fatal(err)
+			}
+			read := func(adapter string) *result.TestRun {
+				run, err := host.ReadTests(t.Context(), bytes.NewReader(archive.Files[0].Data), adapter)
+				if err != nil {
+					t.Fatal(err)
+				}
+				return run
+			}
+			alone := read(adapter)
+			if diff := cmp.Diff(alone, read("")); diff != "" && len(alone.Adapters) > 0 {
+				t.Errorf("%s (-alone +with all):\n%s", path, diff)
+			}
 		}
 	}
 }

@@ -1,4 +1,4 @@
-// Package adaptertest fuzzes the test-runner adapters.
+// Package adaptertest fuzzes the plugins that read what tools write.
 package adaptertest
 
 import (
@@ -14,19 +14,7 @@ import (
 // Fuzz checks that an adapter keeps its contract on any text. The seeds are its
 // fixtures and the captured logs whose names start with one of the runners.
 func Fuzz(f *testing.F, adapter *sdk.Adapter, runners ...string) {
-	paths, _ := filepath.Glob("testdata/*.txtar")
-	for _, runner := range runners {
-		logs, _ := filepath.Glob("../testdata/files/" + runner + "-*")
-		paths = append(paths, logs...)
-	}
-	for _, path := range paths {
-		data, err := os.ReadFile(path)
-		if err != nil {
-			f.Fatal(err)
-		}
-		f.Add(string(data))
-		f.Add(string(data[:len(data)*2/3]))
-	}
+	seed(f, runners)
 	f.Fuzz(func(t *testing.T, text string) {
 		run, err := adapter.Parse(t.Context(), &sdk.Output{Text: text})
 		if err != nil && !strings.Contains(err.Error(), "nesting depth limit") {
@@ -56,4 +44,39 @@ func Fuzz(f *testing.F, adapter *sdk.Adapter, runners ...string) {
 			}
 		}
 	})
+}
+
+// FuzzLinter checks that a lint format keeps its contract on any text. The seeds are its fixtures.
+func FuzzLinter(f *testing.F, linter *sdk.Linter) {
+	seed(f, nil)
+	f.Fuzz(func(t *testing.T, text string) {
+		found, err := linter.Parse(t.Context(), &sdk.Output{Text: text})
+		if err != nil && !strings.Contains(err.Error(), "nesting depth limit") {
+			t.Fatalf("got the error %q, want diagnostics or nil", err)
+		}
+		if found == nil {
+			return
+		}
+		for _, note := range found.Notes {
+			if note.Line < 0 {
+				t.Errorf("%q is on line %d", note.Message, note.Line)
+			}
+		}
+	})
+}
+
+func seed(f *testing.F, runners []string) {
+	paths, _ := filepath.Glob("testdata/*.txtar")
+	for _, runner := range runners {
+		logs, _ := filepath.Glob("../testdata/files/" + runner + "-*")
+		paths = append(paths, logs...)
+	}
+	for _, path := range paths {
+		data, err := os.ReadFile(path)
+		if err != nil {
+			f.Fatal(err)
+		}
+		f.Add(string(data))
+		f.Add(string(data[:len(data)*2/3]))
+	}
 }

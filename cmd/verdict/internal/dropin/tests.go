@@ -25,7 +25,7 @@ func testsCommand(a *app.App) *cobra.Command {
 		Use:   "parse-test-results FRAMEWORK [FILE | - | TEXT]",
 		Short: "Read a test runner's log",
 		Long: "Print the counts, pass rate and failed tests of a log as JSON. FRAMEWORK is auto, jest, mocha,\n" +
-			"pytest, tap, go, vitest, cargo, junit, results, or an adapter of your own.\n" +
+			"pytest, tap, go, vitest, cargo, junit, results, or any other adapter of verdict plugin list.\n" +
 			"The exit code is 0 even when tests failed (read .green), and 1 for an error.",
 		Example: "  go test -v ./... 2>&1 | verdict parse-test-results go -",
 		RunE: func(cmd *cobra.Command, args []string) error {

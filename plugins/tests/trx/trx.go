@@ -1,0 +1,91 @@
+// Package trx reads Visual Studio's test results.
+package trx
+
+import (
+	"context"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/verdict/verdict/plugins/internal/runlog"
+	"github.com/verdict/verdict/sdk"
+)
+
+// Plugin counts the results, and checks the run's own summary against them.
+var Plugin = &sdk.Adapter{
+	Name: "trx",
+	Doc:  "TRX files, from dotnet test --logger trx",
+	Parse: func(_ context.Context, output *sdk.Output) (*sdk.Run, error) {
+		return runlog.Reports(output.Text, "TRX", read, "TestRun")
+	},
+}
+
+type reader struct {
+	runlog.Run
+	classes map[string]string // by test id
+	results int               // with those that only group others
+}
+
+func read(root *runlog.Element) *sdk.Run {
+	r := reader{classes: map[string]string{}}
+	for test := range root.Child("TestDefinitions").All("") {
+		// MSTest adds the assembly after a comma.
+		r.classes[test.Attr("id")], _, _ = strings.Cut(test.Child("TestMethod").Attr("className"), ", ")
+	}
+	for result := range root.Child("Results").All("") {
+		r.result(result)
+	}
+	r.checkSummary(root.Child("ResultSummary"))
+	start, startErr := time.Parse(time.RFC3339, root.Child("Times").Attr("start"))
+	finish, finishErr := time.Parse(time.RFC3339, root.Child("Times").Attr("finish"))
+	if startErr == nil && finishErr == nil {
+		r.Duration = max(0, finish.Sub(start))
+	}
+	return r.Done()
+}
+
+// result counts a test's rows in its place, unless it failed and none of them did.
+func (r *reader) result(result *runlog.Element) {
+	r.results++
+	status, failed, hasRows := statusOf(result.Attr("outcome")), r.Failed, false
+	for row := range result.Child("InnerResults").All("") {
+		r.result(row)
+		hasRows = true
+	}
+	if hasRows && (status != sdk.Failed || r.Failed > failed) {
+		return
+	}
+	problem := result.Child("Output").Child("ErrorInfo")
+	r.Count(runlog.DotnetTest(r.classes[result.Attr("testId")], result.Attr("testName"), status,
+		problem.Child("Message").Text(), problem.Child("StackTrace").Text()))
+}
+
+func statusOf(outcome string) sdk.Status {
+	switch outcome {
+	case "Passed", "Completed", "Warning", "PassedButRunAborted":
+		return sdk.Passed
+	case "NotExecuted", "Inconclusive", "Pending":
+		return sdk.Skipped
+	}
+	return sdk.Failed
+}
+
+func (r *reader) checkSummary(summary *runlog.Element) {
+	var errors []string
+	for info := range summary.Child("RunInfos").All("RunInfo") {
+		if info.Attr("outcome") == "Error" {
+			errors = append(errors, info.Child("Text").Text())
+		}
+	}
+	why := runlog.Head(strings.Join(errors, "\n"), 10)
+	outcome, counters := summary.Attr("outcome"), summary.Child("Counters")
+	declaresFailure := outcome != "" && statusOf(outcome) == sdk.Failed || counters.Int("failed")+counters.Int("error") > 0
+	switch {
+	case strings.Contains(outcome, "Aborted") || strings.Contains(strings.Join(errors, "\n"), "test run was aborted"):
+		r.Fault(sdk.Crash, "the test run was aborted", why)
+	case declaresFailure && r.Failed == 0:
+		r.Fault(sdk.Crash, "the run failed outside its tests", why)
+	case counters.Int("executed") > r.results:
+		r.Fault(sdk.CutOff, fmt.Sprintf("the report declares %d tests, but lists %d", counters.Int("executed"), r.results))
+	}
+}
