@@ -1,0 +1,82 @@
+// Package eslint reads ESLint's output.
+package eslint
+
+import (
+	"context"
+	"encoding/json"
+	"regexp"
+	"strings"
+	"sync"
+
+	"github.com/verdict/verdict/plugins/internal/runlog"
+	"github.com/verdict/verdict/sdk"
+)
+
+// Plugin reads warnings as well as errors.
+var Plugin = &sdk.Linter{
+	Name:  "eslint",
+	Doc:   "ESLint's default output and its JSON",
+	Parse: parse,
+}
+
+func parse(_ context.Context, output *sdk.Output) (*sdk.Diagnostics, error) {
+	notes, isJSON := readJSON(output.Text)
+	notes = append(notes, readStylish(output.Text)...)
+	if notes == nil && !isJSON {
+		return nil, nil
+	}
+	return &sdk.Diagnostics{Notes: notes}, nil
+}
+
+type file struct {
+	FilePath string
+	Messages []struct {
+		RuleID, Message string
+		Line            int
+	}
+}
+
+// readJSON reads each list of files that starts a line: npm and ESLint itself print other lines around it.
+func readJSON(text string) (notes []sdk.Note, found bool) {
+	next := 0
+	for at, line := range runlog.Lines(text) {
+		if at < next || !strings.HasPrefix(line, "[") || !strings.Contains(text[at:min(len(text), at+40)], `"filePath"`) {
+			continue
+		}
+		var files []file
+		decoder := json.NewDecoder(strings.NewReader(text[at:]))
+		if decoder.Decode(&files) != nil {
+			return nil, false
+		}
+		found, next = true, at+int(decoder.InputOffset())
+		for _, f := range files {
+			for _, m := range f.Messages {
+				notes = append(notes, sdk.Note{File: f.FilePath, Line: max(0, m.Line), Code: m.RuleID, Message: m.Message})
+			}
+		}
+	}
+	return notes, found
+}
+
+// row is "  3:7  error  text  rule", under the file's path. A parsing error has no rule.
+var row = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^ +(\d{1,9}):\d+ +(?:error|warning|✖|⚠) +(.+?)(?: {2,}([\w@/-]+))? *$`)
+})
+
+func readStylish(text string) []sdk.Note {
+	var notes []sdk.Note
+	path, inTable := "", false
+	for _, line := range runlog.Lines(text) {
+		m := row().FindStringSubmatch(line)
+		switch {
+		case m != nil && path != "":
+			number, _, _ := runlog.Number(m[1])
+			notes, inTable = append(notes, sdk.Note{File: path, Line: number, Code: m[3], Message: m[2]}), true
+		case line == "":
+			inTable = false
+		case !inTable && line[0] != ' ': // within a table it is the rest of a message
+			path = line
+		}
+	}
+	return notes
+}
