@@ -1,10 +1,16 @@
 package plugins
 
 import (
+	"github.com/verdict/verdict/plugins/ecosystem/cmake"
+	"github.com/verdict/verdict/plugins/ecosystem/dotnet"
 	"github.com/verdict/verdict/plugins/ecosystem/generic"
 	"github.com/verdict/verdict/plugins/ecosystem/golang"
+	"github.com/verdict/verdict/plugins/ecosystem/gradle"
+	"github.com/verdict/verdict/plugins/ecosystem/maven"
 	"github.com/verdict/verdict/plugins/ecosystem/node"
+	"github.com/verdict/verdict/plugins/ecosystem/php"
 	"github.com/verdict/verdict/plugins/ecosystem/python"
+	"github.com/verdict/verdict/plugins/ecosystem/ruby"
 	"github.com/verdict/verdict/plugins/ecosystem/rust"
 	"github.com/verdict/verdict/sdk"
 )
@@ -15,5 +21,11 @@ var ecosystems = []sdk.Plugin{
 	node.Plugin,
 	python.Plugin,
 	rust.Plugin,
+	ruby.Plugin,
+	php.Plugin,
+	maven.Plugin,
+	gradle.Plugin,
+	cmake.Plugin,
+	dotnet.Plugin,
 	generic.Plugin,
 }

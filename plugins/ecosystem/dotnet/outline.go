@@ -1,0 +1,97 @@
+package dotnet
+
+import (
+	"context"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/verdict/verdict/plugins/internal/members"
+	"github.com/verdict/verdict/plugins/internal/outline"
+	"github.com/verdict/verdict/sdk"
+)
+
+// outlineFile follows C#, with the tests of xUnit.net, NUnit and MSTest.
+func outlineFile(_ context.Context, file *sdk.File) (*sdk.Outline, error) {
+	if path.Ext(file.Path) != ".cs" {
+		return nil, nil
+	}
+	language := members.Language{
+		Syntax:  outline.Syntax{LineComments: []string{"//"}, BlockComments: true, Quotes: []outline.Quote{{Mark: `"`}, {Mark: "'"}}, Literal: literal},
+		Imports: []string{"using", "global", "namespace"},
+		Test:    testName, Mark: mark, Call: call, Zero: zero,
+	}
+	return language.Outline(file.Text), nil
+}
+
+// literal reads directives, and raw, verbatim and interpolated strings.
+func literal(s *outline.Scanner, at int) (outline.Kind, int) {
+	quoted := strings.TrimLeft(s.Text[at:min(len(s.Text), at+16)], "$@")
+	start := min(len(s.Text), at+16) - len(quoted)
+	prefix, quotes := s.Text[at:start], len(quoted)-len(strings.TrimLeft(quoted, `"`))
+	switch {
+	case quotes == 0:
+		return members.Directive(s, at)
+	case strings.Contains(prefix, "@"):
+		end := start
+		for end >= 0 && strings.HasPrefix(s.Text[end:], `"`) { // a doubled quote stands for one
+			end = members.Through(s.Text, end+1, `"`)
+		}
+		return outline.String, end
+	case quotes >= 3:
+		return outline.String, members.Through(s.Text, start+quotes, quoted[:quotes])
+	case prefix != "":
+		return outline.String, members.Interpolated(s, start+1, outline.Quote{Mark: `"`}, "{")
+	}
+	return outline.None, 0
+}
+
+func testName(m *members.Member) string {
+	isTestMark := func(name string) bool {
+		isOwn := strings.HasSuffix(name, "Fact") || strings.HasSuffix(name, "Theory") || strings.HasSuffix(name, "TestMethod")
+		return isOwn || slices.Contains([]string{"Test", "TestCase", "TestCaseSource"}, name)
+	}
+	if m.HasMark(isTestMark) {
+		return m.Name
+	}
+	return ""
+}
+
+func mark(m *members.Member, mark members.Mark) members.Skipping {
+	sets := func(property string) bool { return m.Within(mark.First, mark.Last, property, "=") }
+	switch {
+	case sets("SkipWhen"), sets("SkipUnless"), mark.Name == "Platform":
+		return members.Sometimes
+	case sets("Skip"), sets("Ignore"), mark.Name == "Ignore", mark.Name == "Explicit", mark.Name == "Skip":
+		return members.Always
+	}
+	return members.Runs
+}
+
+func call(code *outline.Code, i int) members.Skipping {
+	owner, method := code.At(i-2), code.At(i)
+	switch {
+	case owner.Is("Assert") && method.Is("Ignore", "Inconclusive", "Skip"):
+		return members.Always
+	case owner.Is("Assert") && method.Is("SkipWhen", "SkipUnless"), owner.Is("Skip", "Assume"):
+		return members.Sometimes
+	}
+	return members.Runs
+}
+
+// zero leaves alone constructors, and methods that must set a parameter or give a reference or a task.
+func zero(m *members.Member) (string, bool) {
+	if m.Name == m.Class || m.Before("ref", "operator") || m.Within(m.Parameters, m.At(m.Parameters).Match, "out") {
+		return "", false
+	}
+	task := m.Find(m.Head, m.Parameters, "Task", "ValueTask")
+	switch {
+	case m.Before("void"):
+		return "", true
+	case task >= 0 && !m.Before("async"), m.Before("IAsyncEnumerable"):
+		return "", false
+	case task >= 0 && !m.At(task+1).Is("<"):
+		return "", true
+	}
+	return "default!", true
+}

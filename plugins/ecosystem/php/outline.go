@@ -1,0 +1,119 @@
+package php
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/verdict/verdict/plugins/internal/members"
+	"github.com/verdict/verdict/plugins/internal/outline"
+	"github.com/verdict/verdict/sdk"
+)
+
+func outlineFile(_ context.Context, file *sdk.File) (*sdk.Outline, error) {
+	language := members.Language{
+		Syntax: outline.Syntax{
+			LineComments: []string{"//", "#"}, BlockComments: true, WordSigns: "$", Literal: literal,
+			Quotes: []outline.Quote{{Mark: "'", Multiline: true}},
+		},
+		Imports: []string{"use", "namespace", "declare"},
+		Test:    testName, Mark: mark, Call: call, Zero: zero,
+	}
+	o := language.Outline(file.Text)
+	if o != nil { // PHPUnit reads a comment's annotations
+		o.Comments = slices.DeleteFunc(o.Comments, func(c sdk.Span) bool { return isAnnotation(file.Text[c.Start:c.End]) })
+	}
+	return o, nil
+}
+
+func isAnnotation(comment string) bool {
+	return slices.ContainsFunc(strings.Fields(comment), func(word string) bool {
+		return slices.Contains([]string{"@test", "@dataProvider", "@testWith", "@group", "@requires", "@depends"}, word)
+	})
+}
+
+// literal reads attributes, heredocs, strings that may hold code, and the markup around the code.
+func literal(s *outline.Scanner, at int) (outline.Kind, int) {
+	rest := s.Text[at:]
+	switch {
+	case len(s.Tokens) == 0 && strings.TrimSpace(strings.TrimPrefix(s.Text[:at], "\ufeff")) == "", strings.HasPrefix(rest, "?>"):
+		end := members.Through(s.Text, at, "<?")
+		if end < 0 {
+			return outline.Other, len(s.Text)
+		}
+		return outline.Other, s.Word(end)
+	case strings.HasPrefix(rest, "#["):
+		return outline.Sign, at + 1
+	case strings.HasPrefix(rest, "<<<"):
+		return outline.String, heredocEnd(s, at)
+	case rest[0] == '"':
+		return outline.String, stringEnd(s, at+1)
+	}
+	return outline.None, 0
+}
+
+func stringEnd(s *outline.Scanner, at int) int {
+	for at > 0 && at < len(s.Text) {
+		switch {
+		case s.Text[at] == '"':
+			return at + 1
+		case s.Text[at] == '\\':
+			at += 2
+		case strings.HasPrefix(s.Text[at:], "{$"):
+			at = s.Bracketed(at)
+		default:
+			at++
+		}
+	}
+	return -1
+}
+
+func heredocEnd(s *outline.Scanner, at int) int {
+	first, body, _ := strings.Cut(s.Text[at:], "\n")
+	label := strings.Trim(first, "<'\" \r")
+	at += len(first) + 1
+	for line := range strings.Lines(body) {
+		start := at + len(line) - len(strings.TrimLeft(line, " \t"))
+		if end := s.Word(start); s.Text[start:end] == label {
+			return end
+		}
+		at += len(line)
+	}
+	return -1
+}
+
+func testName(m *members.Member) string {
+	isNamed := strings.HasPrefix(m.Name, "test") && strings.Contains(m.Class, "Test") && !m.Before("private", "protected", "static")
+	comments := m.Text[m.At(m.First-1).Span.End:m.At(m.First).Span.Start]
+	if isNamed || slices.Contains(strings.Fields(comments), "@test") || m.HasMark(func(name string) bool { return name == "Test" }) {
+		return m.Name
+	}
+	return ""
+}
+
+func mark(_ *members.Member, mark members.Mark) members.Skipping {
+	if strings.HasPrefix(mark.Name, "Requires") {
+		return members.Sometimes
+	}
+	return members.Runs
+}
+
+func call(code *outline.Code, i int) members.Skipping {
+	if code.At(i).Is("markTestSkipped", "markTestIncomplete") {
+		return members.Always
+	}
+	return members.Runs
+}
+
+// zero leaves alone a function that must return an object: any test would notice the TypeError.
+func zero(m *members.Member) (string, bool) {
+	colon := m.Next(m.Parameters)
+	if !m.At(colon).Is(":") {
+		return "", true
+	}
+	if m.Find(colon, m.Body, "?", "null", "mixed") >= 0 {
+		return "null", true
+	}
+	value, known := map[string]string{"void": "", "int": "0", "float": "0.0", "bool": "false", "string": "''", "array": "[]", "iterable": "[]"}[m.At(colon+1).Text]
+	return value, known
+}
