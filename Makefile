@@ -22,6 +22,7 @@ demo: build
 	@PATH="$(CURDIR)/bin:$$PATH" sh examples/demo/demo.sh
 
 test:
+	@test -n "$$VERDICT_AGENT_CLIS" || echo "Skipping the tests with the agents' real CLIs: see docs/contributing.md."
 	go test -timeout 60m $(TESTFLAGS) ./...
 
 cover:

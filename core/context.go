@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
 	"github.com/verdict/verdict/core/internal/report"
@@ -78,6 +79,9 @@ func (h *Host) storedBrief(ctx context.Context, taskID string) (brief report.Con
 	if err != nil {
 		return brief, nil, err
 	}
+	if rounds, err = roundsOfRun(ctx, g.Store, id, baseline, rounds); err != nil {
+		return brief, nil, err
+	}
 	if baseline == nil && len(rounds) == 0 {
 		return brief, nil, fmt.Errorf("nothing is recorded for task %q: run verdict begin or verdict judge first, with the same --task-id", id)
 	}
@@ -99,4 +103,24 @@ func (h *Host) storedBrief(ctx context.Context, taskID string) (brief report.Con
 		brief.Previous.PassRate = *rate
 	}
 	return brief, last, nil
+}
+
+// roundsOfRun leaves out the rounds that follow an unfinished run's own last one.
+// Its remote agents go by the context, and a judge beside the run must not move them on.
+func roundsOfRun(ctx context.Context, s store.Store, id string, baseline *record.Baseline, rounds []record.Entry[record.Round]) ([]record.Entry[record.Round], error) {
+	runs, err := store.List[record.Run](ctx, s, id)
+	if len(runs) == 0 || baseline == nil || runs[len(runs)-1].Value.Baseline != baseline.ID {
+		return rounds, err
+	}
+	judged := runs[len(runs)-1].Value.Judged
+	own := slices.IndexFunc(rounds, func(e record.Entry[record.Round]) bool { return e.Value.Judgement.Feedback.Timestamp.Equal(judged) })
+	if own < 0 {
+		return nil, nil
+	}
+	// A run that has ended is taken up again by storing its state anew.
+	isResumed := len(runs) > 1 && runs[len(runs)-2].Value.Judged.Equal(judged)
+	if rounds[own].Value.Judgement.Decision != result.Iterate && !isResumed {
+		return rounds, nil
+	}
+	return rounds[:own+1], nil
 }

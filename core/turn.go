@@ -15,16 +15,23 @@ type Turn struct {
 	Text     string    // for StartTurn the prompt; for EndTurn the agent's last message
 	Deadline time.Time // if set, tests time out by then
 
-	Busy      bool // EndTurn: the agent still has work running in the background
-	MaxRounds int  // EndTurn: if set, caps the mode's rounds
+	Continues bool // StartTurn: Text is a notice from the agent's CLI, so the last prompt still holds
+
+	Busy       bool // EndTurn: the agent still has work running in the background, and will stop again after it
+	Cumulative bool // EndTurn: Text starts with the Text of this turn's previous EndTurn
+	MaxRounds  int  // EndTurn: if set, caps the mode's rounds
 }
 
 // StartTurn is Begin for a prompt. It keeps the baseline while work since then
-// is unapproved, and reuses the test results of an unchanged tree.
+// is unapproved, even another conversation's, and reuses the test results of an
+// unchanged tree.
 func (h *Host) StartTurn(ctx context.Context, turn Turn) error {
 	g, err := h.turnGate(ctx, turn)
 	if err != nil {
 		return err
+	}
+	if turn.Continues {
+		return g.ContinueTurn(ctx, turn.TaskID)
 	}
 	return g.StartTurn(ctx, turn.TaskID, turn.Text)
 }
@@ -32,12 +39,37 @@ func (h *Host) StartTurn(ctx context.Context, turn Turn) error {
 // EndTurn is Judge for an agent that wants to stop. It tolerates the failures
 // that the baseline had, and counts rounds from the prompt. It returns nil for
 // a turn that claims nothing, and either changed nothing or is still busy.
+//
+// The judgement's task is not turn.TaskID if the agent has moved to another
+// worktree, or goes on with another conversation's work.
 func (h *Host) EndTurn(ctx context.Context, turn Turn) (*result.Judgement, error) {
 	g, err := h.turnGate(ctx, turn)
 	if err != nil {
 		return nil, err
 	}
-	return g.EndTurn(ctx, gate.Ending{TaskID: turn.TaskID, Message: turn.Text, Busy: turn.Busy, MaxRounds: turn.MaxRounds})
+	return g.EndTurn(ctx, gate.Ending{
+		Session: turn.TaskID, Message: turn.Text, Cumulative: turn.Cumulative, Busy: turn.Busy, MaxRounds: turn.MaxRounds,
+	})
+}
+
+// Accept makes the workspace, as it is now, the baseline of the conversation
+// that was last active in it. It is for a person who meant the tests or the config to change.
+func (h *Host) Accept(ctx context.Context) (*result.Baseline, error) {
+	g, err := h.gate(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return g.Accept(ctx)
+}
+
+// LastTurn returns when a conversation whose TaskID starts with prefix was last
+// active in the workspace, or the zero time if none was.
+func (h *Host) LastTurn(ctx context.Context, prefix string) (time.Time, error) {
+	g, err := h.gate(ctx)
+	if err != nil {
+		return time.Time{}, err
+	}
+	return g.LastTurn(ctx, prefix)
 }
 
 func (h *Host) turnGate(ctx context.Context, turn Turn) (*gate.Gate, error) {

@@ -40,7 +40,7 @@ type AgentErrorKind string
 
 // The loop waits after a Quota error and stops after a SignIn error.
 const (
-	Quota      AgentErrorKind = "quota"      // a rate or usage limit, or an overloaded service
+	Quota      AgentErrorKind = "quota"      // a rate or usage limit, or a service that is overloaded or down
 	SignIn     AgentErrorKind = "sign_in"    // missing or refused credentials
 	TurnLimit  AgentErrorKind = "turn_limit" // out of turns or budget
 	Incomplete AgentErrorKind = "cut_off"    // the output ends before the answer does

@@ -1,18 +1,19 @@
-# Agents for Claude Code. Copy this to verdict.hcl at your project's root.
-# The flags follow its CLI reference; this was not run against the live service.
-
+# Agents for Claude Code.
 agent "implementer" "claude" {
   # To let it run your tests too, add for example: "--allowedTools", "Bash(go test:*)"
-  command = ["claude", "-p", "--output-format", "json", "--permission-mode", "acceptEdits"]
+  command = ["claude", "-p", "--output-format", "stream-json", "--verbose", "--permission-mode", "acceptEdits"]
 }
 agent "reviewer" "claude-reviewer" {
   command = [
-    "claude", "-p", "--output-format", "json",
+    "claude", "-p", "--output-format", "stream-json", "--verbose", "--json-schema", "{schema}",
     "--allowedTools", "Bash(git diff:*)", "--disallowedTools", "Edit", "Write", "NotebookEdit",
   ]
 }
 agent "owner" "claude-owner" {
-  command = ["claude", "-p", "--output-format", "json", "--disallowedTools", "Edit", "Write", "NotebookEdit", "Bash"]
+  command = [
+    "claude", "-p", "--output-format", "stream-json", "--verbose", "--json-schema", "{schema}",
+    "--disallowedTools", "Edit", "Write", "NotebookEdit", "Bash",
+  ]
 }
 
 timeouts {

@@ -1,16 +1,13 @@
-# Agents for Codex. Copy this to verdict.hcl at your project's root.
-# The flags follow its documentation; this was not run against the live service.
-# Codex reports tokens but no cost, so max_cost cannot bound it.
-
+# Agents for Codex. It reports tokens but no cost, so max_cost cannot bound it.
+# "-" reads the prompt from stdin. Outside a git repository add "--skip-git-repo-check".
 agent "implementer" "codex" {
-  # "-" reads the prompt from stdin. Outside a git repository add "--skip-git-repo-check".
   command = ["codex", "exec", "--json", "--sandbox", "workspace-write", "-"]
 }
 agent "reviewer" "codex-reviewer" {
-  command = ["codex", "exec", "--json", "--sandbox", "read-only", "-"]
+  command = ["codex", "exec", "--json", "--sandbox", "read-only", "--output-schema", "{schema_file}", "-"]
 }
 agent "owner" "codex-owner" {
-  command = ["codex", "exec", "--json", "--sandbox", "read-only", "-"]
+  command = ["codex", "exec", "--json", "--sandbox", "read-only", "--output-schema", "{schema_file}", "-"]
 }
 
 timeouts {

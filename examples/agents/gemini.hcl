@@ -1,16 +1,14 @@
-# Agents for Gemini CLI. Copy this to verdict.hcl at your project's root.
-# The flags follow its CLI reference; this was not run against the live service.
-# Gemini CLI reports tokens but no cost, so max_cost cannot bound it.
-
+# Agents for Gemini CLI. It reports tokens but no cost, so max_cost cannot bound it.
+# "--skip-trust" trusts this folder for the call. Without it, trust the folder in gemini first.
 agent "implementer" "gemini" {
-  # With a pipe for stdin it runs headless, and takes the prompt from there.
-  command = ["gemini", "--output-format", "json", "--approval-mode", "auto_edit"]
+  # In this mode it can edit files, but cannot run commands.
+  command = ["gemini", "--skip-trust", "--output-format", "json", "--approval-mode", "auto_edit"]
 }
 agent "reviewer" "gemini-reviewer" {
-  command = ["gemini", "--output-format", "json", "--approval-mode", "default"]
+  command = ["gemini", "--skip-trust", "--output-format", "json", "--approval-mode", "default"]
 }
 agent "owner" "gemini-owner" {
-  command = ["gemini", "--output-format", "json", "--approval-mode", "default"]
+  command = ["gemini", "--skip-trust", "--output-format", "json", "--approval-mode", "default"]
 }
 
 timeouts {

@@ -7,137 +7,176 @@ import (
 
 	"github.com/verdict/verdict/core/internal/config"
 	"github.com/verdict/verdict/core/internal/read/claims"
-	"github.com/verdict/verdict/core/internal/store"
 	"github.com/verdict/verdict/core/internal/store/record"
 	"github.com/verdict/verdict/core/internal/tree"
 	"github.com/verdict/verdict/core/result"
 )
 
-// latestEntry returns a task's last record of a kind, or the zero Entry.
-func latestEntry[T record.Value](ctx context.Context, r *Gate, id string) (last record.Entry[T], err error) {
-	entries, err := store.List[T](ctx, r.Store, id)
-	if len(entries) > 0 {
-		last = entries[len(entries)-1]
-	}
-	return last, err
-}
-
-// StartTurn begins the task anew, unless work since its baseline is still
-// unapproved: a new prompt must not launder that.
-func (r *Gate) StartTurn(ctx context.Context, id, prompt string) error {
-	open, err := r.hasOpenWork(ctx, id)
+// StartTurn takes a baseline for a session's prompt. It keeps the old one while
+// work since then is unapproved: neither a new prompt nor a new session may
+// turn a deleted test into the starting point.
+func (g *Gate) StartTurn(ctx context.Context, id, prompt string) error {
+	s, err := g.loadSession(ctx, id)
 	if err != nil {
 		return err
 	}
-	mark := record.Turn{Prompt: prompt}
-	if open {
-		round, err := r.Open(ctx, Options{TaskID: id})
-		if err != nil {
-			return err
-		}
-		mark.Tree = round.after
-	} else {
-		baseline, err := r.Begin(ctx, BeginOptions{TaskID: id, Task: prompt, Reuse: true})
-		if err != nil {
-			return err
-		}
-		mark.Tree = baseline.Tree
+	open, err := g.openWork(ctx, s)
+	if err != nil {
+		return err
 	}
-	return store.Append(ctx, r.Store, id, record.Entry[record.Turn]{Value: mark})
+	turn := record.Turn{Prompt: prompt, Began: time.Now(), Root: g.Root, Worktrees: tree.Checkouts(ctx, g.Root)}
+	if own := s.lastIn(g); own != nil {
+		turn.Accepted = own.Accepted
+	}
+	if open != nil {
+		turn.Task, turn.Root, turn.Base = open.Task, open.Root, open.Base
+		turn.Tree, err = g.treeNow(ctx, turn)
+	} else {
+		turn.Task = s.taskIn(g)
+		_, err = g.beginTurn(ctx, &turn)
+	}
+	if err != nil {
+		return err
+	}
+	return s.save(ctx, turn)
 }
 
-func (r *Gate) hasOpenWork(ctx context.Context, id string) (bool, error) {
-	_, baseline, err := r.Find(ctx, id)
-	if err != nil || baseline == nil {
-		return false, err
+// ContinueTurn notes that an agent is at work again with no new prompt, as when
+// its background work has ended. What it does from now on is unapproved.
+func (g *Gate) ContinueTurn(ctx context.Context, id string) error {
+	s, err := g.loadSession(ctx, id)
+	if err != nil || len(s.turns) == 0 {
+		return err
 	}
-	if _, inside := tree.Place(baseline.Place).Rel(r.Dir); !inside {
-		return false, nil
+	turn := s.current()
+	turn.Idle, turn.Approved = false, false
+	return s.save(ctx, turn)
+}
+
+func (g *Gate) beginTurn(ctx context.Context, turn *record.Turn) (*result.Baseline, error) {
+	baseline, err := g.Begin(ctx, BeginOptions{TaskID: turn.Task, Task: turn.Prompt, Reuse: true})
+	if err == nil {
+		turn.Tree, turn.Base = baseline.Tree, ""
 	}
-	lastTurn, err := latestEntry[record.Turn](ctx, r, id)
+	return baseline, err
+}
+
+func (g *Gate) treeNow(ctx context.Context, turn record.Turn) (string, error) {
+	round, err := g.openTurn(ctx, turn, 0)
 	if err != nil {
-		return false, err
+		return "", err
 	}
-	// Another hook can make a turn go on after it ended idle.
-	last, err := latestEntry[record.Round](ctx, r, id)
-	if last.Time.After(lastTurn.Time) {
-		return last.Value.Judgement.Decision != result.Proceed, err
-	}
-	return !lastTurn.Value.Idle, err
+	defer round.Close()
+	return round.Tree(), nil
 }
 
 // Ending is the end of an agent's turn.
 type Ending struct {
-	TaskID    string
-	Message   string
-	Busy      bool // the agent has work running in the background
-	MaxRounds int  // caps the mode's
+	Session    string
+	Message    string
+	Cumulative bool // Message starts with what the agent said at this turn's earlier stops
+	Busy       bool // a subagent is still at work, and its end will bring another stop
+	MaxRounds  int  // caps the mode's
 }
 
 // EndTurn judges a turn, tolerating the baseline's failures and counting rounds
 // from the prompt. It returns nil for a turn that claims nothing, and either
 // changed nothing or is still busy.
-func (r *Gate) EndTurn(ctx context.Context, end Ending) (*result.Judgement, error) {
-	start, err := latestEntry[record.Turn](ctx, r, end.TaskID)
+func (g *Gate) EndTurn(ctx context.Context, end Ending) (*result.Judgement, error) {
+	s, err := g.loadSession(ctx, end.Session)
 	if err != nil {
 		return nil, err
 	}
-	round, err := r.Open(ctx, Options{TaskID: end.TaskID, Task: start.Value.Prompt, TolerateOld: true, Hook: true, Since: start.Time})
+	turn := s.turnIn(ctx, g)
+	heard := len(end.Message)
+	if end.Cumulative && turn.Heard <= heard {
+		end.Message = end.Message[turn.Heard:]
+	}
+	turn.Heard = heard
+	return g.endTurn(ctx, s, turn, end)
+}
+
+func (g *Gate) endTurn(ctx context.Context, s *session, turn record.Turn, end Ending) (*result.Judgement, error) {
+	turn.Idle, turn.Approved = false, false
+	claimsWork := len(claims.Find(end.Message)) > 0
+	if end.Busy && !claimsWork {
+		return nil, s.save(ctx, turn)
+	}
+	round, err := g.openTurn(ctx, turn, end.MaxRounds)
 	if err != nil {
 		return nil, err
 	}
 	defer round.Close()
-	if len(claims.Find(end.Message)) == 0 {
-		switch {
-		case end.Busy && start.Value.Idle: // what the background work changes is still to be judged
-			start.Value.Idle = false
-			return nil, store.Append(ctx, r.Store, end.TaskID, record.Entry[record.Turn]{Value: start.Value})
-		case end.Busy:
-			return nil, nil
-		}
-		if quiet, err := round.endQuietly(ctx, start.Value); quiet || err != nil {
-			return nil, err
+	turn.Idle = round.hasNoWork(ctx)
+	if !claimsWork && (turn.Idle || round.hasNoWorkSince(ctx, turn.Tree)) {
+		turn.Accepted = turn.Accepted && !turn.Idle
+		return nil, s.save(ctx, turn)
+	}
+	if turn.Idle {
+		if other := g.worktreeWithWork(ctx, s); other != nil {
+			if err := s.save(ctx, turn); err != nil {
+				return nil, err
+			}
+			return other.endTurn(ctx, s, s.turnIn(ctx, other), end)
 		}
 	}
-	round.options.Iteration = round.blockedSince(start.Time) + 1
-	if limit := &round.evidence.Thresholds.MaxIterations; end.MaxRounds > 0 {
-		*limit = min(*limit, end.MaxRounds)
-	}
-	if err := round.AddOutput(ctx, config.Implementer, "the agent", []byte(end.Message)); err != nil {
+	j, err := round.judgeMessage(ctx, end.Message)
+	if err != nil {
 		return nil, err
 	}
-	if err := round.Examine(ctx); err != nil {
+	return j, s.save(ctx, afterDecision(turn, j.Decision))
+}
+
+func afterDecision(turn record.Turn, decision result.Outcome) record.Turn {
+	turn.Approved = decision == result.Proceed
+	turn.Accepted = turn.Accepted && !turn.Approved
+	turn.Blocks++
+	if decision != result.Iterate {
+		turn.Blocks = 0
+	}
+	return turn
+}
+
+// openTurn opens the turn's next round. maxRounds, if set, caps the mode's.
+func (g *Gate) openTurn(ctx context.Context, turn record.Turn, maxRounds int) (*Round, error) {
+	thresholds, err := g.Reader.Config.Thresholds("")
+	if err != nil {
 		return nil, err
 	}
-	return round.Finish(ctx)
+	round, err := g.Open(ctx, Options{
+		TaskID: turn.Task, Task: turn.Prompt, Base: turn.Base, Since: turn.Began, TolerateOld: true, Hook: true,
+		Iteration: turn.Blocks + 1, MaxIterations: min(thresholds.MaxIterations, maxRounds),
+	})
+	if err == nil && turn.Accepted { // the work is in the baseline now
+		round.evidence.Gate.RequireChanges = "false"
+	}
+	return round, err
 }
 
-// endQuietly reports whether the turn changed nothing. If there is no earlier
-// work either, it marks the turn so that the next prompt begins anew.
-func (r *Round) endQuietly(ctx context.Context, start record.Turn) (bool, error) {
-	if changes := r.Changes(ctx); r.Trusted() && len(r.evidence.Protected) == 0 && (changes == nil || len(changes.Files) == 0) {
-		start.Idle, start.Tree = true, r.after
-		return true, store.Append(ctx, r.Store, r.id, record.Entry[record.Turn]{Value: start})
+func (r *Round) judgeMessage(ctx context.Context, message string) (*result.Judgement, error) {
+	if err := r.AddOutput(ctx, config.Implementer, "the agent", []byte(message)); err != nil {
+		return nil, err
 	}
-	if start.Tree == "" || r.baseline == nil || !r.work.Holds(ctx, start.Tree) {
-		return false, nil
+	if err := r.Examine(ctx); err != nil {
+		return nil, err
 	}
-	moved, err := r.work.Diff(ctx, start.Tree, r.after)
-	for _, c := range moved {
-		if !slices.Contains(r.evidence.Changes.Discounted, c.Path) || slices.Contains(r.evidence.Protected, c.Path) {
-			return false, err
-		}
-	}
-	return err == nil, err
+	return r.Finish(ctx)
 }
 
-// blockedSince counts the ITERATEs in a row since a time.
-func (r *Round) blockedSince(since time.Time) (n int) {
-	for _, e := range slices.Backward(r.past) {
-		if !e.Time.After(since) || e.Value.Judgement.Decision != result.Iterate {
-			break
-		}
-		n++
+// hasNoWork reports whether the workspace is as at the baseline.
+func (r *Round) hasNoWork(ctx context.Context) bool {
+	changes := r.Changes(ctx)
+	return r.Trusted() && len(r.evidence.Protected) == 0 && (changes == nil || len(changes.Files) == 0)
+}
+
+// hasNoWorkSince reports whether the workspace is known to be as in a snapshot.
+func (r *Round) hasNoWorkSince(ctx context.Context, snapshot string) bool {
+	if snapshot == "" || r.work == nil {
+		return false
 	}
-	return n
+	moved, err := r.work.Diff(ctx, snapshot, r.Tree())
+	isWork := func(c tree.Change) bool {
+		return !slices.Contains(r.Changes(ctx).Discounted, c.Path) || slices.Contains(r.evidence.Protected, c.Path)
+	}
+	return err == nil && !slices.ContainsFunc(moved, isWork)
 }

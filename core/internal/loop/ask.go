@@ -17,8 +17,8 @@ import (
 
 // unavailable says that an agent cannot work for now, so another round would not help.
 type unavailable struct {
-	quota   bool // or else it is not signed in
-	message string
+	spareable bool // a quorum may do without it
+	message   string
 }
 
 func (u *unavailable) Error() string { return u.message }
@@ -106,7 +106,7 @@ func keepVeto(first, second *result.Reading) *result.Reading {
 // The pause after a quota error that names no time doubles between these.
 const firstPause, longestPause = time.Second, 5 * time.Minute
 
-// callWithinQuota calls an agent until it has quota, or quota_wait is used up.
+// callWithinQuota calls an agent until it has quota and its service is up, or quota_wait is used up.
 func (r *run) callWithinQuota(ctx context.Context, a *config.Agent, text string) (rules.Answer, error) {
 	left := r.cfg.Loop.QuotaWait
 	for backOff := firstPause; ; backOff = min(2*backOff, longestPause) {
@@ -128,7 +128,7 @@ func (r *run) callWithinQuota(ctx context.Context, a *config.Agent, text string)
 			pause, until = max(pause, time.Until(*at)), "until "+at.Local().Format("2006-01-02 15:04 MST")
 		}
 		if left <= 0 || pause > left {
-			return answer, &unavailable{quota: true, message: fmt.Sprintf("%s %s is out of quota for longer than the quota_wait of %s (%s): wait %s", a.Role, a.Name, r.cfg.Loop.QuotaWait, said, until)}
+			return answer, &unavailable{spareable: true, message: fmt.Sprintf("%s %s is out of quota, or its service is down, for longer than the quota_wait of %s (%s): wait %s", a.Role, a.Name, r.cfg.Loop.QuotaWait, said, until)}
 		}
 		r.progress(result.Progress{Stage: "quota", Detail: fmt.Sprintf("%s waits %s: %s", a.Name, pause.Round(time.Second), said)})
 		select {

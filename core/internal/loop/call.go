@@ -2,11 +2,11 @@ package loop
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"strconv"
-	"strings"
 	"time"
 
 	"github.com/verdict/verdict/core/internal/config"
@@ -52,8 +52,8 @@ func (r *run) execute(ctx context.Context, a *config.Agent, argv []string, stdin
 	default:
 		failure = fmt.Sprintf("it exited with status %d", ended.ExitCode)
 	}
-	if line := lastLine(ended.Stderr); len(line) > 0 {
-		failure += ": " + report.Clip(strings.ToValidUTF8(string(line), ""), 300, 1)
+	if line := lastLine([]byte(clean(ended.Stderr))); len(line) > 0 {
+		failure += ": " + report.Clip(string(line), 300, 1)
 	}
 	return ended, failure
 }
@@ -70,9 +70,15 @@ func (r *run) call(ctx context.Context, a *config.Agent, prompt string) (answer 
 		answer.Failure = "it was not asked, since " + spent
 		return answer, nil
 	}
-	ended, failure := r.execute(ctx, a, a.Command, prompt)
+	argv, remove, err := commandOf(a)
+	if err != nil {
+		return answer, err
+	}
+	defer remove()
+	first := r.watchFirstCall(ctx, a)
+	ended, failure := r.execute(ctx, a, argv, prompt)
 	if answer.Failure = failure; ended == nil {
-		return answer, ctx.Err()
+		return answer, cmp.Or(ctx.Err(), cannotStart(a, failure))
 	}
 	answer.SHA256 = config.Digest(ended.Stdout)
 	switch {
@@ -82,6 +88,9 @@ func (r *run) call(ctx context.Context, a *config.Agent, prompt string) (answer 
 		if answer.Reading, err = r.hear(ctx, ended, prompt); err != nil {
 			return answer, fmt.Errorf("reading %s %s: %w", a.Role, a.Name, err)
 		}
+	}
+	if err := first.check(ctx, ended, answer); err != nil {
+		return answer, err
 	}
 	call := record.Call{Baseline: r.state.Baseline}
 	if reading := answer.Reading; reading != nil {

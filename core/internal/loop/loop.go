@@ -52,6 +52,8 @@ type run struct {
 	last      *result.Judgement // of the round before
 	doubted   atomic.Bool       // trusted has been false since the round was opened
 
+	called sync.Map // the *config.Agent of each command that has started
+
 	mu    sync.Mutex // for what reviewers share
 	usage result.Usage
 	free  map[*config.Agent]bool // the agents that are known to report no cost
@@ -80,6 +82,7 @@ func Run(ctx context.Context, g *gate.Gate, options Options) (*result.Run, error
 		return nil, err
 	}
 	defer unlock()
+	r.warnOfLostPieces()
 	done, err := r.start(ctx)
 	for err == nil && !done {
 		r.iteration++

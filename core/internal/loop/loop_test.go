@@ -157,11 +157,12 @@ func TestReviewersWorkSideBySide(t *testing.T) {
 
 func TestQuota(t *testing.T) {
 	for name, fault := range map[string]string{
-		"as text":      `echo 'Claude AI usage limit reached'`,
-		"with a time":  `echo "Claude AI usage limit reached|$(($(date +%s) + 2))"; exit 1`,
-		"in JSON":      `echo '{"type":"result","subtype":"success","is_error":true,"result":"API Error","api_error_status":429}'; exit 1`,
-		"on stderr":    `printf 'Loaded cached credentials.\n{\n  "session_id": "s",\n  "error": {"type": "Error", "message": "Quota exceeded", "code": 429}\n}\n' >&2; exit 1`,
-		"ending a log": `seq 50 >&2; echo 'Error: 429 Too Many Requests' >&2; exit 1`,
+		"as text":        `echo 'Claude AI usage limit reached'`,
+		"with a time":    `echo "Claude AI usage limit reached|$(($(date +%s) + 2))"; exit 1`,
+		"in JSON":        `echo '{"type":"result","subtype":"success","is_error":true,"result":"API Error","api_error_status":429}'; exit 1`,
+		"on stderr":      `printf 'Loaded cached credentials.\n{\n  "session_id": "s",\n  "error": {"type": "Error", "message": "Quota exceeded", "code": 429}\n}\n' >&2; exit 1`,
+		"a server error": `echo '{"type":"result","subtype":"success","is_error":true,"result":"API Error","api_error_status":500}'; exit 1`,
+		"ending a log":   `seq 50 >&2; echo 'Error: 429 Too Many Requests' >&2; exit 1`,
 	} {
 		t.Run(name, func(t *testing.T) {
 			p := newProject(t).coder(`if [ $CALL = 1 ]; then ` + fault + `; else ` + fixes + `; fi`)

@@ -134,7 +134,7 @@ func (r *run) review(ctx context.Context, opened *gate.Round, heard int) error {
 	r.progress(result.Progress{Stage: config.Reviewer, Detail: strings.Join(names, ", ")})
 	briefing := r.reviewBriefing(opened)
 	answers := make([]rules.Answer, len(reviewers))
-	// As many as the quorum can spare may be out of quota without stopping the run.
+	// As many as the quorum can spare may be unavailable without stopping the run.
 	spare := 0
 	if quorum := r.cfg.Gate.Quorum; quorum != nil {
 		spare = len(reviewers) - *quorum
@@ -145,7 +145,7 @@ func (r *run) review(ctx context.Context, opened *gate.Round, heard int) error {
 			answers[i], err = r.ask(asking, a, briefing, heard)
 			r.mu.Lock()
 			defer r.mu.Unlock()
-			if u, ok := errors.AsType[*unavailable](err); ok && u.quota && spare > 0 {
+			if u, ok := errors.AsType[*unavailable](err); ok && u.spareable && spare > 0 {
 				spare--
 				return nil
 			}

@@ -36,7 +36,7 @@ func (r *run) check() error {
 		return fmt.Errorf("%s: the quorum is %d, but the reviewers number %d: lower it, or add reviewers", r.cfg.Where("gate", "quorum"), *quorum, n)
 	}
 	for _, a := range r.cfg.Agents {
-		if err := errors.Join(r.checkRemote(a), r.checkProgram(a, a.Command), r.checkProgram(a, a.Sync)); err != nil {
+		if err := errors.Join(r.checkRemote(a), r.checkSchema(a), r.checkProgram(a, a.Command), r.checkProgram(a, a.Sync)); err != nil {
 			return err
 		}
 	}

@@ -3,7 +3,6 @@ package read
 import (
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 
@@ -51,11 +50,11 @@ func agentError(fault sdk.AgentError) *result.AgentError {
 	if fault.Kind == sdk.OtherError || fault.Kind == "" {
 		fault.Kind = classify(strings.ToLower(message))
 	}
-	// Claude Code has printed "Claude AI usage limit reached|1767225600".
-	if _, stamp, ok := strings.Cut(message, "|"); ok && fault.ResetsAt.IsZero() && len(stamp) == 10 {
-		if seconds, err := strconv.ParseInt(stamp, 10, 64); err == nil {
-			fault.ResetsAt = time.Unix(seconds, 0)
-		}
+	if fault.Kind == sdk.OtherError && serverError().MatchString(message) {
+		fault.Kind = sdk.Quota
+	}
+	if fault.ResetsAt.IsZero() {
+		fault.ResetsAt = resetTime(message, time.Now())
 	}
 	e := &result.AgentError{Kind: string(fault.Kind), Message: message}
 	if at := fault.ResetsAt.UTC(); !at.IsZero() {

@@ -5,8 +5,11 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"slices"
 	"strings"
 	"time"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/verdict/verdict/plugins/internal/events"
 	"github.com/verdict/verdict/sdk"
@@ -45,7 +48,7 @@ type event struct {
 	Error   string
 	Message struct {
 		ID      string
-		Content []struct{ Type, Text string }
+		Content content
 	}
 
 	RateLimit struct {
@@ -54,12 +57,31 @@ type event struct {
 	} `json:"rate_limit_info"`
 }
 
+// content is a message's parts. A user's message may be a plain string.
+type content []struct{ Type, Text string }
+
+func (c *content) UnmarshalJSON(data []byte) error {
+	if data[0] == '"' {
+		data = slices.Concat([]byte(`[{"type":"text","text":`), data, []byte(`}]`))
+	}
+	// As for every field, another type than expected leaves it empty.
+	_ = json.Unmarshal(data, (*[]struct{ Type, Text string })(c))
+	return nil
+}
+
+// asksToResume knows the message by which the CLI has the model go on with an answer that hit the token limit.
+func (e *event) asksToResume() bool {
+	parts := e.Message.Content
+	return e.Type == "user" && e.Parent == "" && len(parts) > 0 && strings.HasPrefix(parts[0].Text, "Output token limit hit")
+}
+
 // session is what the events so far have shown.
 type session struct {
 	known  bool
 	result *event
 	text   []string // the main agent's latest message, unless a tool call followed
 	id     string
+	pieces []string // the earlier parts of an answer that was resumed; the result has only the last
 	fault  *sdk.AgentError
 }
 
@@ -85,6 +107,8 @@ func (s *session) add(e *event) {
 		s.known, s.result = true, e
 	case e.Type == "system" && e.Subtype == "init":
 		s.known, s.result = true, nil
+	case e.asksToResume():
+		s.pieces, s.text = append(s.pieces, strings.Join(s.text, "\n")), nil
 	case e.Type == "rate_limit_event" && e.RateLimit.Status == "rejected":
 		s.known, s.fault = true, &sdk.AgentError{Kind: sdk.Quota, Message: "the usage limit is reached"}
 		if at := int64(e.RateLimit.ResetsAt); at > 0 && at < 1e10 {
@@ -159,9 +183,25 @@ func (s *session) message() *sdk.Message {
 	case len(r.Structured) > 0 && r.Structured[0] == '{':
 		m.Text = string(r.Structured)
 	case strings.TrimSpace(m.Text) == "":
-		m.Text, m.Error = strings.Join(s.text, "\n"), s.fault
+		m.Text, m.Error = joinPieces(append(s.pieces, strings.Join(s.text, "\n"))), s.fault
+	default:
+		m.Text = joinPieces(append(s.pieces, m.Text))
 	}
 	return m
+}
+
+// joinPieces starts a new line for each piece, unless it plainly goes on in mid-sentence.
+func joinPieces(pieces []string) string {
+	var whole strings.Builder
+	for _, piece := range pieces {
+		first, _ := utf8.DecodeRuneInString(piece)
+		goesOn := unicode.IsLower(first) || strings.ContainsRune(" \n.,;:)", first)
+		if whole.Len() > 0 && !goesOn {
+			whole.WriteByte('\n')
+		}
+		whole.WriteString(piece)
+	}
+	return whole.String()
 }
 
 func (s *session) failure(text string) *sdk.AgentError {

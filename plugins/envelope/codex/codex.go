@@ -1,4 +1,4 @@
-// Package codex reads what "codex exec --json" prints.
+// Package codex reads what "codex exec" prints: its events with --json, and else its transcript.
 package codex
 
 import (
@@ -12,7 +12,7 @@ import (
 // Plugin takes the last agent message of the last turn, if that turn completed.
 var Plugin = &sdk.Envelope{
 	Name:   "codex",
-	Doc:    "Codex's exec --json",
+	Doc:    "Codex's exec, with or without --json",
 	Unwrap: unwrap,
 }
 
@@ -59,7 +59,7 @@ func unwrap(_ context.Context, output []byte) (*sdk.Message, error) {
 		known, m.Error = true, cmp.Or(m.Error, events.CutOff())
 	}
 	if !known {
-		return nil, nil
+		return readTranscript(string(output)), nil
 	}
 	return stream.Answer(m), nil
 }

@@ -1,7 +1,8 @@
-// Package gemini reads what Gemini CLI prints with --output-format json or stream-json.
+// Package gemini reads what Gemini CLI prints with --output-format json or stream-json, and its errors in text mode.
 package gemini
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"encoding/json"
@@ -70,9 +71,19 @@ func unwrap(_ context.Context, output []byte) (*sdk.Message, error) {
 		m = &sdk.Message{Error: events.CutOff()}
 	}
 	if m == nil {
-		return nil, nil
+		return readCrash(output), nil
 	}
 	return stream.Answer(m), nil
+}
+
+// readCrash knows the line that ends a failed run in text mode, after a stack trace.
+func readCrash(output []byte) *sdk.Message {
+	output = bytes.TrimSpace(output)
+	cause, found := bytes.CutPrefix(output[bytes.LastIndexByte(output, '\n')+1:], []byte("An unexpected critical error occurred:"))
+	if !found {
+		return nil
+	}
+	return &sdk.Message{Error: &sdk.AgentError{Kind: sdk.OtherError, Message: cmp.Or(string(bytes.TrimSpace(cause)), "the CLI crashed")}}
 }
 
 // isWhole knows the one object of --output-format json, in which every key is optional.

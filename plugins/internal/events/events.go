@@ -119,7 +119,7 @@ func CutOff() *sdk.AgentError {
 // OtherError by its message.
 func KindOf(status int) sdk.AgentErrorKind {
 	switch status {
-	case 402, 429, 503, 529:
+	case 402, 429, 500, 502, 503, 504, 529:
 		return sdk.Quota
 	case 401, 403:
 		return sdk.SignIn

@@ -7,21 +7,28 @@ import (
 )
 
 func initCommand(a *app.App) *cobra.Command {
-	return &cobra.Command{
+	var agent string
+	cmd := &cobra.Command{
 		Use:   "init",
 		Short: "Write a starting verdict.hcl for this project",
 		Args:  cobra.NoArgs,
-		RunE: func(*cobra.Command, []string) error {
+		RunE: func(cmd *cobra.Command, _ []string) error {
 			host, err := a.Open()
 			if err != nil {
 				return err
 			}
-			path, err := host.Init()
+			write, next := host.Init, "verdict begin"
+			if cmd.Flags().Changed("agent") {
+				write, next = func() (string, error) { return host.InitAgents(agent) }, "verdict run --task '...'"
+			}
+			path, err := write()
 			if err != nil {
 				return err
 			}
-			a.Out.Printf("Wrote %s\nLook it over, then run: verdict begin\n", path)
+			a.Out.Printf("Wrote %s\nLook it over, then run: %s\n", path, next)
 			return nil
 		},
 	}
+	cmd.Flags().StringVar(&agent, "agent", "", "add agents for verdict run that use this `CLI`: claude, codex or gemini")
+	return cmd
 }

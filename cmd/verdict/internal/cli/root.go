@@ -17,6 +17,7 @@ import (
 
 	"github.com/verdict/verdict/cmd/verdict/internal/app"
 	"github.com/verdict/verdict/cmd/verdict/internal/dropin"
+	"github.com/verdict/verdict/cmd/verdict/internal/hook"
 	"github.com/verdict/verdict/plugins"
 	"github.com/verdict/verdict/sdk"
 	"github.com/verdict/verdict/sdk/pluginpb"
@@ -110,7 +111,7 @@ func newRoot() (*cobra.Command, *app.App) {
 			root.AddCommand(cmd)
 		}
 	}
-	group("judge", "Judge work:", slices.Concat([]*cobra.Command{beginCommand(a), judgeCommand(a), contextCommand(a), hookCommand(a)}, loopCommands(a)))
+	group("judge", "Judge work:", slices.Concat([]*cobra.Command{beginCommand(a), judgeCommand(a), contextCommand(a)}, hook.Commands(a), loopCommands(a)))
 	group("read", "Read output:", []*cobra.Command{readCommand(a), testsCommand(a)})
 	group("setup", "Set up:", append([]*cobra.Command{initCommand(a), installCommand(a)}, setupCommands(a)...))
 	group("dropin", "Drop-in for CFN Loop scripts:", dropin.Commands(a))

@@ -1,10 +1,26 @@
 package record
 
-// Turn marks a prompt in a conversation, or a turn that needed no judging.
+import "time"
+
+// Turn is the state of a conversation with an agent. It is stored anew, under
+// the conversation's task, at each prompt and each stop.
 type Turn struct {
-	Prompt string `json:"prompt,omitempty"`
-	Tree   string `json:"tree,omitempty"`
-	Idle   bool   `json:"idle,omitempty"` // it ended with the tree as at the baseline
+	Prompt string    `json:"prompt,omitempty"`
+	Began  time.Time `json:"began,omitzero"`   // when the prompt was given
+	Blocks int       `json:"blocks,omitempty"` // the ITERATEs in a row since then
+	Heard  int       `json:"heard,omitempty"`  // the length of the last message
+
+	// Where the agent works. A conversation can move from one worktree to another.
+	Task      string   `json:"task,omitempty"` // holds this workspace's baseline and rounds
+	Root      string   `json:"root,omitempty"`
+	Head      string   `json:"head,omitempty"`      // the commit that is checked out
+	Base      string   `json:"base,omitempty"`      // the commit to compare with, if Task has no baseline
+	Tree      string   `json:"tree,omitempty"`      // as it was at the prompt
+	Worktrees []string `json:"worktrees,omitempty"` // those that the repository had at the prompt
+
+	Idle     bool `json:"idle,omitempty"`     // it ended with the tree as at the baseline
+	Approved bool `json:"approved,omitempty"` // it ended in PROCEED
+	Accepted bool `json:"accepted,omitempty"` // a person made the agent's work the baseline
 }
 
 // Kind implements Value.

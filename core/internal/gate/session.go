@@ -1,0 +1,217 @@
+package gate
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/verdict/verdict/core/internal/store"
+	"github.com/verdict/verdict/core/internal/store/record"
+	"github.com/verdict/verdict/core/internal/tree"
+	"github.com/verdict/verdict/core/result"
+)
+
+// session is a conversation with an agent, as its hooks have recorded it. Its
+// turns are in the local store, since they name this machine's folders and snapshots.
+type session struct {
+	id    string
+	store store.Store
+	turns []record.Turn // oldest first
+	last  time.Time     // of the latest one
+}
+
+func (g *Gate) loadSession(ctx context.Context, id string) (*session, error) {
+	entries, err := store.List[record.Turn](ctx, g.Local, id)
+	s := &session{id: id, store: g.Local}
+	for _, e := range entries {
+		turn := e.Value
+		if turn.Task == "" { // the first release stored neither
+			turn.Task, turn.Began = id, e.Time
+		}
+		s.turns, s.last = append(s.turns, turn), e.Time
+	}
+	return s, err
+}
+
+func (s *session) save(ctx context.Context, turn record.Turn) error {
+	turn.Head = tree.Head(ctx, turn.Root)
+	s.turns = append(s.turns, turn)
+	return store.Append(ctx, s.store, s.id, record.Entry[record.Turn]{Value: turn})
+}
+
+// current returns the latest state, which is zero for a session without a prompt.
+func (s *session) current() record.Turn {
+	if len(s.turns) == 0 {
+		return record.Turn{}
+	}
+	return s.turns[len(s.turns)-1]
+}
+
+// isIn reports whether the gate's folder belongs to the workspace at root, and
+// not to a worktree or repository inside it.
+func (g *Gate) isIn(root string) bool {
+	_, inside := tree.Place{Root: root}.Rel(g.Dir)
+	return inside && tree.Top(g.Dir) == tree.Top(root)
+}
+
+// lastIn returns the session's latest state in a gate's workspace, or nil.
+func (s *session) lastIn(g *Gate) *record.Turn {
+	for _, turn := range slices.Backward(s.turns) {
+		if turn.Root == "" || g.isIn(turn.Root) {
+			return &turn
+		}
+	}
+	return nil
+}
+
+// taskIn names the session's task in a gate's workspace. The first has the session's own name.
+func (s *session) taskIn(g *Gate) string {
+	if len(s.turns) == 0 || s.turns[0].Root == "" || g.isIn(s.turns[0].Root) {
+		return s.id
+	}
+	return s.id + "@" + DefaultTask(g.Root)
+}
+
+// turnIn returns the current turn as it stands in a gate's workspace. In one that
+// the agent has only now entered it is too late for a baseline, so the work is
+// compared with the commit that was checked out there at the prompt.
+func (s *session) turnIn(ctx context.Context, g *Gate) record.Turn {
+	turn, here := s.current(), s.lastIn(g)
+	switch {
+	case len(s.turns) == 0:
+		return record.Turn{Task: s.id, Root: g.Root}
+	case here == nil:
+		here = &record.Turn{Task: s.taskIn(g), Root: g.Root, Base: tree.HeadAt(ctx, g.Root, turn.Began)}
+	}
+	turn.Task, turn.Root, turn.Base, turn.Tree, turn.Accepted = here.Task, cmp.Or(here.Root, g.Root), here.Base, here.Tree, here.Accepted
+	return turn
+}
+
+func isUnapproved(turn *record.Turn) bool { return turn != nil && !turn.Idle && !turn.Approved }
+
+// openWork returns the turn whose unapproved work is in this workspace, or nil.
+// It may be another session's, unless somebody has committed or switched branches since.
+func (g *Gate) openWork(ctx context.Context, s *session) (*record.Turn, error) {
+	turn := s.lastIn(g)
+	if !isUnapproved(turn) {
+		latest, err := g.latestSession(ctx, g.wasVisitedBy)
+		if err != nil || latest == nil {
+			return nil, err
+		}
+		if turn = latest.lastIn(g); !isUnapproved(turn) || turn.Head != tree.Head(ctx, g.Root) {
+			return nil, nil
+		}
+	}
+	_, baseline, err := g.Find(ctx, turn.Task)
+	hasStart := turn.Base != "" || (baseline != nil && g.isIn(baseline.Place.Root))
+	if err != nil || !hasStart {
+		return nil, err
+	}
+	return turn, nil
+}
+
+func (g *Gate) wasVisitedBy(s *session) bool {
+	turn := s.lastIn(g)
+	return turn != nil && turn.Root != ""
+}
+
+// latestSession returns the most recently active session that is wanted, or nil.
+func (g *Gate) latestSession(ctx context.Context, wanted func(*session) bool) (latest *session, err error) {
+	tasks, err := g.Local.Tasks(ctx)
+	if err != nil {
+		return nil, err
+	}
+	for _, task := range tasks {
+		// A task is also active when another session judges a round of it.
+		if latest != nil && task.Last.Before(latest.last) {
+			break
+		}
+		s, err := g.loadSession(ctx, task.ID)
+		if err != nil {
+			return nil, err
+		}
+		if isNewer := latest == nil || s.last.After(latest.last); isNewer && wanted(s) {
+			latest = s
+		}
+	}
+	return latest, nil
+}
+
+// worktreeWithWork finds where an agent worked without moving its session there:
+// in a changed worktree that is the session's own, or is new and nobody else's.
+func (g *Gate) worktreeWithWork(ctx context.Context, s *session) *Gate {
+	atPrompt := s.current().Worktrees
+	if len(atPrompt) == 0 {
+		return nil
+	}
+	for _, top := range tree.Checkouts(ctx, g.Root) {
+		other := g.inWorktree(top)
+		if other == nil {
+			continue
+		}
+		user, err := other.latestSession(ctx, other.wasVisitedBy)
+		isOwn := user != nil && user.id == s.id
+		isNew := err == nil && user == nil && !slices.Contains(atPrompt, top)
+		if (isOwn || isNew) && other.hasWork(ctx, s.turnIn(ctx, other)) {
+			return other
+		}
+	}
+	return nil
+}
+
+// inWorktree returns the gate for this workspace in another worktree, or nil if that lacks it.
+func (g *Gate) inWorktree(top string) *Gate {
+	rel, _ := filepath.Rel(tree.Top(g.Root), g.Root)
+	root := filepath.Join(top, rel)
+	if _, err := os.Stat(root); err != nil || root == g.Root {
+		return nil
+	}
+	other := *g
+	other.Dir, other.Root = root, root
+	return &other
+}
+
+func (g *Gate) hasWork(ctx context.Context, turn record.Turn) bool {
+	round, err := g.openTurn(ctx, turn, 0)
+	if err != nil {
+		return false
+	}
+	defer round.Close()
+	return !round.hasNoWork(ctx)
+}
+
+// Accept makes the workspace, as it is now, the baseline of its latest session.
+func (g *Gate) Accept(ctx context.Context) (*result.Baseline, error) {
+	s, err := g.latestSession(ctx, g.wasVisitedBy)
+	if err != nil {
+		return nil, err
+	}
+	if s == nil {
+		return nil, fmt.Errorf("no hook has run in %s: go to the folder that the agent works in; for verdict judge, use verdict begin", g.Root)
+	}
+	if now := s.current(); !g.isIn(now.Root) && isUnapproved(&now) && !isUnapproved(s.lastIn(g)) {
+		return nil, fmt.Errorf("the agent's work is in %s: run verdict accept there", now.Root)
+	}
+	turn := s.turnIn(ctx, g)
+	baseline, err := g.beginTurn(ctx, &turn)
+	if err != nil {
+		return nil, err
+	}
+	turn.Idle, turn.Approved, turn.Accepted, turn.Blocks = true, false, true, 0
+	return baseline, s.save(ctx, turn)
+}
+
+// LastTurn returns when a session whose name has a prefix was last active in
+// this workspace, or the zero time.
+func (g *Gate) LastTurn(ctx context.Context, prefix string) (time.Time, error) {
+	s, err := g.latestSession(ctx, func(s *session) bool { return strings.HasPrefix(s.id, prefix) && g.wasVisitedBy(s) })
+	if s == nil {
+		return time.Time{}, err
+	}
+	return s.last, nil
+}

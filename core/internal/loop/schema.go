@@ -1,0 +1,62 @@
+package loop
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/verdict/verdict/core/internal/config"
+	"github.com/verdict/verdict/core/internal/loop/prompt"
+)
+
+// These arguments of an agent's command stand for the JSON Schema of its answer.
+const (
+	schemaText = "{schema}"
+	schemaFile = "{schema_file}"
+)
+
+func wantsSchema(a *config.Agent) bool {
+	return slices.Contains(a.Command, schemaText) || slices.Contains(a.Command, schemaFile)
+}
+
+func (r *run) checkSchema(a *config.Agent) error {
+	if wantsSchema(a) && prompt.Schema(a.Role) == nil {
+		return fmt.Errorf("%s: %s %s asks for a schema, which only reviewers and the owner have: remove that flag", r.cfg.Where("agent", a.Role, a.Name), a.Role, a.Name)
+	}
+	return nil
+}
+
+// commandOf fills the schema into an agent's command. Call remove once that has ended.
+func commandOf(a *config.Agent) (argv []string, remove func(), err error) {
+	argv, remove = slices.Clone(a.Command), func() {}
+	if i := slices.Index(argv, schemaText); i >= 0 {
+		argv[i] = string(prompt.Schema(a.Role))
+	}
+	if i := slices.Index(argv, schemaFile); i >= 0 {
+		file, err := os.CreateTemp("", "verdict-schema-*.json")
+		if err == nil {
+			argv[i], remove = file.Name(), func() { _ = os.Remove(file.Name()) }
+			_, err = file.Write(prompt.Schema(a.Role))
+			err = errors.Join(err, file.Close())
+		}
+		if err != nil {
+			remove()
+			return nil, nil, fmt.Errorf("cannot write the schema for %s %s: %w; check TMPDIR", a.Role, a.Name, err)
+		}
+	}
+	return argv, remove, nil
+}
+
+// warnOfLostPieces warns of a Claude Code that judges work and prints only its
+// result. Of an answer that passes the token limit, that is only the last piece.
+func (r *run) warnOfLostPieces() {
+	for _, a := range r.cfg.Agents {
+		isClaude := len(a.Command) > 0 && filepath.Base(a.Command[0]) == "claude"
+		printsAll := slices.Contains(a.Command, "--verbose") || wantsSchema(a)
+		if isClaude && a.Role != config.Implementer && !printsAll {
+			r.news("warning", "%s %s can lose the start of a long answer: give it --output-format stream-json --verbose", a.Role, a.Name)
+		}
+	}
+}
