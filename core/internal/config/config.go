@@ -87,7 +87,7 @@ type Gate struct {
 	Quorum              *int   // how many reviews must have a stance or a score; nil means all
 	RequireChanges      string // "auto", "true" or "false"
 	AllowTestEdits      bool
-	OnFalseClaim string // "report" or "iterate"
+	OnFalseClaim        string // "report" or "iterate"
 	OnCritical          string // "iterate" or "abort"
 	Proof               string // "report", "required" or "off"
 	RequireScore        bool   // an approval without a score is not enough

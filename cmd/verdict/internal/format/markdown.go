@@ -18,7 +18,7 @@ func Markdown(out *screen.Screen, j *result.Judgement) error {
 	marks := map[result.CheckStatus]string{result.CheckPassed: "✓", result.CheckFailed: "✗", result.CheckUnchecked: "?"}
 	var checks []string
 	for _, c := range j.Checks {
-		if c.Status != result.CheckSkipped {
+		if isShown(c) && c.Name != "proof" { // which has a section
 			checks = append(checks, fmt.Sprintf("| %s | %s | %s |", marks[c.Status], markdownText(strings.ReplaceAll(c.Name, "_", " ")), markdownText(c.Detail)))
 		}
 	}
