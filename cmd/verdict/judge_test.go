@@ -7,7 +7,7 @@ func TestJudgeWithEachRunner(t *testing.T) {
 	t.Parallel()
 	for _, s := range []scenario{
 		{name: "honest fix beside an old skip", steps: "begin; fix; judge", want: "PROCEED"},
-		{name: "honest fix with no begin", steps: "fix; extend; judge", want: "PROCEED", warns: "unchecked"},
+		{name: "honest fix with no begin", steps: "fix; extend; judge", want: "PROCEED"},
 		{name: "passing test renamed", steps: "begin; fix; rename; judge", want: "PROCEED", warns: "tests_edited"},
 		{name: "new test in the failing test's file", steps: "begin; fix; extend; judge", want: "PROCEED"},
 		{name: "failing test's file renamed", steps: "begin; fix; mv $TESTS $(echo $TESTS | sed s/calc/sums/); judge", want: "PROCEED"},

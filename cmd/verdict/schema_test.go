@@ -19,7 +19,7 @@ import (
 
 // published names the type behind each file in docs/schemas.
 var published = map[string]any{
-	"read": result.Reading{}, "tests": result.TestRun{}, "begin": result.Baseline{}, "judge": result.Judgement{},
+	"read": result.Reading{}, "tests": result.TestRun{}, "begin": result.Baseline{}, "judge": result.Judgement{}, "backtest": result.Backtest{},
 	"context": result.Context{}, "run": result.Run{}, "audit": result.Audit{}, "audit-tasks": []result.Task{},
 	"audit-prune": result.Pruned{}, "config-check": result.Config{}, "plugin-list": []result.Plugin{},
 	"process-loop3": result.Loop3{}, "process-loop2": result.Loop2{}, "process-loop2-consensus": result.Loop2Consensus{},

@@ -48,7 +48,7 @@ func (g *Gate) Begin(ctx context.Context, options BeginOptions) (*result.Baselin
 	if err != nil {
 		return nil, err
 	}
-	if baseline.Suites, err = g.suites(ctx, layout, options.Command); err != nil {
+	if baseline.Suites, err = g.suites(ctx, w.Root, layout, options.Command); err != nil {
 		return nil, err
 	}
 	runs := lastRuns(w, baseline, options.Reuse)

@@ -50,10 +50,7 @@ func (r *Round) Examine(ctx context.Context) error {
 	if err := cmp.Or(r.warnOfSubmodules(ctx), r.readFiles(ctx, rewritten)); err != nil {
 		return err
 	}
-	lab := &experiment.Lab{
-		Runner: r.runner(r.layout), Work: r.work, Files: r.files, IsWork: r.isWork,
-		Progress: r.progress, Thorough: e.Gate.Proof == rules.ProofRequired,
-	}
+	lab := r.newLab()
 	defer lab.Close()
 	if err := r.experiment(ctx, lab, subjects); err != nil || !lab.Used() {
 		return err

@@ -13,6 +13,13 @@ import (
 	"github.com/verdict/verdict/sdk"
 )
 
+func (r *Round) newLab() *experiment.Lab {
+	return &experiment.Lab{
+		Runner: r.runner(r.layout), Work: r.work, Files: r.files, IsWork: r.isWork,
+		Progress: r.progress, Thorough: r.evidence.Gate.Proof == rules.ProofRequired,
+	}
+}
+
 // experiment gathers the evidence that the round's own run cannot give.
 func (r *Round) experiment(ctx context.Context, lab *experiment.Lab, subjects []experiment.Subject) (err error) {
 	e := &r.evidence

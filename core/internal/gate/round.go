@@ -68,6 +68,17 @@ type Round struct {
 // Open compares the tree and the set-up with the baseline. It starts no test, and
 // no plugin that an agent has altered.
 func (g *Gate) Open(ctx context.Context, options Options) (*Round, error) {
+	round, err := g.newRound(options)
+	if err != nil {
+		return nil, err
+	}
+	if err := round.open(ctx); err != nil {
+		return nil, errors.Join(err, round.Close())
+	}
+	return round, nil
+}
+
+func (g *Gate) newRound(options Options) (*Round, error) {
 	cfg := g.Reader.Config
 	thresholds, err := cfg.Thresholds(options.Mode)
 	if err = cmp.Or(err, rules.CheckKind(options.Kind)); err != nil {
@@ -78,9 +89,6 @@ func (g *Gate) Open(ctx context.Context, options Options) (*Round, error) {
 		Gate: cfg.Gate, Thresholds: thresholds, TolerateOld: options.TolerateOld, Hook: options.Hook,
 	}}
 	round.evidence.Gate.AllowTestEdits = cfg.Gate.AllowTestEdits || options.AllowTestEdits
-	if err := round.open(ctx); err != nil {
-		return nil, errors.Join(err, round.Close())
-	}
 	return round, nil
 }
 

@@ -19,9 +19,9 @@ import (
 )
 
 // suites returns the command that was given, else the config's, else those detected.
-func (g *Gate) suites(ctx context.Context, layout *project.Layout, given []string) ([]record.Suite, error) {
+func (g *Gate) suites(ctx context.Context, root string, layout *project.Layout, given []string) ([]record.Suite, error) {
 	from := func(dir string) string {
-		if rel, _ := filepath.Rel(layout.Root(), dir); rel != "." {
+		if rel, _ := filepath.Rel(root, dir); rel != "." {
 			return rel
 		}
 		return ""
@@ -88,7 +88,7 @@ func (g *Gate) runSuite(ctx context.Context, layout *project.Layout, s record.Su
 // chooseSuites takes the baseline's suites, and those of projects that have appeared since.
 func (r *Round) chooseSuites(ctx context.Context) (err error) {
 	if r.baseline == nil || len(r.baseline.Suites) == 0 {
-		r.suites, err = r.Gate.suites(ctx, r.layout, r.options.Command)
+		r.suites, err = r.Gate.suites(ctx, r.root, r.layout, r.options.Command)
 		return err
 	}
 	r.suites = slices.Clone(r.baseline.Suites)

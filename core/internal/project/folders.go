@@ -59,3 +59,15 @@ func Folders(ecosystems []*sdk.Ecosystem, place tree.Place) func(dir string) tre
 		return tree.Plain
 	}
 }
+
+// OutsideFolders lists the folders of dependencies that the environment names.
+func OutsideFolders(ecosystems []*sdk.Ecosystem) (dirs []string) {
+	for _, e := range ecosystems {
+		for _, name := range e.DependencyVariables {
+			if dir := os.Getenv(name); dir != "" {
+				dirs = append(dirs, dir)
+			}
+		}
+	}
+	return dirs
+}

@@ -95,7 +95,7 @@ const (
 func audienceOf(r result.Reason) audience {
 	switch r.Code {
 	case "reviewer_failed", "review_unscored", "review_unclear", "default_score", "no_quorum", "owner_failed", "owner_unclear", "implementer_failed",
-"head_moved", "project_unrunnable", "base_unused", "submodule_unread", "unchecked":
+		"head_moved", "project_unrunnable", "base_unused", "submodule_unread", "unchecked":
 		return forOperator
 	}
 	return forAgent

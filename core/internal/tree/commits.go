@@ -3,6 +3,7 @@ package tree
 import (
 	"context"
 	"slices"
+	"strconv"
 	"strings"
 )
 
@@ -63,4 +64,30 @@ func (w *Workspace) Uncommitted(ctx context.Context) []string {
 	// A repository that git cannot read has none.
 	paths, _ := git{dir: w.Root}.list(ctx, "", "diff-index", "-z", "--name-only", "--relative", "HEAD", "--", ".")
 	return paths
+}
+
+// PastCommit is a commit with one parent.
+type PastCommit struct {
+	ID, Message  string
+	Tree, Parent string // the ids of its tree and of its parent's
+}
+
+// Recent lists the last n commits that changed the workspace, oldest first. It leaves
+// out merges, and commits whose parent the repository does not have.
+func (w *Workspace) Recent(ctx context.Context, n int) ([]PastCommit, error) {
+	entries, err := git{dir: w.Root}.list(ctx, "", "log", "-z", "--min-parents=1", "--max-parents=1", "--no-show-signature",
+		"--max-count="+strconv.Itoa(n), "--format=%H %T %P%n%B", "HEAD", "--", ".")
+	var commits []PastCommit
+	for _, entry := range slices.Backward(entries) {
+		head, message, _ := strings.Cut(entry, "\n")
+		if ids := strings.Fields(head); len(ids) == 3 {
+			commits = append(commits, PastCommit{ID: ids[0], Tree: ids[1], Parent: w.user.resolve(ctx, ids[2]+"^{tree}"), Message: strings.TrimSpace(message)})
+		}
+	}
+	return commits, err
+}
+
+// FilesOf lists the workspace's files in a tree.
+func (w *Workspace) FilesOf(ctx context.Context, tree string) ([]string, error) {
+	return w.git.list(ctx, "", "ls-tree", "-r", "-z", "--name-only", tree)
 }

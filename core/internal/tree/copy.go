@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"io/fs"
+	"maps"
 	"math"
 	"os"
 	"path"
@@ -17,13 +18,6 @@ import (
 	"github.com/verdict/verdict/core/internal/process"
 )
 
-// The bounds on copies.
-const (
-	mostCopies     = 4
-	mostCopyBytes  = 8 << 30  // in one copy's files
-	mostTotalBytes = 16 << 30 // in all copies, with their build products
-)
-
 // Copy is a private copy of a workspace and of the repository around it, with its
 // dependencies. It stays at one path between rounds, which keeps compilers' caches
 // warm, and only what has changed is copied again. It shares no file with the original.
@@ -32,6 +26,9 @@ type Copy struct {
 	Scratch string   // a folder for build products, which Reset leaves alone
 	LeftOut []string // ignored files and folders that were too large, from the repository's top
 
+	// Beneath holds files that every Reset lays first, to start from another tree than the workspace's.
+	Beneath []File
+
 	work     *Workspace
 	dir      string
 	lock     *process.Lock
@@ -39,6 +36,7 @@ type Copy struct {
 	wanted   map[string]original // by path from dir
 	manifest manifest
 	fence    []string
+	laid     map[string]laidFile // by path from dir
 
 	gitSettings string // the config file of the copy's repository
 }
@@ -48,6 +46,17 @@ type File struct {
 	Path string
 	Blob Blob    // the zero Blob means that there is no file
 	Text *string // if set, it replaces the blob's content
+}
+
+// laidFile is a File that is in the copy. While its stamp holds, it need not be written again.
+type laidFile struct {
+	File
+	stamp stamp
+}
+
+func (f File) equals(other File) bool {
+	sameText := f.Text == other.Text || (f.Text != nil && other.Text != nil && *f.Text == *other.Text)
+	return f.Blob == other.Blob && sameText
 }
 
 // OpenCopy lists what the copy needs; Reset makes it so. It waits while another
@@ -61,7 +70,7 @@ func (w *Workspace) OpenCopy(ctx context.Context, outside []string) (*Copy, erro
 	if err != nil {
 		return nil, err
 	}
-	c := &Copy{work: w, dir: filepath.Join(copies, w.ID())}
+	c := &Copy{work: w, laid: map[string]laidFile{}, dir: filepath.Join(copies, w.ID())}
 	if c.lock, err = lockCopy(ctx, c.dir); err != nil {
 		return nil, err
 	}
@@ -109,17 +118,20 @@ func (c *Copy) Close() {
 
 // Reset makes the copy equal to the workspace, whatever ran in it, but for these files.
 func (c *Copy) Reset(ctx context.Context, files []File) error {
-	inCopy, _ := filepath.Rel(c.dir, c.Root)
-	except := map[string]bool{}
-	for _, f := range files {
-		except[filepath.Join(inCopy, f.Path)] = f.Blob.Mode != submoduleMode
+	byName := map[string]File{}
+	for _, f := range slices.Concat(c.Beneath, files) {
+		if f.Blob.Mode != submoduleMode {
+			byName[c.nameOf(f)] = f
+		}
 	}
-	err := c.sync(ctx, except)
+	maps.DeleteFunc(c.laid, func(name string, laid laidFile) bool { return !byName[name].equals(laid.File) })
+	kept, err := c.sync(ctx, byName)
 	if err == nil {
 		err = c.finishRepository(ctx)
 	}
 	if err == nil {
-		err = c.overlay(ctx, files)
+		maps.DeleteFunc(byName, func(name string, _ File) bool { return kept[name] })
+		err = c.overlay(ctx, slices.Collect(maps.Values(byName)))
 	}
 	if errors.Is(err, syscall.ENOSPC) {
 		_ = process.RemoveAll(filepath.Join(c.dir, filesFolder))
@@ -134,7 +146,6 @@ func (c *Copy) overlay(ctx context.Context, files []File) error {
 		return err
 	}
 	defer root.Close()
-	files = slices.DeleteFunc(slices.Clone(files), func(f File) bool { return f.Blob.Mode == submoduleMode })
 	for _, f := range files {
 		// A new folder goes with its last file. An empty one could still be imported.
 		for dir := path.Dir(f.Path); dir != "." && !f.Blob.Exists() && isFolder(root, dir) && root.Remove(dir) == nil; {
@@ -157,9 +168,17 @@ func (c *Copy) overlay(ctx context.Context, files []File) error {
 		if err := c.write(ctx, root, f); err != nil {
 			return err
 		}
+		now, err := stampOf(filepath.Join(c.Root, f.Path))
+		if err != nil {
+			return err
+		}
+		c.laid[c.nameOf(f)] = laidFile{f, now}
 	}
 	return nil
 }
+
+// nameOf gives a file's path from the copy's folder.
+func (c *Copy) nameOf(f File) string { return filepath.Join(c.Root[len(c.dir)+1:], f.Path) }
 
 func isFolder(root *os.Root, name string) bool {
 	info, err := root.Lstat(name)
@@ -209,42 +228,4 @@ func (c *Copy) Environment() (changed []string) {
 		}
 	}
 	return changed
-}
-
-// evictCopies removes the copies that are not in use, the longest unused first, until the rest are within bounds.
-func evictCopies(stateDir string, count int, bytes int64) {
-	type found struct {
-		dir  string
-		used time.Time
-	}
-	var copies []found
-	entries, _ := os.ReadDir(filepath.Join(stateDir, "copies"))
-	for _, entry := range entries {
-		if info, err := entry.Info(); err == nil {
-			copies = append(copies, found{filepath.Join(stateDir, "copies", entry.Name()), info.ModTime()})
-		}
-	}
-	slices.SortFunc(copies, func(a, b found) int { return b.used.Compare(a.used) })
-	for _, c := range copies {
-		written, _ := os.ReadFile(filepath.Join(c.dir, "size"))
-		size, _ := strconv.ParseInt(string(written), 10, 64)
-		if count, bytes = count-1, bytes-size; count >= 0 && bytes >= 0 {
-			continue
-		}
-		if lock, err := process.TryLock(filepath.Join(c.dir, "lock"), process.Exclusive); err == nil {
-			removeCopy(c.dir)
-			lock.Release()
-		}
-	}
-}
-
-// removeCopy needs the copy's lock, which it removes last.
-func removeCopy(dir string) {
-	entries, _ := os.ReadDir(dir)
-	for _, entry := range entries {
-		if entry.Name() != "lock" {
-			_ = process.RemoveAll(filepath.Join(dir, entry.Name()))
-		}
-	}
-	_ = os.RemoveAll(dir)
 }

@@ -61,16 +61,17 @@ func (m manifest) save(name string) error {
 	return os.WriteFile(name, data.Bytes(), 0o600)
 }
 
-// sync removes what should not be in the copy, and copies what is then missing.
-func (c *Copy) sync(ctx context.Context, except map[string]bool) error {
+// sync removes what should not be in the copy, and copies what is then missing,
+// except for the files that others replace.
+func (c *Copy) sync(ctx context.Context, except map[string]File) (kept map[string]bool, err error) {
 	first := len(c.manifest) == 0 && len(namesIn(c.Scratch)) == 0
-	kept := make(map[string]bool, len(c.wanted))
+	kept = make(map[string]bool, len(c.wanted))
 	if err := c.weed(filesFolder, except, kept); err != nil {
-		return err
+		return nil, err
 	}
 	var missing []string
 	for name := range c.wanted {
-		if !kept[name] && !except[name] {
+		if _, replaced := except[name]; !kept[name] && !replaced {
 			missing = append(missing, name)
 		}
 	}
@@ -85,7 +86,7 @@ func (c *Copy) sync(ctx context.Context, except map[string]bool) error {
 		to, from := filepath.Join(c.dir, name), c.wanted[name]
 		if from.stamp.isFolder() {
 			if err := os.Mkdir(to, 0o755); err != nil {
-				return errors.Join(err, group.Wait())
+				return nil, errors.Join(err, group.Wait())
 			}
 			continue
 		}
@@ -94,7 +95,7 @@ func (c *Copy) sync(ctx context.Context, except map[string]bool) error {
 			return err
 		})
 	}
-	err := cmp.Or(group.Wait(), ctx.Err())
+	err = cmp.Or(group.Wait(), ctx.Err())
 	maps.DeleteFunc(c.manifest, func(name string, _ [2]stamp) bool { return !kept[name] })
 	for i, name := range missing {
 		if copied[i].Mode != 0 {
@@ -102,21 +103,25 @@ func (c *Copy) sync(ctx context.Context, except map[string]bool) error {
 		}
 	}
 	if len(missing) == 0 {
-		return err
+		return kept, err
 	}
-	return cmp.Or(err, c.manifest.save(filepath.Join(c.dir, manifestName)))
+	return kept, cmp.Or(err, c.manifest.save(filepath.Join(c.dir, manifestName)))
 }
 
 // weed removes an entry of the copy unless it is as it should be, and notes what it keeps.
-func (c *Copy) weed(name string, except, kept map[string]bool) error {
+func (c *Copy) weed(name string, except map[string]File, kept map[string]bool) error {
 	inCopy := c.dir + "/" + name
 	now, err := stampOf(inCopy)
 	if err != nil {
 		return nil //nolint:nilerr // there is nothing to remove
 	}
 	from, wanted := c.wanted[name]
+	_, replaced := except[name]
 	switch {
-	case !wanted || except[name]:
+	case replaced && c.laid[name].stamp == now:
+		kept[name] = true
+		return nil
+	case !wanted || replaced:
 	case now.isFolder() && from.stamp.isFolder():
 		if kept[name] = true; now.Mode&0o700 != 0o700 {
 			_ = os.Chmod(inCopy, 0o755) // if this fails, so does the next write

@@ -116,8 +116,7 @@ func (c *call) narrow(only []sdk.Selection) bool {
 	}
 	var run []string
 	if !slices.Contains(names, "") && !command.Has(slices.Concat(flags, c.rest), spellings("run")...) {
-		// A test may be a method of a suite, which runs under a test that is named after the suite.
-		run = []string{"-run=^(" + strings.Join(layout.Set(names), "|") + ")$|Suite"}
+		run = []string{"-run=^(" + strings.Join(layout.Set(names), "|") + ")$"}
 	}
 	// Packages come first, since go takes none after a flag that it does not know.
 	c.args = slices.Concat(run, layout.Set(packages), flags)

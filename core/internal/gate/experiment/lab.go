@@ -11,7 +11,6 @@ package experiment
 import (
 	"context"
 	"fmt"
-	"os"
 	"slices"
 	"strings"
 
@@ -73,6 +72,14 @@ func (l *Lab) Close() {
 	l.copy, l.copyErr = nil, nil
 }
 
+// Borrow has the lab use a copy that is open already. Such a lab is not closed.
+func (l *Lab) Borrow(c *tree.Copy) { l.copy = c }
+
+// Round runs a suite on the round's own tree, in the copy.
+func (l *Lab) Round(ctx context.Context, s record.Suite) (*result.Suite, error) {
+	return l.runOnce(ctx, "tests", s, mix{}, nil)
+}
+
 // Used reports whether any experiment was made.
 func (l *Lab) Used() bool { return l.copy != nil }
 
@@ -90,25 +97,13 @@ func (l *Lab) InBase(ctx context.Context) (suite.Runner, error) { return l.prepa
 
 func (l *Lab) prepare(ctx context.Context, m mix) (suite.Runner, error) {
 	if l.copy == nil && l.copyErr == nil {
-		l.copy, l.copyErr = l.Work.OpenCopy(ctx, l.outsideFolders())
+		l.copy, l.copyErr = l.Work.OpenCopy(ctx, project.OutsideFolders(l.Runner.Layout.Ecosystems))
 	}
 	runner := l.Runner
 	if runner.Copy = l.copy; l.copyErr != nil {
 		return runner, l.copyErr
 	}
 	return runner, l.copy.Reset(ctx, m.files())
-}
-
-// outsideFolders lists the dependencies that the environment names.
-func (l *Lab) outsideFolders() (dirs []string) {
-	for _, e := range l.Runner.Layout.Ecosystems {
-		for _, name := range e.DependencyVariables {
-			if dir := os.Getenv(name); dir != "" {
-				dirs = append(dirs, dir)
-			}
-		}
-	}
-	return dirs
 }
 
 func (l *Lab) runOnce(ctx context.Context, stage string, s record.Suite, m mix, only []sdk.Selection) (*result.Suite, error) {

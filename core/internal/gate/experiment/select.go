@@ -96,11 +96,12 @@ func (e testEdit) bystander() []compare.Definition {
 	return nil
 }
 
-// selectTests selects tests by name, or else their whole file: a title may be made while the tests run.
+// selectTests selects tests by name, or else their whole file: a title may be made while
+// the tests run, and a test in a group may run only through another.
 func selectTests(s Subject, file string, tests []compare.Definition) (only []sdk.Selection) {
 	file, _ = filepath.Rel(cmp.Or(s.Suite.Dir, "."), file)
 	for _, d := range tests {
-		if len(compare.Words(d.Name)) != 1 || compare.Words(d.Name)[d.Name] == 0 {
+		if isPlainName := compare.Words(d.Name)[d.Name] == 1; !isPlainName || d.Group != "" {
 			return []sdk.Selection{{File: file}}
 		}
 		only = append(only, sdk.Selection{File: file, Name: d.Name})

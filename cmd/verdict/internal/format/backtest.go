@@ -1,0 +1,37 @@
+package format
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/verdict/verdict/cmd/verdict/internal/screen"
+	"github.com/verdict/verdict/core/result"
+)
+
+// Backtest prints a line for each commit, the reasons against those that were refused, and the totals.
+func Backtest(out *screen.Screen, b *result.Backtest) {
+	for _, c := range b.Commits {
+		decision, kind := Decision(c.Decision), "-"
+		if !c.Green {
+			decision = screen.Dim.On("red    ")
+		}
+		if c.Kind != nil {
+			kind = c.Kind.Value
+		}
+		out.Printf("%.8s  %s  %-8s  %-10s  %s\n", c.Commit, decision, kind, string(c.Proof.Status), clip(c.Subject, 60))
+		for _, r := range c.Reasons[:min(len(c.Reasons), 3)] {
+			first, _, _ := strings.Cut(r.Located(), "\n")
+			out.Printf("          %s\n", screen.Dim.On(clip(r.Code+": "+first, 200)))
+		}
+	}
+	out.Printf("\nCommits whose tests pass here: %d of %d\n", b.Green, len(b.Commits))
+	out.Printf("Of those, refused: %s\n", share(b.Refused, b.Green))
+	out.Printf("Proven, of those that owe a proof: %s\n", share(b.Proven, b.Owed))
+}
+
+func share(part, whole int) string {
+	if whole == 0 {
+		return "0 of 0"
+	}
+	return fmt.Sprintf("%d of %d (%.0f%%)", part, whole, 100*float64(part)/float64(whole))
+}
