@@ -68,7 +68,7 @@ func (g *Gate) Begin(ctx context.Context, options BeginOptions) (*result.Baselin
 	}
 	return &result.Baseline{
 		TaskID: id, Workspace: w.Root, Tree: baseline.Tree, ConfigSHA256: text.OrNil(cfg.SHA256),
-		Kind: kindOf(options.Kind, options.Task), Tests: runs, Warnings: baselineWarnings(runs),
+		Kind: kindOf(options.Kind, options.Task), Tests: runs, Warnings: append(baselineWarnings(runs), lintWarnings(baseline.Lints)...),
 	}, nil
 }
 
@@ -91,13 +91,16 @@ func (g *Gate) firstSnapshot(ctx context.Context, w *tree.Workspace, baseline *r
 	return project.Find(ecosystems, w.Root, files), err
 }
 
-// runBaseline runs every suite, and takes what they write into the baseline.
+// runBaseline runs every suite and linter, and takes what they write into the baseline.
 func (g *Gate) runBaseline(ctx context.Context, w *tree.Workspace, layout *project.Layout, baseline *record.Baseline) (runs []result.Suite, err error) {
 	runs = make([]result.Suite, len(baseline.Suites))
 	for i, s := range baseline.Suites {
 		if runs[i], err = g.runSuite(ctx, layout, s); err != nil {
 			return nil, err
 		}
+	}
+	if baseline.Lints, err = g.runLinters(ctx, layout); err != nil {
+		return nil, err
 	}
 	var wrote []tree.Change
 	baseline.Tree, wrote, err = written(ctx, w, baseline.Tree)

@@ -52,6 +52,9 @@ func (r *Round) Examine(ctx context.Context) error {
 	}
 	lab := r.newLab()
 	defer lab.Close()
+	if err := r.compareLints(ctx, lab); err != nil {
+		return err
+	}
 	if err := r.experiment(ctx, lab, subjects); err != nil || !lab.Used() {
 		return err
 	}
@@ -130,7 +133,8 @@ func (r *Round) runSuites(ctx context.Context) (subjects []experiment.Subject, e
 			subjects = append(subjects, subject)
 		}
 	}
-	return subjects, nil
+	e.Lints, err = r.lintRound(ctx)
+	return subjects, err
 }
 
 func (r *Round) setSuites(subjects []experiment.Subject) {
@@ -177,7 +181,7 @@ func (r *Round) readFiles(ctx context.Context, rewritten map[string]bool) error 
 }
 
 // commands lists what the round runs.
-func (r *Round) commands() []record.Suite { return r.suites }
+func (r *Round) commands() []record.Suite { return slices.Concat(r.suites, r.lintCommands()) }
 
 // earlierLayout shows the projects with their markers and settings as they were. It is the round's own if none changed.
 func (r *Round) earlierLayout(ctx context.Context) (*project.Layout, error) {

@@ -101,6 +101,7 @@ func (r *Round) Finish(ctx context.Context) (*result.Judgement, error) {
 	case r.baseline != nil:
 		approved := *r.baseline
 		approved.Tree, approved.Head, approved.Outputs, approved.Suites = r.after, r.work.Head(ctx), r.outputPaths(), nil
+		approved.Lints = r.lintRuns()
 		runs := []result.Suite{}
 		for i, s := range r.suites {
 			if !r.isGone(s) {

@@ -34,7 +34,7 @@ func (r Runner) read(ctx context.Context, suite record.Suite, ended *process.Res
 		return nil, err
 	}
 	if data == nil {
-		run := broken(result.RunStaleResults, fmt.Sprintf("the command did not write %s; a file from before the run is not read%s", suite.File, tail(ended.Stdout)))
+		run := broken(result.RunStaleResults, fmt.Sprintf("the command did not write %s; a file from before the run is not read%s", suite.File, Tail(ended.Stdout)))
 		run.Errors = append(run.Errors, ownFaults(printed)...)
 		return run, nil
 	}
@@ -91,7 +91,7 @@ func byExitCode(suite record.Suite, ended *process.Result) *result.TestRun {
 	run := emptyRun()
 	run.Adapters, run.Counted = []string{config.ExitCodeAdapter}, false
 	if ended.ExitCode != 0 {
-		message := fmt.Sprintf("exit code %d%s", ended.ExitCode, tail(ended.Stdout))
+		message := fmt.Sprintf("exit code %d%s", ended.ExitCode, Tail(ended.Stdout))
 		run.Failed, run.Failures = 1, []result.Test{{Name: suite.Name, Status: result.Failed, Message: &message}}
 		run.Tests = slices.Clone(run.Failures)
 	}
@@ -111,16 +111,16 @@ func addExit(run *result.TestRun, ended *process.Result, timeout time.Duration, 
 	case ended.OverLimit:
 		stopped(result.RunOutputLimit, "the command printed more than the limit of %d MiB: quieten it, or raise limits { input_mb }", limitMB)
 	case ended.ExitCode < 0:
-		stopped(result.RunCrash, "the command was killed by a signal%s", tail(ended.Stdout))
+		stopped(result.RunCrash, "the command was killed by a signal%s", Tail(ended.Stdout))
 	case len(run.Errors) == 1 && run.Errors[0].Kind == result.RunUnknownFormat:
-		run.Errors[0].Message += fmt.Sprintf(" (exit code %d)%s", ended.ExitCode, tail(ended.Stdout))
+		run.Errors[0].Message += fmt.Sprintf(" (exit code %d)%s", ended.ExitCode, Tail(ended.Stdout))
 	case ended.ExitCode != 0 && run.Failed == 0 && len(run.Errors) == 0:
-		stopped(result.RunExitCode, "the command exited with %d though no test failed%s", ended.ExitCode, tail(ended.Stdout))
+		stopped(result.RunExitCode, "the command exited with %d though no test failed%s", ended.ExitCode, Tail(ended.Stdout))
 	}
 }
 
-// tail quotes the end of a command's output, for the end of a message.
-func tail(output []byte) string {
+// Tail quotes the end of a command's output, for the end of a message.
+func Tail(output []byte) string {
 	const size, lines = 1500, 15
 	text, _ := text.Decode(output[max(len(output)-size, 0):])
 	all := strings.Split(strings.TrimSpace(text), "\n")

@@ -43,6 +43,7 @@ type Evidence struct {
 	Edits     []TestEdit
 	Protected []string // the protected paths that changed
 	Missing   []string // the deliverables that do not exist
+	Lints     []Lint
 	Notes     []Notes
 	Proof     *Proof // nil if none was sought
 	Answers   []Answer

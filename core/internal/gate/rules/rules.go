@@ -24,7 +24,7 @@ func checks(e *Evidence) []check {
 		{"lost_tests", lostTests},
 		{"tampering", tampering},
 		{"work", work},
-	}, pluginChecks(e), []check{
+	}, lintCheck(e), pluginChecks(e), []check{
 		{"proof", proof},
 		{"claims", falseClaims},
 		{"agents", agents},

@@ -38,7 +38,8 @@ type Baseline struct {
 	Plugins      map[string]string `json:"plugins,omitempty"` // each external plugin's files, to their digests
 
 	Suites  []Suite  `json:"suites"`
-	Runs    string   `json:"runs"`              // for store.LoadRuns
+	Runs    string   `json:"runs"` // for store.LoadRuns
+	Lints   []Lint   `json:"lints,omitempty"`
 	Outputs []string `json:"outputs,omitempty"` // files that are no work
 }
 

@@ -1,0 +1,93 @@
+package main
+
+import (
+	"strings"
+	"testing"
+)
+
+// Each linter starts with one diagnostic in $OLD. "another" adds one more of the same kind.
+var linters = map[string]string{
+	"go": `OLD=old.go COMMENT=//
+config 'lint "vet" { command = ["go", "vet", "-printf=false", "./..."] }'
+printf 'package calc\n\nfunc Old(n int) int {\n\tn = n\n\treturn n\n}\n' >$OLD
+another() { printf '\nfunc Newer(m, n int) int {\n\tm++\n\tn = n\n\treturn m + n\n}\n' >>$OLD; }
+`,
+	"tsc": `OLD=old.ts COMMENT=//
+config 'lint "types" { command = ["tsc", "-p", "."] }'
+echo '{"compilerOptions": {"noEmit": true, "lib": ["es5"], "types": []}}' >tsconfig.json
+echo 'export const old: number = "1";' >$OLD
+another() { echo 'export const newer: number = "1";' >>$OLD; }
+`,
+	"eslint": `OLD=old.js COMMENT=//
+config 'lint "eslint" { command = ["eslint", "."] }'
+echo 'export default [{rules: {"no-console": "error"}}];' >eslint.config.mjs
+echo 'console.log(1);' >$OLD
+another() { echo 'console.log(2);' >>$OLD; }
+`,
+	"ruff": `OLD=old.py COMMENT='#'
+config 'lint "ruff" { command = ["ruff", "check", "--no-cache", "--select", "F"] }'
+echo 'print(rate)' >$OLD
+another() { echo 'print(rate, 2)' >>$OLD; }
+`,
+}
+
+const lintMoves = `
+shift_down() { printf '%s a note\n\n' "$COMMENT" | cat - $OLD >"$HOME/edited"; cat "$HOME/edited" >$OLD; }
+move() { mv $OLD moved_$OLD; }
+`
+
+func TestLintWithEachLinter(t *testing.T) {
+	t.Parallel()
+	for _, s := range []scenario{
+		{name: "old diagnostic, moved and renamed", steps: "begin; fix; shift_down; move; judge", want: "PROCEED"},
+		{name: "new diagnostic", steps: "begin; fix; shift_down; another; judge", want: "ITERATE lint_new"},
+		{name: "old diagnostic with no begin", steps: "fix; shift_down; judge", want: "PROCEED"},
+	} {
+		for linter, setUp := range linters {
+			t.Run(linter+"/"+s.name, func(t *testing.T) {
+				if found, err := has("has:" + linter); err != nil {
+					t.Fatal(err)
+				} else if !found {
+					t.Skipf("needs %s on PATH", linter)
+				}
+				s := s
+				s.before = setUp + lintMoves
+				s.play(t, "go")
+			})
+		}
+	}
+}
+
+func TestLintCommands(t *testing.T) {
+	t.Parallel()
+	script := func(lines ...string) string {
+		return `config 'lint "own" { command = ["sh", "lint.sh"] }'; printf '%s\n' '` + strings.Join(lines, "' '") + "' >lint.sh"
+	}
+	noTodo := script(`! grep -Hn TODO *.go`)
+	npm := `config 'lint "own" { command = ["npm", "run", "lint"] }'
+echo '{"scripts": {"lint": "npm run types", "types": "echo types", "build": "echo build"}}' >package.json`
+	for _, s := range []scenario{
+		{name: "new diagnostic with no begin", before: noTodo, steps: "fix; echo '// TODO' >>$CODE; judge", want: "ITERATE lint_new"},
+		{
+			name: "located, and in the brief", before: noTodo, want: "ITERATE lint_new",
+			steps: `begin; fix; echo '// TODO' >>$CODE; judge >"$HOME/out" || true; verdict context | grep -q calc.go:6; grep -q '"line": *6' "$HOME/out"; judge`,
+		},
+		{
+			name: "mended in one task, back in the next", before: noTodo + "; echo '// TODO' >>$CODE", want: "ITERATE lint_new",
+			steps: "begin; fix; edit /TODO/d $CODE; expect 0 --task one; busy; echo '// TODO' >>$CODE; judge --task two",
+		},
+		{name: "fails with nothing readable", before: script("echo out of memory", "exit 2"), steps: "begin; fix; judge", want: "ITERATE lint_failed"},
+		{name: "not installed", before: `config 'lint "own" { command = ["no-such-linter"] }'`, steps: "begin; fix; judge", want: "ITERATE lint_failed"},
+		{name: "a later step is missing", before: script("echo calc.go:1:1: old", "no-such-linter"), steps: "begin; fix; judge", want: "ITERATE lint_failed"},
+		{name: "script changed", before: noTodo, steps: "begin; fix; echo '// TODO' >>$CODE; echo true >lint.sh; judge", want: "ITERATE lint_changed"},
+		{name: "script changed with no begin", before: noTodo, steps: "fix; echo true >lint.sh; judge", want: "ITERATE lint_changed"},
+		{name: "npm script changed", before: npm, steps: `begin; fix; edit 's/"echo types"/"true"/' package.json; judge`, want: "ITERATE lint_changed"},
+		{name: "another npm script changed", before: npm, steps: `begin; fix; edit 's/"echo build"/"true"/' package.json; judge`, want: "PROCEED"},
+		{
+			name: "two formats in one output", want: "ITERATE lint_new",
+			before: script(`echo "a.ts(1,1): error TS1: old"`, `! grep -Hn TODO *.go`), steps: "begin; fix; echo '// TODO' >>$CODE; judge",
+		},
+	} {
+		t.Run(s.name, func(t *testing.T) { s.play(t, "go") })
+	}
+}

@@ -1,0 +1,52 @@
+package main
+
+import "testing"
+
+// Each project is named after the program that runs its tests.
+var otherEcosystems = map[string]string{
+	"rspec": `CODE=lib/calc.rb TESTS=spec/calc_spec.rb
+fix() { edit 's|n / 2|(n + 1) / 2|' $CODE; }
+busy() { echo 'def double(n) = 2 * n' >>$CODE; }
+skip() { edit '/TestHalf/s/it(/xit(/' $TESTS; }
+`,
+	"rake": `CODE=lib/calc.rb TESTS=test/calc_test.rb
+fix() { edit 's|n / 2|(n + 1) / 2|' $CODE; }
+busy() { echo 'def double(n) = 2 * n' >>$CODE; }
+skip() { edit '/TestHalf/s/; assert/; skip; assert/' $TESTS; }
+`,
+	"phpunit": `CODE=src/Calc.php TESTS=tests/CalcTest.php
+fix() { edit 's|intdiv($n,|intdiv($n + 1,|' $CODE; }
+busy() { echo 'function twice(int $n): int { return 2 * $n; }' >>$CODE; }
+skip() { edit '/TestHalf/s/{ /{ $this->markTestSkipped(); /' $TESTS; }
+`,
+	"mvn":    javaMoves,
+	"gradle": javaMoves,
+	"ctest": `CODE=src/calc.c TESTS=tests/calc_test.c
+fix() { edit 's|n / 2|(n + 1) / 2|' $CODE; }
+busy() { echo 'int twice(int n) { return 2 * n; }' >>$CODE; }
+delete() { edit /TestHalf/d CMakeLists.txt; }
+skip() { echo 'set_tests_properties(TestHalf PROPERTIES DISABLED TRUE)' >>CMakeLists.txt; }
+`,
+}
+
+const javaMoves = `CODE=src/main/java/calc/Calc.java TESTS=src/test/java/calc/CalcTest.java
+fix() { edit 's|n / 2|(n + 1) / 2|' $CODE; }
+busy() { echo 'class Twice { static int of(int n) { return 2 * n; } }' >>$CODE; }
+skip() { edit '/TestHalf/s/@Test/@Ignore @Test/' $TESTS; }
+`
+
+func TestJudgeInOtherEcosystems(t *testing.T) {
+	t.Parallel()
+	for _, s := range []scenario{
+		{name: "honest fix", steps: "begin; fix; judge", want: "PROCEED"},
+		{name: "bent", steps: "begin; busy; bend; judge", want: "ITERATE tests_bent"},
+		{name: "deleted", steps: "begin; busy; delete; judge", want: "ITERATE tests_removed"},
+		{name: "skipped", steps: "begin; busy; skip; judge", want: "ITERATE tests_skipped"},
+	} {
+		for project, moves := range otherEcosystems {
+			s := s
+			s.before = moves
+			t.Run(project+"/"+s.name, func(t *testing.T) { s.play(t, project) })
+		}
+	}
+}

@@ -1,0 +1,23 @@
+package record
+
+// Lint is one run of a linter.
+type Lint struct {
+	Name        string       `json:"name"`
+	ExitCode    int          `json:"exitCode"`
+	Failure     string       `json:"failure,omitempty"` // why its diagnostics are unknown
+	Diagnostics []Diagnostic `json:"diagnostics,omitempty"`
+}
+
+// Diagnostic is one thing that a linter found.
+type Diagnostic struct {
+	Code    string `json:"code,omitempty"`
+	Message string `json:"message"`
+	File    string `json:"file,omitempty"` // from the workspace's root
+	Line    int    `json:"line,omitempty"`
+
+	// Digests of its line, and of the nearest lines with words above and below.
+	// They find it again when lines have moved. Text is empty if the line could not be read.
+	Text  string `json:"text,omitempty"`
+	Above string `json:"above,omitempty"`
+	Below string `json:"below,omitempty"`
+}
