@@ -37,7 +37,7 @@ var Plugin = &sdk.Ecosystem{
 	},
 	Settings: []string{"CTestCustom.cmake", "CTestCustom.cmake.in"},
 	Mixed:    []string{lists},
-	Caches:   []string{"build", buildDir, "cmake-build-*"},
+	Caches:   []string{buildDir, "**/CMakeFiles", "cmake-build-*"},
 	Detect:   detect,
 	Plan:     plan,
 	Outline:  outlineFile,

@@ -14,6 +14,9 @@ import (
 	"github.com/verdict/verdict/sdk"
 )
 
+// buildProducts is not all of "build", which in another language may be a new package.
+const buildProducts = "build/{classes,distributions,generated,intermediates,jacoco,kotlin,libs,outputs,reports,resources,test-results,tmp}"
+
 // Plugin reads the JUnit XML of every test task.
 var Plugin = &sdk.Ecosystem{
 	Name:    "gradle",
@@ -23,7 +26,7 @@ var Plugin = &sdk.Ecosystem{
 	Tests:   jvm.Tests,
 	Mixed:   []string{"build.gradle", "build.gradle.kts"},
 	Clues:   []string{jvm.TestClue, "pom.xml"},
-	Caches:  []string{"build", ".gradle", ".kotlin"},
+	Caches:  []string{buildProducts, ".gradle", ".kotlin"},
 	Detect:  detect,
 	Plan:    plan,
 	Outline: jvm.Outline,
