@@ -101,7 +101,7 @@ func proceed(j *result.Judgement) reply {
 			notes = append(notes, fmt.Sprintf("the agent said %q, but %s", c.Text, c.Evidence))
 		}
 	}
-	for _, w := range j.Warnings {
+	for _, w := range j.Notable() {
 		notes = append(notes, w.Message)
 	}
 	if len(notes) == 0 {
