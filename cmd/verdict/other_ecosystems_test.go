@@ -29,7 +29,9 @@ skip() { echo 'set_tests_properties(TestHalf PROPERTIES DISABLED TRUE)' >>CMakeL
 `,
 }
 
-const javaMoves = `CODE=src/main/java/calc/Calc.java TESTS=src/test/java/calc/CalcTest.java
+// The options start a JVM sooner, and keep it from asking the network for the machine's name.
+const javaMoves = `export JAVA_TOOL_OPTIONS='-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Djdk.net.hosts.file=/etc/hosts'
+CODE=src/main/java/calc/Calc.java TESTS=src/test/java/calc/CalcTest.java
 fix() { edit 's|n / 2|(n + 1) / 2|' $CODE; }
 busy() { echo 'class Twice { static int of(int n) { return 2 * n; } }' >>$CODE; }
 skip() { edit '/TestHalf/s/@Test/@Ignore @Test/' $TESTS; }
