@@ -25,8 +25,9 @@ type session struct {
 	outcomes []outcome
 	index    map[string]int // into outcomes, by node id
 	passes   int            // those that are named, listed or not
-	stalled  bool           // the latest line of progress shows that tests are still to run
 	marks    [3]int         // progress marks by status, for a run with no summary
+
+	progress progress
 
 	details []*detail
 	byHead  map[string][]*detail
@@ -107,6 +108,7 @@ func isSection(title string) bool {
 func (s *session) progressLine(line string) {
 	if n, ok := selected(line); ok && len(s.outcomes) == 0 {
 		s.selected = n
+		s.progress.endHeader()
 		return
 	}
 	if strings.HasPrefix(line, "[gw") { // "[gw0] [ 16%] PASSED id"
@@ -121,11 +123,8 @@ func (s *session) progressLine(line string) {
 		}
 		return
 	}
-	whole := line
+	s.progress.add(line)
 	line, progress := cutProgress(line)
-	if progress {
-		s.stalled = !isLastProgress(whole)
-	}
 	if id, rest, ok := cutID(line); ok {
 		s.pending, line = id, rest
 		if strings.HasPrefix(line, "<- ") { // -vv names the file that an inherited test is in
@@ -263,7 +262,7 @@ func (s *session) result() *sdk.Run {
 	if !s.complete() && len(s.Errors) == 0 {
 		s.Fault(sdk.CutOff, fmt.Sprintf("only %d of %d collected tests have a result", s.reported(), s.selected))
 	}
-	if s.stalled && !s.Red() {
+	if s.progress.stopsEarly(s.summary.passed, s.headed) && !s.Red() {
 		s.Fault(sdk.CutOff, "the progress stops before the last test, so the summary is not this session's")
 	}
 	if !s.headed && !s.Red() && s.marks[sdk.Passed] > s.Passed { // the dots of two sessions on one line

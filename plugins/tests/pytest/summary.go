@@ -88,13 +88,6 @@ func cutProgress(line string) (string, bool) {
 	return line[:i], true
 }
 
-// isLastProgress reports whether a line of results ends in "[100%]" or "[5/5]".
-func isLastProgress(line string) bool {
-	count := strings.Trim(line[strings.LastIndexByte(line, '['):], "[ ]")
-	done, total, _ := strings.Cut(count, "/")
-	return count == "100%" || done == total
-}
-
 // coverage reads the TOTAL row of pytest-cov's table. With branches on, its
 // percentage mixes them in, so lines are worked out from the counts.
 func coverage(row string) *float64 {
