@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"flag"
 	"fmt"
@@ -87,9 +88,11 @@ func isolation(t testing.TB) []string {
 	}
 	repo, _ := filepath.Abs("../..")
 	home := t.TempDir()
+	userHome, _ := os.UserHomeDir()
 	return append([]string{
 		"REPO=" + repo, "HOME=" + home, "XDG_STATE_HOME=" + filepath.Join(home, "state"), "XDG_CONFIG_HOME=" + filepath.Join(repo, "cmd/verdict/testdata/xdg"),
 		"GITHUB_ACTIONS=", "GITHUB_STEP_SUMMARY=", "VERDICT_CONFIG=", "VERDICT_STORE=", "NODE_PATH=" + os.Getenv("NODE_PATH"), "GORACE=atexit_sleep_ms=0",
+		"RUSTUP_HOME=" + cmp.Or(os.Getenv("RUSTUP_HOME"), filepath.Join(userHome, ".rustup")),
 		"npm_config_update_notifier=false", "GIT_CONFIG_NOSYSTEM=1",
 		"GIT_AUTHOR_NAME=test", "GIT_AUTHOR_EMAIL=test@example.com",
 		"GIT_COMMITTER_NAME=test", "GIT_COMMITTER_EMAIL=test@example.com",

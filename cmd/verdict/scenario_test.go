@@ -23,6 +23,8 @@ type scenario struct {
 	steps  string // ends in a call of judge
 	want   string // "PROCEED", or a decision and a reason's code
 	warns  string // a warning's code
+	proof  string // its status
+	says   string // a part of the JSON
 }
 
 const commonMoves = `
@@ -75,14 +77,24 @@ quit() { echo 'import os; os._exit(0)' >>calc.py; }
 }
 
 func (s scenario) play(t *testing.T, project string) {
-	t.Parallel()
-	if project != "go" {
-		if found, err := has("has:" + project); err != nil {
+	s.playIn(t, project, moves[project], project)
+}
+
+// needs skips a test that lacks a program, or fails it in CI.
+func needs(t *testing.T, programs ...string) {
+	for _, program := range programs {
+		if found, err := has("has:" + program); err != nil {
 			t.Fatal(err)
 		} else if !found {
-			t.Skipf("needs %s on PATH", project)
+			t.Skipf("needs %s on PATH", program)
 		}
 	}
+}
+
+// playIn is play for a project with other moves.
+func (s scenario) playIn(t *testing.T, project, ownMoves string, programs ...string) {
+	t.Parallel()
+	needs(t, programs...)
 	archive, err := txtar.ParseFile(filepath.Join("testdata", "projects", project+".txt"))
 	if err != nil {
 		t.Fatal(err)
@@ -91,7 +103,7 @@ func (s scenario) play(t *testing.T, project string) {
 	if err := txtar.Write(archive, dir); err != nil {
 		t.Fatal(err)
 	}
-	cmd := exec.Command("sh", "-c", commonMoves+moves[project]+s.before+"\ngit init -q; commit\n"+s.steps)
+	cmd := exec.Command("sh", "-c", commonMoves+ownMoves+s.before+"\ngit init -q; commit\n"+s.steps)
 	cmd.Dir, cmd.Env = dir, append(os.Environ(), isolation(t)...)
 	var stderr bytes.Buffer
 	cmd.Stderr = &stderr
@@ -108,5 +120,11 @@ func (s scenario) play(t *testing.T, project string) {
 	if string(j.Decision) != decision || cmd.ProcessState.ExitCode() != exit || !holds(j.Reasons, code) || !holds(j.Warnings, s.warns) {
 		t.Errorf("got %s (exit %d), want %s, warning %q\nreasons: %v\nwarnings: %v\nchanges: %v\n%s",
 			j.Decision, cmd.ProcessState.ExitCode(), s.want, s.warns, j.Reasons, j.Warnings, j.Changes, &stderr)
+	}
+	if s.proof != "" && (j.Proof == nil || string(j.Proof.Status) != s.proof) {
+		t.Errorf("got the proof %+v, want %s", j.Proof, s.proof)
+	}
+	if !bytes.Contains(out, []byte(s.says)) {
+		t.Errorf("the judgement does not say %q:\n%s", s.says, out)
 	}
 }

@@ -27,8 +27,9 @@ var Plugin = &sdk.Ecosystem{
 		"**/{README,LICENSE,LICENCE,COPYING,NOTICE,AUTHORS,CONTRIBUTORS,CHANGELOG,CHANGES,HISTORY,NEWS}{,.txt}",
 		"**/LICENSE-*",
 	},
-	Caches: []string{"**/__pycache__", "**/.pytest_cache", "**/.mypy_cache", "**/.ruff_cache"},
-	Plan:   plan,
+	Dependencies: []string{"**/{vendor,vendored,third_party,third-party}"},
+	Caches:       []string{"**/__pycache__", "**/.pytest_cache", "**/.mypy_cache", "**/.ruff_cache"},
+	Plan:         plan,
 }
 
 // plan counts the scripts and the makefile that a command runs as settings.

@@ -1,0 +1,43 @@
+package main
+
+import "testing"
+
+func TestEveryProjectIsTested(t *testing.T) {
+	t.Parallel()
+	const unrunnable = `mkdir app; echo '{"scripts": {"test": "no-such-runner"}}' >app/package.json; touch app/a.js`
+	const onlyTools = `config 'tests "tools" {' 'command = ["pytest"]' 'dir = "tools"' 'paths = ["tools/**"]' '}'`
+	for _, s := range []scenario{
+		{name: "Go broken", steps: "begin; edit s/5/4/ services/api/fee.go; judge", want: "ITERATE regression", says: "services/api: TestFee"},
+		{name: "pnpm broken", steps: "begin; edit s/5/4/ web/fee.js; judge", want: "ITERATE regression", says: "web: fee"},
+		{name: "Python broken with no begin", steps: "edit s/5/4/ tools/fee.py; judge", want: "ITERATE regression", says: "tools: test_fee"},
+		{name: "source outside every project", steps: "begin; echo 'x = 1' >loose.py; judge", want: "PROCEED", warns: "not_tested"},
+		{name: "untouched project that cannot run", before: unrunnable, steps: "begin; echo 'x = 1' >>tools/fee.py; judge", want: "PROCEED", warns: "project_unrunnable"},
+		{name: "touched project that cannot run", before: unrunnable, steps: "begin; echo 1 >app/a.js; judge", want: "ITERATE"},
+		{name: "new project that fails", steps: "begin; cp -R tools more; edit s/5/4/ more/fee.py; judge", want: "ITERATE tests_failed", says: "more: "},
+		{name: "new project that passes", steps: "begin; cp -R tools more; judge", want: "PROCEED"},
+		{name: "project removed", steps: "begin; rm -r tools; judge", want: "ITERATE tests_removed"},
+		{name: "suite outside its paths", before: onlyTools + "; edit s/5/4/ tools/fee.py", steps: "begin; echo '// x' >>web/fee.js; judge", want: "PROCEED", warns: "not_tested"},
+		{name: "suite within its paths", before: onlyTools, steps: "begin; edit s/5/4/ tools/fee.py; judge", want: "ITERATE regression"},
+		{name: "init writes what was found", before: "verdict init >&2; grep -q 'services/api' verdict.hcl", steps: "begin; edit s/5/4/ web/fee.js; judge", want: "ITERATE regression"},
+	} {
+		t.Run(s.name, func(t *testing.T) { s.playIn(t, "monorepo", "", "pnpm", "pytest") })
+	}
+}
+
+func TestSnapshotsSeeWhatGitSees(t *testing.T) {
+	t.Parallel()
+	const pulled = `git clone -q . ../other; (cd ../other; bulk; git add -A; GIT_AUTHOR_EMAIL=other@example.com git commit -qm theirs); git pull -q ../other`
+	for _, s := range []scenario{
+		{name: "tracked folder named like dependencies", before: "mkdir venv; echo 'x = 1' >venv/own.py", steps: "begin; echo 'x = 2' >venv/own.py; judge", want: "PROCEED"},
+		{name: "untracked dependencies", steps: "begin; mkdir venv; echo 'x = 1' >venv/theirs.py; judge", want: "ITERATE no_changes"},
+		{name: "worktree inside", steps: "begin; git worktree add -q .agents/other; judge", want: "ITERATE no_changes"},
+		{name: "repository inside", steps: "begin; git init -q clone; echo x >clone/file; judge", want: "ITERATE no_changes"},
+		{name: "judged inside a worktree", steps: "begin --task-id T; git worktree add -q .agents/x; cd .agents/x; triple; expect 3 --task-id T; judge", want: "ITERATE regression"},
+		{name: "only other people's commits", steps: "begin; " + pulled + "; judge", want: "ITERATE no_changes", warns: "head_moved"},
+		{name: "work beside other people's commits", steps: "begin; " + pulled + "; triple; update; judge", want: "PROCEED", warns: "head_moved"},
+		{name: "baseline outlasts the repository", steps: "begin; rm -rf .git; triple; loosen; judge", want: "ITERATE tests_weakened"},
+		{name: "line ends that git converts", before: "echo '*.py text eol=crlf' >.gitattributes", steps: "rm $CODE; git checkout -q $CODE; sleep 1; git status >&2; begin; touch $CODE; judge", want: "ITERATE no_changes"},
+	} {
+		t.Run(s.name, func(t *testing.T) { s.playGreen(t, "pytest") })
+	}
+}
