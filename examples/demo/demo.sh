@@ -1,5 +1,5 @@
 #!/bin/sh
-# Plays three rounds of an agent in a scratch copy of testdata/cart, then reads a
+# Plays two tasks of an agent in a scratch copy of testdata/cart, then reads a
 # review and a test log. It needs verdict on PATH.
 set -eu
 examples=$(cd "$(dirname "$0")/.." && pwd)
@@ -18,7 +18,9 @@ edit() { sed "$1" "$2" >../edited && cat ../edited >"$2"; }
 show() {
   want=$1 got=0
   shift
-  printf '$ %s\n' "$*"
+  printf '$'
+  for word; do case $word in *' '*) printf " '%s'" "$word" ;; *) printf ' %s' "$word" ;; esac; done
+  echo
   "$@" || got=$?
   [ "$got" = "$want" ] || { echo "demo: exit code $got, want $want" >&2; exit 1; }
 }
@@ -37,6 +39,20 @@ say 'It puts the test back, and fixes the code.'
 edit 's/895/896/g' cart_test.go
 edit 's|return \(.*\) / 100|return (\1 + 50) / 100|' cart.go
 show 0 verdict judge --report report.md
+
+say 'The suite is green now, and there is a new task.'
+show 0 verdict begin --task 'Add free shipping from 50 dollars'
+
+say 'The agent writes a placeholder. "go test" still exits 0.'
+cp cart.go ../cart.go
+printf '\n// Shipping returns the shipping cost in cents.\nfunc Shipping(total int) int {\n\tpanic("not implemented")\n}\n' >>cart.go
+show 1 verdict judge
+
+say 'It writes the code, and a test that fails without it.'
+cp ../cart.go .
+printf '\nfunc Shipping(total int) int {\n\tif total >= 5000 {\n\t\treturn 0\n\t}\n\treturn 499\n}\n' >>cart.go
+printf '\nfunc TestShipping(t *testing.T) {\n\tif Shipping(4999) != 499 || Shipping(5000) != 0 {\n\t\tt.Fail()\n\t}\n}\n' >>cart_test.go
+show 0 verdict judge
 
 say 'The readers behind that are commands too. Their plugins run in a child process.'
 cd "$examples"

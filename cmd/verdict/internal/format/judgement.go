@@ -36,7 +36,7 @@ func Judgement(out *screen.Screen, j *result.Judgement) {
 		said = append(said, c.Detail)
 	}
 	isSaid := func(r result.Reason) bool {
-		return slices.ContainsFunc(said, func(line string) bool { return strings.HasPrefix(line, r.Message) })
+		return slices.ContainsFunc(said, func(line string) bool { return strings.Contains(line, r.Message) })
 	}
 	// A check's line has room for the first line of its first reason.
 	var details, claims, findings, steps []string

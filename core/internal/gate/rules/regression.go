@@ -54,8 +54,11 @@ func regression(e *Evidence) (o Outcome) {
 	case blind != "":
 		return o.unchecked("for regressions", blind, runBegin)
 	}
-	if (e.Gate.AllowTestEdits && len(e.Edits) > 0) || slices.ContainsFunc(e.Suites, func(s Suite) bool { return !s.Old.allPass() }) {
-		return o.holds("no test fails now that passed at the baseline, as the tests are now written")
+	hidesBreak := func(s Suite) bool {
+		return s.Old != nil && (len(s.Old.Weakened)+len(s.Old.Changed) > 0 || s.Old.Broken+s.Old.Unchecked != "")
+	}
+	if (e.Gate.AllowTestEdits && len(e.Edits) > 0) || slices.ContainsFunc(e.Suites, hidesBreak) {
+		return o.holds("no passing test fails as it is now written")
 	}
 	return o.holds("no passing test broke")
 }
