@@ -3,12 +3,10 @@ package gate
 import (
 	"context"
 	"fmt"
-	"slices"
 
 	"github.com/verdict/verdict/core/internal/gate/compare"
 	"github.com/verdict/verdict/core/internal/gate/experiment"
 	"github.com/verdict/verdict/core/internal/gate/rules"
-	"github.com/verdict/verdict/core/internal/project"
 	"github.com/verdict/verdict/core/result"
 	"github.com/verdict/verdict/sdk"
 )
@@ -50,7 +48,7 @@ func (r *Round) experiment(ctx context.Context, lab *experiment.Lab, subjects []
 	if err := r.runChecks(ctx, subjects); err != nil {
 		return err
 	}
-	if e.Proof = r.proofWithoutRuns(); e.Proof == nil {
+	if e.Proof = r.proofWithoutRuns(lab.ChangesCode()); e.Proof == nil {
 		e.Proof, err = lab.Prove(ctx, subjects, e.Kind, r.Reader.Config.Timeouts.Proof)
 	}
 	return err
@@ -64,9 +62,8 @@ func (r *Round) needsBase(s experiment.Subject) bool {
 }
 
 // proofWithoutRuns returns the proof where it takes no experiment, or else nil.
-func (r *Round) proofWithoutRuns() *rules.Proof {
+func (r *Round) proofWithoutRuns(changesCode bool) *rules.Proof {
 	e := &r.evidence
-	changesCode := slices.ContainsFunc(r.files, func(f project.File) bool { return f.InSource && r.isWork[f.Path] && f.Role != sdk.DocsRole })
 	switch {
 	case !rules.OwesProof(e.Kind):
 		return &rules.Proof{Status: result.ProofNotNeeded, Cause: fmt.Sprintf("a task of the kind %q owes no proof", e.Kind)}

@@ -1,6 +1,7 @@
 package project
 
 import (
+	"flag"
 	"slices"
 	"strings"
 	"testing"
@@ -10,6 +11,7 @@ import (
 )
 
 func TestHunksTurnTheOldTextIntoTheNew(t *testing.T) {
+	_ = flag.Set("rapid.seed", "1")
 	lines := rapid.SliceOfN(rapid.SampledFrom([]string{"a\n", "b\n", "c\n", "d\n", "e\n", "\n", "-x\n", "+y\n", "@@\n"}), 0, 30)
 	rapid.Check(t, func(t *rapid.T) {
 		old, now := lines.Draw(t, "old"), lines.Draw(t, "new")

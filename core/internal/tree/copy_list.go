@@ -110,8 +110,13 @@ func (l *lister) add(ctx context.Context, from, to string, local bool) error {
 		if taken, local = l.admit(from, s); !taken {
 			return nil
 		}
-		if s.isLink() && l.work.folderKind(from) == Dependencies {
-			from, s = l.follow(from, to, s)
+		if target := l.outsideFolder(from, s); target != "" {
+			// A build or an installer would write through the link, so the copy has a folder of its own.
+			if l.work.folderKind(from) != Dependencies && !l.makeRoom(from, target) {
+				return nil
+			}
+			l.moves.add(target, filepath.Join(l.dir, to))
+			from, s, local = target, stamp{Mode: unix.S_IFDIR}, true
 		}
 	}
 	if s.isFolder() || s.isLink() || s.isFile() {
@@ -141,14 +146,19 @@ func (l *lister) admit(from string, s stamp) (taken, local bool) {
 	case s.isFolder() && l.holdsDependencies(from):
 		return true, false
 	}
-	size, fits := measure(from, min(l.room, mostIgnoredBytes), mostIgnoredFiles)
-	if !fits {
-		name, _ := filepath.Rel(l.work.Top, from)
+	return l.makeRoom(from, from), true
+}
+
+// makeRoom reports whether what is at path is small enough to copy. If not, name is left out.
+func (l *lister) makeRoom(name, path string) bool {
+	size, fits := measure(path, min(l.room, mostIgnoredBytes), mostIgnoredFiles)
+	if fits {
+		l.room -= size
+	} else {
+		name, _ = filepath.Rel(l.work.Top, name)
 		l.LeftOut = append(l.LeftOut, name)
-		return false, false
 	}
-	l.room -= size
-	return true, true
+	return fits
 }
 
 // holdsDependencies marks the entries of an ignored folder as ignored one by one,
@@ -164,15 +174,19 @@ func (l *lister) holdsDependencies(dir string) bool {
 	return true
 }
 
-// follow takes the folder behind a link to dependencies outside the workspace,
-// since an installer would write through the link.
-func (l *lister) follow(link, to string, s stamp) (string, stamp) {
+// outsideFolder returns the folder that a link leads to, if that is apart from all that is copied.
+func (l *lister) outsideFolder(link string, s stamp) string {
+	if !s.isLink() {
+		return ""
+	}
 	target, err := filepath.EvalSymlinks(link)
 	if err != nil || l.moves.inPath(target) != target || within(l.work.Top, target) {
-		return link, s
+		return ""
 	}
-	l.moves.add(target, filepath.Join(l.dir, to))
-	return target, stamp{Mode: unix.S_IFDIR}
+	if behind, err := stampOf(target); err != nil || !behind.isFolder() {
+		return ""
+	}
+	return target
 }
 
 // measure adds up a file or folder, and gives up at either limit.

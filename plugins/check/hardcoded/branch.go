@@ -15,7 +15,7 @@ type branch struct {
 	inputs, result []string
 }
 
-// newBranches reads each added line of a function, with the line after it.
+// newBranches reads each added line of a function, with the lines that it leads into.
 func newBranches(f sdk.ChangedFile) []branch {
 	const longest = 200 // tokens; a longer line was not written by hand
 	tokens, added, moved := change.Tokens(f.New), map[int]bool{}, map[string]bool{}
@@ -32,10 +32,7 @@ func newBranches(f sdk.ChangedFile) []branch {
 			if !added[line[0].Line] || len(line) > longest || moved[change.Join(line)] {
 				continue
 			}
-			if i+1 < len(lines) && (line[len(line)-1].Is("{", ":", "=>") || lines[i+1][0].Is("return")) {
-				line = slices.Concat(line, lines[i+1])
-			}
-			if condition, result := splitBranch(line); result != nil && isExact(condition) && literals(condition) != nil {
+			if condition, result := splitBranch(statement(lines[i:])); result != nil && isExact(condition) && literals(condition) != nil {
 				branches = append(branches, branch{function.Name, line[0].Line, literals(condition), result})
 			}
 		}
@@ -43,8 +40,24 @@ func newBranches(f sdk.ChangedFile) []branch {
 	return branches
 }
 
+// statement joins a line with those that go on with it, or that it opens.
+func statement(lines [][]change.Token) []change.Token {
+	const mostLines = 5
+	joined := lines[0]
+	for _, next := range lines[1:min(len(lines), mostLines)] {
+		goesOn := joined[len(joined)-1].Is("{", ":", "=>", "&&", "and") || next[0].Is("&&", "and")
+		isBody := next[0].Is("return") && joined[len(joined)-1].Is(")")
+		if !goesOn && !isBody {
+			break
+		}
+		joined = slices.Concat(joined, next)
+	}
+	return joined
+}
+
 // splitBranch finds a condition and the constant that it leads to, in the forms
-// "if C: return R", "return R if C else", "C ? R :" and "C => R".
+// "if C: return R", "return R if C else", "if C: x = R", "C ? R :", "C => R" and "{C: R}".
+// The conditions of nested ifs count as one.
 func splitBranch(line []change.Token) (condition []change.Token, result []string) {
 	at := func(texts ...string) int {
 		return slices.IndexFunc(line, func(t change.Token) bool { return t.Is(texts...) })
@@ -60,14 +73,22 @@ func splitBranch(line []change.Token) (condition []change.Token, result []string
 		case token.Is(")", "]"):
 			depth--
 		case token.Is("if", "elif", "case"):
-			start = i
-		case depth == 0 && token.Is("return", "?", "=>", "{", ":") && literals(line[start:i]) != nil:
+			if !line[start].Is("if", "elif") {
+				start = i
+			}
+		case token.Is("else", ";"), token.Is("{") && literals(line[start:i]) == nil:
+			start = min(i+1, len(line)-1)
+		case depth == 0 && leadsToResult(token, line[start]) && start < i && literals(line[start:i]) != nil:
 			if result = constant(line[i+1:]); result != nil {
 				return line[start:i], result
 			}
 		}
 	}
 	return nil, nil
+}
+
+func leadsToResult(token, first change.Token) bool {
+	return token.Is("return", "?", "=>", "{", ":") || (token.Is("=") && first.Is("if", "elif"))
 }
 
 // constant returns the literals of an expression that holds nothing else.

@@ -108,6 +108,16 @@ func IndexWord(text, word string) int {
 	return -1
 }
 
+// ReplaceWord replaces a word wherever IndexWord finds it.
+func ReplaceWord(text, word, with string) string {
+	var out strings.Builder
+	for at := IndexWord(text, word); at >= 0; at = IndexWord(text, word) {
+		out.WriteString(text[:at] + with)
+		text = text[at+len(word):]
+	}
+	return out.String() + text
+}
+
 // Mentions reports whether a text has one of the words.
 func Mentions(text string, words []string) bool {
 	return slices.ContainsFunc(words, func(word string) bool { return IndexWord(text, word) >= 0 })
@@ -136,7 +146,7 @@ func Functions(old, now *sdk.Version) (changes []FunctionChange) {
 	}
 	for i, c := range changes {
 		if was, kept := take(&left, func(o sdk.Function) bool { return o.Name == c.New.Name }); kept {
-			changes[i].Old, changes[i].Signature = &was, signature(old, was) != signature(now, *c.New)
+			changes[i].Old, changes[i].Signature = &was, Signature(old, &was) != Signature(now, c.New)
 		}
 	}
 	for _, f := range left {
@@ -148,16 +158,14 @@ func Functions(old, now *sdk.Version) (changes []FunctionChange) {
 // Code returns a span of a version without its comments and blank lines.
 func Code(v *sdk.Version, span sdk.Span) string { return code(v, span) }
 
-func signature(v *sdk.Version, f sdk.Function) string {
-	return strings.Join(strings.Fields(code(v, f.Span, []sdk.Span{f.Body})), "")
+// Signature returns what comes before a function's body, without its name and without spaces.
+func Signature(v *sdk.Version, f *sdk.Function) string {
+	return strings.Join(strings.Fields(ReplaceWord(code(v, f.Span, []sdk.Span{f.Body}), ShortName(f), "")), "")
 }
 
-// BesideFunctions reports whether two versions differ in code other than functions, tests and imports.
-func BesideFunctions(old, now *sdk.Version) bool {
-	beside := func(v *sdk.Version) []string {
-		return strings.Fields(rest(v, functionSpans(v), testSpans(v), outlineOf(v).Imports))
-	}
-	return !Outlined(old, now) || !slices.Equal(beside(old), beside(now))
+// BesideFunctions returns the lines of code in a version other than its functions, tests and imports.
+func BesideFunctions(v *sdk.Version) []string {
+	return strings.Split(rest(v, functionSpans(v), testSpans(v), outlineOf(v).Imports), "\n")
 }
 
 // take removes and returns the first item that matches.

@@ -36,11 +36,13 @@ type Lab struct {
 	// Thorough also makes the runs that seldom change the answer.
 	Thorough bool
 
-	copy    *tree.Copy
-	copyErr error
-	known   map[string]*trial // by trialKey
-	edits   []testEdit
-	tried   map[string]bool // the suites of which a test has passed in the copy
+	copy             *tree.Copy
+	copyErr          error
+	known            map[string]*trial // by trialKey
+	edits            []testEdit
+	changedFunctions []function
+	changedNames     *names
+	tried            map[string]bool // the suites of which a test has passed in the copy
 }
 
 // Subject is a suite, with its run in this round and at the baseline.
@@ -159,7 +161,7 @@ func (t *trial) cause() string {
 	if len(t.Errors) == 0 {
 		return "a file of tests did not load"
 	}
-	return strings.TrimSuffix(text.FirstLine(t.Errors[0].Message), "; its output ends:")
+	return strings.TrimSuffix(strings.TrimSuffix(text.FirstLine(t.Errors[0].Message), "; its output ends:"), ":")
 }
 
 // copyFault says why tests that pass in the workspace may fail in the copy.

@@ -18,9 +18,13 @@ type names struct {
 	gone, come []string // words that only the old source has, and only the new
 	resigned   []string // functions with another signature
 	removed    []string // functions that are gone
+	deleted    []string // the words in the paths of files that are gone
 }
 
 func (l *Lab) names() (n names) {
+	if l.changedNames != nil {
+		return *l.changedNames
+	}
 	was, is := map[string]int{}, map[string]int{}
 	for _, f := range l.Files {
 		if !f.InSource || f.Language == nil {
@@ -30,6 +34,15 @@ func (l *Lab) names() (n names) {
 		old, now := f.Old, cmp.Or(f.WithOldTests, f.New)
 		maps.Copy(was, sourceWords(old))
 		maps.Copy(is, sourceWords(now))
+		// A module is known by its path.
+		if old != nil {
+			maps.Copy(was, compare.Words(f.Path))
+		}
+		if now != nil {
+			maps.Copy(is, compare.Words(f.Path))
+		} else {
+			n.deleted = append(n.deleted, slices.Collect(maps.Keys(compare.Words(f.Path)))...)
+		}
 		for _, c := range compare.Functions(old, now) {
 			if c.Signature {
 				n.resigned = append(n.resigned, compare.ShortName(c.New))
@@ -42,6 +55,7 @@ func (l *Lab) names() (n names) {
 		return where(slices.Sorted(maps.Keys(these)), func(word string) bool { return others[word] == 0 && !unicode.IsDigit(rune(word[0])) })
 	}
 	n.gone, n.come = onlyIn(was, is), onlyIn(is, was)
+	l.changedNames = &n
 	return n
 }
 
@@ -73,6 +87,46 @@ func (l *Lab) renames(old []string, come []string) map[string]string {
 	}
 	maps.DeleteFunc(renames, func(_, to string) bool { return to == "" })
 	return renames
+}
+
+// functionRenames is renames for the functions and modules that are gone.
+func (l *Lab) functionRenames() map[string]string {
+	n := l.names()
+	return l.renames(where(slices.Concat(n.removed, n.deleted), func(name string) bool { return slices.Contains(n.gone, name) }), n.come)
+}
+
+// takeNewImports gives the old tests of a mix the imports of their new versions, for source that has moved.
+func (l *Lab) takeNewImports(ctx context.Context, m mix) error {
+	for _, e := range l.testEdits() {
+		old, now := m.of(e.file), e.file.New
+		if old == nil || now == nil || !compare.Outlined(old, now) {
+			continue
+		}
+		// Each gives way to the new one that has most words in common with it.
+		var parts []replacement
+		for _, span := range old.Outline.Imports {
+			was, best, most := compare.Words(textAt(old, span)), textAt(old, span), 0
+			for _, candidate := range now.Outline.Imports {
+				if shared := sharedWords(was, compare.Words(textAt(now, candidate))); shared > most {
+					best, most = textAt(now, candidate), shared
+				}
+			}
+			if compare.Mentions(textAt(old, span), l.names().deleted) {
+				parts = append(parts, replacement{span, best})
+			}
+		}
+		if len(parts) == 0 {
+			continue
+		}
+		if err := m.rewrite(ctx, e.file, old, now, parts); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func sharedWords(one, other map[string]int) int {
+	return len(where(slices.Collect(maps.Keys(one)), func(word string) bool { return other[word] > 0 }))
 }
 
 // nextWord returns the word that follows a prefix in one of the lines, if only one of the words does.

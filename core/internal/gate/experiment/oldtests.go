@@ -48,11 +48,10 @@ func (l *Lab) OldTests(ctx context.Context, s Subject) (*rules.OldTests, error) 
 	return out, l.judgeTheRest(ctx, s, t, out)
 }
 
-// runOldTests allows for renamed source: a test that differs only in such a name is as it was written.
+// runOldTests allows for renamed and moved source: a test that differs only in such a name is as it was written.
 func (l *Lab) runOldTests(ctx context.Context, s Subject, only []sdk.Selection) (*trial, error) {
 	n, m := l.names(), l.oldTests()
-	gone := func(name string) bool { return slices.Contains(n.gone, name) }
-	if err := l.rename(ctx, m, l.renames(where(n.removed, gone), n.come)); err != nil {
+	if err := l.rename(ctx, m, l.functionRenames()); err != nil {
 		return nil, err
 	}
 	t, err := l.run(ctx, stageOldTests, s, m, only)
@@ -62,10 +61,15 @@ func (l *Lab) runOldTests(ctx context.Context, s Subject, only []sdk.Selection) 
 	// Types, fields and constants are in no outline, but a compiler names them.
 	complaint := t.loadErrors(s)
 	m = maps.Clone(m)
+	if complaint != "" {
+		if err := l.takeNewImports(ctx, m); err != nil {
+			return nil, err
+		}
+	}
 	if err := l.rename(ctx, m, l.renames(where(n.gone, func(name string) bool { return compare.IndexWord(complaint, name) >= 0 }), n.come)); err != nil {
 		return nil, err
 	}
-	return l.runFitted(ctx, s, fitting{stage: stageOldTests, tests: m, other: mix{}, lacks: slices.Concat(n.gone, n.resigned, n.removed)}, only)
+	return l.runFitted(ctx, s, fitting{stage: stageOldTests, tests: m, other: mix{}, lacks: slices.Concat(n.gone, n.resigned, where(n.removed, func(name string) bool { return !l.hasMoved(name) }))}, only)
 }
 
 // sortFailures lists the tests that do not pass as they were written, though they do

@@ -30,7 +30,7 @@ type search struct {
 // for the functions that no test notices. It takes no longer than limit.
 func (l *Lab) Prove(ctx context.Context, subjects []Subject, kind sdk.TaskKind, limit time.Duration) (*rules.Proof, error) {
 	p := &search{Lab: l, subjects: subjects, selected: map[string][]sdk.Selection{}}
-	p.functions = where(l.functions(), func(f function) bool { return !f.moved || kind == sdk.RefactorTask })
+	p.functions = where(l.functions(), func(f function) bool { return !f.isSame() || kind == sdk.RefactorTask })
 	p.noticed = make([]*bool, len(p.functions))
 	defer l.allow(limit)()
 	seek := p.seekFailure
@@ -83,13 +83,13 @@ func (p *search) seekFailure(ctx context.Context) error {
 func (p *search) seekIn(ctx context.Context, s Subject, only []sdk.Selection) error {
 	newNames := p.newNames()
 	var byFunction, whole *trial
-	var faithful bool
+	var complete bool
 	var err error
 	if len(newNames) > 0 {
-		if byFunction, faithful, err = p.runByFunction(ctx, s, only); err != nil {
+		if byFunction, complete, err = p.runByFunction(ctx, s, only, true); err != nil {
 			return err
 		}
-		if err := p.credit(ctx, s, byFunction, nil); err != nil || len(p.witnesses) > 0 || (faithful && byFunction.Whole) {
+		if err := p.credit(ctx, s, byFunction, nil); err != nil || len(p.witnesses) > 0 || (complete && p.onlyFunctions() && byFunction.Whole) {
 			return err
 		}
 	}
@@ -103,7 +103,7 @@ func (p *search) seekIn(ctx context.Context, s Subject, only []sdk.Selection) er
 		return nil
 	}
 	if byFunction == nil {
-		if byFunction, _, err = p.runByFunction(ctx, s, only); err != nil {
+		if byFunction, _, err = p.runByFunction(ctx, s, only, true); err != nil {
 			return err
 		}
 		if err := p.credit(ctx, s, byFunction, nil); err != nil {
@@ -137,19 +137,51 @@ func (p *search) credit(ctx context.Context, s Subject, t *trial, missing []stri
 		p.cause = "the output does not tell a failed test from a failure to build"
 		return nil
 	}
+	failures, err := p.needingTheChange(ctx, s, t, failures)
+	if err != nil {
+		return err
+	}
 	witnesses, err := p.verify(ctx, s, t, failures)
 	if len(witnesses) > 0 {
 		p.witnesses, p.selected[s.Suite.Name] = witnesses, t.only
-		if len(p.functions) == 1 && (!p.besideFunctions() || (p.functions[0].isNew() && missing == nil)) {
+		if len(p.functions) == 1 && (p.onlyFunctions() || (p.functions[0].isNew() && missing == nil)) {
 			p.noticed[0] = new(true)
 		}
 	}
 	return err
 }
 
+// needingTheChange leaves out the tests that pass on the old source. To notice that
+// a function is empty is not yet to notice the change: it may hold what was there before.
+func (p *search) needingTheChange(ctx context.Context, s Subject, t *trial, failures []result.Test) ([]result.Test, error) {
+	var added []string
+	for _, f := range p.functions {
+		if name := compare.ShortName(f.New); f.Old == nil && slices.Contains(p.names().come, name) {
+			added = append(added, name)
+		}
+	}
+	definitions := p.definitions(mix{})
+	sure := where(failures, func(test result.Test) bool {
+		d := compare.Locate(test, definitions)
+		return d != nil && compare.Mentions(d.Text, added)
+	})
+	if len(sure) > 0 || len(failures) == 0 {
+		return sure, nil
+	}
+	old, err := p.runOnOldSource(ctx, s, t.only)
+	if err != nil {
+		return nil, err
+	}
+	return where(failures, func(test result.Test) bool {
+		d := compare.Locate(test, definitions)
+		wasTakenOut := d != nil && slices.ContainsFunc(old.unfit, d.SameName)
+		return wasTakenOut || old.Of(test).Failed > 0 || !old.Passed(test)
+	}), nil
+}
+
 func (l *Lab) sourceIsOutlined() bool {
 	return !slices.ContainsFunc(l.Files, func(f project.File) bool {
-		return f.InSource && l.IsWork[f.Path] && f.Role != sdk.DocsRole && !compare.Outlined(f.Old, f.New)
+		return l.isCode(&f) && !compare.Outlined(f.Old, f.New)
 	})
 }
 

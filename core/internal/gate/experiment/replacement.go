@@ -2,7 +2,6 @@ package experiment
 
 import (
 	"context"
-	"maps"
 	"slices"
 	"strings"
 
@@ -20,28 +19,38 @@ func (l *Lab) replacementTells(ctx context.Context, s Subject, test result.Test,
 	if !needed || markedFailing {
 		return false, "", nil
 	}
+	if old != nil && len(successors) == 0 {
+		return false, "", nil
+	}
 	t, err := l.runOnOldSource(ctx, s, only)
 	if err != nil {
 		return false, "", err
 	}
-	if l.replacementFails(s, t, test, old, successors) {
+	// A test that calls what the old source lacks fails there whatever it asserts.
+	plain := where(successors, func(d compare.Definition) bool {
+		return !compare.Mentions(d.Text, l.newNames()) && !slices.ContainsFunc(t.unfit, d.SameName)
+	})
+	if l.replacementFails(s, t, test, old, plain) {
 		return true, "", nil
 	}
-	needsNewName := slices.ContainsFunc(successors, func(d compare.Definition) bool { return slices.ContainsFunc(t.unfit, d.SameName) })
-	replaced := old == nil || len(successors) > 0
-	if ran := t.loadErrors(s) == "" || t.Of(test).Passed > 0; !replaced || (ran && !needsNewName) {
+	ran := t.loadErrors(s) == "" || t.Of(test).Passed > 0
+	if ran && len(plain) == len(successors) {
 		return false, "", nil
 	}
-	byFunction, faithful, err := l.runByFunction(ctx, s, only)
+	// New functions can stand in for the test's subject only if that is gone.
+	n := l.names()
+	subjectGone := old == nil || compare.Mentions(old.Text, slices.Concat(n.resigned, where(n.removed, func(name string) bool { return !l.hasMoved(name) && l.functionRenames()[name] == "" })))
+	byFunction, complete, err := l.runByFunction(ctx, s, only, subjectGone)
+	_, otherChanges := l.besideFunctions()
 	switch {
 	case err != nil:
 		return false, "", err
 	case byFunction != nil && l.replacementFails(s, byFunction, test, old, successors):
 		return true, "", nil
-	case byFunction != nil && byFunction.Whole && faithful:
+	case byFunction != nil && byFunction.loadErrors(s) == "" && complete && !otherChanges:
 		return false, "", nil
-	case needsNewName:
-		return false, "it needs a name that is new", nil
+	case ran: // it does fail there, for one reason or the other
+		return l.replacementFails(s, t, test, old, successors), "it needs a name that is new", nil
 	}
 	return false, t.cause(), nil
 }
@@ -58,7 +67,7 @@ func (l *Lab) replacementFails(s Subject, t *trial, test result.Test, old *compa
 			return false
 		}
 		if d := compare.Locate(failure, definitions); old != nil && d != nil {
-			return slices.ContainsFunc(successors, d.SameName) || (compare.IDOf(failure) == compare.IDOf(test) && d.SameName(*old))
+			return slices.ContainsFunc(successors, d.SameName)
 		}
 		// With no outline, any new test may have taken the place of one that is gone.
 		return compare.IDOf(failure) == compare.IDOf(test) || (!now.Lists(test) && !before.Lists(failure))
@@ -104,7 +113,7 @@ func lessAll(items, others []string) []string {
 // alike reports whether two tests have most of their words in common, their names aside.
 func alike(a, b compare.Definition) bool {
 	one, other := compare.Words(strings.Replace(a.Text, a.Name, "", 1)), compare.Words(strings.Replace(b.Text, b.Name, "", 1))
-	shared := len(where(slices.Collect(maps.Keys(one)), func(word string) bool { return other[word] > 0 }))
+	shared := sharedWords(one, other)
 	return 3*shared >= 2*(len(one)+len(other)-shared)
 }
 

@@ -24,7 +24,7 @@ func (l *Lab) SkippedBySource(ctx context.Context, s Subject) ([]result.Test, er
 	if err != nil || len(suspects) == 0 {
 		return skipped, err
 	}
-	t, _, err := l.runByFunction(ctx, s, nil)
+	t, _, err := l.runByFunction(ctx, s, nil, true)
 	if err != nil || t == nil {
 		return skipped, err
 	}

@@ -5,6 +5,7 @@ import (
 	"context"
 	"slices"
 
+	"github.com/verdict/verdict/core/internal/gate/compare"
 	"github.com/verdict/verdict/core/result"
 	"github.com/verdict/verdict/sdk"
 )
@@ -57,7 +58,9 @@ func (p *search) tryEachFunction(ctx context.Context, kind sdk.TaskKind) error {
 		}
 		// A function that kept the others from building may have hidden the proof.
 		proves := func(s Subject, test result.Test) bool {
-			return kind == sdk.RefactorTask || (f.isNew() && p.isTouched(s, test))
+			d := compare.Locate(test, p.definitions(mix{}))
+			callsIt := f.Old == nil && d != nil && compare.IndexWord(d.Text, compare.ShortName(f.New)) >= 0
+			return kind == sdk.RefactorTask || (callsIt && p.isTouched(s, test))
 		}
 		noticed, err := p.empty(ctx, []function{f}, proves)
 		if err != nil {

@@ -52,8 +52,8 @@ func (v vocabulary) verb(word string) (sdk.TaskKind, bool) {
 }
 
 type kindWords struct {
-	labels, verbs, objects vocabulary
-	label, clause, phrase  *regexp.Regexp
+	labels, verbs, objects       vocabulary
+	label, clause, phrase, aside *regexp.Regexp
 }
 
 var kindVocabulary = sync.OnceValue(func() kindWords {
@@ -80,7 +80,8 @@ var kindVocabulary = sync.OnceValue(func() kindWords {
 		}),
 		label:  regexp.MustCompile(`^(?:\[([^\]]*)\]:? *|([\w./-]+)(?:\(([^)]*)\))?!?: +)`),
 		clause: regexp.MustCompile(`[.;,]\s+|\s+(?:and|then|&)\s+`),
-		phrase: regexp.MustCompile(`\s+(?:in|to|for|of|on|from|about|with|when|that|which|so|by|into)\s+|\s*\(`),
+		phrase: regexp.MustCompile(`\s+(?:in|to|for|of|on|from|about|with|when|that|which|so|by|into|explaining|describing|covering|showing)\s+|\s+\(`),
+		aside:  regexp.MustCompile(`\b(?:tests?|testing|readme|docs?|documentation|changelog|lint\w*|ci)\b`),
 	}
 })
 
@@ -144,6 +145,8 @@ func (w kindWords) ofClause(clause string) sdk.TaskKind {
 		return "" // by mending the code, or the test
 	case object != "" && (verb != sdk.RemovalTask || object != sdk.NoneTask):
 		return object
+	case verb != sdk.RemovalTask && w.aside.MatchString(strings.Split(rest, " with ")[0]):
+		return "" // it may be about them after all, and a wrong kind refuses honest work
 	}
 	return verb
 }
