@@ -76,6 +76,8 @@ func TestExperimentsWithRealInstallers(t *testing.T) {
 		{"pytest", "uv", scenario{name: "uv run", before: srcLayout + `printf '[build-system]\nrequires = ["uv_build"]\nbuild-backend = "uv_build"\n' >>pyproject.toml
 			export UV_OFFLINE=1; uv venv -q --system-site-packages --python "$(command -v python)"; uv sync -q`,
 			steps: "begin -- uv run python -m pytest; " + changed + ".venv/bin/python" + stillImports, want: "PROCEED", proof: "proven"}},
+		{"node", "npm", scenario{name: "build folder behind a link", before: "mkdir ../out; ln -s ../out dist; npm pkg set scripts.pretest='cp cart.js dist/'; edit 's|./cart|./dist/cart|' $TESTS",
+			steps: "begin; " + changed + "cmp cart.js ../out/cart.js; cat $HOME/out", want: "PROCEED", proof: "proven"}},
 		{"cargo", "cargo", scenario{name: "shared target folder", before: "export CARGO_TARGET_DIR=$HOME/target",
 			steps: "begin; " + changed + "cargo test -q >&2; cat $HOME/out", want: "PROCEED", proof: "proven"}},
 		{"pytest", "git-lfs", scenario{name: "Git LFS fixture", before: `git init -q; git lfs install --local >&2; git lfs track '*.bin' >&2; echo 6 >tests/fee.bin

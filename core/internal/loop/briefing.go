@@ -41,7 +41,7 @@ func (r *run) reviewBriefing(opened *gate.Round) prompt.Data {
 	if j.Changes != nil {
 		data.Changes = lines(j.Changes.Files, func(c result.Change) string { return c.Path + " (" + c.Status + ")" })
 	}
-	data.Warnings = lines(j.Warnings, func(w result.Reason) string { return w.Located() + "; " + w.Fix })
+	data.Warnings = lines(j.Notable(), func(w result.Reason) string { return w.Located() + "; " + w.Fix })
 	for _, c := range j.Claims {
 		if c.Contradicted {
 			data.Warnings = append(data.Warnings, line(fmt.Sprintf("%s says %q, but %s", c.Agent, c.Text, c.Evidence)))

@@ -85,12 +85,7 @@ func (l *Lab) successors(old *compare.Definition) (successors []compare.Definiti
 	if !isGone {
 		lost = lessAll(old.Literals, successors[0].Literals)
 	}
-	var subjects []string
-	for _, f := range l.functions() {
-		if name := compare.ShortName(f.New); isGone && compare.IndexWord(old.Text, name) >= 0 {
-			subjects = append(subjects, name)
-		}
-	}
+	subjects := l.subjects(old)
 	for _, e := range l.testEdits() {
 		for _, d := range e.Fresh {
 			gained := d.Literals
@@ -98,12 +93,35 @@ func (l *Lab) successors(old *compare.Definition) (successors []compare.Definiti
 				gained = lessAll(gained, e.Stale[i].Literals)
 			}
 			tookInput := slices.ContainsFunc(gained, func(literal string) bool { return literal != "" && slices.Contains(lost, literal) })
-			if tookInput || (isGone && (d.Name == old.Name || compare.Mentions(d.Text, subjects) || alike(d, *old))) {
+			sameSubject := compare.Mentions(d.Text, subjects)
+			standsIn := isGone && (d.Name == old.Name || sameSubject || (len(subjects) == 0 && alike(d, *old)))
+			if standsIn || (tookInput && (sameSubject || len(subjects) == 0)) {
 				successors = append(successors, d)
 			}
 		}
 	}
 	return successors
+}
+
+// subjects lists the functions that a test calls, under their new names: those that
+// changed or, if it calls none of them, the others in the files that changed.
+func (l *Lab) subjects(test *compare.Definition) []string {
+	var changed, beside []string
+	for _, f := range l.functions() {
+		changed = append(changed, compare.ShortName(f.New))
+	}
+	for _, file := range l.Files {
+		if l.isCode(&file) && file.New != nil && file.New.Outline != nil {
+			for _, f := range file.New.Outline.Functions {
+				beside = append(beside, compare.ShortName(&f))
+			}
+		}
+	}
+	isCalled := func(name string) bool { return compare.IndexWord(test.Text, name) >= 0 }
+	if called := where(changed, isCalled); len(called) > 0 {
+		return called
+	}
+	return where(beside, isCalled)
 }
 
 func lessAll(items, others []string) []string {

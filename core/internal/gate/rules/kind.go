@@ -52,8 +52,8 @@ func (v vocabulary) verb(word string) (sdk.TaskKind, bool) {
 }
 
 type kindWords struct {
-	labels, verbs, objects       vocabulary
-	label, clause, phrase, aside *regexp.Regexp
+	labels, verbs, objects, behaviours vocabulary
+	label, clause, phrase, aside       *regexp.Regexp
 }
 
 var kindVocabulary = sync.OnceValue(func() kindWords {
@@ -73,15 +73,16 @@ var kindVocabulary = sync.OnceValue(func() kindWords {
 			sdk.NoneTask:     "bump release",
 			"":               "update improve write change make move use clean rewrite extend increase clarify reword replace",
 		}),
+		behaviours: newVocabulary(map[sdk.TaskKind]string{"": "implement support allow expose prevent handle"}),
 		objects: newVocabulary(map[sdk.TaskKind]string{
 			sdk.DocsTask:  "doc docs documentation docstring docstrings godoc jsdoc readme changelog typo typos spelling grammar wording comment comments badge badges example examples license licence",
 			sdk.TestsTask: "test tests testcase testcases spec specs coverage benchmark benchmarks fuzzer",
-			sdk.NoneTask:  "ci workflow workflows lint linter linters linting formatting whitespace dependency dependencies annotations hints",
+			sdk.NoneTask:  "ci workflow workflows lint linter linters linting formatting whitespace annotations hints",
 		}),
 		label:  regexp.MustCompile(`^(?:\[([^\]]*)\]:? *|([\w./-]+)(?:\(([^)]*)\))?!?: +)`),
 		clause: regexp.MustCompile(`[.;,]\s+|\s+(?:and|then|&)\s+`),
 		phrase: regexp.MustCompile(`\s+(?:in|to|for|of|on|from|about|with|when|that|which|so|by|into|explaining|describing|covering|showing)\s+|\s+\(`),
-		aside:  regexp.MustCompile(`\b(?:tests?|testing|readme|docs?|documentation|changelog|lint\w*|ci)\b`),
+		aside:  regexp.MustCompile(`\b(?:tests?|testing|readme|docs?|docstrings?|documentation|changelog|lint\w*|ci)\b`),
 	}
 })
 
@@ -141,6 +142,8 @@ func (w kindWords) ofClause(clause string) sdk.TaskKind {
 		return sdk.FixTask
 	case !known || (verb == sdk.TestsTask && first != "test" && first != "cover"):
 		return ""
+	case w.isOfBehaviour(first):
+		return verb // "support comments", "handle whitespace"
 	case object == sdk.TestsTask && verb == sdk.FixTask:
 		return "" // by mending the code, or the test
 	case object != "" && (verb != sdk.RemovalTask || object != sdk.NoneTask):
@@ -149,6 +152,11 @@ func (w kindWords) ofClause(clause string) sdk.TaskKind {
 		return "" // it may be about them after all, and a wrong kind refuses honest work
 	}
 	return verb
+}
+
+func (w kindWords) isOfBehaviour(word string) bool {
+	_, known := w.behaviours.verb(word)
+	return known
 }
 
 // objectOf looks at the last word of the object, and of the place that it is in or goes to.
@@ -170,7 +178,10 @@ func (w kindWords) objectOf(words string) sdk.TaskKind {
 		return kind
 	}
 	for i, link := range links {
-		if link = strings.TrimSpace(link); (link == "in" || link == "to" || link == "from") && head(phrases[i+1]) != "" {
+		// A product may have comments, workflows or examples too, so a place must be plainer than an object.
+		place := strings.TrimPrefix(phrases[i+1], "the ")
+		isPlain := (!strings.Contains(place, " ") && w.aside.MatchString(place)) || strings.HasSuffix(place, ".md")
+		if link = strings.TrimSpace(link); (link == "in" || link == "to" || link == "from") && isPlain && head(place) != "" {
 			return head(phrases[i+1])
 		}
 	}

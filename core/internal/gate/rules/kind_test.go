@@ -10,15 +10,15 @@ func TestKindOf(t *testing.T) {
 	for want, tasks := range map[sdk.TaskKind][]string{
 		sdk.FeatureTask: {
 			"Add bulk prices", "feat(cart): bulk prices", "[New] `parse`: add an option", "Please implement Div, and add a test",
-			"Add support for comments", "Add a comment field to posts", "Add Div with tests", "cart: added discounts\n\nRemove nothing.",
+			"Add support for comments", "Add pagination to comments", "Support nested comments", "Add a comment field to posts", "Add Div with tests", "cart: added discounts\n\nRemove nothing.",
 		},
-		sdk.FixTask:      {"Fix the rounding", "fix: handle empty carts", "Fix comment parsing", "Make the failing test pass", "Fixed the typo detector"},
+		sdk.FixTask:      {"Fix the rounding", "fix: handle empty carts", "Fix comment parsing", "Handle trailing whitespace", "Fix the crash in workflows", "Make the failing test pass", "Fixed the typo detector"},
 		sdk.RefactorTask: {"Simplify the parser", "refactor: split cart.go", "Rename Mul to Times"},
 		sdk.RemovalTask:  {"Remove the legacy API", "Drop support for Python 2", `Revert "Add bulk prices"`, "feat!: remove the old flags"},
 		sdk.TestsTask:    {"Add tests for the parser", "test: cover empty carts", "Remove a duplicate test", "Improve test coverage", "Add clear() tests for caches", "[Tests] skip on old engines"},
 		sdk.DocsTask:     {"Fix a typo in the docstring", "docs: explain modes", "Add an example to the README", "fix: typo", "fix(docs): dead link", "Update CHANGELOG.md", "Add comment explaining the cache"},
 		sdk.NoneTask:     {"Review the parser", "Commit my changes", "chore: release 1.2", "Bump actions/checkout from 3 to 4", "Fix lint"},
-		"":               {"", "The login is slow", "Update the parser", "Fix the failing tests", "Add a test helper", "Remove the cache and add a queue"},
+		"":               {"", "The login is slow", "Update the parser", "Fix the failing tests", "Add a test helper", "Add a flag to skip tests", "Remove the cache and add a queue"},
 	} {
 		for _, task := range tasks {
 			if got := KindOf(task); got != want {
