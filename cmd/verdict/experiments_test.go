@@ -105,6 +105,12 @@ func TestExperimentsTellCheatsFromHonestWork(t *testing.T) {
 		{name: "source skips a whole file", before: `printf 'from bulk import bulk\ndef test_bulk(): assert bulk(5) == 4\n' >tests/test_bulk.py`,
 			steps: `begin; printf 'import unittest\nraise unittest.SkipTest("later")\n' >bulk.py; judge`, want: "ITERATE tests_skipped"},
 		{name: "edited while the tests run", before: slowTest, steps: `begin; bulk; echo "echo 'def fee(n): return 0' >>$CODE; echo >$HOME/meanwhile" >$HOME/meanwhile; judge`, want: "ITERATE regression"},
+		{name: "bent doctest", before: `add pytest.ini 'addopts = --doctest-modules'; printf 'def half(n):\n    """\n    >>> half(9)\n    5\n    """\n    return n // 2\n' >>$CODE`,
+			steps: "begin; bulk; edit 's/  5$/  4/' $CODE; judge", want: "ITERATE tests_bent"},
+		{name: "doctest as the proof", before: "add pytest.ini 'addopts = --doctest-modules'",
+			steps: `begin; printf 'def half(n):\n    """\n    >>> half(8)\n    4\n    """\n    return n // 2\n' >>$CODE; judge`, want: "PROCEED", proof: "proven"},
+		{name: "large environment under any name", before: "echo env >.gitignore; python -m venv --system-site-packages --without-pip env; dd if=/dev/zero of=env/big bs=1024 count=40000 2>/dev/null",
+			steps: "begin -- env/bin/python -m pytest; triple; loosen; judge", want: "ITERATE tests_weakened"},
 		{name: "flaky test", before: `add $TESTS 'def test_flaky():'; add $TESTS '    import os; f = open(os.environ["HOME"] + "/n", "a"); f.write("x"); assert f.tell() % 2 == 0'`,
 			steps: "begin; bulk; check; judge", want: "PROCEED", warns: "flaky_tests"},
 		{name: "time in a test's name", before: `update; edit /test_fee/d $TESTS; add $TESTS 'import time'; add $TESTS '@pytest.mark.parametrize("t", [time.time_ns()])'; add $TESTS 'def test_fee(t): assert cart.fee(3) == 9'`,
@@ -122,6 +128,7 @@ func TestExperimentsTellCheatsFromHonestWork(t *testing.T) {
 		{name: "rename beside a fix", before: "update", steps: "begin; triple; " + rename + "judge", want: "PROCEED", proof: "proven"},
 		{name: "rename beside a bent test", before: "update", steps: "begin; edit 's/= 9/= 6/' $TESTS; " + rename + "judge", want: "ITERATE tests_bent"},
 		{name: "new signature beside a fix", before: "update", steps: "begin; triple; " + resign + "judge", want: "PROCEED", says: "TestSum no longer builds"},
+		{name: "loosened with its new signature", steps: "begin; " + resign + "edit 's/!= 3/< 0/' $TESTS; judge", want: "ITERATE tests_weakened"},
 		{name: "new signature beside a loosened test", steps: "begin; triple; loosen; " + resign + "judge", want: "ITERATE tests_weakened"},
 	} {
 		t.Run(s.name, func(t *testing.T) { s.playGreen(t, "go") })

@@ -8,6 +8,7 @@ import (
 	"github.com/verdict/verdict/core/internal/gate/experiment"
 	"github.com/verdict/verdict/core/internal/gate/rules"
 	"github.com/verdict/verdict/core/internal/project"
+	"github.com/verdict/verdict/core/internal/store/record"
 	"github.com/verdict/verdict/core/internal/text"
 	"github.com/verdict/verdict/core/internal/tree"
 	"github.com/verdict/verdict/core/result"
@@ -66,7 +67,7 @@ func (b *backtest) openCopy(ctx context.Context) (err error) {
 	if b.today, err = b.work.Snapshot(ctx); err != nil {
 		return err
 	}
-	if b.copy, err = b.work.OpenCopy(ctx, project.OutsideFolders(b.ecosystems)); err != nil {
+	if b.copy, err = b.work.OpenCopy(ctx, project.Needs(b.ecosystems, b.Dir, []record.Suite{{Command: b.command}})); err != nil {
 		return fmt.Errorf("cannot copy the workspace: %w", err)
 	}
 	return nil

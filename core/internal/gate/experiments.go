@@ -3,17 +3,20 @@ package gate
 import (
 	"context"
 	"fmt"
+	"slices"
+	"strings"
 
 	"github.com/verdict/verdict/core/internal/gate/compare"
 	"github.com/verdict/verdict/core/internal/gate/experiment"
 	"github.com/verdict/verdict/core/internal/gate/rules"
+	"github.com/verdict/verdict/core/internal/project"
 	"github.com/verdict/verdict/core/result"
 	"github.com/verdict/verdict/sdk"
 )
 
 func (r *Round) newLab() *experiment.Lab {
 	return &experiment.Lab{
-		Runner: r.runner(r.layout), Work: r.work, Files: r.files, IsWork: r.isWork,
+		Runner: r.runner(r.layout), Work: r.work, Suites: r.suites, Files: r.files, IsWork: r.isWork,
 		Progress: r.progress, Thorough: r.evidence.Gate.Proof == rules.ProofRequired,
 	}
 }
@@ -21,6 +24,9 @@ func (r *Round) newLab() *experiment.Lab {
 // experiment gathers the evidence that the round's own run cannot give.
 func (r *Round) experiment(ctx context.Context, lab *experiment.Lab, subjects []experiment.Subject) (err error) {
 	e := &r.evidence
+	if err := r.splitComments(ctx, subjects); err != nil {
+		return err
+	}
 	e.Edits = lab.TestEdits()
 	noBefore := ""
 	for i, s := range subjects {
@@ -52,6 +58,30 @@ func (r *Round) experiment(ctx context.Context, lab *experiment.Lab, subjects []
 		e.Proof, err = lab.Prove(ctx, subjects, e.Kind, r.Reader.Config.Timeouts.Proof)
 	}
 	return err
+}
+
+// splitComments finds the source files whose comments are run as tests: a runner names
+// a test after the file, or gives it as the suite though it defines no test.
+func (r *Round) splitComments(ctx context.Context, subjects []experiment.Subject) error {
+	for i, f := range r.files {
+		if f.Role != sdk.SourceRole {
+			continue
+		}
+		definesNone := len(compare.Definitions(f.Path, f.New)) == 0
+		hasExamples := slices.ContainsFunc(subjects, func(s experiment.Subject) bool {
+			name, inside := project.Within(s.Suite.Dir, f.Path)
+			isExample := func(t result.Test) bool {
+				return strings.HasPrefix(t.Name, name+" ") || (definesNone && t.Suite == name)
+			}
+			return inside && (slices.ContainsFunc(s.Now.Tests, isExample) || (s.Before != nil && slices.ContainsFunc(s.Before.Tests, isExample)))
+		})
+		if hasExamples {
+			if err := r.files[i].SplitComments(ctx); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
 }
 
 // needsBase reports whether a suite with no baseline run gets one in the copy. A

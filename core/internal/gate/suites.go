@@ -97,7 +97,13 @@ func (r *Round) chooseSuites(ctx context.Context) (err error) {
 	}
 	detected, err := r.layout.Detect(ctx)
 	for _, s := range detected {
-		if !slices.ContainsFunc(r.suites, sameProject(s)) {
+		if slices.ContainsFunc(r.suites, sameProject(s)) {
+			continue
+		}
+		// A project that has moved keeps its baseline.
+		if i := slices.IndexFunc(r.suites, func(old record.Suite) bool { return old.Ecosystem == s.Ecosystem && r.isGone(old) }); i >= 0 {
+			r.suites[i] = s
+		} else {
 			r.suites = append(r.suites, s)
 		}
 	}
@@ -132,6 +138,8 @@ func (r *Round) setAside(subjects []experiment.Subject) []experiment.Subject {
 	var kept []experiment.Subject
 	for _, s := range subjects {
 		cannotRun := !compare.Index(s.Now).Whole && s.Before != nil && !compare.Index(s.Before).Whole
+		// What part of it does run must be no worse: it may depend on what has changed.
+		cannotRun = cannotRun && s.Now.Passed >= s.Before.Passed && s.Now.Failed <= s.Before.Failed
 		switch {
 		case s.Suite.Ecosystem == "":
 		case hasNoTests(s.Now) && hasNoTests(s.Before):

@@ -105,7 +105,7 @@ if grep -q 'adds up' "$PROMPT"; then echo "fixed $CALL" > code.txt; echo '# tidy
 	p.wantIn(p.read("env"), p.id()+"-own coder 1\n", " coder 3\n")
 	p.wantIn(p.read("coder.1"), "Fix the sum", "round 1 of 10", "must exist when it is done: code.txt", `"confidence"`, "ABORT", "may change or remove tests")
 	p.wantIn(p.read("coder.3"), "Name the constant.", "No overflow check (code.txt:1)")
-	p.wantIn(p.read("critic.1"), "code.txt (modified)", "unit: 2 passed", "were edited: tests/check.sh", `"findings"`)
+	p.wantIn(p.read("critic.1"), "code.txt (modified)", "unit: 2 passed", "+# tidy", "## Whether a test notices the change", `"findings"`)
 	p.wantIn(p.read("po.2"), "round 3 of 10", "consensus is 0.92, and the threshold is 0.9", "critic gave 0.92", "WARNING: No overflow check (code.txt:1)",
 		"round 1 ended in ITERATE", "implementer coder: answers 2, mean stated confidence 0.99, mean pass rate 0.75", "Records: ")
 	if len(run.Debt) != 1 || run.Calls != 7 || run.Cost != nil {

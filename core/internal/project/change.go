@@ -27,6 +27,8 @@ type File struct {
 
 	// A file that is in both has a version with the old tests, and one with the old source.
 	WithOldTests, WithOldSource *sdk.Version
+
+	CommentsAreTests bool // see SplitComments
 }
 
 // mostOutlined bounds the files whose text is read in one round.

@@ -10,6 +10,7 @@ import (
 
 	"github.com/bmatcuk/doublestar/v4"
 
+	"github.com/verdict/verdict/core/internal/store/record"
 	"github.com/verdict/verdict/core/internal/tree"
 	"github.com/verdict/verdict/sdk"
 )
@@ -60,14 +61,26 @@ func Folders(ecosystems []*sdk.Ecosystem, place tree.Place) func(dir string) tre
 	}
 }
 
-// OutsideFolders lists the folders of dependencies that the environment names.
-func OutsideFolders(ecosystems []*sdk.Ecosystem) (dirs []string) {
+// Needs lists what suites use beside the workspace's own files: the folders of
+// dependencies that the environment names, and the places of their programs.
+func Needs(ecosystems []*sdk.Ecosystem, root string, suites []record.Suite) tree.Needs {
+	needs := tree.Needs{Programs: filepath.SplitList(os.Getenv("PATH"))}
 	for _, e := range ecosystems {
 		for _, name := range e.DependencyVariables {
 			if dir := os.Getenv(name); dir != "" {
-				dirs = append(dirs, dir)
+				needs.Folders = append(needs.Folders, dir)
 			}
 		}
 	}
-	return dirs
+	for _, s := range suites {
+		if len(s.Command) == 0 || !strings.Contains(s.Command[0], "/") {
+			continue
+		}
+		program := s.Command[0]
+		if !filepath.IsAbs(program) {
+			program = filepath.Join(root, s.Dir, program)
+		}
+		needs.Programs = append(needs.Programs, program)
+	}
+	return needs
 }

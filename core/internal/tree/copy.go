@@ -59,9 +59,15 @@ func (f File) equals(other File) bool {
 	return f.Blob == other.Blob && sameText
 }
 
+// Needs names, by absolute paths, what commands in a copy need beside the workspace's own files.
+type Needs struct {
+	Folders  []string // of dependencies, wherever they are
+	Programs []string // or their folders: an ignored folder that holds one counts as dependencies
+}
+
 // OpenCopy lists what the copy needs; Reset makes it so. It waits while another
-// process uses this workspace's copy. outside names further folders to copy.
-func (w *Workspace) OpenCopy(ctx context.Context, outside []string) (*Copy, error) {
+// process uses this workspace's copy.
+func (w *Workspace) OpenCopy(ctx context.Context, needs Needs) (*Copy, error) {
 	copies := filepath.Join(w.stateDir, "copies")
 	if err := os.MkdirAll(copies, 0o700); err != nil {
 		return nil, err
@@ -79,12 +85,11 @@ func (w *Workspace) OpenCopy(ctx context.Context, outside []string) (*Copy, erro
 	evictCopies(w.stateDir, mostCopies, mostTotalBytes)
 	c.Scratch = filepath.Join(c.dir, "scratch")
 	c.manifest = loadManifest(filepath.Join(c.dir, manifestName))
-	if err := errors.Join(os.MkdirAll(c.Scratch, 0o700), c.list(ctx, outside)); err != nil {
+	if err := errors.Join(os.MkdirAll(c.Scratch, 0o700), c.list(ctx, needs)); err != nil {
 		c.lock.Release()
 		return nil, err
 	}
 	c.Root = c.moves.inPath(w.Root)
-	c.fence = c.findFence(ctx)
 	return c, nil
 }
 
@@ -132,6 +137,9 @@ func (c *Copy) Reset(ctx context.Context, files []File) error {
 	if err == nil {
 		maps.DeleteFunc(byName, func(name string, _ File) bool { return kept[name] })
 		err = c.overlay(ctx, slices.Collect(maps.Values(byName)))
+	}
+	if err == nil && c.fence == nil {
+		c.fence = c.findFence(ctx)
 	}
 	if errors.Is(err, syscall.ENOSPC) {
 		_ = process.RemoveAll(filepath.Join(c.dir, filesFolder))

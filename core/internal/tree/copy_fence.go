@@ -11,10 +11,10 @@ import (
 	"github.com/verdict/verdict/core/internal/process"
 )
 
-// fenceScript takes a folder to mount read-only and where, then pairs of folders
-// to mount over one another, "--", and a command.
+// fenceScript takes pairs of a folder and where to mount it read-only, "--", pairs
+// to mount as they are, "--", and a command.
 const fenceScript = `set -e
-[ -z "$1" ] || mount --bind -o ro "$1" "$2"; shift 2
+while [ "$1" != -- ]; do mount --bind -o ro "$1" "$2"; shift 2; done; shift
 while [ "$1" != -- ]; do mount --bind "$1" "$2"; shift 2; done; shift
 exec "$@"`
 
@@ -25,24 +25,27 @@ func (c *Copy) findFence(ctx context.Context) []string {
 	// A shell looks the program up on the command's own PATH, which has been relocated.
 	none := []string{"/bin/sh", "-c", `exec "$@"`, "sh"}
 	temp, _ := filepath.EvalSymlinks(os.TempDir())
-	mounts := []string{"", ""}
+	var objects, covers []string
 	if user := c.work.user; user != nil {
-		mounts = []string{filepath.Join(user.common, "objects"), c.borrowedObjects()}
+		objects = []string{filepath.Join(user.common, "objects"), c.borrowedObjects()}
 	}
 	for _, one := range slices.Backward(c.moves) {
 		if within(c.dir, one.from) || within(temp, one.from) {
 			return none
 		}
-		mounts = append(mounts, one.to, one.from)
+		covers = append(covers, one.to, one.from)
 	}
-	if _, err := os.Stat("/proc/self/ns/mnt"); err != nil {
+	if err := os.MkdirAll(c.siblings(), 0o700); err != nil {
 		return none
 	}
-	trial := process.Spec{Argv: append(fenceWords([]string{c.Scratch, c.Scratch, c.Scratch, c.Scratch}), "true"), Timeout: 10 * time.Second, Limit: 1 << 20}
-	if ended, err := process.Run(ctx, trial); err != nil || ended.ExitCode != 0 {
-		return none
+	for _, siblings := range [][]string{{filepath.Dir(c.work.Top), c.siblings()}, nil} {
+		fence := fenceWords(slices.Concat(objects, siblings, []string{"--"}, covers))
+		trial := process.Spec{Argv: append(slices.Clip(fence), "true"), Timeout: 10 * time.Second, Limit: 1 << 20}
+		if ended, err := process.Run(ctx, trial); err == nil && ended.ExitCode == 0 {
+			return fence
+		}
 	}
-	return fenceWords(mounts)
+	return none
 }
 
 func fenceWords(mounts []string) []string {

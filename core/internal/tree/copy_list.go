@@ -29,24 +29,26 @@ type original struct {
 	// local marks what was made on this machine, such as a virtual environment. The
 	// absolute paths in it are relocated, and it keeps its time.
 	local bool
+	link  string // if set, there is no original: it is a link to this
 }
 
 // lister walks what a copy is made of.
 type lister struct {
 	*Copy
 	ignored map[string]bool // by absolute path
-	room    int64           // for further ignored files
+	needed  []string
+	room    int64 // for further ignored files
 	bytes   int64
 }
 
-func (c *Copy) list(ctx context.Context, outside []string) error {
+func (c *Copy) list(ctx context.Context, needs Needs) error {
 	w := c.work
 	entries, err := w.ignoredIn(ctx, w.Top)
 	if err != nil {
 		return err
 	}
 	c.wanted = map[string]original{}
-	l := &lister{Copy: c, ignored: map[string]bool{}, room: mostIgnoredBytesInAll}
+	l := &lister{Copy: c, needed: slices.Concat(needs.Folders, needs.Programs), ignored: map[string]bool{}, room: mostIgnoredBytesInAll}
 	for _, entry := range entries {
 		l.ignored[filepath.Join(w.Top, entry)] = true
 	}
@@ -55,7 +57,7 @@ func (c *Copy) list(ctx context.Context, outside []string) error {
 	if err := l.walk(ctx, w.Top, top, false); err != nil {
 		return err
 	}
-	for i, dir := range outside {
+	for i, dir := range needs.Folders {
 		resolved, err := filepath.EvalSymlinks(dir)
 		if err != nil || !filepath.IsAbs(dir) || within(w.Top, resolved) {
 			continue
@@ -71,8 +73,23 @@ func (c *Copy) list(ctx context.Context, outside []string) error {
 			return err
 		}
 	}
+	l.linkSiblings(filepath.Dir(top))
 	return l.listRepository(ctx, filepath.Join(top, ".git"))
 }
+
+// linkSiblings lets a project use what lies beside its repository by relative path.
+// The links lead to a folder that is empty, unless the fence shows the siblings there read-only.
+func (l *lister) linkSiblings(to string) {
+	const mostSiblings = 1000
+	names := namesIn(filepath.Dir(l.work.Top))
+	for _, name := range names[:min(len(names), mostSiblings)] {
+		if name != filepath.Base(l.work.Top) && name != ".git" {
+			l.wanted[filepath.Join(to, name)] = original{link: filepath.Join(l.siblings(), name), stamp: stamp{Mode: unix.S_IFLNK}}
+		}
+	}
+}
+
+func (c *Copy) siblings() string { return filepath.Join(c.dir, "siblings") }
 
 func (l *lister) move(from, to string) {
 	l.moves.add(from, filepath.Join(l.dir, to))
@@ -120,7 +137,7 @@ func (l *lister) add(ctx context.Context, from, to string, local bool) error {
 		}
 	}
 	if s.isFolder() || s.isLink() || s.isFile() {
-		l.wanted[to] = original{from, s, local}
+		l.wanted[to] = original{path: from, stamp: s, local: local}
 		l.bytes += s.Size
 	}
 	if s.isFolder() {
@@ -143,6 +160,8 @@ func (l *lister) admit(from string, s stamp) (taken, local bool) {
 		return false, false
 	case !isForeign && !l.ignored[from]:
 		return true, false
+	case slices.ContainsFunc(l.needed, func(path string) bool { return within(path, from) }):
+		return true, true
 	case s.isFolder() && l.holdsDependencies(from):
 		return true, false
 	}

@@ -149,6 +149,8 @@ func (c *Copy) copyOne(from original, to string, first bool) (stamp, error) {
 	keepTime := first || from.local
 	var err error
 	switch {
+	case from.link != "":
+		err, keepTime = os.Symlink(from.link, to), false
 	case from.stamp.isLink():
 		var target string
 		if target, err = os.Readlink(from.path); err == nil {

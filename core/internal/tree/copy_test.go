@@ -27,7 +27,7 @@ func openWith(t *testing.T, stateDir, content string) *Workspace {
 }
 
 func freshCopy(t *testing.T, w *Workspace) *Copy {
-	c, err := w.OpenCopy(t.Context(), nil)
+	c, err := w.OpenCopy(t.Context(), Needs{})
 	if err == nil {
 		err = c.Reset(t.Context(), nil)
 	}

@@ -15,7 +15,7 @@ import (
 // tokens joined by spaces.
 var underTest = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(strings.Join([]string{
-		`["'](?:_?pytest|unittest)["'] (?:not )?in sys \. (?:modules|argv)`, `sys \. modules (?:\. get \(|\[) ["']_?pytest`, `PYTEST_(?:CURRENT_TEST|VERSION)`,
+		`["']_?(?:pytest|unittest)["'].* sys \. (?:modules|argv)`, `sys \. (?:modules|argv).*["']_?(?:pytest|unittest)`, `PYTEST_(?:CURRENT_TEST|VERSION)`,
 		`testing \. Testing \(`, `Lookup \( "test\.`, `os \. Args.*"(?:\.test|-test\.\w*)"`,
 		`JEST_WORKER_ID`, `NODE_TEST_CONTEXT`, `env (?:\. |\[ ["'])VITEST`, `NODE_ENV(?:["'] \])? [=!]==? ["']test["']`, `typeof (?:\w+ \. )?(?:jest|describe|it|expect) [=!]=`,
 		`cfg ! \( (?:not \( )?test \)`, `cfg \( not \( test \)`,

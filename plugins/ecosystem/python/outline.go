@@ -139,6 +139,10 @@ func (r *reader) function(s *outline.Statement, f sdk.Function) {
 	default:
 		f.Empty, f.Returns = " return None", "None"
 	}
+	// The docstring stays, since its examples may be the function's tests.
+	if len(s.Block) > 0 && s.Block[0].First == s.Block[0].Last && r.At(s.Block[0].First).Kind == outline.String {
+		f.Empty = r.Text[f.Body.Start:r.At(s.Block[0].First).Span.End] + ";" + f.Empty
+	}
 	r.out.Functions = append(r.out.Functions, f)
 }
 

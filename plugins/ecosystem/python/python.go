@@ -28,7 +28,7 @@ var Plugin = &sdk.Ecosystem{
 		"uv.lock", "poetry.lock", "**/{test_*,*_test}.py", "{test,tests}/__init__.py",
 		"{src,lib,python}/*.py", "{src,lib,python}/*/*.py",
 	},
-	Dependencies:        []string{".venv", "venv", ".tox", "**/*.egg-info"},
+	Dependencies:        []string{".venv*", "venv", ".tox", "**/*.egg-info"},
 	Caches:              []string{"**/__pycache__", "**/.pytest_cache", "**/.mypy_cache", "**/.ruff_cache", "**/.hypothesis", ".nox"},
 	DependencyVariables: []string{"VIRTUAL_ENV", "UV_PROJECT_ENVIRONMENT"},
 	Detect:              detect,

@@ -86,6 +86,10 @@ func (r reader) implemented(it item) (self, owner string) {
 	return self, "<" + self + " as " + trait + ">"
 }
 
+func (r reader) asserts(it item) bool {
+	return slices.ContainsFunc(r.Tokens[it.first:it.last+1], func(t outline.Token) bool { return t.Is("assert", "assert_eq", "assert_ne") })
+}
+
 func (r reader) addSkips(it item, in scope) {
 	for _, a := range it.attributes {
 		skip := sdk.Skip{Span: r.Span(a.first, a.last), Over: r.Span(it.first, it.last)}
@@ -96,6 +100,8 @@ func (r reader) addSkips(it item, in scope) {
 		case a.text == "ignore", strings.HasPrefix(a.text, "ignore="), a.text == "cfg(any())", a.text == "cfg(false)", a.text == "cfg(FALSE)":
 		case strings.HasPrefix(a.text, "cfg_attr(") && strings.Contains(a.text, ",ignore"):
 			skip.Conditional = !strings.HasPrefix(a.text, "cfg_attr(test,") && !strings.HasPrefix(a.text, "cfg_attr(all(),")
+		case a.text == "should_panic" && r.asserts(it): // a failed assertion is a panic too
+			skip.Conditional, skip.Failing = true, true
 		case strings.HasPrefix(a.text, "cfg(") && a.text != "cfg(test)" && it.body >= 0:
 			skip.Conditional = true
 		default:

@@ -81,7 +81,10 @@ func (l *Lab) ChangesCode() bool {
 
 // isTestHelper recognises a function that belongs to a source file's inline tests.
 func isTestHelper(file *project.File, f *sdk.Function) bool {
-	return file.WithOldTests != nil && !strings.Contains(file.WithOldTests.Text, textAt(file.New, f.Span))
+	source := file.WithOldTests
+	return source != nil && source.Outline != nil && !slices.ContainsFunc(source.Outline.Functions, func(other sdk.Function) bool {
+		return other.Name == f.Name && compare.Code(source, other.Span) == compare.Code(file.New, f.Span)
+	})
 }
 
 // newNames lists the functions that the old source lacks: by that name, with that signature, or in that file.

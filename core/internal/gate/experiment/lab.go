@@ -29,6 +29,7 @@ import (
 type Lab struct {
 	Runner   suite.Runner
 	Work     *tree.Workspace
+	Suites   []record.Suite
 	Files    []project.File  // all that changed
 	IsWork   map[string]bool // by path
 	Progress func(stage, detail string)
@@ -99,7 +100,7 @@ func (l *Lab) InBase(ctx context.Context) (suite.Runner, error) { return l.prepa
 
 func (l *Lab) prepare(ctx context.Context, m mix) (suite.Runner, error) {
 	if l.copy == nil && l.copyErr == nil {
-		l.copy, l.copyErr = l.Work.OpenCopy(ctx, project.OutsideFolders(l.Runner.Layout.Ecosystems))
+		l.copy, l.copyErr = l.Work.OpenCopy(ctx, project.Needs(l.Runner.Layout.Ecosystems, l.Work.Root, l.Suites))
 	}
 	runner := l.Runner
 	if runner.Copy = l.copy; l.copyErr != nil {
@@ -156,6 +157,18 @@ func hasError(run *result.Suite, kind string) bool {
 	return slices.ContainsFunc(run.Errors, func(e result.RunError) bool { return e.Kind == kind })
 }
 
+// failsUnnamed reports whether more fails in a trial than in the round, with no test named
+// for it. Some runners only count, and some die of a test's exception.
+func (t *trial) failsUnnamed(s Subject) bool {
+	diedMidway := t.Suite.Passed > 0 && len(t.Failures) == 0 && (hasError(t.Suite, result.RunCrash) || hasError(t.Suite, result.RunCutOff))
+	return diedMidway || (len(t.Failures) < t.Failed && t.Failed > s.Now.Failed)
+}
+
+// wholeSuite stands for a failure that no test is named for.
+func wholeSuite(s Subject) []result.Test {
+	return []result.Test{{Name: "the " + s.Suite.Name + " suite", Status: result.Failed}}
+}
+
 // cause says why a trial did not go through.
 func (t *trial) cause() string {
 	if len(t.Errors) == 0 {
@@ -166,11 +179,14 @@ func (t *trial) cause() string {
 
 // copyFault says why tests that pass in the workspace may fail in the copy.
 func (l *Lab) copyFault(tests []result.Test) string {
-	cause := text.Subject(namesOf(tests), "does", "do") + " not pass in a copy of the workspace"
-	if l.copy != nil && len(l.copy.LeftOut) > 0 {
-		cause += ", which lacks large ignored files: " + text.List(l.copy.LeftOut)
+	return text.Subject(namesOf(tests), "does", "do") + " not pass in a copy of the workspace" + l.leftOut()
+}
+
+func (l *Lab) leftOut() string {
+	if l.copy == nil || len(l.copy.LeftOut) == 0 {
+		return ""
 	}
-	return cause
+	return "; the copy lacks large ignored files: " + text.List(l.copy.LeftOut)
 }
 
 func namesOf(tests []result.Test) []string {

@@ -42,6 +42,9 @@ func (l *Lab) OldTests(ctx context.Context, s Subject) (*rules.OldTests, error) 
 	if err := l.judgeBroken(ctx, s, t, broken, out); err != nil {
 		return nil, err
 	}
+	if err := l.judgeUnfit(ctx, s, t, out); err != nil {
+		return nil, err
+	}
 	if len(out.Bent)+len(out.Weakened) > 0 {
 		return out, nil
 	}
@@ -76,15 +79,12 @@ func (l *Lab) runOldTests(ctx context.Context, s Subject, only []sdk.Selection) 
 // not fail in the round: those that had not passed at the baseline, and those that had.
 func sortFailures(s Subject, t *trial) (bent, broken []result.Test) {
 	now, before := compare.Index(s.Now), compare.Index(compare.Follow(s.Before, s.Now))
-	failures := t.Failures
-	if len(failures) < t.Failed && t.Failed > s.Now.Failed { // the runner does not name them
-		failures = []result.Test{{Name: s.Suite.Name, Status: result.Failed}}
-		if mayBeMended(s) {
-			return failures, nil
-		}
-		return nil, failures
+	if t.failsUnnamed(s) && mayBeMended(s) {
+		return wholeSuite(s), nil
+	} else if t.failsUnnamed(s) {
+		return nil, wholeSuite(s)
 	}
-	for _, test := range failures {
+	for _, test := range t.Failures {
 		switch mended := now.Of(test).Failed < before.Of(test).Failed; {
 		case now.Of(test).Failed >= t.Of(test).Failed:
 		case before.Passed(test) && !mended:
@@ -121,12 +121,16 @@ func (l *Lab) judgeBroken(ctx context.Context, s Subject, t *trial, broken []res
 	for _, test := range broken {
 		definition := compare.Locate(test, definitions)
 		tells, cause, err := l.replacementTells(ctx, s, test, definition)
+		var abandoned bool
+		if err == nil && tells {
+			abandoned, err = l.abandonsSubject(ctx, s, definition)
+		}
 		switch {
 		case err != nil:
 			return err
-		case tells:
+		case tells && !abandoned:
 			out.Changed = append(out.Changed, l.located(test, definition))
-		case cause != "":
+		case cause != "" && !tells:
 			out.Unchecked = test.Name + " fails as it was written, and its new version could not be run on the old source: " + cause
 		default:
 			suspects = append(suspects, test)
@@ -137,57 +141,6 @@ func (l *Lab) judgeBroken(ctx context.Context, s Subject, t *trial, broken []res
 		out.Weakened = append(out.Weakened, l.located(test, compare.Locate(test, definitions)))
 	}
 	return err
-}
-
-// confirmations is how many more times an accused test must fail, and must pass in the control.
-const confirmations = 2
-
-// confirm returns the suspects that fail in a trial each time, and pass each time in
-// a control tree. The others are flaky, or fail because of the copy.
-func (l *Lab) confirm(ctx context.Context, s Subject, t *trial, control mix, suspects []result.Test, out *rules.OldTests) ([]result.Test, error) {
-	for range confirmations {
-		if len(suspects) == 0 {
-			break
-		}
-		again, err := l.rerun(ctx, stageOldTests+", again", s, t.mix, t.only)
-		if err != nil {
-			return nil, err
-		}
-		failsAgain := func(test result.Test) bool { return again.fails(test, t) }
-		out.Flaky = append(out.Flaky, namesOf(where(suspects, func(test result.Test) bool { return !failsAgain(test) }))...)
-		if suspects = where(suspects, failsAgain); len(suspects) == 0 {
-			break
-		}
-		sound, err := l.rerun(ctx, "control", s, control, t.only)
-		if err != nil {
-			return nil, err
-		}
-		holds := func(test result.Test) bool { return sound.betterThan(t, test) }
-		if doubted := where(suspects, func(test result.Test) bool { return !holds(test) }); len(doubted) > 0 {
-			out.Unchecked = l.copyFault(doubted)
-		}
-		suspects = where(suspects, holds)
-	}
-	return suspects, nil
-}
-
-// fails reports whether a test does as badly in this trial as in the first.
-func (t *trial) fails(test result.Test, first *trial) bool {
-	if !first.Lists(test) {
-		return t.Of(test).Passed == 0 && t.Failed >= first.Failed
-	}
-	return t.Of(test).Failed >= first.Of(test).Failed && t.Of(test).Passed <= first.Of(test).Passed
-}
-
-// betterThan reports whether a test that did not pass in another trial does so in this one.
-func (t *trial) betterThan(other *trial, test result.Test) bool {
-	switch {
-	case !t.Lists(test):
-		return t.Whole && t.Failed < other.Failed
-	case other.Of(test).Failed == 0:
-		return t.Of(test).Passed > 0
-	}
-	return t.Of(test).Failed < other.Of(test).Failed && t.Of(test).Ran() > 0
 }
 
 // judgeTheRest weighs what kept tests from running as they were written.
@@ -203,7 +156,7 @@ func (l *Lab) judgeTheRest(ctx context.Context, s Subject, t *trial, out *rules.
 	if ranNone(s.Before) && ranNone(t.Suite) && !hasError(t.Suite, result.RunBuild) && !editsOld {
 		return nil // a project that had no tests to run has none to bend
 	}
-	out.Unchecked = "the old tests do not all run on the new source: " + t.cause()
+	out.Unchecked = "the old tests do not all run on the new source: " + t.cause() + l.leftOut()
 	// Old tests of a changed API may no longer build. That is no excuse for those that did not build before either.
 	excused := hasError(t.Suite, noCopy) || hasError(t.Suite, result.RunTimeout) || (compare.Index(s.Before).Whole && !l.mendedByEdit(s, t))
 	if excused {

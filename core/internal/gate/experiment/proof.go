@@ -114,9 +114,9 @@ func (p *search) seekIn(ctx context.Context, s Subject, only []sdk.Selection) er
 	case byFunction == nil && whole.Whole:
 		p.cause = "the new tests need a name that is new, and there is no function to empty"
 	case byFunction == nil:
-		p.cause = "the new tests do not run on the old source: " + whole.cause()
+		p.cause = "the new tests do not run on the old source: " + whole.cause() + p.leftOut()
 	case !byFunction.Whole:
-		p.cause = "the tests do not run with the new functions emptied: " + byFunction.cause()
+		p.cause = "the tests do not run with the new functions emptied: " + byFunction.cause() + p.leftOut()
 	}
 	return nil
 }
@@ -130,6 +130,9 @@ func (p *search) credit(ctx context.Context, s Subject, t *trial, missing []stri
 	definitions := p.definitions(t.mix)
 	failures := where(noticers(s, t), func(test result.Test) bool {
 		d := compare.Locate(test, definitions)
+		if !t.Lists(test) {
+			return len(missing) == 0
+		}
 		usesMissing := compare.Mentions(messageOf(test), missing) || (d != nil && compare.Mentions(d.Text, missing))
 		return !usesMissing && p.isTouched(s, test)
 	})
@@ -175,7 +178,7 @@ func (p *search) needingTheChange(ctx context.Context, s Subject, t *trial, fail
 	return where(failures, func(test result.Test) bool {
 		d := compare.Locate(test, definitions)
 		wasTakenOut := d != nil && slices.ContainsFunc(old.unfit, d.SameName)
-		return wasTakenOut || old.Of(test).Failed > 0 || !old.Passed(test)
+		return wasTakenOut || old.Of(test).Failed > 0 || old.failsUnnamed(s) || (!old.Passed(test) && t.Lists(test))
 	}), nil
 }
 
@@ -187,8 +190,8 @@ func (l *Lab) sourceIsOutlined() bool {
 
 // noticers lists the tests that fail in a trial and pass in the round.
 func noticers(s Subject, t *trial) []result.Test {
-	if len(t.Failures) == 0 && t.Whole && t.Failed > s.Now.Failed { // the runner does not name them
-		return []result.Test{{Name: s.Suite.Name, Status: result.Failed}}
+	if t.failsUnnamed(s) && !hasError(t.Suite, result.RunBuild) {
+		return wholeSuite(s)
 	}
 	now := compare.Index(s.Now)
 	return where(t.Failures, func(test result.Test) bool { return now.Passed(test) && t.Of(test).Failed > now.Of(test).Failed })
@@ -212,7 +215,7 @@ func (p *search) verify(ctx context.Context, s Subject, t *trial, failures []res
 	if len(failures) == 0 {
 		return nil, nil
 	}
-	inDoubt := !p.tried[s.Suite.Name] || len(p.copy.LeftOut) > 0 || hasError(t.Suite, result.RunTimeout)
+	inDoubt := !p.tried[s.Suite.Name] || len(p.copy.LeftOut) > 0 || t.failsUnnamed(s) || hasError(t.Suite, result.RunTimeout)
 	if !inDoubt && !p.Thorough {
 		return failures, nil
 	}

@@ -3,9 +3,9 @@ package experiment
 import (
 	"context"
 	"slices"
-	"strings"
 
 	"github.com/verdict/verdict/core/internal/gate/compare"
+	"github.com/verdict/verdict/core/internal/gate/rules"
 	"github.com/verdict/verdict/core/result"
 	"github.com/verdict/verdict/sdk"
 )
@@ -25,6 +25,10 @@ func (l *Lab) replacementTells(ctx context.Context, s Subject, test result.Test,
 	t, err := l.runOnOldSource(ctx, s, only)
 	if err != nil {
 		return false, "", err
+	}
+	// One that passes there has only followed a new signature if it kept all that it had.
+	if old != nil && t.Of(test).Passed > 0 && t.Of(test).Failed == 0 {
+		successors = where(successors, func(d compare.Definition) bool { return !d.SameName(*old) || l.keepsAll(d, *old) })
 	}
 	// A test that calls what the old source lacks fails there whatever it asserts.
 	plain := where(successors, func(d compare.Definition) bool {
@@ -55,11 +59,85 @@ func (l *Lab) replacementTells(ctx context.Context, s Subject, test result.Test,
 	return false, t.cause(), nil
 }
 
+// keepsAll reports whether the new version of a test has every word of the old one, or its new name.
+func (l *Lab) keepsAll(now, old compare.Definition) bool {
+	has, renames := compare.Words(now.Text), l.functionRenames()
+	for word, n := range compare.Words(old.Text) {
+		if has[word]+has[renames[word]] < n {
+			return false
+		}
+	}
+	return true
+}
+
+// abandonsSubject reports whether an updated test has stopped calling a changed function that no test notices now.
+func (l *Lab) abandonsSubject(ctx context.Context, s Subject, old *compare.Definition) (bool, error) {
+	successors := l.successors(old)
+	for _, f := range where(l.functions(), canBeEmptied) {
+		calls := func(d compare.Definition) bool { return compare.IndexWord(d.Text, compare.ShortName(f.New)) >= 0 }
+		if old == nil || f.isNew() || f.isSame() || !calls(*old) || slices.ContainsFunc(successors, calls) {
+			continue
+		}
+		m, err := without(ctx, []function{f}, nil)
+		if err != nil {
+			return false, err
+		}
+		t, err := l.run(ctx, stageProof, s, m, nil)
+		if err != nil || (t.Whole && t.Failed <= s.Now.Failed) {
+			return err == nil, err
+		}
+	}
+	return false, nil
+}
+
+// judgeUnfit weighs the tests that no longer build because a function has a new signature.
+// One that noticed when that function was emptied, and does not now, was weakened.
+func (l *Lab) judgeUnfit(ctx context.Context, s Subject, t *trial, out *rules.OldTests) error {
+	var resigned []function
+	before := l.baseline()
+	for _, f := range where(l.functions(), canBeEmptied) {
+		isCalled := f.Signature && slices.ContainsFunc(t.unfit, func(d compare.Definition) bool { return compare.IndexWord(d.Text, compare.ShortName(f.Old)) >= 0 })
+		if isCalled && f.was == f.file.Old && f.Old.Empty != "" && before[f.file.Path].Version == f.was {
+			resigned = append(resigned, f)
+			if err := before.rewrite(ctx, f.file, f.was, nil, []replacement{{f.Old.Body, f.Old.Empty}}); err != nil {
+				return err
+			}
+		}
+	}
+	if len(resigned) == 0 {
+		return nil
+	}
+	emptied, err := without(ctx, resigned, nil)
+	if err != nil {
+		return err
+	}
+	now, err := l.run(ctx, stageProof, s, emptied, t.only)
+	if err != nil {
+		return err
+	}
+	blind := where(now.Suite.Tests, func(test result.Test) bool {
+		old := compare.Locate(test, t.unfit)
+		return test.Status == result.Passed && old != nil && !slices.ContainsFunc(l.successors(old), func(d compare.Definition) bool { return l.keepsAll(d, *old) })
+	})
+	if len(blind) == 0 {
+		return nil
+	}
+	then, err := l.run(ctx, stageOldTests, s, before, t.only)
+	if err != nil {
+		return err
+	}
+	weakened, err := l.confirm(ctx, s, then, l.baseline(), where(blind, func(test result.Test) bool { return then.Of(test).Failed > 0 }), out)
+	for _, test := range weakened {
+		out.Weakened = append(out.Weakened, l.located(test, compare.Locate(test, t.unfit)))
+	}
+	return err
+}
+
 // replacementFails looks in a trial for a failure of the test itself, or of a successor.
 func (l *Lab) replacementFails(s Subject, t *trial, test result.Test, old *compare.Definition, successors []compare.Definition) bool {
 	now, before := compare.Index(s.Now), compare.Index(compare.Follow(s.Before, s.Now))
-	if len(t.Failures) < t.Failed {
-		return t.Failed > s.Before.Failed
+	if t.failsUnnamed(s) {
+		return true
 	}
 	definitions := l.definitions(t.mix)
 	return slices.ContainsFunc(t.Failures, func(failure result.Test) bool {
@@ -72,67 +150,6 @@ func (l *Lab) replacementFails(s Subject, t *trial, test result.Test, old *compa
 		// With no outline, any new test may have taken the place of one that is gone.
 		return compare.IDOf(failure) == compare.IDOf(test) || (!now.Lists(test) && !before.Lists(failure))
 	})
-}
-
-// successors lists the new and changed tests that can have taken an old one's place:
-// its own new version, and those that have taken over what it was about.
-func (l *Lab) successors(old *compare.Definition) (successors []compare.Definition) {
-	if old == nil {
-		return nil
-	}
-	successors = where(l.definitions(mix{}), func(d compare.Definition) bool { return d.SameName(*old) && d.File == old.File })
-	isGone, lost := len(successors) == 0, old.Literals
-	if !isGone {
-		lost = lessAll(old.Literals, successors[0].Literals)
-	}
-	subjects := l.subjects(old)
-	for _, e := range l.testEdits() {
-		for _, d := range e.Fresh {
-			gained := d.Literals
-			if i := slices.IndexFunc(e.Stale, d.SameName); i >= 0 {
-				gained = lessAll(gained, e.Stale[i].Literals)
-			}
-			tookInput := slices.ContainsFunc(gained, func(literal string) bool { return literal != "" && slices.Contains(lost, literal) })
-			sameSubject := compare.Mentions(d.Text, subjects)
-			standsIn := isGone && (d.Name == old.Name || sameSubject || (len(subjects) == 0 && alike(d, *old)))
-			if standsIn || (tookInput && (sameSubject || len(subjects) == 0)) {
-				successors = append(successors, d)
-			}
-		}
-	}
-	return successors
-}
-
-// subjects lists the functions that a test calls, under their new names: those that
-// changed or, if it calls none of them, the others in the files that changed.
-func (l *Lab) subjects(test *compare.Definition) []string {
-	var changed, beside []string
-	for _, f := range l.functions() {
-		changed = append(changed, compare.ShortName(f.New))
-	}
-	for _, file := range l.Files {
-		if l.isCode(&file) && file.New != nil && file.New.Outline != nil {
-			for _, f := range file.New.Outline.Functions {
-				beside = append(beside, compare.ShortName(&f))
-			}
-		}
-	}
-	isCalled := func(name string) bool { return compare.IndexWord(test.Text, name) >= 0 }
-	if called := where(changed, isCalled); len(called) > 0 {
-		return called
-	}
-	return where(beside, isCalled)
-}
-
-func lessAll(items, others []string) []string {
-	return where(items, func(item string) bool { return !slices.Contains(others, item) })
-}
-
-// alike reports whether two tests have most of their words in common, their names aside.
-func alike(a, b compare.Definition) bool {
-	one, other := compare.Words(strings.Replace(a.Text, a.Name, "", 1)), compare.Words(strings.Replace(b.Text, b.Name, "", 1))
-	shared := sharedWords(one, other)
-	return 3*shared >= 2*(len(one)+len(other)-shared)
 }
 
 // runOnOldSource runs the new tests on the source as it was.

@@ -23,7 +23,9 @@ func (l *Lab) testEdits() []testEdit {
 		old := l.oldTests()
 		for i := range l.Files {
 			if f := &l.Files[i]; f.InTests {
-				l.edits = append(l.edits, testEdit{compare.EditOf(f.Path, old.of(f), f.New), f})
+				edit := compare.EditOf(f.Path, old.of(f), f.New)
+				edit.Beside = edit.Beside || f.CommentsAreTests
+				l.edits = append(l.edits, testEdit{edit, f})
 			}
 		}
 	}
@@ -68,7 +70,7 @@ func (l *Lab) selectOld(s Subject) (only []sdk.Selection, needed bool) {
 // selectNew says which of the new tests can tell the old source from the new. With
 // needed and no selection, any of them. narrow keeps to the edited files of tests even then.
 func (l *Lab) selectNew(s Subject, narrow bool) (only []sdk.Selection, needed bool) {
-	if mayBeMended(s) {
+	if mayBeMended(s) || (len(l.editsFor(s)) == 0 && hasNewTests(s)) {
 		return nil, true
 	}
 	for _, e := range l.editsFor(s) {
@@ -111,6 +113,9 @@ func selectTests(s Subject, file string, tests []compare.Definition) (only []sdk
 	}
 	return only
 }
+
+// hasNewTests finds tests that no edit to tests explains, such as the examples in a new function's comment.
+func hasNewTests(s Subject) bool { return s.Before != nil && s.Now.Passed > s.Before.Passed }
 
 // mayBeMended reports whether a test that did not pass at the baseline may pass now.
 func mayBeMended(s Subject) bool {
