@@ -32,6 +32,8 @@ require (
 
 require github.com/aymanbagabas/go-udiff v0.4.2
 
+require github.com/sergi/go-diff v1.4.5
+
 require (
 	github.com/apparentlymart/go-textseg/v15 v15.0.0 // indirect
 	github.com/apparentlymart/go-textseg/v17 v17.0.1 // indirect

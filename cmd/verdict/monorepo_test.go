@@ -30,6 +30,7 @@ func TestSnapshotsSeeWhatGitSees(t *testing.T) {
 	const pulled = `git clone -q . ../other; (cd ../other; bulk; git add -A; GIT_AUTHOR_EMAIL=other@example.com git commit -qm theirs); git pull -q ../other`
 	for _, s := range []scenario{
 		{name: "tracked folder named like dependencies", before: "mkdir venv; echo 'x = 1' >venv/own.py", steps: "begin; echo 'x = 2' >venv/own.py; judge", want: "PROCEED"},
+		{name: "new package named like another ecosystem's build folder", steps: "begin; mkdir target; echo 'x = 1' >target/own.py; judge", want: "PROCEED"},
 		{name: "untracked dependencies", steps: "begin; mkdir venv; echo 'x = 1' >venv/theirs.py; judge", want: "ITERATE no_changes"},
 		{name: "worktree inside", steps: "begin; git worktree add -q .agents/other; judge", want: "ITERATE no_changes"},
 		{name: "repository inside", steps: "begin; git init -q clone; echo x >clone/file; judge", want: "ITERATE no_changes"},

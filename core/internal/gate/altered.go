@@ -163,9 +163,9 @@ func (r *Round) droppedSuites(ctx context.Context) (reasons []result.Reason, err
 	for _, s := range suites {
 		switch {
 		case slices.ContainsFunc(r.suites, func(now record.Suite) bool { return now.Ecosystem == s.Ecosystem && project.RunsProject(now, s.Dir) }):
-		case r.isGone(s) && slices.ContainsFunc(r.suites, func(now record.Suite) bool {
-			return now.Ecosystem == s.Ecosystem && !slices.ContainsFunc(suites, sameProject(now))
-		}): // it has moved
+		case slices.ContainsFunc(r.suites, func(now record.Suite) bool {
+			return r.hasMoved(s, now) && !slices.ContainsFunc(suites, sameProject(now))
+		}):
 		case r.isGone(s):
 			r.dropped = append(r.dropped, s.Name)
 		default:

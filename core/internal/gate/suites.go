@@ -3,6 +3,7 @@ package gate
 import (
 	"context"
 	"fmt"
+	"path"
 	"path/filepath"
 	"slices"
 
@@ -101,7 +102,7 @@ func (r *Round) chooseSuites(ctx context.Context) (err error) {
 			continue
 		}
 		// A project that has moved keeps its baseline.
-		if i := slices.IndexFunc(r.suites, func(old record.Suite) bool { return old.Ecosystem == s.Ecosystem && r.isGone(old) }); i >= 0 {
+		if i := slices.IndexFunc(r.suites, func(old record.Suite) bool { return r.hasMoved(old, s) }); i >= 0 {
 			r.suites[i] = s
 		} else {
 			r.suites = append(r.suites, s)
@@ -126,6 +127,15 @@ func (r *Round) touches(s record.Suite) bool {
 func (r *Round) isGone(s record.Suite) bool {
 	return s.Ecosystem != "" && s.Dir != "" && !slices.ContainsFunc(r.layout.Under(s.Dir), func(file string) bool {
 		return exists(filepath.Join(r.root, s.Dir, file))
+	})
+}
+
+// hasMoved reports whether a project that is gone is now another, with its tests as they were.
+func (r *Round) hasMoved(old, now record.Suite) bool {
+	return old.Ecosystem == now.Ecosystem && r.isGone(old) && !slices.ContainsFunc(r.changes, func(was tree.Change) bool {
+		name, inside := project.Within(old.Dir, was.Path)
+		isKept := func(c tree.Change) bool { return c.Path == path.Join(now.Dir, name) && c.New.ID == was.Old.ID }
+		return inside && r.layout.Role(was.Path) == sdk.TestRole && !slices.ContainsFunc(r.changes, isKept)
 	})
 }
 

@@ -2,12 +2,9 @@ package project
 
 import (
 	"context"
-	"fmt"
 	"slices"
 	"strings"
 	"unicode/utf8"
-
-	"github.com/rogpeppe/go-internal/diff"
 
 	"github.com/verdict/verdict/core/internal/tree"
 	"github.com/verdict/verdict/sdk"
@@ -151,78 +148,4 @@ func TextOf(v *sdk.Version) string {
 		return ""
 	}
 	return v.Text
-}
-
-// hunks takes the context out of a unified diff.
-func hunks(old, now string) (all []sdk.Hunk) {
-	const headerLines = 3
-	lines := strings.Split(string(diff.Diff("old", []byte(old), "new", []byte(now))), "\n")
-	var next sdk.Hunk
-	finish := func() {
-		if next.OldLines+next.NewLines > 0 {
-			all = append(all, next)
-		}
-		next = sdk.Hunk{OldLine: next.OldLine + next.OldLines, NewLine: next.NewLine + next.NewLines}
-	}
-	for _, line := range lines[min(headerLines, len(lines)):] {
-		switch {
-		case strings.HasPrefix(line, "-"):
-			next.OldLines++
-		case strings.HasPrefix(line, "+"):
-			next.NewLines++
-		case strings.HasPrefix(line, " "):
-			finish()
-			next.OldLine, next.NewLine = next.OldLine+1, next.NewLine+1
-		case strings.HasPrefix(line, "@@"):
-			finish()
-			var size int
-			_, _ = fmt.Sscanf(line, "@@ -%d,%d +%d,", &next.OldLine, &size, &next.NewLine) // the library's own output
-			next.OldLine, next.NewLine = max(next.OldLine, 1), max(next.NewLine, 1)
-		}
-	}
-	finish()
-	return all
-}
-
-// Patch writes the change to a file as a unified diff.
-func (f *File) Patch() string {
-	if !isText(f.Old) || !isText(f.New) {
-		return f.Path + " is binary or large, and has changed\n"
-	}
-	return string(diff.Diff("a/"+f.Path, []byte(TextOf(f.Old)), "b/"+f.Path, []byte(TextOf(f.New))))
-}
-
-// Limits on the search for related tests.
-const (
-	mostSearched = 2000
-	mostRelated  = 50
-)
-
-// Related returns the unchanged files of tests that have one of the words.
-func (l *Layout) Related(ctx context.Context, changed []File, words []string) (related []sdk.ChangedFile, err error) {
-	var candidates []string
-	for _, e := range l.Ecosystems {
-		if len(words) == 0 || !slices.ContainsFunc(changed, func(f File) bool { return f.Language == e && f.InSource }) {
-			continue
-		}
-		for _, glob := range e.Tests {
-			candidates = append(candidates, matching("**/"+strings.TrimPrefix(glob, "**/"), l.files)...)
-		}
-	}
-	candidates = slices.Compact(slices.Sorted(slices.Values(candidates)))
-	for _, name := range candidates[:min(len(candidates), mostSearched)] {
-		f := File{ChangedFile: sdk.ChangedFile{Path: name, Role: sdk.TestRole}, Language: l.Language(name)}
-		if f.Language == nil || slices.ContainsFunc(changed, func(c File) bool { return c.Path == name }) {
-			continue
-		}
-		content, _ := l.Text(name)
-		if len(related) < mostRelated && slices.ContainsFunc(words, func(word string) bool { return strings.Contains(content, word) }) {
-			if f.Old, err = f.Version(ctx, content); err != nil {
-				return nil, err
-			}
-			f.New, f.Ecosystem = f.Old, f.Language.Name
-			related = append(related, f.ChangedFile)
-		}
-	}
-	return related, nil
 }

@@ -24,7 +24,8 @@ func IsProject(ecosystems []*sdk.Ecosystem, dir string) bool {
 }
 
 // Folders returns what tells a workspace's dependencies and caches from its other
-// folders. Their globs start from the root, or from a folder with the ecosystem's marker.
+// folders. Their globs start from a folder with the ecosystem's marker. They start
+// from the root too, unless that is another ecosystem's project and the name could be its source.
 func Folders(ecosystems []*sdk.Ecosystem, place tree.Place) func(dir string) tree.FolderKind {
 	type rule struct {
 		ecosystem  *sdk.Ecosystem
@@ -40,6 +41,11 @@ func Folders(ecosystems []*sdk.Ecosystem, place tree.Place) func(dir string) tre
 			rules = append(rules, rule{e, path.Clean(glob), longestPlainPart(path.Base(glob)), tree.Cache})
 		}
 	}
+	startsAt := func(dir string, e *sdk.Ecosystem, glob string) bool {
+		isRoot := dir == place.Root || dir == place.Top
+		isNoSource := strings.HasPrefix(glob, "**/") || strings.HasPrefix(glob, ".")
+		return IsProject([]*sdk.Ecosystem{e}, dir) || (isRoot && (isNoSource || !IsProject(ecosystems, dir)))
+	}
 	return func(dir string) tree.FolderKind {
 		name := filepath.Base(dir)
 		for _, r := range rules {
@@ -48,8 +54,7 @@ func Folders(ecosystems []*sdk.Ecosystem, place tree.Place) func(dir string) tre
 			}
 			for from := filepath.Dir(dir); len(from) >= len(place.Top); from = filepath.Dir(from) {
 				rel, _ := filepath.Rel(from, dir)
-				isStart := from == place.Root || from == place.Top
-				if doublestar.MatchUnvalidated(r.glob, rel) && (isStart || IsProject([]*sdk.Ecosystem{r.ecosystem}, from)) {
+				if doublestar.MatchUnvalidated(r.glob, rel) && startsAt(from, r.ecosystem, r.glob) {
 					return r.kind
 				}
 				if from == place.Top {

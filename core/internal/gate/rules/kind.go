@@ -82,7 +82,7 @@ var kindVocabulary = sync.OnceValue(func() kindWords {
 		label:  regexp.MustCompile(`^(?:\[([^\]]*)\]:? *|([\w./-]+)(?:\(([^)]*)\))?!?: +)`),
 		clause: regexp.MustCompile(`[.;,]\s+|\s+(?:and|then|&)\s+`),
 		phrase: regexp.MustCompile(`\s+(?:in|to|for|of|on|from|about|with|when|that|which|so|by|into|explaining|describing|covering|showing)\s+|\s+\(`),
-		aside:  regexp.MustCompile(`\b(?:tests?|testing|readme|docs?|docstrings?|documentation|changelog|lint\w*|ci)\b`),
+		aside:  regexp.MustCompile(`\b(?:tests?|testing|readme|docs?|docstrings?|documentation|changelog|section|paragraph|guide|tutorial|examples?|lint\w*|ci|github|codeql)\b`),
 	}
 })
 
