@@ -62,6 +62,19 @@ func (s *Spot) IsWaived() bool {
 		phrase.Has(s.Before, "consider", "optional", "optionally", "nice to", "ideally", "feel free", "up to you", "non blocking")
 }
 
+// demand returns the words that a "before GOAL" belongs to. If it opens its
+// sentence they follow it: "Before merging, remove the key".
+func (s *Spot) demand() string {
+	if s.Before != "" {
+		return s.Before
+	}
+	rest, _, _ := strings.Cut(s.Rest()[:min(len(s.Rest()), reach)], ". ")
+	if following := (Spot{Before: strings.TrimLeft(rest, ",: ")}); following.IsWaived() {
+		return ""
+	}
+	return rest
+}
+
 // Demands yields each "before GOAL" that something has to be done by, as a match.
 func Demands(report *sdk.Report, goals ...string) iter.Seq[sdk.Match] {
 	return func(yield func(sdk.Match) bool) {
@@ -70,7 +83,7 @@ func Demands(report *sdk.Report, goals ...string) iter.Seq[sdk.Match] {
 			if report.Blocks[s.Block].Kind == sdk.Cell || !s.Take(goals...) || s.IsWaived() || ListsNothing(report, s.Block, s.At) {
 				continue
 			}
-			demanded := phrase.Has(s.Before, "must", "need", "needs", "needed", "required", "requires", "require", "should", "has to", "have to", "please", "fix", "fixing", "address", "addressing", "resolve", "blocking", "blockers", "add", "remove", "revert", "restore")
+			demanded := phrase.Has(s.demand(), "must", "need", "needs", "needed", "required", "requires", "require", "should", "has to", "have to", "please", "fix", "fixing", "address", "addressing", "resolve", "blocking", "blockers", "add", "remove", "revert", "restore", "update", "replace", "handle")
 			done := phrase.Has(s.Clause(), "was", "were", "has been", "have been")
 			if demanded && !done && !yield(s.Match(max(s.Start-len(s.Before), 0), Changes)) {
 				return

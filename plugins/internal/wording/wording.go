@@ -36,7 +36,8 @@ func Labelled(c *phrase.Cursor) string {
 	switch {
 	case IsReadyForMore(*c):
 		return ""
-	case c.Take("blocking issues", "blockers found", "critical issues", "critical vulnerabilities", "not passed", "did not pass", "does not pass", "no go", "no merge", "needs", "gaps found", "with fixes", "with changes", "action required", "partial pass", "partially approved", "fix first", "fix then", "patch is incorrect"),
+	case c.Take("blocking issues", "blockers found", "critical issues", "critical vulnerabilities", "not passed", "did not pass", "does not pass", "no go", "no merge", "needs", "gaps found", "with fixes", "with changes", "action required", "partial pass", "partially approved", "fix first", "fix then", "patch is incorrect",
+		"approval withheld", "approval denied", "merge blocked"),
 		takeVerb(c, "failed", "fail", "blocked", "block", "blocking", "revise", "rework", "denied", "declined", "hold", "concerns", "changes", "conditional", "incorrect", "incomplete", "unsafe"):
 		return Changes
 	case c.Take("patch is correct", "no changes required", "no changes needed", "no blocking issues", "no blockers", "production ready", "ready for production", "ready for deployment", "ready for release", "ready for implementation", "deploy to production"),
@@ -111,11 +112,11 @@ func takeDenial(c *phrase.Cursor) bool {
 	return true
 }
 
-// takeConditional knows "CONDITIONAL PASS" and "Merge after ...".
+// takeConditional knows "CONDITIONAL PASS", "Almost ready" and "Merge after ...".
 func takeConditional(c *phrase.Cursor) bool {
 	end := *c
-	conditional := end.Take("conditionally", "conditional", "provisionally", "provisional") &&
-		takeJoined(&end, "approved", "approval", "approve", "passed", "pass", "accepted", "accept", "go", "ready")
+	conditional := end.Take("conditionally", "conditional", "provisionally", "provisional", "almost", "nearly") &&
+		takeJoined(&end, "lgtm", "approved", "approval", "approve", "passed", "pass", "accepted", "accept", "go", "ready")
 	if !conditional {
 		end = *c
 		conditional = end.Take("merge", "ship") && takeJoined(&end, "after", "once", "only after", "only once")
@@ -177,7 +178,7 @@ func endsStatement(c phrase.Cursor) bool {
 // as in "APPROVE | REJECT" or "REJECTED → APPROVED". The host tells what they are.
 func Matches(matches []sdk.Match, s phrase.Slot, read func(*phrase.Cursor) string) []sdk.Match {
 	for range 4 {
-		s.Skip("[", "(", "\"", "“", "'", "strongly", "strong", "fully", "i recommend", "recommended for", "recommend", "i", "still", "now")
+		s.Skip("/", "[", "(", "\"", "“", "'", "strongly", "strong", "fully", "i recommend", "recommended for", "recommend", "i", "still", "now")
 		start := s.At
 		value := read(&s.Cursor)
 		if value == "" {

@@ -19,37 +19,70 @@ var Plugin = &sdk.Pattern{
 }
 
 var nouns = []string{"verdict", "stance", "decision", "vote", "recommendation", "status", "state", "outcome", "result", "assessment", "conclusion",
-	"disposition", "judgment", "judgement", "determination", "approval", "sign off", "signoff", "readiness", "correctness", "gate", "quality", "compliance", "review", "overall", "summary", "bottom line", "tl;dr"}
+	"disposition", "judgment", "judgement", "determination", "approval", "sign off", "signoff", "readiness", "correctness", "gate", "quality", "compliance", "review", "overall", "summary", "bottom line", "tl;dr", "go/no go", "pass/fail", "approve/reject"}
 
 func find(_ context.Context, report *sdk.Report) ([]sdk.Match, error) {
 	var matches []sdk.Match
 	for slot := range phrase.Slots(report, nouns...) {
 		linked := slot.Take("is", "remains")
 		if (slot.Marked || linked) && report.Blocks[slot.Block].Kind != sdk.Value && namesWhole(slot.Label) {
-			n := len(matches)
-			if matches = wording.Matches(matches, slot, wording.Labelled); len(matches) == n && isCrossedOut(&report.Blocks[slot.Block], slot.Label) {
-				matches = append(matches, slot.Match(slot.At, wording.Changes))
-			}
+			matches = append(matches, value(&report.Blocks[slot.Block], slot)...)
 		}
 	}
 	for i := range report.Blocks {
 		if slot, ok := question(report, i); ok {
+			if slot.AtEnd() && isCrossedOut(&report.Blocks[slot.Block]) {
+				matches = append(matches, slot.Match(0, wording.Changes))
+			}
 			matches = wording.Matches(matches, slot, wording.Answer)
 		}
 	}
 	return matches, nil
 }
 
-// isCrossedOut knows "Verdict: ❌", whatever words follow.
-func isCrossedOut(b *sdk.Block, label string) bool {
-	return strings.ContainsAny(b.Emoji, "❌🚫⛔🛑") && !strings.Contains(b.Emoji, "✅") && b.Kind != sdk.Cell && phrase.Has(label, "verdict", "spec compliance")
+// value reads what follows a label. After "Verdict" alone, a cross or a traffic light says enough.
+func value(b *sdk.Block, slot phrase.Slot) []sdk.Match {
+	skipStruck(&slot, b)
+	matches := wording.Matches(nil, slot, wording.Labelled)
+	switch {
+	case len(matches) > 0, !phrase.Has(slot.Label, "verdict", "spec compliance"):
+		return matches
+	case isCrossedOut(b):
+		return []sdk.Match{slot.Match(slot.At, wording.Changes)}
+	}
+	return wording.Matches(nil, slot, signal)
+}
+
+func signal(c *phrase.Cursor) string {
+	switch {
+	case c.Take("red"):
+		if c.AtBreak() {
+			return wording.Changes
+		}
+	case c.Take("green", "ok") && c.AtEnd():
+		return wording.Approve
+	}
+	return ""
+}
+
+// skipStruck moves past a value that the reviewer took back: "~~APPROVE~~ REJECT".
+func skipStruck(slot *phrase.Slot, b *sdk.Block) {
+	if slot.Skip(); len(b.Struck) > 0 && b.Struck[0].Start == slot.At {
+		slot.At = b.Struck[0].End
+		slot.Skip("→", "->")
+	}
+}
+
+// isCrossedOut knows "Verdict: ❌" and "Ready to merge: ❌".
+func isCrossedOut(b *sdk.Block) bool {
+	return strings.ContainsAny(b.Emoji, "❌🚫⛔🛑") && !strings.Contains(b.Emoji, "✅") && b.Kind != sdk.Cell
 }
 
 // namesWhole tells "Review status" from "Build status". A verdict is one whatever it is on.
 func namesWhole(label string) bool {
 	label, _, _ = strings.Cut(strings.TrimLeft(label, "0123456789. "), " (")
 	return phrase.Has(label, "verdict", "stance", "vote", "overall", "final") || phrase.Only(label, append([]string{"reviewer", "code", "pr", "merge", "my", "our", "the", "and", "&", "/",
-		"validation", "validator", "verification", "audit", "qa", "task", "spec", "consensus", "production", "deployment", "release", "executive", "updated", "revised", "re", "go/no-go"}, nouns...)...)
+		"validation", "validator", "verification", "audit", "qa", "task", "spec", "consensus", "production", "deployment", "release", "executive", "updated", "revised", "re"}, nouns...)...)
 }
 
 // question returns the place of the answer, if a block asks whether the work is ready.

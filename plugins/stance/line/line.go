@@ -39,25 +39,28 @@ func find(_ context.Context, report *sdk.Report) ([]sdk.Match, error) {
 			read = wording.Labelled
 		}
 		for _, m := range wording.Matches(nil, s, read) {
-			if !isName(report, m) {
-				matches = append(matches, m)
+			if isName(report, m) {
+				break
 			}
+			matches = append(matches, m)
 		}
 	}
 	return matches, nil
 }
 
-// isName knows words that name a field or a list: "Approved: no", "Changes required: none".
+// isName knows words that name a field or a list: "Approved: no", "Pass/Fail: ...", "Changes required: none".
 func isName(report *sdk.Report, m sdk.Match) bool {
 	if m.Value == wording.Changes {
 		return wording.ListsNothing(report, m.Block, m.End)
 	}
 	b := &report.Blocks[m.Block]
 	after := phrase.Cursor{Text: b.Text, At: m.End}
-	if after.Sees("for", "to") {
-		return strings.ContainsAny(after.Rest()[:min(len(after.Rest()), 32)], ":?")
+	ahead := after.Rest()[:min(len(after.Rest()), 32)]
+	if after.Sees("for", "to", "/") {
+		return strings.ContainsAny(ahead, ":?")
 	}
-	return after.Sees(":", "changes", "change") && !after.Sees("change.")
+	isEmoticon := strings.HasPrefix(ahead, " :") && len(ahead) > 2 && ahead[2] != ' ' // ":+1:", ":)"
+	return after.Sees(":", "changes", "change") && !after.Sees("change.") && !isEmoticon
 }
 
 // afterScore returns where the remark in "Score: 9/10 - merge after the fix" starts, or 0.

@@ -21,7 +21,7 @@ var Plugin = &sdk.Pattern{
 
 func find(_ context.Context, report *sdk.Report) ([]sdk.Match, error) {
 	demands := slices.Collect(wording.Demands(report, "merge", "merging", "merged", "merges", "approval", "approving", "approve", "approved", "acceptance", "accepted", "landing", "lands", "land"))
-	return slices.Concat(demands, conditions(report), refusals(report), approvals(report)), nil
+	return slices.Concat(demands, conditions(report), refusals(report), approvals(report), waivers(report)), nil
 }
 
 // conditions finds what makes a merge wait: "fix it, then merge", "Conditions for approval".
@@ -51,9 +51,9 @@ func refusals(report *sdk.Report) (matches []sdk.Match) {
 			matches = append(matches, s.Match(s.Start, wording.Changes))
 		}
 	}
-	for s := range wording.Spots(report, "request", "requesting", "changes", "needs", "requires", "rejecting") {
+	for s := range wording.Spots(report, "request", "requesting", "changes", "fixes", "needs", "requires", "rejecting") {
 		s.At = s.Start
-		if isMidLine(s) && isSubject(s.Clause()) && wording.Plain(&s.Cursor) == wording.Changes && !wording.ListsNothing(report, s.Block, s.At) {
+		if (isMidLine(s) || s.Start > 0 && s.Sees("requesting")) && isSubject(s.Clause()) && wording.Plain(&s.Cursor) == wording.Changes && !wording.ListsNothing(report, s.Block, s.At) {
 			matches = append(matches, s.Match(s.Start, wording.Changes))
 		}
 	}
@@ -78,12 +78,30 @@ func approvals(report *sdk.Report) (matches []sdk.Match) {
 			matches = append(matches, s.Match(s.Start, value))
 		}
 	}
-	for s := range wording.Spots(report, "none of these", "none of them", "nothing here", "nothing") {
-		if s.Take("block", "blocks", "are blocking", "is blocking", "are blockers") && s.Clause() == "" {
+	return matches
+}
+
+// waivers finds "None of these block the merge", but not "Nothing blocks a second writer".
+func waivers(report *sdk.Report) (matches []sdk.Match) {
+	for s := range wording.Spots(report, "none of these", "none of them", "nothing here", "nothing", "none") {
+		if s.Skip("is", "are"); !s.Take("block", "blocks", "blocking", "blockers") || s.Clause() != "" || isAboutSome(s) {
+			continue
+		}
+		if holdsUpWork(s) {
 			matches = append(matches, s.Match(s.Start, wording.Approve))
 		}
 	}
 	return matches
+}
+
+// holdsUpWork reports whether what the spot's "block" would hold up is the work, not something in the code.
+func holdsUpWork(s wording.Spot) bool {
+	ofFindings := phrase.Has(s.Text[s.Start:s.At], "of these", "of them")
+	if ofFindings && !s.Sees("a", "an") && !phrase.Has(s.Rest()[:min(len(s.Rest()), 48)], "from") {
+		return true
+	}
+	s.Skip("the", "this", "a", "for")
+	return s.AtBreak() || s.Sees("merge", "merging", "approval", "release", "shipping", "landing") || s.Sees(work...)
 }
 
 // isMidLine leaves what opens a line, or follows a label, to the other patterns.
@@ -91,7 +109,7 @@ func isMidLine(s wording.Spot) bool { return s.Start > 0 && !strings.HasSuffix(s
 
 var (
 	work   = []string{"pr", "pull request", "patch", "changes", "change", "code", "implementation", "work", "branch", "diff", "fix", "feature", "commit", "everything"}
-	filler = []string{"i'm", "i'd", "i'll", "it's", "i", "we", "this", "these", "it", "the", "is", "are", "am", "looks", "and", "do", "should", "must", "would", "will", "to", "have",
+	filler = []string{"i'm", "i'd", "i'll", "it's", "i", "we", "this", "these", "it", "the", "is", "are", "am", "be", "looks", "and", "do", "should", "must", "would", "will", "to", "have",
 		"so", "but", "now", "still", "overall", "therefore", "otherwise", "then", "also", "think", "happy", "all", "hereby"}
 )
 
@@ -100,13 +118,18 @@ func isSubject(words string) bool { return phrase.Only(words, slices.Concat(work
 
 func isAboutWork(clause string) bool { return isSubject(clause) || phrase.Has(clause, work...) }
 
+// isAboutSome reports whether a sentence is about only a part of the work or of the findings.
+func isAboutSome(s wording.Spot) bool {
+	return phrase.Has(s.Before, "rest", "core", "other", "others", "remaining", "most", "some", "parts", "which", "that")
+}
+
 // isApprover also knows "The fix is small and ready to merge", and "The service is production-ready".
 func isApprover(s wording.Spot) bool {
 	clause := s.Clause()
 	if isSubject(clause) {
 		return true
 	}
-	if phrase.Has(s.Before, "rest", "core", "other", "remaining", "most", "some", "parts", "which", "that") {
+	if isAboutSome(s) {
 		return false
 	}
 	for _, end := range phrase.Find(clause, "and") {

@@ -73,6 +73,9 @@ func (p *page) isCondition(w words) bool {
 	if w.starts("only") {
 		w = w.rest()
 	}
+	if isTheMergeItself(w) {
+		return false
+	}
 	if w.starts("after", "following") && !w.starts("following the") {
 		// What is done already is a reason.
 		done := w.rest().starts("reviewing", "review", "careful", "a careful", "a thorough", "thorough", "checking", "verifying", "my", "our") || w.rest().is("all")
@@ -80,6 +83,20 @@ func (p *page) isCondition(w words) bool {
 	}
 	return w.starts(p.cues.condition...) && !w.starts("once again", "once more") || w.starts("when", "upon", "until", "not until", "blocked until", "blocked on", "blocked by", "so long as", "with the condition", "with one condition", "with the following conditions",
 		"with another iteration", "with another round", "to another", "to fix")
+}
+
+// isTheMergeItself knows "once this patch is merged", which asks for nothing but what is approved.
+func isTheMergeItself(w words) bool {
+	if !w.starts("once", "after", "when") {
+		return false
+	}
+	w = w.rest()
+	if w.starts("this pr", "this patch", "this change", "this branch") {
+		w = w.rest().rest()
+	} else if w.starts("this", "it") {
+		w = w.rest()
+	}
+	return w.is("is merged", "merged", "lands", "merge", "merging")
 }
 
 // isOutstanding knows work that must come first: "with fixes required before merge".

@@ -113,7 +113,7 @@ func (p *page) screenStances(reading *result.Reading, all []*candidate) {
 }
 
 // screenStance says why stance words state none, if they do not. It makes a
-// conditional approval a request for changes.
+// conditional or denied approval a request for changes.
 func (p *page) screenStance(c *candidate, x context) string {
 	rest := firstSentence(x.after)
 	if c.block.Continues && c.label == "" && x.sentence == x.before {
@@ -132,11 +132,12 @@ func (p *page) screenStance(c *candidate, x context) string {
 	case c.label.has("if", "after", "once", "post", "likely", "expected", "tentative", "provisional", "preliminary"):
 		return "hypothetical"
 	case isDenied(c, wordsOf(rest), ""), wordsOf(rest).is("no", "not", "not yet", "false"):
-		return "negated"
+		c.outcome = changes
+		return ""
 	}
 	supposed := before.has(p.cues.condition...) || before.has("when", "then", "otherwise", "will", "would be", "with these", "with those", "with that") ||
 		before.starts("after", "by", "fix", "address") && !before.has("reviewing", "review", "checking", "reading")
-	if c.condition = cmp.Or(p.conditionOf(c, x, supposed), reservation(x.after)); c.condition != "" {
+	if c.condition = cmp.Or(p.conditionOf(c, x, supposed), reservation(x.after), p.reservationBelow(c)); c.condition != "" {
 		c.outcome = changes
 	}
 	return ""
@@ -145,19 +146,44 @@ func (p *page) screenStance(c *candidate, x context) string {
 // reservation returns the demand in "LGTM, but the lock must be released" or "Approved. Fix the test first."
 func reservation(after string) string {
 	w := wordsOf(after)
-	if w.has("non blocking", "not blocking", "optional", "follow up", "nit", "nits", "consider") && !w.has("must") {
+	if leavesChoice(w) {
 		return ""
 	}
+	// A "but" on the approval itself takes it back, unless it calls its point small.
+	next := w
+	if next.starts("this", "it", "overall") {
+		next = next.rest()
+	}
+	if next.starts("but", "except", "modulo", "apart from", "aside from", "other than") && !next.has("minor", "small", "could", "might", "suggest", "suggestion", "suggestions", "later", "comments") {
+		return trimCondition(after)
+	}
 	for rest := w; rest != ""; rest = rest.rest() {
-		contrasts := rest.starts("but", "however", "except", "though", "apart from", "aside from", "other than", "please")
+		contrasts := rest.starts("but", "however", "except", "though", "apart from", "aside from", "other than", "please", "just", "make sure")
 		if contrasts && rest.has("must", "need", "needs", "fix", "required", "requires", "broken", "fails", "failing", "bug", "missing", "address") && !rest.has("no", "nothing", "none") {
 			return trimCondition(after)
 		}
 	}
-	if w.has("fix", "address", "resolve", "add") && w.last().is("first") || w.starts("except") {
+	if w.has("fix", "address", "resolve", "add") && w.last().is("first", "beforehand") {
 		return trimCondition(after)
 	}
 	return ""
+}
+
+// reservationBelow returns a paragraph such as "However, it must be fixed" right beneath an approval.
+func (p *page) reservationBelow(c *candidate) string {
+	if c.Block+1 == len(p.blocks) || !isOwn(&p.blocks[c.Block+1]) {
+		return ""
+	}
+	below := head(p.blocks[c.Block+1].Text)
+	if !wordsOf(below).starts("but", "however") || !wordsOf(below).has("must", "has to", "have to", "needs to", "need to") || leavesChoice(wordsOf(below)) {
+		return ""
+	}
+	return trimCondition(below)
+}
+
+// leavesChoice reports whether a remark leaves its point to the author.
+func leavesChoice(w words) bool {
+	return w.has("non blocking", "not blocking", "not a blocker", "optional", "follow up", "nit", "nits", "consider", "feel free") && !w.has("must")
 }
 
 // reviseStance lets a final or revised verdict take the place of the labelled ones before it.
