@@ -74,7 +74,6 @@ func containsAny(text string, parts ...string) bool {
 
 // claim returns the total that one use of a word states, or "".
 func claim(before []string, word, rest string, marked bool) string {
-	settled := isLookedAfter(rest)
 	if end := strings.IndexAny(rest, ".?!;"); end >= 0 {
 		if rest[end] == '?' {
 			return ""
@@ -83,7 +82,7 @@ func claim(before []string, word, rest string, marked bool) string {
 	}
 	after := strings.FieldsFunc(rest, isGap)
 	marked = marked || (len(before) > 0 && strings.HasSuffix(before[len(before)-1], "severity"))
-	settled = settled || containsAny(rest, " is gone", " are gone", " no longer appl", " no longer exist", " no longer occur", " no longer happen", " no longer reproduc")
+	settled := containsAny(rest, " is gone", " are gone", " no longer appl", " no longer exist", " no longer occur", " no longer happen", " no longer reproduc")
 	if settled && !containsAny(rest, " but ", ":", " because ", " and ", ",") &&
 		slices.ContainsFunc(before, func(w string) bool { return w == "the" || w == "both" || w == "all" }) {
 		return ""
@@ -120,20 +119,6 @@ func claim(before []string, word, rest string, marked bool) string {
 		return "0"
 	}
 	return count + "+"
-}
-
-// isLookedAfter reports whether the text after a word goes on "is now covered
-// by a test" or the like, with nothing near it to say that the fault stands.
-func isLookedAfter(rest string) bool {
-	subject, state, ok := strings.Cut(rest, " now ")
-	if !ok || strings.ContainsAny(subject, ".?!;") || containsAny(subject, " that ", " where ", " which ") ||
-		containsAny(rest, "fail", "skip", "still", "only", "partial", " not ", "n't", " yet", "unfixed", " open", "remain", "reproduc", "confirm", " red", " needs", " must", " but ", "however") {
-		return false
-	}
-	if strings.HasSuffix(subject, " is") || strings.HasSuffix(subject, " are") {
-		return strings.HasPrefix(state, "covered by ") && strings.Contains(state, "test")
-	}
-	return strings.HasPrefix(state, "has a regression test") || strings.HasPrefix(state, "have regression tests")
 }
 
 // namesFindings reports whether the word is about findings: "a critical bug",

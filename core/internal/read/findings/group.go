@@ -64,22 +64,12 @@ func (r *review) addUnits(i int, m *mark, in setting, style style) bool {
 		if n.group != nil || n.stated() || n.taken {
 			continue
 		}
-		if r.isCategory(u) && r.addUnits(u, m, r.enter(u, in), style) {
-			n.taken = true
-			continue
-		}
 		r.add(u, m, in, style)
 	}
 	for c := range r.children(i) {
 		r.visitWithin(c, in, style)
 	}
 	return len(units) > 0
-}
-
-// isCategory reports whether a title only sorts findings, as "Security" or a file's name does.
-func (r *review) isCategory(i int) bool {
-	n := &r.nodes[i]
-	return n.rank <= rankTitle && !n.numbered && strings.Count(r.blocks[i].Text, " ") < 2 && !r.hasDetail(i)
 }
 
 // visitWithin visits what is left of a group. What it lists is in the group's style.
