@@ -69,7 +69,9 @@ func (s *Spot) demand() string {
 		return s.Before
 	}
 	rest, _, _ := strings.Cut(s.Rest()[:min(len(s.Rest()), reach)], ". ")
-	if following := (Spot{Before: strings.TrimLeft(rest, ",: ")}); following.IsWaived() {
+	following := Spot{Before: strings.TrimLeft(rest, ",: ")}
+	narrates := strings.HasPrefix(following.Before, "I ") && !phrase.Has(rest, "need") // "Before approving, I read the fix"
+	if narrates || following.IsWaived() {
 		return ""
 	}
 	return rest

@@ -84,6 +84,9 @@ func approvals(report *sdk.Report) (matches []sdk.Match) {
 // waivers finds "None of these block the merge", but not "Nothing blocks a second writer".
 func waivers(report *sdk.Report) (matches []sdk.Match) {
 	for s := range wording.Spots(report, "none of these", "none of them", "nothing here", "nothing", "none") {
+		if strings.EqualFold(s.Text[s.Start:s.At], "none") && !phrase.Has(s.Before, "all") {
+			continue // "Style issues: none blocking" leaves room for others, and "all minor, none blocking" does not
+		}
 		if s.Skip("is", "are"); !s.Take("block", "blocks", "blocking", "blockers") || s.Clause() != "" || isAboutSome(s) {
 			continue
 		}

@@ -154,11 +154,11 @@ func reservation(after string) string {
 	if next.starts("this", "it", "overall") {
 		next = next.rest()
 	}
-	if next.starts("but", "except", "modulo", "apart from", "aside from", "other than") && !next.has("minor", "small", "could", "might", "suggest", "suggestion", "suggestions", "later", "comments") {
+	if next.starts("but", "except", "modulo", "apart from", "aside from", "other than") && !next.has("minor", "small", "could", "might", "suggest", "suggestion", "suggestions", "later", "comments", "questions") {
 		return trimCondition(after)
 	}
 	for rest := w; rest != ""; rest = rest.rest() {
-		contrasts := rest.starts("but", "however", "except", "though", "apart from", "aside from", "other than", "please", "just", "make sure")
+		contrasts := rest.starts("but", "however", "except", "though", "apart from", "aside from", "other than", "please", "just fix", "just address", "make sure")
 		if contrasts && rest.has("must", "need", "needs", "fix", "required", "requires", "broken", "fails", "failing", "bug", "missing", "address") && !rest.has("no", "nothing", "none") {
 			return trimCondition(after)
 		}
