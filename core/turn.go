@@ -18,7 +18,7 @@ type Turn struct {
 	Continues bool // StartTurn: Text is a notice from the agent's CLI, so the last prompt still holds
 
 	Busy       bool // EndTurn: the agent still has work running in the background, and will stop again after it
-	Cumulative bool // EndTurn: Text starts with the Text of this turn's previous EndTurn
+	Cumulative bool // EndTurn: Text may start with the Text of this turn's previous EndTurn
 	MaxRounds  int  // EndTurn: if set, caps the mode's rounds
 }
 

@@ -42,6 +42,9 @@ type AuditRound struct {
 	ContradictedClaims []Claim  `json:"contradictedClaims"`
 }
 
+// Notable returns the warnings that people should read, as [Judgement.Notable] does.
+func (r AuditRound) Notable() []Reason { return notable(r.Warnings) }
+
 // AuditDecision is a decision that was given: a round's, or an owner's through a drop-in command.
 type AuditDecision struct {
 	Iteration *int      `json:"iteration"`

@@ -59,8 +59,10 @@ func (r Reason) Located() string {
 
 // Notable returns the warnings that people should read. It leaves out tests_edited,
 // which nearly every change gets; behaviour_changed says when the edits matter.
-func (j *Judgement) Notable() []Reason {
-	return slices.DeleteFunc(slices.Clone(j.Warnings), func(w Reason) bool { return w.Code == "tests_edited" })
+func (j *Judgement) Notable() []Reason { return notable(j.Warnings) }
+
+func notable(warnings []Reason) []Reason {
+	return slices.DeleteFunc(slices.Clone(warnings), func(w Reason) bool { return w.Code == "tests_edited" })
 }
 
 // Check is one of the conditions for PROCEED.

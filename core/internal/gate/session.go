@@ -143,20 +143,22 @@ func (g *Gate) latestSession(ctx context.Context, wanted func(*session) bool) (l
 }
 
 // worktreeWithWork finds where an agent worked without moving its session there:
-// in a changed worktree that is the session's own, or is new and nobody else's.
-func (g *Gate) worktreeWithWork(ctx context.Context, s *session) *Gate {
+// in a changed worktree that was made in this turn and is nobody else's. With
+// orOlder, one that the session has used in an earlier turn counts too.
+func (g *Gate) worktreeWithWork(ctx context.Context, s *session, orOlder bool) *Gate {
 	atPrompt := s.current().Worktrees
 	if len(atPrompt) == 0 {
 		return nil
 	}
 	for _, top := range tree.Checkouts(ctx, g.Root) {
 		other := g.inWorktree(top)
-		if other == nil {
+		isOld := slices.Contains(atPrompt, top)
+		if other == nil || (isOld && !orOlder) {
 			continue
 		}
 		user, err := other.latestSession(ctx, other.wasVisitedBy)
 		isOwn := user != nil && user.id == s.id
-		isNew := err == nil && user == nil && !slices.Contains(atPrompt, top)
+		isNew := err == nil && user == nil && !isOld
 		if (isOwn || isNew) && other.hasWork(ctx, s.turnIn(ctx, other)) {
 			return other
 		}

@@ -74,7 +74,7 @@ func (g *Gate) treeNow(ctx context.Context, turn record.Turn) (string, error) {
 type Ending struct {
 	Session    string
 	Message    string
-	Cumulative bool // Message starts with what the agent said at this turn's earlier stops
+	Cumulative bool // Message may start with what the agent said at this turn's earlier stops
 	Busy       bool // a subagent is still at work, and its end will bring another stop
 	MaxRounds  int  // caps the mode's
 }
@@ -88,11 +88,11 @@ func (g *Gate) EndTurn(ctx context.Context, end Ending) (*result.Judgement, erro
 		return nil, err
 	}
 	turn := s.turnIn(ctx, g)
-	heard := len(end.Message)
-	if end.Cumulative && turn.Heard <= heard {
+	whole := []byte(end.Message)
+	if end.Cumulative && turn.Heard <= len(whole) && config.Digest(whole[:turn.Heard]) == turn.Said {
 		end.Message = end.Message[turn.Heard:]
 	}
-	turn.Heard = heard
+	turn.Heard, turn.Said = len(whole), config.Digest(whole)
 	return g.endTurn(ctx, s, turn, end)
 }
 
@@ -108,17 +108,18 @@ func (g *Gate) endTurn(ctx context.Context, s *session, turn record.Turn, end En
 	}
 	defer round.Close()
 	turn.Idle = round.hasNoWork(ctx)
-	if !claimsWork && (turn.Idle || round.hasNoWorkSince(ctx, turn.Tree)) {
-		turn.Accepted = turn.Accepted && !turn.Idle
-		return nil, s.save(ctx, turn)
-	}
 	if turn.Idle {
-		if other := g.worktreeWithWork(ctx, s); other != nil {
+		if other := g.worktreeWithWork(ctx, s, claimsWork); other != nil {
 			if err := s.save(ctx, turn); err != nil {
 				return nil, err
 			}
 			return other.endTurn(ctx, s, s.turnIn(ctx, other), end)
 		}
+	}
+	// A turn may leave an earlier one's work alone, but not once it was blocked for that work.
+	if !claimsWork && (turn.Idle || (turn.Blocks == 0 && round.hasNoWorkSince(ctx, turn.Tree))) {
+		turn.Accepted = turn.Accepted && !turn.Idle
+		return nil, s.save(ctx, turn)
 	}
 	j, err := round.judgeMessage(ctx, end.Message)
 	if err != nil {

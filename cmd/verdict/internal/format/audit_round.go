@@ -24,7 +24,7 @@ func roundDetails(out *screen.Screen, rounds []result.AuditRound) {
 			labelled(out, "proof", proofLine(r.Proof))
 		}
 		labelled(out, "reason", messages(r.Reasons)...)
-		labelled(out, "warning", messages(r.Warnings)...)
+		labelled(out, "warning", messages(r.Notable())...)
 		var claims []string
 		for _, c := range r.ContradictedClaims {
 			claims = append(claims, contradiction(c))

@@ -2,6 +2,7 @@ package hook
 
 import (
 	"os"
+	"slices"
 	"strings"
 	"time"
 
@@ -34,7 +35,8 @@ func claudePrompt(e event) core.Turn {
 func claudeStop(e event) core.Turn {
 	turn := core.Turn{Text: e.LastMessage}
 	for _, task := range e.BackgroundTasks {
-		turn.Busy = turn.Busy || task.Type == "subagent"
+		isAtWork := slices.Contains([]string{"", "pending", "running"}, task.Status)
+		turn.Busy = turn.Busy || (task.Type == "subagent" && isAtWork)
 	}
 	return turn
 }

@@ -60,10 +60,10 @@ type event struct {
 	Dir       string `json:"cwd"`
 	Prompt    string `json:"prompt"`
 
-	WasBlocked      bool                    `json:"stop_hook_active"`
-	LastMessage     string                  `json:"last_assistant_message"`
-	AllMessages     string                  `json:"prompt_response"`
-	BackgroundTasks []struct{ Type string } `json:"background_tasks"`
+	WasBlocked      bool                            `json:"stop_hook_active"`
+	LastMessage     string                          `json:"last_assistant_message"`
+	AllMessages     string                          `json:"prompt_response"`
+	BackgroundTasks []struct{ Type, Status string } `json:"background_tasks"`
 }
 
 // reply is what a client reads from stdout. The zero value lets the agent go on,

@@ -31,6 +31,7 @@ func answer(ctx context.Context, a *app.App, c *client, e event, deadline time.T
 	enter(a, dir)
 	inSession := func(turn core.Turn) core.Turn {
 		turn.TaskID, turn.Deadline, turn.MaxRounds = c.taskPrefix()+e.SessionID, deadline, maxRounds
+		turn.Text = strings.ReplaceAll(turn.Text, "\x00", "") // which would make it binary, and so an error
 		return turn
 	}
 	failed := failureMarkOf(e.SessionID, dir)

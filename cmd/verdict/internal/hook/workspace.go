@@ -12,7 +12,7 @@ import (
 const configName = "verdict.hcl"
 
 // workspaceOf returns the folder to judge. The agent's folder moves with each
-// cd, and the project's stays, unless the agent has gone into another worktree.
+// cd, and the project's stays, unless the agent has gone into another worktree or project.
 func workspaceOf(agentDir, project string) string {
 	if project == "" {
 		return agentDir
@@ -26,7 +26,7 @@ func workspaceOf(agentDir, project string) string {
 		}
 		return top
 	}
-	if isInside(agentDir, project) {
+	if isInside(agentDir, project) || !isProject(projectOf(agentDir)) {
 		return project
 	}
 	return agentDir

@@ -9,6 +9,7 @@ type Turn struct {
 	Began  time.Time `json:"began,omitzero"`   // when the prompt was given
 	Blocks int       `json:"blocks,omitempty"` // the ITERATEs in a row since then
 	Heard  int       `json:"heard,omitempty"`  // the length of the last message
+	Said   string    `json:"said,omitempty"`   // its digest
 
 	// Where the agent works. A conversation can move from one worktree to another.
 	Task      string   `json:"task,omitempty"` // holds this workspace's baseline and rounds
