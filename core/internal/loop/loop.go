@@ -82,7 +82,6 @@ func Run(ctx context.Context, g *gate.Gate, options Options) (*result.Run, error
 		return nil, err
 	}
 	defer unlock()
-	r.warnOfLostPieces()
 	done, err := r.start(ctx)
 	for err == nil && !done {
 		r.iteration++

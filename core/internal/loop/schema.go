@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/verdict/verdict/core/internal/config"
 	"github.com/verdict/verdict/core/internal/loop/prompt"
@@ -30,7 +31,7 @@ func (r *run) checkSchema(a *config.Agent) error {
 
 // commandOf fills the schema into an agent's command. Call remove once that has ended.
 func commandOf(a *config.Agent) (argv []string, remove func(), err error) {
-	argv, remove = slices.Clone(a.Command), func() {}
+	argv, remove = withWholeAnswer(a), func() {}
 	if i := slices.Index(argv, schemaText); i >= 0 {
 		argv[i] = string(prompt.Schema(a.Role))
 	}
@@ -49,14 +50,20 @@ func commandOf(a *config.Agent) (argv []string, remove func(), err error) {
 	return argv, remove, nil
 }
 
-// warnOfLostPieces warns of a Claude Code that judges work and prints only its
-// result. Of an answer that passes the token limit, that is only the last piece.
-func (r *run) warnOfLostPieces() {
-	for _, a := range r.cfg.Agents {
-		isClaude := len(a.Command) > 0 && filepath.Base(a.Command[0]) == "claude"
-		printsAll := slices.Contains(a.Command, "--verbose") || wantsSchema(a)
-		if isClaude && a.Role != config.Implementer && !printsAll {
-			r.news("warning", "%s %s can lose the start of a long answer: give it --output-format stream-json --verbose", a.Role, a.Name)
+// withWholeAnswer makes a Claude Code that judges work print all its messages. Its
+// other formats give only the last piece of an answer that passes the token limit.
+func withWholeAnswer(a *config.Agent) []string {
+	isPrint := func(arg string) bool { return arg == "-p" || arg == "--print" }
+	isClaude := slices.ContainsFunc(a.Command, isPrint) && filepath.Base(a.Command[0]) == "claude"
+	if !isClaude || a.Role == config.Implementer || wantsSchema(a) {
+		return slices.Clone(a.Command)
+	}
+	var argv []string
+	for i, arg := range a.Command {
+		isFormat := strings.HasPrefix(arg, "--output-format") || (i > 0 && a.Command[i-1] == "--output-format")
+		if !isFormat && arg != "--verbose" {
+			argv = append(argv, arg)
 		}
 	}
+	return slices.Insert(argv, max(slices.IndexFunc(argv, isPrint), 0)+1, "--output-format", "stream-json", "--verbose")
 }

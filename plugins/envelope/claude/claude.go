@@ -33,6 +33,7 @@ type event struct {
 	Status     int             `json:"api_error_status"`
 	StopReason string          `json:"stop_reason"`
 	Terminal   string          `json:"terminal_reason"`
+	Turns      int             `json:"num_turns"`
 	Errors     []string
 	Cost       float64 `json:"total_cost_usd"`
 	Usage      struct {
@@ -41,7 +42,7 @@ type event struct {
 		CacheWrite int `json:"cache_creation_input_tokens"`
 		Output     int `json:"output_tokens"`
 	}
-	ModelUsage map[string]struct{ InputTokens, CacheReadInputTokens, CacheCreationInputTokens, OutputTokens int }
+	ModelUsage map[string]struct{ InputTokens, CacheReadInputTokens, CacheCreationInputTokens, OutputTokens, MaxOutputTokens int }
 
 	// An assistant's message.
 	Parent  string `json:"parent_tool_use_id"`
@@ -184,10 +185,28 @@ func (s *session) message() *sdk.Message {
 		m.Text = string(r.Structured)
 	case strings.TrimSpace(m.Text) == "":
 		m.Text, m.Error = joinPieces(append(s.pieces, strings.Join(s.text, "\n"))), s.fault
+	case len(s.text)+len(s.pieces) == 0 && r.isLastPiece(m.Text):
+		m.Error = &sdk.AgentError{Kind: sdk.Incomplete, Message: "the answer was split at the token limit, and its start is lost: use --output-format stream-json --verbose"}
 	default:
 		m.Text = joinPieces(append(s.pieces, m.Text))
 	}
 	return m
+}
+
+// isLastPiece reports whether a result shows by itself that the answer was resumed: it
+// starts in mid-sentence, or it counts enough tokens for each earlier turn to have hit the limit.
+func (e *event) isLastPiece(text string) bool {
+	if e.Turns < 2 {
+		return false
+	}
+	for _, u := range e.ModelUsage {
+		if u.MaxOutputTokens > 0 && u.OutputTokens/(e.Turns-1) >= u.MaxOutputTokens {
+			return true
+		}
+	}
+	word, afterSpace := strings.CutPrefix(strings.TrimLeft(text, ".,;:)"), " ")
+	first, _ := utf8.DecodeRuneInString(word)
+	return afterSpace && unicode.IsLower(first) && !strings.HasPrefix(text, "...")
 }
 
 // joinPieces starts a new line for each piece, unless it plainly goes on in mid-sentence.

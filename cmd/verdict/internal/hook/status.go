@@ -16,24 +16,22 @@ func statusCommand(a *app.App) *cobra.Command {
 		Short: "Say where the hook is installed, and when it last ran here",
 		Args:  cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
+			// The settings are shown even if the config or the store is broken.
 			host, err := a.Open()
-			if err != nil {
-				return err
-			}
 			for _, c := range clients {
-				ran, err := host.LastTurn(cmd.Context(), c.taskPrefix())
-				if err != nil {
-					return err
+				var ran time.Time
+				if err == nil {
+					ran, err = host.LastTurn(cmd.Context(), c.taskPrefix())
 				}
-				printStatus(a, c, ran)
+				printStatus(a, c, ran, err == nil)
 			}
 			warnIfNotOnPath(a)
-			return nil
+			return err
 		},
 	}
 }
 
-func printStatus(a *app.App, c *client, ran time.Time) {
+func printStatus(a *app.App, c *client, ran time.Time, isKnown bool) {
 	paths, problems := c.installedIn()
 	state := "not installed"
 	if len(paths) > 0 {
@@ -42,7 +40,7 @@ func printStatus(a *app.App, c *client, ran time.Time) {
 	switch {
 	case !ran.IsZero():
 		a.Out.Printf("%s: %s; last ran here at %s\n", c.title, state, ran.Local().Format("2006-01-02 15:04:05"))
-	case len(paths) > 0:
+	case len(paths) > 0 && isKnown:
 		a.Out.Printf("%s: %s; has not run here\n  %s\n", c.title, state, c.trustStep)
 	default:
 		a.Out.Printf("%s: %s\n", c.title, state)
