@@ -38,9 +38,10 @@ lint:
 	cd examples/node-plugin && npm run --silent lint
 
 # To compare with the original, set ORIGINAL to a folder with process-loop2.cjs: see docs/benchmarks.md.
+# To time your own reviews, set REVIEWS to their folder.
 bench: export VERDICT_BIN = $(CURDIR)/bin/verdict
 bench: build
-	go test -run '^$$' -bench Review -benchtime 200x ./cmd/verdict/bench
+	ORIGINAL='$(abspath $(ORIGINAL))' REVIEWS='$(abspath $(REVIEWS))' go test -run '^$$' -bench Review -benchtime 400x ./cmd/verdict/bench
 	go test -run '^$$' -bench 'Log|Tree' -benchtime 7x ./cmd/verdict/bench
 	go test -run '^$$' -bench Warm ./core
 

@@ -94,31 +94,63 @@ func review() string {
 	return text + "\n## Checks\n\n| Check | Result |\n|---|---|\n| Tests | 212 passed |\n| Coverage | 87% |\n\n## Recommendations\n\n- Expire entries on write\n"
 }
 
-// BenchmarkReview interleaves the runs, so that the machine's load weighs on all alike.
-func BenchmarkReview(b *testing.B) {
-	const reports = 500
-	bin, dir, text := verdict(b), b.TempDir(), review()
-	write(b, filepath.Join(dir, "review.md"), 1, func(int) string { return text })
-	write(b, filepath.Join(dir, "in-process.hcl"), 1, func(int) string { return `bundled { run = "in-process" }` })
-	write(b, filepath.Join(dir, "stream.jsonl"), reports, func(i int) string {
-		line, _ := json.Marshal(map[string]any{"id": i, "text": text})
+// reviews returns the paths of the files in the folder $REVIEWS or, without it, of one made-up review.
+func reviews(b *testing.B) []string {
+	folder := os.Getenv("REVIEWS")
+	if folder == "" {
+		folder = b.TempDir()
+		write(b, filepath.Join(folder, "review.md"), 1, func(int) string { return review() })
+	}
+	entries, err := os.ReadDir(folder)
+	if err != nil {
+		b.Fatal(err)
+	}
+	var paths []string
+	for _, entry := range entries {
+		if entry.Type().IsRegular() {
+			paths = append(paths, filepath.Join(folder, entry.Name()))
+		}
+	}
+	if len(paths) == 0 {
+		b.Fatalf("%s has no files: set REVIEWS to a folder of reviews", folder)
+	}
+	return paths
+}
+
+// writeStream makes the input of read --stream, taking the files in turn.
+func writeStream(b *testing.B, path string, reports int, files []string) {
+	write(b, path, reports, func(i int) string {
+		text, err := os.ReadFile(files[i%len(files)])
+		if err != nil {
+			b.Fatal(err)
+		}
+		line, _ := json.Marshal(map[string]any{"id": i, "text": string(text)})
 		return string(line) + "\n"
 	})
-	args := []string{"--validator-id", "v", "--output-file", "review.md"}
+}
+
+// BenchmarkReview takes the reviews in turn. It interleaves the commands, so that
+// the machine's load weighs on all alike.
+func BenchmarkReview(b *testing.B) {
+	const reports = 500
+	bin, dir, files := verdict(b), b.TempDir(), reviews(b)
+	write(b, filepath.Join(dir, "in-process.hcl"), 1, func(int) string { return `bundled { run = "in-process" }` })
+	writeStream(b, filepath.Join(dir, "stream.jsonl"), reports, files)
 	bundles := os.Getenv("ORIGINAL")
 	var original, shared, inProcess, stream timing
 	for i := 0; b.Loop(); i++ {
+		args := []string{"--validator-id", "v", "--output-file", files[i%len(files)]}
 		if bundles != "" {
 			original.run(b, dir, "", append([]string{"node", filepath.Join(bundles, "process-loop2.cjs")}, args...)...)
 		}
 		shared.run(b, dir, "", append([]string{bin, "process-loop2"}, args...)...)
 		inProcess.run(b, dir, "", append([]string{bin, "process-loop2", "--config", "in-process.hcl"}, args...)...)
-		if i%10 == 0 {
+		if i%50 == 0 {
 			stream.run(b, dir, "stream.jsonl", bin, "read", "--stream")
 		}
 	}
 	b.ReportMetric(0, "ns/op")
-	b.ReportMetric(float64(len(text)), "review-bytes")
+	b.ReportMetric(float64(min(len(files), b.N)), "reviews")
 	b.ReportMetric(shared.peakMiB, "shared-MiB")
 	b.ReportMetric(inProcess.peakMiB, "in-process-MiB")
 	for name, ms := range map[string]float64{"shared": shared.medianMs(), "in-process": inProcess.medianMs(), "stream": stream.medianMs() / reports} {
