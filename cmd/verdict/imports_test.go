@@ -17,7 +17,7 @@ const modulePrefix = "github.com/verdict/verdict/"
 // sourceFiles parses the Go files that are not tests, by their path in the module.
 func sourceFiles(t *testing.T) map[string]*ast.File {
 	files := map[string]*ast.File{}
-	for _, top := range []string{"cmd", "core", "plugins", "sdk"} {
+	for _, top := range []string{"cmd", "core", "internal", "plugins", "sdk"} {
 		err := filepath.WalkDir("../../"+top, func(name string, entry fs.DirEntry, err error) error {
 			if err == nil && entry.Name() == "testdata" {
 				return fs.SkipDir
@@ -48,6 +48,8 @@ func layer(name string) int {
 // mayImport holds the layers. Both packages are named without the module's prefix.
 func mayImport(from, to string) bool {
 	switch {
+	case to == "internal/spawn":
+		return from == "core/internal/plugin" || under(from, "cmd")
 	case from == "sdk/sdktest":
 		return to == "sdk" || to == "core/plugintest"
 	case under(from, "sdk"):
@@ -102,6 +104,12 @@ func TestImportRules(t *testing.T) {
 			if under(to, "os", "net", "syscall", "log", "database", "io/ioutil", "golang.org/x/sys") {
 				t.Errorf("%s must do no I/O, and %s imports %s", pure, from, to)
 			}
+		}
+	}
+	// Go initialises a package after its imports, so any other would delay the plugins' process.
+	for to, from := range reach(imports, "cmd/verdict/internal/headstart") {
+		if !slices.Contains([]string{"internal/spawn", "os", "runtime", "slices", "strconv", "strings", "sync/atomic", "syscall"}, to) {
+			t.Errorf("%s must be initialised early, and may not import %s", from, to)
 		}
 	}
 	if from := reach(imports, "sdk/sdktest")["core/internal/store"]; from != "" {

@@ -6,6 +6,7 @@ import (
 	"os"
 
 	"github.com/verdict/verdict/cmd/verdict/internal/cli"
+	_ "github.com/verdict/verdict/cmd/verdict/internal/headstart" // starts the plugins' process early
 )
 
 func main() { os.Exit(cli.Main(os.Args[1:])) }

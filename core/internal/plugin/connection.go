@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"net"
 	"os"
+	"path/filepath"
 	"strconv"
 	"strings"
 	"time"
@@ -43,23 +44,14 @@ type connection struct {
 // plugin our stdin, leaves grandchildren running, and panics on some handshakes
 // and log lines.
 func (l *launcher) dial(ctx context.Context) (*connection, error) {
-	cmd, err := l.program.command()
+	p, err := startProcess(l.program, l.ahead.Swap(nil), l.log)
 	if err != nil {
 		return nil, fmt.Errorf("was not started: %w", err)
 	}
-	dir, err := socketDir()
-	if err != nil {
-		return nil, fmt.Errorf("was not started: %w", err)
-	}
+	swept.Do(func() { go sweep(filepath.Dir(p.SocketDir)) })
 	// A connection outlives its socket's name. Removing that now leaves nothing
 	// to clean up, however verdict or the plugin comes to end.
-	defer os.RemoveAll(dir)
-	cmd.Env = append(cmd.Env, pluginpb.CookieKey+"="+pluginpb.CookieValue,
-		"PLUGIN_PROTOCOL_VERSIONS="+strconv.Itoa(pluginpb.Version), goplugin.EnvUnixSocketDir+"="+dir)
-	p, err := startProcess(cmd, l.log)
-	if err != nil {
-		return nil, fmt.Errorf("was not started: %w", err)
-	}
+	defer os.RemoveAll(p.SocketDir)
 	c := &connection{process: p, brisk: !l.program.external}
 	pluginpb.Prepare()
 	// go-plugin's own waits have no deadline, but all end with the process.
@@ -177,7 +169,7 @@ func (c *connection) explain(err error) error {
 }
 
 func (c *connection) hangUp() bool {
-	_ = c.stdin.Close()
+	_ = c.Stdin.Close()
 	return c.exitsWithin(3 * grace)
 }
 
@@ -185,7 +177,7 @@ func (c *connection) hangUp() bool {
 // waits for ever on a process that is stopped or busy.
 func (c *connection) close() {
 	defer time.AfterFunc(grace, c.kill).Stop()
-	switch _ = c.stdin.Close(); {
+	switch _ = c.Stdin.Close(); {
 	case c.brisk && c.conn != nil:
 		_ = c.conn.Close()
 	case c.client != nil:

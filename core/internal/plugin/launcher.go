@@ -5,9 +5,12 @@ import (
 	"errors"
 	"fmt"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/hashicorp/go-hclog"
+
+	"github.com/verdict/verdict/internal/spawn"
 )
 
 var errClosed = errors.New("the host is closed")
@@ -18,6 +21,7 @@ type launcher struct {
 	log        hclog.Logger
 	timeout    time.Duration
 	replyLimit int
+	ahead      atomic.Pointer[spawn.Child] // already running, for the first launch
 
 	mu       sync.Mutex
 	current  *launch
@@ -57,6 +61,15 @@ func (l *launcher) start() *launch {
 		}()
 	}
 	return l.current
+}
+
+// adopt connects to a child that already runs the program, if there is one. It
+// does so at once, so that the child's socket is not left lying while input is awaited.
+func (l *launcher) adopt(child *spawn.Child) {
+	if child != nil {
+		l.ahead.Store(child)
+		l.start()
+	}
 }
 
 // connect waits for the process. A failed launch is tried again by the call
@@ -99,6 +112,7 @@ func (l *launcher) retire() {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	if l.current != nil && isClosed(l.current.done) && l.current.conn != nil {
+		_ = l.current.conn.Stdin.Close() // now, since the goroutine may have to wait for a core
 		l.retiring.Go(l.current.conn.close)
 		l.current = nil
 	}

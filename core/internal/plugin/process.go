@@ -7,7 +7,6 @@ import (
 	"io"
 	"io/fs"
 	"os"
-	"os/exec"
 	"runtime"
 	"strconv"
 	"sync"
@@ -15,41 +14,37 @@ import (
 	"time"
 
 	"github.com/hashicorp/go-hclog"
+
+	"github.com/verdict/verdict/internal/spawn"
 )
 
 // process is a plugin's process group. It is go-plugin's runner.AttachedRunner.
 type process struct {
-	cmd       *exec.Cmd
+	*spawn.Child
 	log       hclog.Logger
-	stdin     io.Closer     // never written to: its end tells the plugin that we are gone
-	handshake chan string   // the first line of stdout
-	exited    chan struct{} // closed once the process is reaped and its output is read
-	lastWords lastWords     // to be read only after that
+	handshake chan string      // the first line of stdout
+	exited    chan struct{}    // closed once the process is reaped and its output is read
+	lastWords lastWords        // to be read only after that
+	state     *os.ProcessState // likewise
 
 	mu   sync.Mutex
 	over bool // the group has been sent SIGKILL, and its id may be another's by now
 }
 
-func startProcess(cmd *exec.Cmd, log hclog.Logger) (*process, error) {
-	p := &process{cmd: cmd, log: log, handshake: make(chan string, 1), exited: make(chan struct{})}
-	shaken := false
-	stdout := &lineWriter{each: func(line string) {
-		if shaken {
-			p.logLine(line)
-			return
-		}
-		shaken = true
-		p.handshake <- line
-	}}
-	stderr := &lineWriter{each: func(line string) {
-		p.lastWords.note(line)
-		p.logLine(line)
-	}}
-	cmd.Stdout, cmd.Stderr, cmd.SysProcAttr = stdout, stderr, processAttributes()
-	cmd.WaitDelay = grace / 4 // for a grandchild that holds the pipes open
-	var err error
-	if p.stdin, err = cmd.StdinPipe(); err != nil {
+// startProcess runs the program, or adopts a child that already does.
+func startProcess(program program, child *spawn.Child, log hclog.Logger) (*process, error) {
+	p := &process{Child: child, log: log, handshake: make(chan string, 1), exited: make(chan struct{})}
+	if child != nil {
+		go p.watch()
+		return p, nil
+	}
+	command, err := program.command()
+	if err != nil {
 		return nil, err
+	}
+	dir, err := spawn.SocketDir()
+	if err != nil {
+		return nil, fmt.Errorf(`there is no place for its socket (%w): set TMPDIR to a short, writable folder, or use bundled { run = "in-process" }`, err)
 	}
 	started := make(chan error)
 	go func() {
@@ -57,22 +52,54 @@ func startProcess(cmd *exec.Cmd, log hclog.Logger) (*process, error) {
 		// child ends. Holding this one keeps another goroutine from ending it.
 		runtime.LockOSThread()
 		defer runtime.UnlockOSThread()
-		err := cmd.Start()
-		if started <- err; err != nil {
-			return
+		var err error
+		p.Child, err = spawn.Start(command, dir)
+		if started <- err; err == nil {
+			p.watch()
 		}
-		_ = cmd.Wait()
-		p.kill()
-		stdout.flush()
-		stderr.flush()
-		log.Debug("plugin process ended", "pid", cmd.Process.Pid, "state", cmd.ProcessState)
-		close(p.exited)
 	}()
 	if err := <-started; err != nil {
-		return nil, startError(cmd.Path, err)
+		_ = os.RemoveAll(dir)
+		return nil, startError(command.Path, err)
 	}
-	log.Debug("plugin process started", "pid", cmd.Process.Pid, "command", cmd.Args)
 	return p, nil
+}
+
+// watch reads the process's output, and returns when it has ended.
+func (p *process) watch() {
+	p.log.Debug("plugin process started", "pid", p.Process.Pid, "command", p.Args)
+	shaken := false
+	var reading sync.WaitGroup
+	reading.Go(func() {
+		readLines(p.Stdout, func(line string) {
+			if shaken {
+				p.logLine(line)
+				return
+			}
+			shaken = true
+			p.handshake <- line
+		})
+	})
+	reading.Go(func() {
+		readLines(p.Stderr, func(line string) {
+			p.lastWords.note(line)
+			p.logLine(line)
+		})
+	})
+	p.state, _ = p.Process.Wait()
+	giveUp := time.AfterFunc(grace/4, p.CloseFiles) // on a grandchild that holds the pipes open
+	reading.Wait()
+	giveUp.Stop()
+	p.CloseFiles()
+	p.kill()
+	p.log.Debug("plugin process ended", "pid", p.Process.Pid, "state", p.state)
+	close(p.exited)
+}
+
+func readLines(pipe io.Reader, each func(string)) {
+	lines := &lineWriter{each: each}
+	_, _ = io.Copy(lines, pipe)
+	lines.flush()
 }
 
 func startError(path string, err error) error {
@@ -113,8 +140,8 @@ func (p *process) kill() {
 	defer p.mu.Unlock()
 	if !p.over {
 		p.over = true
-		_ = syscall.Kill(-p.cmd.Process.Pid, syscall.SIGKILL)
-		_ = p.cmd.Process.Kill() // it may have left its group
+		_ = syscall.Kill(-p.Process.Pid, syscall.SIGKILL)
+		_ = p.Process.Kill() // it may have left its group
 	}
 }
 
@@ -135,8 +162,8 @@ func (p *process) exitsWithin(wait time.Duration) bool {
 
 // epitaph says how a process that has exited came to end.
 func (p *process) epitaph(when string) string {
-	text := fmt.Sprintf("it exited with status %d%s", p.cmd.ProcessState.ExitCode(), when)
-	if state, ok := p.cmd.ProcessState.Sys().(syscall.WaitStatus); ok && state.Signaled() {
+	text := fmt.Sprintf("it exited with status %d%s", p.state.ExitCode(), when)
+	if state, ok := p.state.Sys().(syscall.WaitStatus); ok && state.Signaled() {
 		text = fmt.Sprintf("it was ended by signal %d (%s)%s", int(state.Signal()), state.Signal(), when)
 	}
 	if p.lastWords.text != "" {
@@ -145,7 +172,7 @@ func (p *process) epitaph(when string) string {
 	return text
 }
 
-func (p *process) ID() string                 { return strconv.Itoa(p.cmd.Process.Pid) }
+func (p *process) ID() string                 { return strconv.Itoa(p.Process.Pid) }
 func (p *process) Wait(context.Context) error { <-p.exited; return nil }
 func (p *process) Kill(context.Context) error { p.kill(); return nil }
 

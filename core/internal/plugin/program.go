@@ -11,12 +11,11 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"runtime"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/verdict/verdict/core/internal/config"
+	"github.com/verdict/verdict/internal/spawn"
 )
 
 // program is a command that serves plugins.
@@ -26,54 +25,47 @@ type program struct {
 	external bool   // only it can say what it serves
 
 	// command is called at each launch, so that pins are checked each time.
-	command func() (*exec.Cmd, error)
+	command func() (spawn.Command, error)
 }
 
 func bundledProgram(title string, argv []string) program {
-	return program{title: title, command: func() (*exec.Cmd, error) {
-		cmd := exec.Command(argv[0], argv[1:]...)
-		// Given the number, the child need not work it out from its cgroup.
-		cmd.Env = environment(map[string]string{"GOMAXPROCS": strconv.Itoa(runtime.GOMAXPROCS(0))})
-		return cmd, nil
+	return program{title: title, command: func() (spawn.Command, error) {
+		cmd := exec.Command(argv[0], argv[1:]...) // this looks a bare name up in PATH
+		return spawn.Command{Path: cmd.Path, Args: argv, Env: spawn.BundledEnv()}, cmd.Err
 	}}
 }
 
 func externalProgram(cfg *config.Config, block *config.Plugin) program {
-	command := func() (*exec.Cmd, error) {
+	command := func() (spawn.Command, error) {
 		path, err := Executable(cfg, block)
 		if err != nil {
-			return nil, err
+			return spawn.Command{}, err
 		}
 		if block.SHA256 != "" {
 			err := checkPin(path, block.SHA256, "")
 			if err != nil && block.Source != "" {
-				return nil, fmt.Errorf("%s is not as it was installed: run verdict install", path)
+				return spawn.Command{}, fmt.Errorf("%s is not as it was installed: run verdict install", path)
 			} else if err != nil {
-				return nil, err
+				return spawn.Command{}, err
 			}
 		}
 		for _, file := range slices.Sorted(maps.Keys(block.Files)) {
 			if err := checkPin(fromConfig(cfg, file), block.Files[file], "--files "); err != nil {
-				return nil, err
+				return spawn.Command{}, err
 			}
 		}
-		return &exec.Cmd{Path: path, Args: append([]string{path}, block.Command[1:]...), Dir: cfg.Dir, Env: environment(block.Env)}, nil
+		return spawn.Command{Path: path, Args: append([]string{path}, block.Command[1:]...), Dir: cfg.Dir, Env: environment(block.Env)}, nil
 	}
 	return program{title: fmt.Sprintf("plugin %q", block.Name), where: cfg.Where("plugin", block.Name), external: true, command: command}
 }
 
-// environment keeps the user's secrets from a plugin, and adds its block's env.
-func environment(own map[string]string) (env []string) {
-	// The last two let Go's coverage and race tools follow into a plugin.
-	for _, name := range []string{"PATH", "HOME", "TMPDIR", "LANG", "LC_ALL", "TZ", "GOCOVERDIR", "GORACE"} {
-		if value, ok := os.LookupEnv(name); ok {
-			env = append(env, name+"="+value)
-		}
-	}
+// environment is what a plugin with this env in its block gets.
+func environment(own map[string]string) []string {
+	var pairs []string
 	for name, value := range own {
-		env = append(env, name+"="+value)
+		pairs = append(pairs, name+"="+value)
 	}
-	return env
+	return spawn.Env(pairs...)
 }
 
 // Executable returns the absolute path of a plugin block's program. A name with

@@ -8,6 +8,7 @@ import (
 	"github.com/hashicorp/go-hclog"
 
 	"github.com/verdict/verdict/core/internal/config"
+	"github.com/verdict/verdict/internal/spawn"
 	"github.com/verdict/verdict/sdk"
 	"github.com/verdict/verdict/sdk/pluginpb"
 )
@@ -36,7 +37,9 @@ func (h *Host) addBundled(plugins []sdk.Plugin, serve []string, logger hclog.Log
 	}
 	var s server = &local{service}
 	if mode == config.Shared {
-		s = h.addLauncher(bundledProgram("the bundled plugins' process", serve), log)
+		shared := h.addLauncher(bundledProgram("the bundled plugins' process", serve), log)
+		shared.adopt(spawn.TakeAhead())
+		s = shared
 	}
 	for _, p := range plugins {
 		info := p.Info()

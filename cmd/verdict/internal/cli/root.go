@@ -18,6 +18,7 @@ import (
 	"github.com/verdict/verdict/cmd/verdict/internal/app"
 	"github.com/verdict/verdict/cmd/verdict/internal/dropin"
 	"github.com/verdict/verdict/cmd/verdict/internal/hook"
+	"github.com/verdict/verdict/internal/spawn"
 	"github.com/verdict/verdict/plugins"
 	"github.com/verdict/verdict/sdk"
 	"github.com/verdict/verdict/sdk/pluginpb"
@@ -33,6 +34,7 @@ func Main(args []string) (code int) {
 		sdk.Serve(plugins.All()...)
 		return 0
 	}
+	defer spawn.DiscardAhead()
 	listening := make(chan context.Context, 1)
 	go func() { listening <- interruptible() }() // this waits for a new thread
 	root, a := newRoot()
