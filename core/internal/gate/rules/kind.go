@@ -59,13 +59,13 @@ type kindWords struct {
 var kindVocabulary = sync.OnceValue(func() kindWords {
 	return kindWords{
 		labels: newVocabulary(map[sdk.TaskKind]string{
-			sdk.FeatureTask: "feat feature new", sdk.FixTask: "fix bug bugfix hotfix", sdk.RefactorTask: "refactor perf style cleanup",
-			sdk.RemovalTask: "revert", sdk.TestsTask: "test tests", sdk.DocsTask: "doc docs readme",
+			sdk.FeatureTask: "feat feature new enh", sdk.FixTask: "fix bug bugfix hotfix", sdk.RefactorTask: "refactor perf style cleanup",
+			sdk.RemovalTask: "revert", sdk.TestsTask: "test tests tst", sdk.DocsTask: "doc docs readme changelog",
 			sdk.NoneTask: "chore ci build deps release meta",
 		}),
 		verbs: newVocabulary(map[sdk.TaskKind]string{
-			sdk.FeatureTask:  "add implement support introduce create allow expose",
-			sdk.FixTask:      "fix repair correct resolve prevent handle",
+			sdk.FeatureTask:  "add implement support introduce create allow expose accept recognize recognise",
+			sdk.FixTask:      "fix repair correct resolve prevent handle enforce reject raise throw return preserve escape validate avoid ensure",
 			sdk.RefactorTask: "refactor rename simplify extract inline restructure reorganize reorganise deduplicate tidy optimize optimise",
 			sdk.RemovalTask:  "remove delete drop revert",
 			sdk.TestsTask:    "test cover",
@@ -79,10 +79,12 @@ var kindVocabulary = sync.OnceValue(func() kindWords {
 			sdk.TestsTask: "test tests testcase testcases spec specs coverage benchmark benchmarks fuzzer",
 			sdk.NoneTask:  "ci workflow workflows lint linter linters linting formatting whitespace annotations hints",
 		}),
-		label:  regexp.MustCompile(`^(?:\[([^\]]*)\]:? *|([\w./-]+)(?:\(([^)]*)\))?!?: +)`),
+		label:  regexp.MustCompile(`^(?:\[([^\]]*)\]:? *|([\w./-]+)(?: #\d+)?(?:\(([^)]*)\))?!?: +)`),
 		clause: regexp.MustCompile(`[.;,]\s+|\s+(?:and|then|&)\s+`),
 		phrase: regexp.MustCompile(`\s+(?:in|to|for|of|on|from|about|with|when|that|which|so|by|into|explaining|describing|covering|showing)\s+|\s+\(`),
-		aside:  regexp.MustCompile(`\b(?:tests?|testing|readme|docs?|docstrings?|documentation|changelog|section|paragraph|guide|tutorial|examples?|lint\w*|ci|github|codeql)\b`),
+		aside: regexp.MustCompile(`\b(?:(?:unit)?test(?:s|ing|ed|_\w+)?|\w+_test|example\w*|benchmarks?|lint\w*|formatting|ci|github|codeql|` +
+			`readme|docs?|docstrings?|document\w*|changelog|section|paragraph|guide|tutorial|instructions|` +
+			`authors?|contributors|licen[cs]e|copyright|\w+\.(?:md|rst))\b`),
 	}
 })
 
@@ -108,7 +110,7 @@ func KindOf(task string) sdk.TaskKind {
 		return cmp.Or(labelled, kind)
 	case isAside(kind): // "fix: typo", "feat: remove the old API"
 		return kind
-	case labelled == sdk.FixTask && words.objectOf(line) != "":
+	case labelled == sdk.FixTask && kind == "": // "fix: lint violations" reads as "fix lint violations"
 		return words.ofClause("fix " + line)
 	}
 	return labelled
@@ -131,7 +133,7 @@ func (w kindWords) ofClauses(line string) sdk.TaskKind {
 
 // ofClause goes by the verb, unless the object is docs, tests or upkeep.
 func (w kindWords) ofClause(clause string) sdk.TaskKind {
-	for _, polite := range []string{"please ", "can you ", "could you ", "now ", "also "} {
+	for _, polite := range []string{"please ", "can you ", "could you ", "now ", "also ", "properly ", "correctly "} {
 		clause = strings.TrimPrefix(clause, polite)
 	}
 	first, rest, _ := strings.Cut(strings.TrimRight(clause, ".!? "), " ")
