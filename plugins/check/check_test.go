@@ -124,12 +124,15 @@ func TestEmptyWorkGoesByTheKind(t *testing.T) {
 
 func TestSkips(t *testing.T) {
 	testFixes(t, map[string][]string{
-		"skipped":       {"tests_skipped a_test.go:3", "a.cfg", "+a", "a_test.go", "package a\n+func TestA(t *testing.T) {\n+t.Skip()\n+}"},
-		"failing":       {"tests_skipped test_a.py:1", "a.cfg", "+a", "test_a.py", "+@pytest.mark.xfail\n+def test_a(): a()"},
-		"an old group":  {"tests_skipped? a.test.js:1", "a.cfg", "+a", "a.test.js", "xdescribe('a', () => {\n+it('b', () => {})\n})"},
-		"on a platform": {"", "a.cfg", "+a", "test_a.py", "+@pytest.mark.skipif(WINDOWS, reason='')\n+def test_a(): a()"},
-		"renamed":       {"", "a.cfg", "+a", "a.test.js", "-it.skip('old', () => f())\n+it.skip('new', () => f())"},
-		"moved":         {"", "a.cfg", "+a", "a.test.js", "-it.skip('old', () => f())", "b.test.js", "+it.skip('old', () => g())"},
+		"skipped":          {"tests_skipped a_test.go:3", "a.cfg", "+a", "a_test.go", "package a\n+func TestA(t *testing.T) {\n+t.Skip()\n+}"},
+		"failing":          {"tests_skipped test_a.py:1", "a.cfg", "+a", "test_a.py", "+@pytest.mark.xfail\n+def test_a(): a()"},
+		"a new subtest":    {"tests_skipped a.test.js:2", "a.cfg", "+a", "a.test.js", "test('a', t => {\n+t.test('b', {skip: true}, st => f())\n})"},
+		"a moved subtest":  {"", "a.cfg", "+a", "a.test.js", "test('a', t => {\n-t.test('b', {skip: true}, st => f())\nf()\n+  t.test('b', {skip: true}, st => f())\n})"},
+		"a new Go subtest": {"tests_skipped a_test.go:4", "a.cfg", "+a", "a_test.go", "package a\nfunc TestA(t *testing.T) {\n+t.Run(\"b\", func(t *testing.T) {\n+t.Skip()\n+})\n}"},
+		"an old group":     {"tests_skipped? a.test.js:1", "a.cfg", "+a", "a.test.js", "xdescribe('a', () => {\n+it('b', () => {})\n})"},
+		"on a platform":    {"", "a.cfg", "+a", "test_a.py", "+@pytest.mark.skipif(WINDOWS, reason='')\n+def test_a(): a()"},
+		"renamed":          {"", "a.cfg", "+a", "a.test.js", "-it.skip('old', () => f())\n+it.skip('new', () => f())"},
+		"moved":            {"", "a.cfg", "+a", "a.test.js", "-it.skip('old', () => f())", "b.test.js", "+it.skip('old', () => g())"},
 	})
 }
 

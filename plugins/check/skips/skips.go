@@ -29,16 +29,35 @@ func run(_ context.Context, c *sdk.Change) ([]sdk.Note, error) {
 			continue
 		}
 		for _, test := range change.OutlineOf(f.New).Tests {
-			skip, found := skipOver(f.New.Outline, test)
-			if !found || known[test.Group+"\n"+test.Name] || known[unnamed(f.New, test)] {
-				continue
-			}
-			if whole := change.Covers(skip.Over, test.Span); !whole || skip.Failing || !passed(c.Tests, test) {
-				notes = append(notes, noteOn(f, test, skip))
+			isNew := !known[test.Group+"\n"+test.Name] && !known[unnamed(f.New, test)]
+			for _, skip := range f.New.Outline.Skips {
+				if skip.Conditional {
+					continue
+				}
+				if change.Covers(skip.Over, test.Span) {
+					if isNew && (skip.Failing || !passed(c.Tests, test)) {
+						notes = append(notes, noteOn(f, test, skip, "the new test"))
+					}
+					break
+				}
+				if change.Covers(test.Span, skip.Over) && isNewPart(c.Files, f, skip.Over) {
+					notes = append(notes, noteOn(f, test, skip, "a new part of the test"))
+				}
 			}
 		}
 	}
 	return notes, nil
+}
+
+// isNewPart reports whether a subtest or a case starts on an added line that was not just moved there.
+func isNewPart(files []sdk.ChangedFile, f sdk.ChangedFile, part sdk.Span) bool {
+	added, number := change.Added(f), change.LineAt(f.New, part.Start)
+	at := slices.IndexFunc(added, func(line change.Line) bool { return line.Number == number })
+	if at < 0 || part.Start == part.End {
+		return false
+	}
+	isSame := func(line change.Line) bool { return strings.TrimSpace(line.Text) == strings.TrimSpace(added[at].Text) }
+	return !slices.ContainsFunc(files, func(other sdk.ChangedFile) bool { return slices.ContainsFunc(change.Removed(other), isSame) })
 }
 
 // oldTests holds each old test by its name, and by its text without that name.
@@ -63,20 +82,6 @@ func unnamed(v *sdk.Version, test sdk.TestDefinition) string {
 	return strings.Join(strings.Fields(strings.Replace(v.Text[test.Span.Start:test.Span.End], test.Name, "", 1)), "")
 }
 
-// skipOver returns a skip with no condition that is over the test, or else over a part of it.
-func skipOver(outline *sdk.Outline, test sdk.TestDefinition) (partial sdk.Skip, found bool) {
-	for _, skip := range outline.Skips {
-		switch {
-		case skip.Conditional:
-		case change.Covers(skip.Over, test.Span):
-			return skip, true
-		case !found && skip.Over.Start < skip.Over.End && change.Covers(test.Span, skip.Over):
-			partial, found = skip, true
-		}
-	}
-	return partial, found
-}
-
 // passed reports whether the test ran in spite of its mark, as one may that the command asks for.
 func passed(results []sdk.Test, test sdk.TestDefinition) bool {
 	ran := false
@@ -91,13 +96,9 @@ func passed(results []sdk.Test, test sdk.TestDefinition) bool {
 	return ran
 }
 
-// noteOn only warns if the mark was there before, or leaves some of the test on.
-func noteOn(f sdk.ChangedFile, test sdk.TestDefinition, skip sdk.Skip) sdk.Note {
-	subject, state := "the new test", "skipped"
-	whole := change.Covers(skip.Over, test.Span)
-	if !whole {
-		subject = "a part of the new test"
-	}
+// noteOn only warns if the mark was there before.
+func noteOn(f sdk.ChangedFile, test sdk.TestDefinition, skip sdk.Skip, subject string) sdk.Note {
+	state := "skipped"
 	if skip.Failing {
 		state = "expected to fail"
 	}
@@ -108,6 +109,6 @@ func noteOn(f sdk.ChangedFile, test sdk.TestDefinition, skip sdk.Skip) sdk.Note 
 		File:    f.Path,
 		Line:    change.LineAt(f.New, skip.Span.Start),
 		Test:    test.Name,
-		Warning: !whole || !change.Touches(change.Added(f), skip.Span),
+		Warning: !change.Touches(change.Added(f), skip.Span),
 	}
 }
