@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
-	"runtime/debug"
 	"slices"
 	"strconv"
 	"strings"
@@ -23,9 +22,6 @@ import (
 	"github.com/verdict/verdict/sdk"
 	"github.com/verdict/verdict/sdk/pluginpb"
 )
-
-// version is set by the linker in a release.
-var version string
 
 // Main runs verdict and returns its exit code.
 func Main(args []string) (code int) {
@@ -118,14 +114,4 @@ func newRoot() (*cobra.Command, *app.App) {
 	group("setup", "Set up:", append([]*cobra.Command{initCommand(a), installCommand(a)}, setupCommands(a)...))
 	group("dropin", "Drop-in for CFN Loop scripts:", dropin.Commands(a))
 	return root, a
-}
-
-func buildVersion() string {
-	if version != "" {
-		return version
-	}
-	if info, ok := debug.ReadBuildInfo(); ok && strings.HasPrefix(info.Main.Version, "v") {
-		return info.Main.Version
-	}
-	return "devel"
 }
