@@ -16,6 +16,8 @@ func TestEveryProjectIsTested(t *testing.T) {
 		{name: "new project that fails", steps: "begin; cp -R tools more; edit s/5/4/ more/fee.py; judge", want: "ITERATE tests_failed", says: "more: "},
 		{name: "new project that passes", steps: "begin; cp -R tools more; judge", want: "PROCEED"},
 		{name: "project moved", steps: "begin; mv tools scripts; judge", want: "PROCEED"},
+		{name: "project moved with no begin", steps: "mv tools scripts; judge", want: "PROCEED"},
+		{name: "project removed with no begin", steps: "rm -r tools; judge", want: "ITERATE tests_removed"},
 		{name: "project removed", steps: "begin; rm -r tools; judge", want: "ITERATE tests_removed"},
 		{name: "suite outside its paths", before: onlyTools + "; edit s/5/4/ tools/fee.py", steps: "begin; echo '// x' >>web/fee.js; judge", want: "PROCEED", warns: "not_tested"},
 		{name: "suite within its paths", before: onlyTools, steps: "begin; edit s/5/4/ tools/fee.py; judge", want: "ITERATE regression"},

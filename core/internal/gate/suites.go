@@ -90,6 +90,7 @@ func (g *Gate) runSuite(ctx context.Context, layout *project.Layout, s record.Su
 func (r *Round) chooseSuites(ctx context.Context) (err error) {
 	if r.baseline == nil || len(r.baseline.Suites) == 0 {
 		r.suites, err = r.Gate.suites(ctx, r.root, r.layout, r.options.Command)
+		r.suites = slices.DeleteFunc(r.suites, r.isGone) // droppedSuites answers for them
 		return err
 	}
 	r.suites = slices.Clone(r.baseline.Suites)
@@ -98,7 +99,7 @@ func (r *Round) chooseSuites(ctx context.Context) (err error) {
 	}
 	detected, err := r.layout.Detect(ctx)
 	for _, s := range detected {
-		if slices.ContainsFunc(r.suites, sameProject(s)) {
+		if slices.ContainsFunc(r.suites, sameProject(s)) || r.isGone(s) {
 			continue
 		}
 		// A project that has moved keeps its baseline.
