@@ -62,9 +62,10 @@ func alternate(dir string) string {
 }
 
 // findBase gives the merge base of a revision and HEAD, so that what the revision
-// has gained since the two parted does not count as removed. "A...B" names both sides.
+// has gained since the two parted does not count as removed. "A...B" or "A..B" names both sides.
 func (r *repository) findBase(ctx context.Context, revision string) (Base, error) {
-	from, to, _ := strings.Cut(revision, "...")
+	from, to, _ := strings.Cut(revision, "..")
+	to = strings.TrimPrefix(to, ".")
 	from, to = cmp.Or(from, "HEAD"), cmp.Or(to, "HEAD")
 	commit, head := r.resolve(ctx, from+"^{commit}"), r.resolve(ctx, to+"^{commit}")
 	if commit == "" {
