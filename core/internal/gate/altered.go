@@ -31,7 +31,7 @@ func (r *Round) altered() (reasons []result.Reason) {
 	}
 	fix := "undo that; if the change is yours, run verdict begin again"
 	if r.options.Hook {
-		fix = "undo that; if the user asked for it, tell them that it takes effect in a new session"
+		fix = "undo that; if the user asked for it, tell them to run verdict accept"
 	} else if r.options.TaskID != "" {
 		fix += " with --task-id " + r.id
 	}

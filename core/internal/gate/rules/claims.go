@@ -34,6 +34,8 @@ func compareClaims(e *Evidence, kinds ...claims.Kind) []result.Claim {
 			case c.Kind == claims.TestsPass && len(e.Suites) > 0:
 				claim.Evidence = total.Summary()
 				claim.Contradicted = (c.All && !total.Green) || (total.Counted && c.Count > total.Passed)
+			case c.Kind == claims.TestsAdded && e.isQuietTurn():
+				continue // it may speak of an earlier turn's tests
 			case c.Kind == claims.TestsAdded && e.Changes != nil && len(e.Suites) > 0:
 				added, known := e.addedTests()
 				claim.Evidence, claim.Contradicted = "the change adds "+text.Count(added, "test"), added < max(c.Count, 1)
@@ -52,6 +54,11 @@ func compareClaims(e *Evidence, kinds ...claims.Kind) []result.Claim {
 		}
 	}
 	return all
+}
+
+// isQuietTurn reports whether a hook's turn neither owes a change nor made one, as when it only commits.
+func (e *Evidence) isQuietTurn() bool {
+	return e.Hook && !e.needsChange() && e.Changes != nil && len(e.Changes.Files) == 0
 }
 
 // changed allows for a file that is named without its folder, or with too many.

@@ -41,7 +41,9 @@ func work(e *Evidence) (o Outcome) {
 		if e.Changes.Base != BaselineName {
 			since = e.Changes.Base
 		}
-		if e.Changes.Base != BaselineName && !e.Hook {
+		if e.Hook {
+			fix += ", or say that no change is needed"
+		} else if e.Changes.Base != BaselineName {
 			fix += "; if the work is committed, pass --base with the commit before it"
 		}
 		if len(e.Changes.Discounted) > 0 {
