@@ -21,7 +21,7 @@ func TestWhatWasReleasedStillWorks(t *testing.T) {
 		t.Skipf("commit %s is not in this checkout: %s", released, out)
 	}
 	testscript.Run(t, testscript.Params{
-		Files: []string{"testdata/release/compatible.txt"}, RequireExplicitExec: true,
+		Files: []string{"testdata/released/compatible.txt"}, RequireExplicitExec: true,
 		Setup: func(env *testscript.Env) error {
 			env.Setenv("RELEASED", released)
 			return setUp(t)(env)

@@ -15,6 +15,7 @@ func TestFind(t *testing.T) {
 		"I updated `src/a.go` to match b.go.":              "file src/a.go, work",
 		"## Files changed\n- a.py: the parser\n- ./b/c.ts": "file a.py, file b/c.ts",
 		`{"deliverables": ["a.go"]}`:                       "file a.go",
+		"I added 3 new tests.":                             "added 3, work",
 		"Done.":                                            "work",
 		"The bug is fixed, but the tests do not pass":      "work",
 		"Do the tests pass?":                               "",
@@ -25,7 +26,9 @@ func TestFind(t *testing.T) {
 	} {
 		var got []string
 		for _, c := range Find(text) {
-			got = append(got, []string{fmt.Sprint("tests ", c.Count, c.All), "file " + c.Path, "work"}[c.Kind])
+			got = append(got, map[Kind]string{
+				TestsPass: fmt.Sprint("tests ", c.Count, c.All), TestsAdded: fmt.Sprint("added ", c.Count), FileChanged: "file " + c.Path, Work: "work",
+			}[c.Kind])
 		}
 		if strings.Join(got, ", ") != want {
 			t.Errorf("%q: got %q, want %q", text, got, want)
