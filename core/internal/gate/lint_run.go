@@ -1,0 +1,95 @@
+package gate
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"time"
+
+	"github.com/verdict/verdict/core/internal/config"
+	"github.com/verdict/verdict/core/internal/process"
+	"github.com/verdict/verdict/core/internal/store/record"
+	"github.com/verdict/verdict/core/internal/suite"
+	"github.com/verdict/verdict/core/internal/text"
+	"github.com/verdict/verdict/sdk"
+)
+
+// asSuite gives a linter a suite's folder and variables. Its command is run as it is written.
+func asSuite(linter *config.Lint) record.Suite {
+	return record.Suite{Name: linter.Name, Command: linter.Command, Dir: linter.Dir, Adapter: config.ExitCodeAdapter}
+}
+
+// runLinter puts what goes wrong with the command in the result. An error means
+// that verdict itself failed, or that ctx ended.
+func runLinter(ctx context.Context, runner suite.Runner, linter *config.Lint) (record.Lint, error) {
+	run := record.Lint{Name: linter.Name}
+	temp, remove, err := process.TempDir()
+	if err != nil {
+		return run, err
+	}
+	defer remove()
+	spec, _, err := runner.Command(ctx, asSuite(linter), temp)
+	if err != nil {
+		return run, err
+	}
+	ended, startErr := process.Run(ctx, spec)
+	if startErr != nil {
+		run.Failure = startErr.Error()
+		return run, ctx.Err()
+	}
+	output, _ := text.Decode(ended.Stdout) // binary output is unreadable, like any other that no format knows
+	notes, err := readNotes(ctx, runner, output, linter.Format)
+	if err != nil {
+		return run, err
+	}
+	if run.ExitCode, run.Failure = ended.ExitCode, lintFailure(ended, spec.Timeout, len(notes)); run.Failure == "" {
+		run.Diagnostics = locate(notes, runner, linter.Dir)
+	} else {
+		run.Failure += suite.Tail(ended.Stdout)
+	}
+	return run, ctx.Err()
+}
+
+func lintFailure(ended *process.Result, timeout time.Duration, notes int) string {
+	const notExecutable, notFound, killed = 126, 127, 137 // a shell's exit codes
+	switch {
+	case ended.TimedOut:
+		return fmt.Sprintf("it was ended after %s, which timeouts { tests } sets", timeout.Round(time.Millisecond))
+	case ended.OverLimit:
+		return "it printed more than limits { input_mb } allows"
+	case ended.ExitCode < 0:
+		return "it was killed by a signal"
+	case ended.ExitCode == notExecutable, ended.ExitCode == notFound, ended.ExitCode == killed:
+		return fmt.Sprintf("it exited with %d, so a program was missing or was killed", ended.ExitCode)
+	case ended.ExitCode != 0 && notes == 0:
+		return fmt.Sprintf("it exited with %d, and printed no diagnostic that can be read", ended.ExitCode)
+	}
+	return ""
+}
+
+// readNotes asks every format, since one command may run several tools. A line
+// of source that one format has notes on is not taken from a later one.
+func readNotes(ctx context.Context, runner suite.Runner, output, format string) (all []sdk.Note, err error) {
+	host, formats := runner.Reader.Host, []string{format}
+	if format == "" {
+		formats = host.Used(sdk.LintKind)
+	}
+	type place struct {
+		file string
+		line int
+	}
+	readBy := map[place]string{}
+	for _, format := range formats {
+		notes, _, err := host.Lint(ctx, output, format)
+		if err != nil {
+			return nil, err
+		}
+		for _, note := range notes {
+			at := place{note.File, note.Line}
+			if readBy[at] = cmp.Or(readBy[at], format); readBy[at] == format {
+				all = append(all, note)
+			}
+		}
+	}
+	return all, nil
+}
