@@ -31,7 +31,7 @@ func (l *Layout) Detect(ctx context.Context) ([]record.Suite, error) {
 			}
 			s := record.Suite{
 				Name: cmp.Or(found.Name, e.Name), Command: firstInstalled(found.Commands, filepath.Join(l.root, dir)),
-				Dir: dir, Adapter: found.Adapter, Ecosystem: e.Name, Covers: found.Covers,
+				Dir: dir, Adapter: found.Adapter, Ecosystem: e.Name, Covers: l.withReferences(e, dir, found.Covers),
 			}
 			if found.Guess {
 				guesses = append(guesses, s)
@@ -105,49 +105,4 @@ func nameByFolder(suites []record.Suite) []record.Suite {
 		}
 	}
 	return suites
-}
-
-// RunsProject reports whether a detected suite runs the tests of the project in dir.
-func RunsProject(s record.Suite, dir string) bool {
-	rel, nested := Within(s.Dir, dir)
-	return dir == s.Dir || (nested && dir != "" && names(s.Covers, rel))
-}
-
-// Covers reports whether a file belongs to what a suite tests. A suite that was
-// not detected is taken to test its paths, or else all that is in its folder.
-func (l *Layout) Covers(s record.Suite, file string) bool {
-	if len(s.Paths) > 0 {
-		return Matches(s.Paths, file)
-	}
-	_, inside := Within(s.Dir, file)
-	language := l.Language(file)
-	if s.Ecosystem == "" || language == nil || !inside {
-		return inside
-	}
-	return l.SharesLanguage(s, file) && RunsProject(s, l.ownerIn(s.Ecosystem, file))
-}
-
-func (l *Layout) named(ecosystem string) *sdk.Ecosystem {
-	if i := slices.IndexFunc(l.Ecosystems, func(e *sdk.Ecosystem) bool { return e.Name == ecosystem }); i >= 0 {
-		return l.Ecosystems[i]
-	}
-	return new(sdk.Ecosystem)
-}
-
-// SharesLanguage reports whether a source file is in a suite's language, or may be.
-// Two ecosystems can have one language, as Maven and Gradle do.
-func (l *Layout) SharesLanguage(s record.Suite, file string) bool {
-	e := l.named(s.Ecosystem)
-	return len(e.Sources) == 0 || l.has(e, e.Sources, file)
-}
-
-// ownerIn returns the folder of an ecosystem's nearest project around a file.
-func (l *Layout) ownerIn(ecosystem, file string) string {
-	projects := l.projects[l.named(ecosystem)]
-	for dir := parent(file); dir != ""; dir = parent(dir) {
-		if _, isProject := slices.BinarySearch(projects, dir); isProject {
-			return dir
-		}
-	}
-	return ""
 }

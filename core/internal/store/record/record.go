@@ -118,7 +118,7 @@ type Suite struct {
 
 	// These are set for a suite that was detected.
 	Ecosystem string   `json:"ecosystem,omitempty"`
-	Covers    []string `json:"covers,omitempty"` // globs, from Dir, of the nested projects that it tests too
+	Covers    []string `json:"covers,omitempty"` // globs, from Dir, of the other projects that it tests too
 }
 
 // Mark is what a later round needs to know to see a stall.
