@@ -24,6 +24,7 @@ type report struct {
 
 type example struct {
 	ID, Status  string
+	Own         string `json:"description"` // the end of Description, after its groups'
 	Description string `json:"full_description"`
 	File        string `json:"file_path"`
 	Line        int    `json:"line_number"`
@@ -59,6 +60,7 @@ func readJSON(text string) (*sdk.Run, error) {
 
 func (r report) run() *sdk.Run {
 	var run runlog.Run
+	numberOneLiners(r.Examples)
 	for _, e := range r.Examples {
 		run.Count(e.test())
 	}
