@@ -52,3 +52,17 @@ func TestJudgeInOtherEcosystems(t *testing.T) {
 		}
 	}
 }
+
+func TestCMakeForgetsAnEarlierBuild(t *testing.T) {
+	t.Parallel()
+	const rounding = `printf 'option(ROUND_UP "" OFF)\nif(ROUND_UP)\n  add_compile_definitions(UP=1)\nelse()\n  add_compile_definitions(UP=0)\nendif()\n' >options.cmake
+edit '/^project/s/$/\ninclude(options.cmake)/' CMakeLists.txt; edit 's|n / 2|(n + UP) / 2|' $CODE
+`
+	for _, s := range []scenario{
+		{name: "tests turned off", steps: "begin; fix; edit /enable_testing/d CMakeLists.txt; judge", want: "ITERATE no_tests"},
+		{name: "a new default", before: rounding, steps: "begin; edit s/OFF/ON/ options.cmake; judge", want: "PROCEED"},
+	} {
+		s.before = otherEcosystems["ctest"] + s.before
+		t.Run(s.name, func(t *testing.T) { s.play(t, "ctest") })
+	}
+}

@@ -94,6 +94,9 @@ func plan(_ context.Context, req *sdk.PlanRequest) (*sdk.Plan, error) {
 	args := command.Without(req.Command[at+1:], "-V", "-VV", "--verbose", "--extra-verbose", "-Q", "--quiet", "--progress", "--output-on-failure")
 	p := &sdk.Plan{Command: slices.Concat(head, args), Env: []string{"CTEST_OUTPUT_ON_FAILURE=1"}}
 	if req.Scratch == "" {
+		if slices.Contains(args, "--build-and-test") && slices.Contains(args, buildDir) {
+			p.Command = withoutLeftovers(buildDir, p.Command)
+		}
 		return p, nil
 	}
 	project := fnv.New32a()
@@ -104,7 +107,17 @@ func plan(_ context.Context, req *sdk.PlanRequest) (*sdk.Plan, error) {
 	} else {
 		p.Command = buildAndTest(head, dir, command.WithoutValued(args, "--test-dir", "--preset", "--output-junit", "-O", "--output-log"))
 	}
+	p.Command = withoutLeftovers(dir, p.Command)
 	return p, nil
+}
+
+// withoutLeftovers first removes, from a build folder of verdict's own, what would outlive
+// an edit: CMake keeps the list of tests once they are turned off, and an option's first default.
+func withoutLeftovers(dir string, ctest []string) []string {
+	const script = `rm -f "$0/CTestTestfile.cmake"
+find . -path ./build -prune -o \( -name CMakeLists.txt -o -name '*.cmake' \) -newer "$0/CMakeCache.txt" -exec rm -f "$0/CMakeCache.txt" \; 2>/dev/null
+exec "$@"`
+	return append([]string{"sh", "-c", script, dir}, ctest...)
 }
 
 // testParts finds the commands that declare tests, and those about a target or a folder that is named as tests are.
