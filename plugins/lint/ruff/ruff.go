@@ -3,6 +3,7 @@ package ruff
 
 import (
 	"context"
+	"encoding/json"
 	"regexp"
 	"strings"
 	"sync"
@@ -14,7 +15,7 @@ import (
 // Plugin does not read ruff's concise output, which is in the format "lines".
 var Plugin = &sdk.Linter{
 	Name:  "ruff",
-	Doc:   "the default output of ruff, and of rustc and clippy",
+	Doc:   "ruff's default output and its JSON; the default output of rustc and clippy",
 	Parse: parse,
 }
 
@@ -27,7 +28,7 @@ var (
 )
 
 func parse(_ context.Context, output *sdk.Output) (*sdk.Diagnostics, error) {
-	var notes []sdk.Note
+	notes := readJSON(output.Text)
 	previous := ""
 	for _, line := range runlog.Lines(output.Text) {
 		if note, ok := read(previous, line); ok {
@@ -51,4 +52,29 @@ func read(first, second string) (note sdk.Note, ok bool) {
 	}
 	line, _, _ := runlog.Number(place[2])
 	return sdk.Note{File: place[1], Line: line, Code: head[1] + head[2] + head[3], Message: head[4]}, true
+}
+
+// readJSON reads each list of diagnostics that starts a line: ruff prints its warnings around it.
+func readJSON(text string) (notes []sdk.Note) {
+	if !strings.Contains(text, `"noqa_row"`) {
+		return nil
+	}
+	for at, line := range runlog.Lines(text) {
+		if line != "[" {
+			continue
+		}
+		var list []struct {
+			Code, Message, Filename string
+			Location                struct{ Row int }
+		}
+		if json.NewDecoder(strings.NewReader(text[at:])).Decode(&list) != nil {
+			return nil
+		}
+		for _, d := range list {
+			if d.Filename != "" {
+				notes = append(notes, sdk.Note{File: d.Filename, Line: max(0, d.Location.Row), Code: d.Code, Message: d.Message})
+			}
+		}
+	}
+	return notes
 }
