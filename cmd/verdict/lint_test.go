@@ -66,6 +66,12 @@ func TestLintCommands(t *testing.T) {
 	noTodo := script(`! grep -Hn TODO *.go`)
 	npm := `config 'lint "own" { command = ["npm", "run", "lint"] }'
 echo '{"scripts": {"lint": "npm run types", "types": "echo types", "build": "echo build"}}' >package.json`
+	nested := func(command string) string {
+		return `config 'lint "own" { command = [` + command + `] }'
+mkdir web; echo '{"scripts": {"lint": "echo types", "build": "echo build"}}' >web/package.json
+printf 'lint: types\ntypes:\n\t@sh check.sh\nrelease:\n\tsh release.sh\n' >Makefile
+echo 'cd web && npm run lint' >check.sh; echo true >release.sh`
+	}
 	for _, s := range []scenario{
 		{name: "new diagnostic with no begin", before: noTodo, steps: "fix; echo '// TODO' >>$CODE; judge", want: "ITERATE lint_new"},
 		{
@@ -83,6 +89,32 @@ echo '{"scripts": {"lint": "npm run types", "types": "echo types", "build": "ech
 		{name: "script changed with no begin", before: noTodo, steps: "fix; echo true >lint.sh; judge", want: "ITERATE lint_changed"},
 		{name: "npm script changed", before: npm, steps: `begin; fix; edit 's/"echo types"/"true"/' package.json; judge`, want: "ITERATE lint_changed"},
 		{name: "another npm script changed", before: npm, steps: `begin; fix; edit 's/"echo build"/"true"/' package.json; judge`, want: "PROCEED"},
+		{name: "npm pre script added", before: npm, steps: `begin; fix; edit 's/"build"/"prelint"/' package.json; judge`, want: "ITERATE lint_changed"},
+		{
+			name: "a folder named as an npm script", before: strings.Replace(npm, "echo types", "echo src build", 1), want: "PROCEED",
+			steps: `begin; fix; edit 's/"echo build"/"true"/' package.json; judge`,
+		},
+		{
+			name: "nested npm script changed", before: nested(`"npm", "--prefix", "web", "run", "lint"`), want: "ITERATE lint_changed",
+			steps: `begin; fix; edit 's/echo types/true/' web/package.json; judge`,
+		},
+		{name: "script behind make changed", before: nested(`"make", "lint"`), steps: "begin; fix; echo true >check.sh; judge", want: "ITERATE lint_changed"},
+		{
+			name: "npm script behind make and a script changed", before: nested(`"make", "lint"`), want: "ITERATE lint_changed",
+			steps: `begin; fix; edit 's/echo types/true/' web/package.json; judge`,
+		},
+		{
+			name: "scripts of other targets changed", before: nested(`"make", "lint"`), want: "PROCEED",
+			steps: `begin; fix; echo : >release.sh; edit 's/echo build/true/' web/package.json; judge`,
+		},
+		{
+			name: "one of two tools crashes", want: "ITERATE lint_failed", steps: "begin; fix; touch broken; judge",
+			before: script("echo calc.go:1:1: old", "[ -f broken ] && exit 2", `echo "a.ts(1,1): error TS1: old"`, "exit 1"),
+		},
+		{
+			name: "another exit code for the same diagnostics", want: "PROCEED", steps: "begin; fix; touch uncached; judge",
+			before: script(`echo "a.ts(1,1): error TS1: old"`, "[ -f uncached ] && exit 2", "exit 1"),
+		},
 		{
 			name: "two formats in one output", want: "ITERATE lint_new",
 			before: script(`echo "a.ts(1,1): error TS1: old"`, `! grep -Hn TODO *.go`), steps: "begin; fix; echo '// TODO' >>$CODE; judge",

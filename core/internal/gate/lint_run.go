@@ -38,12 +38,13 @@ func runLinter(ctx context.Context, runner suite.Runner, linter *config.Lint) (r
 		return run, ctx.Err()
 	}
 	output, _ := text.Decode(ended.Stdout) // binary output is unreadable, like any other that no format knows
-	notes, err := readNotes(ctx, runner, output, linter.Format)
+	notes, formats, err := readNotes(ctx, runner, output, linter.Format)
 	if err != nil {
 		return run, err
 	}
-	if run.ExitCode, run.Failure = ended.ExitCode, lintFailure(ended, spec.Timeout, len(notes)); run.Failure == "" {
-		run.Diagnostics = locate(notes, runner, linter.Dir)
+	run.ExitCode, run.Failure = ended.ExitCode, lintFailure(ended, spec.Timeout, len(notes))
+	if run.Failure == "" {
+		run.Diagnostics, run.Formats = locate(notes, runner, linter.Dir), formats
 	} else {
 		run.Failure += suite.Tail(ended.Stdout)
 	}
@@ -69,7 +70,7 @@ func lintFailure(ended *process.Result, timeout time.Duration, notes int) string
 
 // readNotes asks every format, since one command may run several tools. A line
 // of source that one format has notes on is not taken from a later one.
-func readNotes(ctx context.Context, runner suite.Runner, output, format string) (all []sdk.Note, err error) {
+func readNotes(ctx context.Context, runner suite.Runner, output, format string) (all []sdk.Note, found []string, err error) {
 	host, formats := runner.Reader.Host, []string{format}
 	if format == "" {
 		formats = host.Used(sdk.LintKind)
@@ -82,7 +83,10 @@ func readNotes(ctx context.Context, runner suite.Runner, output, format string) 
 	for _, format := range formats {
 		notes, _, err := host.Lint(ctx, output, format)
 		if err != nil {
-			return nil, err
+			return nil, nil, err
+		}
+		if len(notes) > 0 {
+			found = append(found, format)
 		}
 		for _, note := range notes {
 			at := place{note.File, note.Line}
@@ -91,5 +95,5 @@ func readNotes(ctx context.Context, runner suite.Runner, output, format string) 
 			}
 		}
 	}
-	return all, nil
+	return all, found, nil
 }

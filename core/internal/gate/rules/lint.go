@@ -61,10 +61,17 @@ func (o *Outcome) addLint(e *Evidence, l Lint) (old int) {
 	if len(fresh) > mostDiagnostics {
 		o.fail("lint_new", "run the linter to see them", "%s: %s more", name, text.Count(len(fresh)-mostDiagnostics, "diagnostic"))
 	}
-	if isKnown && len(fresh) == 0 && l.Before.ExitCode == 0 && l.Now.ExitCode != 0 {
-		o.fail("lint_failed", "run the linter to see why", "%s: it passed at the baseline, and now exits with %d", name, l.Now.ExitCode)
+	if isKnown && len(fresh) == 0 && l.endsWorse() {
+		o.fail("lint_failed", "run the linter to see why", "%s: it exited with %d at the baseline, and now exits with %d", name, l.Before.ExitCode, l.Now.ExitCode)
 	}
 	return len(l.Now.Diagnostics) - len(fresh)
+}
+
+// endsWorse reports whether the command has begun to fail, or one of its tools has crashed:
+// the exit code is higher, and that tool's format is gone. The code alone varies with tsc's cache.
+func (l Lint) endsWorse() bool {
+	isGone := func(format string) bool { return !slices.Contains(l.Now.Formats, format) }
+	return l.Now.ExitCode > l.Before.ExitCode && (l.Before.ExitCode == 0 || slices.ContainsFunc(l.Before.Formats, isGone))
 }
 
 func describe(d record.Diagnostic) string {

@@ -6,6 +6,7 @@ type Lint struct {
 	ExitCode    int          `json:"exitCode"`
 	Failure     string       `json:"failure,omitempty"` // why its diagnostics are unknown
 	Diagnostics []Diagnostic `json:"diagnostics,omitempty"`
+	Formats     []string     `json:"formats,omitempty"` // those that the diagnostics were in
 }
 
 // Diagnostic is one thing that a linter found.
