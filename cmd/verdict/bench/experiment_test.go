@@ -62,3 +62,23 @@ func BenchmarkTreeWithLargeFixture(b *testing.B) {
 	b.ReportMetric(0, "ns/op")
 	b.ReportMetric(judge.peakMiB, "peak-MiB")
 }
+
+// BenchmarkTreeWithManyTests changes the behaviour that 10,000 tests check, and the value that they expect.
+func BenchmarkTreeWithManyTests(b *testing.B) {
+	bin, dir := verdict(b), b.TempDir()
+	b.Setenv("XDG_STATE_HOME", b.TempDir())
+	const command = `echo 1..10000; cmp -s fee.js testdata/fee || not='not '; seq 10000 | sed "s/.*/${not}ok & - case &/"; test -z "$not"`
+	setFee := func(fee string) {
+		writeText(b, dir, "fee.js", fee)
+		writeText(b, dir, "testdata/fee", fee)
+	}
+	setFee("5\n")
+	var setUp, judge timing
+	setUp.run(b, dir, "", bin, "begin", "--", "sh", "-c", command)
+	setFee("6\n")
+	for b.Loop() {
+		judge.run(b, dir, "", bin, "judge", "--kind", "fix")
+	}
+	b.ReportMetric(0, "ns/op")
+	b.ReportMetric(judge.medianMs(), "judge-ms")
+}

@@ -60,9 +60,8 @@ func (t *trial) loadErrors(s Subject) string {
 			messages = append(messages, e.Message)
 		}
 	}
-	now, before := compare.Index(s.Now), compare.Index(compare.Follow(s.Before, s.Now))
 	for _, test := range t.Failures {
-		if now.Named && before.Named && !now.Lists(test) && !before.Lists(test) {
+		if s.now.Named && s.before.Named && !s.now.Lists(test) && !s.before.Lists(test) {
 			messages = append(messages, test.Name+"\n"+messageOf(test))
 		}
 	}

@@ -43,6 +43,7 @@ type Lab struct {
 	edits            []testEdit
 	changedFunctions []function
 	changedNames     *names
+	defined          map[*sdk.Version][]compare.Definition
 	tried            map[string]bool // the suites of which a test has passed in the copy
 }
 
@@ -51,6 +52,15 @@ type Subject struct {
 	Suite  record.Suite
 	Now    *result.Suite
 	Before *result.Suite // nil if unknown
+
+	// A suite can have many thousands of tests, so indexed works these out once.
+	now, before compare.Run
+	mended      []result.Test
+}
+
+func (s Subject) indexed() Subject {
+	s.now, s.before, s.mended = compare.Index(s.Now), compare.Index(compare.Follow(s.Before, s.Now)), compare.Mended(s.Before, s.Now)
+	return s
 }
 
 // trial is a run on a mix. Its tests have the ids that they have in the round.
@@ -62,6 +72,8 @@ type trial struct {
 
 	// unfit holds the tests that were taken out because they do not build with the mix's source.
 	unfit []compare.Definition
+
+	failing []*compare.Definition // see failingDefinitions
 }
 
 // noCopy is the kind of a run's error when it could not be started for want of a copy.

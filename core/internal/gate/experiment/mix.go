@@ -97,8 +97,15 @@ func (m mix) digest() string {
 
 // definitions lists the tests that the changed files have in a mix.
 func (l *Lab) definitions(m mix) (all []compare.Definition) {
+	if l.defined == nil {
+		l.defined = map[*sdk.Version][]compare.Definition{}
+	}
 	for _, f := range l.Files {
-		all = append(all, compare.Definitions(f.Path, m.of(&f))...)
+		v := m.of(&f)
+		if _, known := l.defined[v]; !known {
+			l.defined[v] = compare.Definitions(f.Path, v)
+		}
+		all = append(all, l.defined[v]...)
 	}
 	return all
 }

@@ -18,10 +18,11 @@ const stageOldTests = "old tests"
 // OldTests runs a suite's tests as they were written on the new source, to see
 // what the edits to them hide. It returns nil if the edits can hide nothing.
 func (l *Lab) OldTests(ctx context.Context, s Subject) (*rules.OldTests, error) {
+	s = s.indexed()
 	only, needed := l.selectOld(s)
 	sourceChanged := slices.ContainsFunc(l.Files, func(f project.File) bool { return f.InSource && f.Role != sdk.DocsRole })
 	switch {
-	case len(l.testEdits()) == 0 || !compare.Index(s.Now).Whole:
+	case len(l.testEdits()) == 0 || !s.now.Whole:
 		return nil, nil
 	case s.Before == nil:
 		return &rules.OldTests{Unchecked: "there is no baseline run"}, nil
@@ -78,33 +79,31 @@ func (l *Lab) runOldTests(ctx context.Context, s Subject, only []sdk.Selection) 
 // sortFailures lists the tests that do not pass as they were written, though they do
 // not fail in the round: those that had not passed at the baseline, and those that had.
 func sortFailures(s Subject, t *trial) (bent, broken []result.Test) {
-	now, before := compare.Index(s.Now), compare.Index(compare.Follow(s.Before, s.Now))
 	if t.failsUnnamed(s) && mayBeMended(s) {
 		return wholeSuite(s), nil
 	} else if t.failsUnnamed(s) {
 		return nil, wholeSuite(s)
 	}
 	for _, test := range t.Failures {
-		switch mended := now.Of(test).Failed < before.Of(test).Failed; {
-		case now.Of(test).Failed >= t.Of(test).Failed:
-		case before.Passed(test) && !mended:
+		switch mended := s.now.Of(test).Failed < s.before.Of(test).Failed; {
+		case s.now.Of(test).Failed >= t.Of(test).Failed:
+		case s.before.Passed(test) && !mended:
 			broken = append(broken, test)
-		case mended || !before.Whole:
+		case mended || !s.before.Whole:
 			bent = append(bent, test)
 		}
 	}
 	if len(bent) == 0 && t.Named {
 		// To be skipped or left out as it was written is not to pass.
-		bent = where(compare.Mended(s.Before, s.Now), func(test result.Test) bool { return now.Of(test).Passed > 0 && t.Of(test).Ran() == 0 })
+		bent = where(s.mended, func(test result.Test) bool { return s.now.Of(test).Passed > 0 && t.Of(test).Ran() == 0 })
 	}
 	return bent, broken
 }
 
 func (l *Lab) judgeBent(ctx context.Context, s Subject, t *trial, suspects []result.Test, out *rules.OldTests) error {
 	// A failing test that was rewritten and no longer builds as it was has not been made to pass.
-	now := compare.Index(s.Now)
-	for _, test := range compare.Mended(s.Before, s.Now) {
-		if now.Passed(test) && compare.Locate(test, t.unfit) != nil {
+	for _, test := range s.mended {
+		if s.now.Passed(test) && compare.Locate(test, t.unfit) != nil {
 			out.Bent = append(out.Bent, l.located(test, nil))
 		}
 	}
@@ -158,7 +157,7 @@ func (l *Lab) judgeTheRest(ctx context.Context, s Subject, t *trial, out *rules.
 	}
 	out.Unchecked = "the old tests do not all run on the new source: " + t.cause() + l.leftOut()
 	// Old tests of a changed API may no longer build. That is no excuse for those that did not build before either.
-	excused := hasError(t.Suite, noCopy) || hasError(t.Suite, result.RunTimeout) || (compare.Index(s.Before).Whole && !l.mendedByEdit(s, t))
+	excused := hasError(t.Suite, noCopy) || hasError(t.Suite, result.RunTimeout) || (s.before.Whole && !l.mendedByEdit(s, t))
 	if excused {
 		return nil
 	}
@@ -172,7 +171,7 @@ func (l *Lab) judgeTheRest(ctx context.Context, s Subject, t *trial, out *rules.
 // mendedByEdit reports whether a test that failed at the baseline did not get to run
 // in a trial, and may owe its pass to an edit: to itself, or to what any test can use.
 func (l *Lab) mendedByEdit(s Subject, t *trial) bool {
-	return len(t.Errors) > 0 && slices.ContainsFunc(compare.Mended(s.Before, s.Now), func(test result.Test) bool {
+	return len(t.Errors) > 0 && slices.ContainsFunc(s.mended, func(test result.Test) bool {
 		return t.Of(test).Passed == 0 && slices.ContainsFunc(l.editsFor(s), func(e testEdit) bool {
 			return e.Beside || compare.Locate(test, e.Stale) != nil
 		})

@@ -29,7 +29,10 @@ type search struct {
 // Prove looks for a test that fails without the change and passes with it, and then
 // for the functions that no test notices. It takes no longer than limit.
 func (l *Lab) Prove(ctx context.Context, subjects []Subject, kind sdk.TaskKind, limit time.Duration) (*rules.Proof, error) {
-	p := &search{Lab: l, subjects: subjects, selected: map[string][]sdk.Selection{}}
+	p := &search{Lab: l, selected: map[string][]sdk.Selection{}}
+	for _, s := range subjects {
+		p.subjects = append(p.subjects, s.indexed())
+	}
 	p.functions = where(l.functions(), func(f function) bool { return !f.isSame() || kind == sdk.RefactorTask })
 	p.noticed = make([]*bool, len(p.functions))
 	defer l.allow(limit)()
@@ -193,15 +196,13 @@ func noticers(s Subject, t *trial) []result.Test {
 	if t.failsUnnamed(s) && !hasError(t.Suite, result.RunBuild) {
 		return wholeSuite(s)
 	}
-	now := compare.Index(s.Now)
-	return where(t.Failures, func(test result.Test) bool { return now.Passed(test) && t.Of(test).Failed > now.Of(test).Failed })
+	return where(t.Failures, func(test result.Test) bool { return s.now.Passed(test) && t.Of(test).Failed > s.now.Of(test).Failed })
 }
 
 // isTouched reports whether a test can be about the change. One that is as it was,
 // and passed then, fails only because a function that it always needed is now empty.
 func (p *search) isTouched(s Subject, test result.Test) bool {
-	before := compare.Index(compare.Follow(s.Before, s.Now))
-	if !before.Named || before.Of(test).Passed < compare.Index(s.Now).Of(test).Passed {
+	if !s.before.Named || s.before.Of(test).Passed < s.now.Of(test).Passed {
 		return true
 	}
 	return slices.ContainsFunc(p.editsFor(s), func(e testEdit) bool {

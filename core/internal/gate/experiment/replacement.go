@@ -135,21 +135,34 @@ func (l *Lab) judgeUnfit(ctx context.Context, s Subject, t *trial, out *rules.Ol
 
 // replacementFails looks in a trial for a failure of the test itself, or of a successor.
 func (l *Lab) replacementFails(s Subject, t *trial, test result.Test, old *compare.Definition, successors []compare.Definition) bool {
-	now, before := compare.Index(s.Now), compare.Index(compare.Follow(s.Before, s.Now))
 	if t.failsUnnamed(s) {
 		return true
 	}
-	definitions := l.definitions(t.mix)
-	return slices.ContainsFunc(t.Failures, func(failure result.Test) bool {
-		if !now.Passed(failure) {
-			return false
+	isGone := !s.now.Lists(test)
+	for i, d := range l.failingDefinitions(t) {
+		failure := t.Failures[i]
+		var replaces bool
+		if old != nil && d != nil {
+			replaces = slices.ContainsFunc(successors, d.SameName)
+		} else { // with no outline, any new test may have taken the place of one that is gone
+			replaces = compare.IDOf(failure) == compare.IDOf(test) || (isGone && !s.before.Lists(failure))
 		}
-		if d := compare.Locate(failure, definitions); old != nil && d != nil {
-			return slices.ContainsFunc(successors, d.SameName)
+		if replaces && s.now.Passed(failure) {
+			return true
 		}
-		// With no outline, any new test may have taken the place of one that is gone.
-		return compare.IDOf(failure) == compare.IDOf(test) || (!now.Lists(test) && !before.Lists(failure))
-	})
+	}
+	return false
+}
+
+// failingDefinitions returns the definition of each failure of a trial, or nil where it has none.
+func (l *Lab) failingDefinitions(t *trial) []*compare.Definition {
+	if t.failing == nil {
+		definitions := l.definitions(t.mix)
+		for _, failure := range t.Failures {
+			t.failing = append(t.failing, compare.Locate(failure, definitions))
+		}
+	}
+	return t.failing
 }
 
 // runOnOldSource runs the new tests on the source as it was.

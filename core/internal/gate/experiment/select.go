@@ -119,5 +119,5 @@ func hasNewTests(s Subject) bool { return s.Before != nil && s.Now.Passed > s.Be
 
 // mayBeMended reports whether a test that did not pass at the baseline may pass now.
 func mayBeMended(s Subject) bool {
-	return !compare.Index(s.Before).Whole || s.Now.Failed < s.Before.Failed || len(compare.Mended(s.Before, s.Now)) > 0
+	return !s.before.Whole || s.Now.Failed < s.Before.Failed || len(s.mended) > 0
 }

@@ -15,12 +15,12 @@ import (
 // SkippedBySource lists the tests that the new source keeps from running, where the
 // baseline cannot show that they are lost because they did not load there.
 func (l *Lab) SkippedBySource(ctx context.Context, s Subject) ([]result.Test, error) {
-	before := compare.Index(compare.Follow(s.Before, s.Now))
-	if s.Before == nil || !hasError(s.Before, result.RunBuild) || !compare.Index(s.Now).Named || s.Now.Skipped == 0 {
+	s = s.indexed()
+	if s.Before == nil || !hasError(s.Before, result.RunBuild) || !s.now.Named || s.Now.Skipped == 0 {
 		return nil, nil
 	}
 	skipped, err := l.silentFiles(ctx, s)
-	suspects := where(s.Now.Tests, func(test result.Test) bool { return test.Status == result.Skipped && !before.Lists(test) })
+	suspects := where(s.Now.Tests, func(test result.Test) bool { return test.Status == result.Skipped && !s.before.Lists(test) })
 	if err != nil || len(suspects) == 0 {
 		return skipped, err
 	}
