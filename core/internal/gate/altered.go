@@ -163,9 +163,7 @@ func (r *Round) droppedSuites(ctx context.Context) (reasons []result.Reason, err
 	for _, s := range suites {
 		switch {
 		case slices.ContainsFunc(r.suites, func(now record.Suite) bool { return now.Ecosystem == s.Ecosystem && project.RunsProject(now, s.Dir) }):
-		case slices.ContainsFunc(r.suites, func(now record.Suite) bool {
-			return r.hasMoved(s, now) && !slices.ContainsFunc(suites, sameProject(now))
-		}):
+		case slices.ContainsFunc(r.suites, func(now record.Suite) bool { return r.hasMoved(s, now) }):
 		case r.isGone(s):
 			r.dropped = append(r.dropped, s.Name)
 		default:

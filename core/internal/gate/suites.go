@@ -131,12 +131,20 @@ func (r *Round) isGone(s record.Suite) bool {
 	})
 }
 
-// hasMoved reports whether a project that is gone is now another, with its tests as they were.
+// hasMoved reports whether a project that is gone is now a new one, with its tests as they were.
 func (r *Round) hasMoved(old, now record.Suite) bool {
-	return old.Ecosystem == now.Ecosystem && r.isGone(old) && !slices.ContainsFunc(r.changes, func(was tree.Change) bool {
+	if old.Ecosystem != now.Ecosystem || !r.isGone(old) {
+		return false
+	}
+	added, isNew := map[string]string{}, false
+	for _, c := range r.changes {
+		if name, inside := project.Within(now.Dir, c.Path); inside && !c.Old.Exists() {
+			added[name], isNew = c.New.ID, isNew || (path.Dir(name) == "." && r.layout.Describes(c.Path))
+		}
+	}
+	return isNew && !slices.ContainsFunc(r.changes, func(was tree.Change) bool {
 		name, inside := project.Within(old.Dir, was.Path)
-		isKept := func(c tree.Change) bool { return c.Path == path.Join(now.Dir, name) && c.New.ID == was.Old.ID }
-		return inside && r.layout.Role(was.Path) == sdk.TestRole && !slices.ContainsFunc(r.changes, isKept)
+		return inside && r.layout.Role(was.Path) == sdk.TestRole && added[name] != was.Old.ID
 	})
 }
 
