@@ -89,7 +89,8 @@ type Detection struct {
 	Adapter  string // empty tries every adapter
 
 	// Covers matches the folders of nested projects of this ecosystem whose tests
-	// the command runs too, such as a workspace's members.
+	// the command runs too, such as a workspace's members. A glob that starts with
+	// ".." names a project whose source the command tests, but whose own tests it does not run.
 	Covers []string
 
 	// Guess says that nothing declares these tests. They are run only if no other

@@ -23,11 +23,10 @@ func (l *Layout) Covers(s record.Suite, file string) bool {
 		return Matches(s.Paths, file)
 	}
 	_, inside := Within(s.Dir, file)
-	language := l.Language(file)
-	if s.Ecosystem == "" || language == nil {
+	if s.Ecosystem == "" || l.Language(file) == nil {
 		return inside
 	}
-	if !l.SharesLanguage(s, file) && !l.isExtension(language, file) {
+	if !l.SharesLanguage(s, file) {
 		return false
 	}
 	owner := l.ownerIn(s.Ecosystem, file)
@@ -57,16 +56,6 @@ func (l *Layout) ownerIn(ecosystem, file string) string {
 		}
 	}
 	return ""
-}
-
-// isExtension reports whether a file is C or C++ with no project of its own. Such
-// source is built by the project around it, as with cgo or a Python extension.
-func (l *Layout) isExtension(language *sdk.Ecosystem, file string) bool {
-	const nativeEcosystem = "cmake"
-	return language.Name == nativeEcosystem && !slices.ContainsFunc(l.projects[language], func(dir string) bool {
-		_, inside := Within(dir, file)
-		return inside
-	})
 }
 
 // refersTo reports whether the covers of a suite in dir name a project outside dir.

@@ -47,8 +47,8 @@ func TestCovers(t *testing.T) {
 		file  string
 		want  bool
 	}{
-		{"C in a Go module", goSuite, "sum/sum.c", true},
-		{"C in another Go module", goSuite, "nested/sum.c", false},
+		{"Go in the module", goSuite, "sum/sum.go", true},
+		{"Go in another module", goSuite, "nested/sum.go", false},
 		{"C with a project of its own", goSuite, "engine/sum.c", false},
 		{"Python in a Go module", goSuite, "release.py", false},
 		{"a referenced project", cartTests, "Cart/Lines/Line.cs", true},
