@@ -135,7 +135,8 @@ func (l *Lab) judgeUnfit(ctx context.Context, s Subject, t *trial, out *rules.Ol
 
 // replacementFails looks in a trial for a failure of the test itself, or of a successor.
 func (l *Lab) replacementFails(s Subject, t *trial, test result.Test, old *compare.Definition, successors []compare.Definition) bool {
-	if t.failsUnnamed(s) {
+	failsItself := t.Of(test).Failed > 0 && s.now.Passed(test)
+	if t.failsUnnamed(s) || (old == nil && failsItself) {
 		return true
 	}
 	isGone := !s.now.Lists(test)
