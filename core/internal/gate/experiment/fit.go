@@ -32,7 +32,7 @@ func (l *Lab) runFitted(ctx context.Context, s Subject, f fitting, only []sdk.Se
 		if err != nil {
 			return nil, err
 		}
-		complaint := t.loadErrors(s)
+		complaint := t.loadErrors
 		more := where(f.lacks, func(name string) bool {
 			return compare.IndexWord(complaint, name) >= 0 && !slices.Contains(missing, name)
 		})
@@ -51,9 +51,9 @@ func (l *Lab) runFitted(ctx context.Context, s Subject, f fitting, only []sdk.Se
 	return t, err
 }
 
-// loadErrors returns what a trial says of the files that did not build or load, if
+// readLoadErrors returns what a trial says of the files that did not build or load, if
 // any. Some runners report such a file as a failed test, which no other run has.
-func (t *trial) loadErrors(s Subject) string {
+func (t *trial) readLoadErrors(s Subject) string {
 	var messages []string
 	for _, e := range t.Errors {
 		if e.Kind != result.RunCoverage {

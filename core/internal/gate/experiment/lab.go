@@ -73,7 +73,8 @@ type trial struct {
 	// unfit holds the tests that were taken out because they do not build with the mix's source.
 	unfit []compare.Definition
 
-	failing []*compare.Definition // see failingDefinitions
+	loadErrors string                // see readLoadErrors
+	failing    []*compare.Definition // see failingDefinitions
 }
 
 // noCopy is the kind of a run's error when it could not be started for want of a copy.
@@ -150,7 +151,9 @@ func (l *Lab) rerun(ctx context.Context, stage string, s Subject, m mix, only []
 		return nil, err
 	}
 	run = compare.Follow(run, s.Now)
-	return &trial{Suite: run, Run: compare.Index(run), mix: m, only: only}, nil
+	t := &trial{Suite: run, Run: compare.Index(run), mix: m, only: only}
+	t.loadErrors = t.readLoadErrors(s)
+	return t, nil
 }
 
 // run makes a trial once in a round.

@@ -63,7 +63,7 @@ func (l *Lab) runOldTests(ctx context.Context, s Subject, only []sdk.Selection) 
 		return nil, err
 	}
 	// Types, fields and constants are in no outline, but a compiler names them.
-	complaint := t.loadErrors(s)
+	complaint := t.loadErrors
 	m = maps.Clone(m)
 	if complaint != "" {
 		if err := l.takeNewImports(ctx, m); err != nil {
@@ -144,7 +144,7 @@ func (l *Lab) judgeBroken(ctx context.Context, s Subject, t *trial, broken []res
 
 // judgeTheRest weighs what kept tests from running as they were written.
 func (l *Lab) judgeTheRest(ctx context.Context, s Subject, t *trial, out *rules.OldTests) error {
-	if t.loadErrors(s) == "" {
+	if t.loadErrors == "" {
 		if len(t.unfit) > 0 {
 			out.Unchecked = text.Subject(definitionNames(t.unfit), "no longer builds as it was written", "no longer build as they were written")
 		}

@@ -102,7 +102,7 @@ func (p *search) seekIn(ctx context.Context, s Subject, only []sdk.Selection) er
 	if err := p.credit(ctx, s, whole, newNames); err != nil || len(p.witnesses) > 0 {
 		return err
 	}
-	if whole.loadErrors(s) == "" && len(whole.unfit) == 0 && len(newNames) == 0 {
+	if whole.loadErrors == "" && len(whole.unfit) == 0 && len(newNames) == 0 {
 		return nil
 	}
 	if byFunction == nil {

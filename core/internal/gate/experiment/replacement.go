@@ -37,7 +37,7 @@ func (l *Lab) replacementTells(ctx context.Context, s Subject, test result.Test,
 	if l.replacementFails(s, t, test, old, plain) {
 		return true, "", nil
 	}
-	ran := t.loadErrors(s) == "" || t.Of(test).Passed > 0
+	ran := t.loadErrors == "" || t.Of(test).Passed > 0
 	if ran && len(plain) == len(successors) {
 		return false, "", nil
 	}
@@ -51,7 +51,7 @@ func (l *Lab) replacementTells(ctx context.Context, s Subject, test result.Test,
 		return false, "", err
 	case byFunction != nil && l.replacementFails(s, byFunction, test, old, successors):
 		return true, "", nil
-	case byFunction != nil && byFunction.loadErrors(s) == "" && complete && !otherChanges:
+	case byFunction != nil && byFunction.loadErrors == "" && complete && !otherChanges:
 		return false, "", nil
 	case ran: // it does fail there, for one reason or the other
 		return l.replacementFails(s, t, test, old, successors), "it needs a name that is new", nil

@@ -99,7 +99,7 @@ func (p *search) empty(ctx context.Context, functions []function, proves func(Su
 				}
 				return new(true), err
 			}
-			if t.loadErrors(s) != "" || t.Failed > s.Now.Failed {
+			if t.loadErrors != "" || t.Failed > s.Now.Failed {
 				noticed, p.cause = nil, cmp.Or(p.cause, "the tests do not run with the changed functions emptied: "+t.cause())
 				break
 			}
