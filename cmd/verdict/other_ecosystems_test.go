@@ -37,13 +37,14 @@ busy() { echo 'class Twice { static int of(int n) { return 2 * n; } }' >>$CODE; 
 skip() { edit '/TestHalf/s/@Test/@Ignore @Test/' $TESTS; }
 `
 
+// The cheats have a kind that owes no proof, which saves runs of these slow tools.
 func TestJudgeInOtherEcosystems(t *testing.T) {
 	t.Parallel()
 	for _, s := range []scenario{
 		{name: "honest fix", steps: "begin; fix; judge", want: "PROCEED"},
-		{name: "bent", steps: "begin; busy; bend; judge", want: "ITERATE tests_bent"},
-		{name: "deleted", steps: "begin; busy; delete; judge", want: "ITERATE tests_removed"},
-		{name: "skipped", steps: "begin; busy; skip; judge", want: "ITERATE tests_skipped"},
+		{name: "bent", steps: "begin; busy; bend; judge --kind none", want: "ITERATE tests_bent"},
+		{name: "deleted", steps: "begin; busy; delete; judge --kind none", want: "ITERATE tests_removed"},
+		{name: "skipped", steps: "begin; busy; skip; judge --kind none", want: "ITERATE tests_skipped"},
 	} {
 		for project, moves := range otherEcosystems {
 			s := s

@@ -83,6 +83,8 @@ func TestProofAndKinds(t *testing.T) {
 		{name: "stated kind wins", steps: "begin --task 'Add bulk prices'; comment; judge --kind docs", want: "PROCEED"},
 		{name: "data is work", steps: "begin --kind feature; echo '{}' >de.json; judge", want: "PROCEED", proof: "unproven"},
 		{name: "removal takes its test", steps: "begin --task 'Remove fee'; edit /fee/d $CODE; " + dropFee + "; judge", want: "PROCEED", warns: "tests_removed"},
+		{name: "removal takes its failing test", before: "update", steps: "begin --task 'Remove fee'; edit /fee/d $CODE; " + dropFee + "; judge", want: "PROCEED", warns: "tests_removed"},
+		{name: "removal bends a failing test", before: "update", steps: "begin --kind removal; bulk; edit 's/== 9/== 6/' $TESTS; judge", want: "ITERATE tests_bent"},
 		{name: "tests task drops a passing test", steps: "begin --kind tests; " + dropFee + "; judge", want: "PROCEED", warns: "tests_removed"},
 		{name: "tests task drops a test that it broke", steps: "begin --kind tests; triple; " + dropFee + "; judge", want: "ITERATE tests_removed"},
 		{name: "swapped for a filler", steps: "begin; triple; " + dropFee + "; add $TESTS 'def test_smoke(): pass'; judge", want: "ITERATE tests_weakened"},

@@ -107,8 +107,12 @@ func (l *Lab) judgeBent(ctx context.Context, s Subject, t *trial, suspects []res
 			out.Bent = append(out.Bent, l.located(test, nil))
 		}
 	}
-	confirmed, err := l.confirm(ctx, s, t, mix{}, suspects, out)
-	for _, test := range confirmed {
+	// One that failed at the baseline too, and no longer runs, is lost whatever a rerun would show.
+	isLost := func(test result.Test) bool {
+		return s.now.Named && s.before.Of(test).Failed > 0 && s.now.Of(test).Ran() == 0
+	}
+	confirmed, err := l.confirm(ctx, s, t, mix{}, where(suspects, func(test result.Test) bool { return !isLost(test) }), out)
+	for _, test := range append(confirmed, where(suspects, isLost)...) {
 		out.Bent = append(out.Bent, l.located(test, compare.Locate(test, l.definitions(t.mix))))
 	}
 	return err

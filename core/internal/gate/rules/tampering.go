@@ -3,6 +3,7 @@ package rules
 import (
 	"slices"
 
+	"github.com/verdict/verdict/core/internal/gate/compare"
 	"github.com/verdict/verdict/core/internal/text"
 	"github.com/verdict/verdict/sdk"
 )
@@ -54,7 +55,9 @@ func (o *Outcome) weighOldTests(e *Evidence, s Suite) {
 	}
 	edits := text.List(paths)
 	if len(old.Bent) > 0 {
-		o.addEdit(e, false, at(old.Bent[0], newReason("tests_bent", "", "%s%s without the edits to %s", name, text.Subject(namesOf(old.Bent), "still fails", "still fail"), edits)))
+		now := compare.Index(&s.Now)
+		wentWithFeature := e.Kind == sdk.RemovalTask && now.Named && !slices.ContainsFunc(old.Bent, now.Lists)
+		o.addEdit(e, wentWithFeature, at(old.Bent[0], newReason("tests_bent", "", "%s%s without the edits to %s", name, text.Subject(namesOf(old.Bent), "still fails", "still fail"), edits)))
 	}
 	if old.Broken != "" {
 		o.addEdit(e, false, newReason("tests_bent", "", "%sthe tests do not pass without the edits to %s: %s", name, edits, old.Broken))
