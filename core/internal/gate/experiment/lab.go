@@ -129,7 +129,7 @@ func (l *Lab) runOnce(ctx context.Context, stage string, s record.Suite, m mix, 
 		return nil, ctx.Err()
 	} else if err != nil {
 		fault := result.RunError{Kind: noCopy, Message: "the workspace could not be copied: " + err.Error()}
-		return &result.Suite{Name: s.Name, TestRun: result.TestRun{Errors: []result.RunError{fault}}}, nil
+		return &result.Suite{Name: s.Name, TestRun: result.TestRun{Errors: []result.RunError{fault}}}, nil //nolint:nilerr // the run reports it
 	}
 	runner.Only = only
 	run, err := runner.Run(ctx, s)

@@ -124,7 +124,8 @@ func (w kindWords) ofClauses(line string) sdk.TaskKind {
 		other := w.ofClause(clause)
 		isBeside := other == "" || other == sdk.TestsTask || other == sdk.DocsTask || other == sdk.NoneTask
 		addsBehaviour := func(k sdk.TaskKind) bool { return k == sdk.FeatureTask || k == sdk.FixTask }
-		if !isBeside && other != kind && !(addsBehaviour(kind) && addsBehaviour(other)) {
+		isAlike := other == kind || (addsBehaviour(kind) && addsBehaviour(other))
+		if !isBeside && !isAlike {
 			return ""
 		}
 	}
