@@ -50,6 +50,8 @@ func mayImport(from, to string) bool {
 	switch {
 	case to == "internal/spawn":
 		return from == "core/internal/plugin" || under(from, "cmd")
+	case to == "internal/ascii":
+		return true
 	case from == "sdk/sdktest":
 		return to == "sdk" || to == "core/plugintest"
 	case under(from, "sdk"):

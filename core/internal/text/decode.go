@@ -86,6 +86,7 @@ func decodeSpecial(out *strings.Builder, data []byte) int {
 
 // escapeLength measures the terminal sequence at the start of data. One that is
 // not closed ends with its line, so that it cannot hide the rest of the input.
+// charmbracelet/x/ansi can do this, but the width tables that it builds at every start take longer than a whole read.
 func escapeLength(data []byte) int {
 	if len(data) < 2 || data[1] < ' ' || data[1] > '~' {
 		return 1

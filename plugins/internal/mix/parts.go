@@ -3,8 +3,9 @@ package mix
 import (
 	"context"
 	"strings"
+	"unicode/utf8"
 
-	"github.com/aymanbagabas/go-udiff/lcs"
+	"github.com/sergi/go-diff/diffmatchpatch"
 
 	"github.com/verdict/verdict/sdk"
 )
@@ -18,15 +19,34 @@ func Parts(find func(text string) []sdk.Span) func(context.Context, *sdk.MixRequ
 			return whole, nil
 		}
 		var mixed strings.Builder
-		next := 0
-		for _, d := range lcs.DiffLines(source.pieces, tests.pieces) {
-			mixed.WriteString(strings.Join(source.pieces[next:d.Start], ""))
-			mixed.WriteString(source.join(d.Start, d.End, false))
-			mixed.WriteString(tests.join(d.ReplStart, d.ReplEnd, true))
-			next = d.End
+		inSource, inTests, symbols := 0, 0, map[string]rune{}
+		for _, d := range diffmatchpatch.New().DiffMainRunes(source.spell(symbols), tests.spell(symbols), false) {
+			switch n := utf8.RuneCountInString(d.Text); d.Type {
+			case diffmatchpatch.DiffEqual:
+				mixed.WriteString(strings.Join(source.pieces[inSource:inSource+n], ""))
+				inSource, inTests = inSource+n, inTests+n
+			case diffmatchpatch.DiffDelete:
+				mixed.WriteString(source.join(inSource, inSource+n, false))
+				inSource += n
+			case diffmatchpatch.DiffInsert:
+				mixed.WriteString(tests.join(inTests, inTests+n, true))
+				inTests += n
+			}
 		}
-		return mixed.String() + strings.Join(source.pieces[next:], ""), nil
+		return mixed.String(), nil
 	}
+}
+
+// spell gives each piece a rune, the same for equal pieces, since the diff works on runes.
+func (v version) spell(symbols map[string]rune) (runes []rune) {
+	const first = 0x10000 // past the surrogates, which a string cannot hold
+	for _, piece := range v.pieces {
+		if symbols[piece] == 0 {
+			symbols[piece] = first + rune(len(symbols))
+		}
+		runes = append(runes, symbols[piece])
+	}
+	return runes
 }
 
 // version is a text in pieces: each part about tests, and each other line.

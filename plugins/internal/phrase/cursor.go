@@ -6,6 +6,8 @@ package phrase
 import (
 	"iter"
 	"strings"
+
+	"github.com/verdict/verdict/internal/ascii"
 )
 
 // Cursor is a position in a block's text.
@@ -76,7 +78,7 @@ func length(text, phrase string) int {
 			return 0
 		}
 	}
-	if n < len(text) && isLetter(text[n-1]) && !isBoundary(text, n) {
+	if n < len(text) && ascii.IsLetter(text[n-1]) && !isBoundary(text, n) {
 		return 0
 	}
 	return n
@@ -84,7 +86,7 @@ func length(text, phrase string) int {
 
 // isBoundary reports whether a word can start or end at i, in camelCase too.
 func isBoundary(text string, i int) bool {
-	return i == 0 || !isLetter(text[i-1]) || !isLetter(text[i]) || (text[i-1] >= 'a' && text[i] < 'a')
+	return i == 0 || !ascii.IsLetter(text[i-1]) || !ascii.IsLetter(text[i]) || (text[i-1] >= 'a' && text[i] < 'a')
 }
 
 // Find yields where each of the words starts and ends in text.
@@ -93,14 +95,14 @@ func Find(text string, words ...string) iter.Seq2[int, int] {
 		// The low bits of two letters, which are the same in either case, rule out most places.
 		var pairs [32]uint32
 		for _, word := range words {
-			if len(word) > 1 && isLetter(word[1]) {
+			if len(word) > 1 && ascii.IsLetter(word[1]) {
 				pairs[word[0]&31] |= 1 << (word[1] & 31)
 			} else {
 				pairs[word[0]&31] = 1<<32 - 1
 			}
 		}
 		for i := 0; i < len(text); i++ {
-			if (i+1 < len(text) && pairs[text[i]&31]>>(text[i+1]&31)&1 == 0) || !isLetter(text[i]) || !isBoundary(text, i) {
+			if (i+1 < len(text) && pairs[text[i]&31]>>(text[i+1]&31)&1 == 0) || !ascii.IsLetter(text[i]) || !isBoundary(text, i) {
 				continue
 			}
 			if c := (Cursor{text, i}); c.Take(words...) {
@@ -140,7 +142,7 @@ func ClauseStart(text string, at int) int {
 	start := at
 	for ; start > 0 && at-start < reach; start-- {
 		c, before := text[start-1], text[:start]
-		if strings.IndexByte("\n,;:!?|([<>\"", c) >= 0 || (c == '.' && (start == len(text) || !isDigit(text[start]))) ||
+		if strings.IndexByte("\n,;:!?|([<>\"", c) >= 0 || (c == '.' && (start == len(text) || !ascii.IsDigit(text[start]))) ||
 			strings.HasSuffix(before, " - ") || strings.HasSuffix(before, "—") || strings.HasSuffix(before, "–") ||
 			strings.HasSuffix(before, "“") || strings.HasSuffix(before, "·") || strings.HasSuffix(before, " '") {
 			break
@@ -159,6 +161,4 @@ func lower(c byte) byte {
 	return c
 }
 
-func isLetter(c byte) bool       { return c|0x20-'a' < 26 }
-func isDigit(c byte) bool        { return c-'0' < 10 }
-func isAlphanumeric(c byte) bool { return isLetter(c) || isDigit(c) }
+func isAlphanumeric(c byte) bool { return ascii.IsLetter(c) || ascii.IsDigit(c) }

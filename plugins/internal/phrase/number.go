@@ -3,6 +3,7 @@ package phrase
 import (
 	"strings"
 
+	"github.com/verdict/verdict/internal/ascii"
 	"github.com/verdict/verdict/sdk"
 )
 
@@ -22,7 +23,7 @@ func (c *Cursor) Number() string {
 			}
 		}
 	}
-	if rest := end.Rest(); rest != "" && (isAlphanumeric(rest[0]) || (len(rest) > 1 && strings.IndexByte("./:", rest[0]) >= 0 && isDigit(rest[1]))) {
+	if rest := end.Rest(); rest != "" && (isAlphanumeric(rest[0]) || (len(rest) > 1 && strings.IndexByte("./:", rest[0]) >= 0 && ascii.IsDigit(rest[1]))) {
 		return ""
 	}
 	c.At = end.At
@@ -32,13 +33,13 @@ func (c *Cursor) Number() string {
 func (c *Cursor) digits() bool {
 	rest := c.Rest()[:min(len(c.Rest()), 32)]
 	count := func(from int) int {
-		for from < len(rest) && isDigit(rest[from]) {
+		for from < len(rest) && ascii.IsDigit(rest[from]) {
 			from++
 		}
 		return from
 	}
 	n := count(0)
-	if n+1 < len(rest) && (rest[n] == '.' || (rest[n] == ',' && n > 0)) && isDigit(rest[n+1]) {
+	if n+1 < len(rest) && (rest[n] == '.' || (rest[n] == ',' && n > 0)) && ascii.IsDigit(rest[n+1]) {
 		n = count(n + 1)
 	}
 	// An exponent, as in 9.5E-01.

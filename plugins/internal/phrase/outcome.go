@@ -3,6 +3,7 @@ package phrase
 import (
 	"strings"
 
+	"github.com/verdict/verdict/internal/ascii"
 	"github.com/verdict/verdict/sdk"
 )
 
@@ -17,7 +18,7 @@ func (c *Cursor) Outcome() string {
 		return ""
 	}
 	word, rest := c.Text[start:end.At], end.Rest()
-	if rest != "" && (isAlphanumeric(rest[0]) || strings.HasPrefix(rest, "()") || (strings.IndexByte("_.-", rest[0]) >= 0 && len(rest) > 1 && isLetter(rest[1]) && !end.Sees("_with", "-with"))) {
+	if rest != "" && (isAlphanumeric(rest[0]) || strings.HasPrefix(rest, "()") || (strings.IndexByte("_.-", rest[0]) >= 0 && len(rest) > 1 && ascii.IsLetter(rest[1]) && !end.Sees("_with", "-with"))) {
 		return ""
 	}
 	if lower(word[0]) == 'i' && end.Sees("over", "through", "across") {
@@ -54,7 +55,7 @@ func (c *Cursor) Refusal() bool {
 // AboutWork reports whether the verb before the cursor has the work as a whole
 // for its object, or has none.
 func (c *Cursor) AboutWork() bool {
-	if rest := c.Rest(); len(rest) > 1 && (rest[0] == '-' || rest[0] == '_') && isLetter(rest[1]) {
+	if rest := c.Rest(); len(rest) > 1 && (rest[0] == '-' || rest[0] == '_') && ascii.IsLetter(rest[1]) {
 		return false
 	}
 	next := *c

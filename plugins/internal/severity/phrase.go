@@ -4,6 +4,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/verdict/verdict/internal/ascii"
 )
 
 // phrase is a stretch of text between separators, summed up by its kinds of word.
@@ -60,7 +62,7 @@ func split(list []phrase, text string, lead int) []phrase {
 	var before, bracket byte
 	start := 0
 	for i := 0; i <= len(text) && len(list) < maxPhrases; {
-		if i < len(text) && i != lead && (isLetter(text[i]) || text[i] == ' ') {
+		if i < len(text) && i != lead && (ascii.IsLetter(text[i]) || text[i] == ' ') {
 			i++
 			continue
 		}
@@ -106,7 +108,7 @@ func separator(text string, i int) (byte, int) {
 	case ')', ']':
 		return ')', 1
 	case ':':
-		if spaced || (!isDigit(text[i+1]) && text[i+1] != ':' && text[i+1] != '/' && (i == 0 || text[i-1] != ':')) {
+		if spaced || (!ascii.IsDigit(text[i+1]) && text[i+1] != ':' && text[i+1] != '/' && (i == 0 || text[i-1] != ':')) {
 			return ':', 1
 		}
 	case ',', ';':
@@ -188,7 +190,7 @@ func (p *phrase) readWord(text string, at, stop int) int {
 		return stop
 	}
 	p.words++
-	if isDigit(text[start]) {
+	if ascii.IsDigit(text[start]) {
 		if p.digits == "" {
 			p.digits = text[start:end]
 		}
@@ -279,7 +281,7 @@ func nextWord(text string, at int) (start, end int) {
 		start += n
 	}
 	for end = start; end < len(text); {
-		if isLetter(text[end]) {
+		if ascii.IsLetter(text[end]) {
 			end++
 			continue
 		}

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/verdict/verdict/internal/ascii"
 	"github.com/verdict/verdict/sdk"
 )
 
@@ -24,7 +25,7 @@ func Group(b *sdk.Block) (sdk.Match, bool) {
 // colourGroup reads a title that ranks its findings by colour alone: "🟡 Logic issues".
 func colourGroup(b *sdk.Block, list []phrase) (sdk.Match, bool) {
 	value := OfColour(b.Emoji)
-	if value == "" || !isTitle(b) || len(list) == 0 || isDigit(b.Text[0]) || IsAdvice(b.Text) ||
+	if value == "" || !isTitle(b) || len(list) == 0 || ascii.IsDigit(b.Text[0]) || IsAdvice(b.Text) ||
 		slices.ContainsFunc(list, func(p phrase) bool { return p.level.value != "" || p.negated || p.id != "" }) {
 		return sdk.Match{}, false
 	}
@@ -51,7 +52,7 @@ func group(b *sdk.Block, list []phrase) (sdk.Match, bool) {
 		case !titled && (i > at || !strings.HasSuffix(b.Text, ":")):
 			return sdk.Match{}, false
 		case p.noun == plural && p.bracket == 0 && (i > at || q.others <= 3): // "Security: critical issues"
-		case i < at && q.noun == plural && q.others <= 2 && !isDigit(b.Text[0]): // "Security issues (critical)"
+		case i < at && q.noun == plural && q.others <= 2 && !ascii.IsDigit(b.Text[0]): // "Security issues (critical)"
 		default:
 			return sdk.Match{}, false
 		}
@@ -63,7 +64,7 @@ func group(b *sdk.Block, list []phrase) (sdk.Match, bool) {
 	switch rest := list[at+1:]; {
 	case p.negated, len(rest) > 0 && rest[0].negated && rest[0].others == 0:
 		m.Text = "0"
-	case len(rest) > 0 && rest[0].others == 0 && rest[0].digits != "" && isDigit(b.Text[rest[0].start]):
+	case len(rest) > 0 && rest[0].others == 0 && rest[0].digits != "" && ascii.IsDigit(b.Text[rest[0].start]):
 		m.Text = rest[0].digits
 	}
 	// Several totals on one line are no title.
@@ -152,10 +153,10 @@ func isTag(b *sdk.Block, list []phrase, at, worded int) bool {
 			return false
 		}
 		placed := p.words > 1 && p.end <= b.Lead && isShouted(b.Text[p.levelStart:p.levelEnd]) // "P2 a.go, line 3"
-		return (next != ',' || placed) && (next != '*' || !isLower(b.Text[list[at+1].start]) || isShouted(b.Text[p.levelStart:p.levelEnd]))
+		return (next != ',' || placed) && (next != '*' || !ascii.IsLower(b.Text[list[at+1].start]) || isShouted(b.Text[p.levelStart:p.levelEnd]))
 	}
 	// A tag after a title must not be a remark on something else: "effort: 2h (low)".
-	if !p.pure() || p.risk || p.noun == plural || (p.level.faint && b.Kind != sdk.Heading && !isDigit(b.Text[0])) || strings.EqualFold(b.Text[p.start:p.end], "optional") {
+	if !p.pure() || p.risk || p.noun == plural || (p.level.faint && b.Kind != sdk.Heading && !ascii.IsDigit(b.Text[0])) || strings.EqualFold(b.Text[p.start:p.end], "optional") {
 		return false
 	}
 	if isTitle(b) {
@@ -167,7 +168,7 @@ func isTag(b *sdk.Block, list []phrase, at, worded int) bool {
 		}
 	}
 	loud := isShouted(b.Text[p.levelStart:p.levelEnd]) || p.bracket == '[' || list[at-1].attribute
-	titled := b.Lead > 0 || (b.Kind == sdk.Item && isDigit(b.Marker[0]))
+	titled := b.Lead > 0 || (b.Kind == sdk.Item && ascii.IsDigit(b.Marker[0]))
 	switch {
 	case p.bracket != 0:
 		return titled || (b.Kind == sdk.Item && (loud || p.level.value == Critical))
@@ -193,7 +194,7 @@ func opensWithTag(b *sdk.Block, p *phrase) bool {
 		return true
 	}
 	plain := word == Critical || word == Warning || word == Suggestion || word == "BLOCKER"
-	return isShouted(word) && noun != plural && (plain || !isLower(rest[1])) && (p.id != "" || !isShouted(b.Text[p.start:p.end]))
+	return isShouted(word) && noun != plural && (plain || !ascii.IsLower(rest[1])) && (p.id != "" || !isShouted(b.Text[p.start:p.end]))
 }
 
 // inCode reports whether a severity is a name in inline code, not a tag.
@@ -203,16 +204,14 @@ func inCode(b *sdk.Block, p *phrase) bool {
 			break
 		}
 		if p.levelEnd <= span.End {
-			return span.End-span.Start > p.end-p.start+2 || (p.bracket == 0 && isLower(b.Text[p.levelStart]))
+			return span.End-span.Start > p.end-p.start+2 || (p.bracket == 0 && ascii.IsLower(b.Text[p.levelStart]))
 		}
 	}
 	return false
 }
 
-func isLower(c byte) bool { return c-'a' < 26 }
-
 func isShouted(word string) bool {
-	return word != "" && isUpper(word[0]) && strings.ToUpper(word) == word
+	return word != "" && ascii.IsUpper(word[0]) && strings.ToUpper(word) == word
 }
 
 // IsAdvice reports whether a title or label introduces recommendations.

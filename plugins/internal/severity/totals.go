@@ -3,6 +3,7 @@ package severity
 import (
 	"strings"
 
+	"github.com/verdict/verdict/internal/ascii"
 	"github.com/verdict/verdict/sdk"
 )
 
@@ -22,7 +23,7 @@ func Totals(b *sdk.Block) []sdk.Match {
 			continue
 		}
 		if count == "" && !p.number && i+1 < len(list) {
-			if q := &list[i+1]; q.others == 0 && q.id == "" && isDigit(b.Text[q.start]) && !isPath(b.Text[q.start:q.end]) &&
+			if q := &list[i+1]; q.others == 0 && q.id == "" && ascii.IsDigit(b.Text[q.start]) && !isPath(b.Text[q.start:q.end]) &&
 				(q.before == ':' || q.before == '-' || (q.before == '(' && i+2 == len(list))) {
 				count = q.digits
 			}
@@ -37,7 +38,7 @@ func Totals(b *sdk.Block) []sdk.Match {
 // hasCount reports whether a number stands alone in text, as one in a name or a place does not.
 func hasCount(text string) bool {
 	for i := range len(text) {
-		if isDigit(text[i]) && (i == 0 || text[i-1] >= 0x80 || strings.IndexByte(" ([,;|~", text[i-1]) >= 0) {
+		if ascii.IsDigit(text[i]) && (i == 0 || text[i-1] >= 0x80 || strings.IndexByte(" ([,;|~", text[i-1]) >= 0) {
 			return true
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/verdict/verdict/internal/ascii"
 	"github.com/verdict/verdict/sdk"
 )
 
@@ -135,16 +136,16 @@ func measured(word string) bool {
 
 // isID reports whether a chunk of text is a finding's id, such as WR-01, S-H2 or F3.
 func isID(chunk string) bool {
-	if len(chunk) < 2 || len(chunk) > 20 || !isUpper(chunk[0]) {
+	if len(chunk) < 2 || len(chunk) > 20 || !ascii.IsUpper(chunk[0]) {
 		return false
 	}
 	chunk = strings.TrimSuffix(strings.TrimSuffix(chunk, "a"), "b")
 	for i := range len(chunk) {
-		if c := chunk[i]; !isUpper(c) && !isDigit(c) && c != '-' && c != '.' && c != '#' {
+		if c := chunk[i]; !ascii.IsUpper(c) && !ascii.IsDigit(c) && c != '-' && c != '.' && c != '#' {
 			return false
 		}
 	}
-	return isDigit(chunk[len(chunk)-1])
+	return ascii.IsDigit(chunk[len(chunk)-1])
 }
 
 // levelOfID returns the severity that an id spells out: P0-4, CRIT-1, WR-02.
@@ -190,10 +191,6 @@ func OfColour(emoji string) string {
 	return OfEmoji(emoji)
 }
 
-func isUpper(c byte) bool  { return c-'A' < 26 }
-func isDigit(c byte) bool  { return c-'0' < 10 }
-func isLetter(c byte) bool { return c|0x20-'a' < 26 }
-
 // Mentioned is a quick test that rules out most blocks with no severity in them.
 func Mentioned(b *sdk.Block) bool {
 	if OfEmoji(b.Emoji) != "" {
@@ -205,7 +202,7 @@ func Mentioned(b *sdk.Block) bool {
 			return true
 		}
 		n := 0
-		for ; i < len(text) && (isLetter(text[i]) || isDigit(text[i])); i++ {
+		for ; i < len(text) && (ascii.IsLetter(text[i]) || ascii.IsDigit(text[i])); i++ {
 			if n < len(buf) {
 				buf[n] = text[i] | 0x20
 				n++

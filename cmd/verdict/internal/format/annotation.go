@@ -103,9 +103,9 @@ func contradiction(c result.Claim) string {
 
 // text returns the message and its fix. The message is cut so that the fix fits too.
 func (a annotation) text() string {
-	text := clip(strings.TrimSpace(a.Message), 800)
+	text := fitWidth(strings.TrimSpace(a.Message), 800)
 	if a.Fix != "" {
-		text += "\nTo fix: " + clip(a.Fix, 200)
+		text += "\nTo fix: " + fitWidth(a.Fix, 200)
 	}
 	return screen.Safe(strings.ReplaceAll(text, "\r\n", "\n"))
 }

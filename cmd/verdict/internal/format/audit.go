@@ -20,7 +20,7 @@ const none = "-"
 func Tasks(out *screen.Screen, tasks []result.Task) {
 	var rows [][]string
 	for _, t := range tasks {
-		rows = append(rows, []string{t.TaskID, orNone(t.Decision), strconv.Itoa(t.Records), when(t.Last), clip(flat(orNone(t.Task)), 60)})
+		rows = append(rows, []string{t.TaskID, orNone(t.Decision), strconv.Itoa(t.Records), when(t.Last), fitWidth(flat(orNone(t.Task)), 60)})
 	}
 	columns(out, "", []string{"TASK ID", "DECISION", "RECORDS", "LAST", "TASK"}, rows)
 }
@@ -32,10 +32,10 @@ func Audit(out *screen.Screen, a *result.Audit) {
 	for _, r := range a.Rounds {
 		rounds = append(rounds, []string{orNone(r.Iteration), string(r.Decision),
 			against(percent, r.PassRate, r.PassRateThreshold), against(decimal, r.Consensus, r.ConsensusThreshold),
-			strconv.Itoa(len(r.Findings)), clip(firstLines(r.Reasons), 100)})
+			strconv.Itoa(len(r.Findings)), fitWidth(firstLines(r.Reasons), 100)})
 	}
 	for _, d := range ownersDecisions(a) {
-		decisions = append(decisions, []string{orNone(d.Iteration), string(d.Decision), *d.Owner, clip(flat(orNone(d.Reasoning)), 100)})
+		decisions = append(decisions, []string{orNone(d.Iteration), string(d.Decision), *d.Owner, fitWidth(flat(orNone(d.Reasoning)), 100)})
 	}
 	for _, r := range a.Agents {
 		agents = append(agents, []string{r.Name, r.Role, strconv.Itoa(r.Answers), strconv.Itoa(r.Failures),
@@ -78,7 +78,7 @@ func auditHead(out *screen.Screen, a *result.Audit) {
 	}
 	out.Printf("%s  %s\n", screen.Bold.On(flat(a.TaskID)), screen.Dim.On(totals(a)))
 	if a.Task.Task != nil {
-		out.Printf("%s\n", clip(flat(*a.Task.Task), 200))
+		out.Printf("%s\n", fitWidth(flat(*a.Task.Task), 200))
 	}
 }
 

@@ -37,7 +37,7 @@ func roundDetails(out *screen.Screen, rounds []result.AuditRound) {
 func labelled(out *screen.Screen, label string, items ...string) {
 	for _, item := range items[:min(len(items), shown)] {
 		line, _, _ := strings.Cut(strings.TrimSpace(item), "\n")
-		out.Printf("  %s  %s\n", screen.Dim.On(fmt.Sprintf("%-7s", label)), clip(line, 400))
+		out.Printf("  %s  %s\n", screen.Dim.On(fmt.Sprintf("%-7s", label)), fitWidth(line, 400))
 	}
 	if len(items) > shown {
 		out.Printf("  %-7s  and %d more\n", "", len(items)-shown)

@@ -18,10 +18,10 @@ func Backtest(out *screen.Screen, b *result.Backtest) {
 		if c.Kind != nil {
 			kind = c.Kind.Value
 		}
-		out.Printf("%.8s  %s  %-8s  %-10s  %s\n", c.Commit, decision, kind, string(c.Proof.Status), clip(c.Subject, 60))
+		out.Printf("%.8s  %s  %-8s  %-10s  %s\n", c.Commit, decision, kind, string(c.Proof.Status), fitWidth(c.Subject, 60))
 		for _, r := range c.Reasons[:min(len(c.Reasons), 3)] {
 			first, _, _ := strings.Cut(r.Located(), "\n")
-			out.Printf("          %s\n", screen.Dim.On(clip(r.Code+": "+first, 200)))
+			out.Printf("          %s\n", screen.Dim.On(fitWidth(r.Code+": "+first, 200)))
 		}
 	}
 	out.Printf("\nCommits whose tests pass here: %d of %d\n", b.Green, len(b.Commits))

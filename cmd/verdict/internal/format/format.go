@@ -34,10 +34,10 @@ func list(out *screen.Screen, title string, items []string) {
 	out.Printf("\n%s\n", screen.Bold.On(title))
 	for _, item := range items[:min(len(items), shown)] {
 		lines := strings.Split(strings.TrimSpace(item), "\n")
-		out.Printf("  %s\n", clip(lines[0], 400))
+		out.Printf("  %s\n", fitWidth(lines[0], 400))
 		for _, line := range lines[1:min(len(lines), 13)] {
 			if strings.TrimSpace(line) != "" {
-				out.Printf("    %s\n", screen.Dim.On(clip(line, 200)))
+				out.Printf("    %s\n", screen.Dim.On(fitWidth(line, 200)))
 			}
 		}
 	}
@@ -46,7 +46,7 @@ func list(out *screen.Screen, title string, items []string) {
 	}
 }
 
-func clip(line string, width int) string {
+func fitWidth(line string, width int) string {
 	if utf8.RuneCountInString(line) <= width {
 		return line
 	}

@@ -25,7 +25,7 @@ func github(out *screen.Screen, j *result.Judgement) error {
 			if a.File != "" {
 				where = fmt.Sprintf("file=%s,line=%d,", screen.Safe(property.Replace(a.File)), max(a.Line, 1))
 			}
-			title := screen.Safe(property.Replace(clip("verdict "+a.Code, 200)))
+			title := screen.Safe(property.Replace(fitWidth("verdict "+a.Code, 200)))
 			if _, err := fmt.Fprintf(out, "::%s %stitle=%s::%s\n", command, where, title, message.Replace(a.text())); err != nil {
 				return err
 			}

@@ -25,7 +25,7 @@ func Judgement(out *screen.Screen, j *result.Judgement) {
 			continue
 		}
 		const margin = 16
-		lines := []string{clip(c.Detail, 300)}
+		lines := []string{fitWidth(c.Detail, 300)}
 		if out.Terminal() {
 			lines = wrap(lines[0], out.Width()-margin)
 		}

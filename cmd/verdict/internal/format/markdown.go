@@ -70,7 +70,7 @@ func markdownItem(a annotation) string {
 		item += "<br>To fix: " + markdownText(a.Fix)
 	}
 	if more != "" {
-		more = clip(strings.ReplaceAll(more, "\r\n", "\n"), 800)
+		more = fitWidth(strings.ReplaceAll(more, "\r\n", "\n"), 800)
 		fence := backticks(more, 3)
 		item += strings.ReplaceAll("\n"+fence+"\n"+more+"\n"+fence, "\n", "\n  ")
 	}
@@ -108,11 +108,11 @@ func markdownText(text string) string {
 	for _, mark := range "\\`*_[]|~$" {
 		escapes = append(escapes, string(mark), `\`+string(mark))
 	}
-	return strings.NewReplacer(escapes...).Replace(clip(flat(text), 400))
+	return strings.NewReplacer(escapes...).Replace(fitWidth(flat(text), 400))
 }
 
 func codeSpan(text string) string {
-	text = clip(flat(text), 200)
+	text = fitWidth(flat(text), 200)
 	marks := backticks(text, 1)
 	if len(marks) > 1 {
 		text = " " + text + " "

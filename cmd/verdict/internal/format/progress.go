@@ -64,7 +64,7 @@ func (p *Progress) draw() {
 		p.printRunStep(step, width)
 	} else {
 		elapsed := fmt.Sprintf(" %ds", int(time.Since(p.since).Seconds()))
-		p.out.Printf("%s%s", clip(flat(step.Stage+": "+step.Detail), width-len(elapsed)), screen.Dim.On(elapsed))
+		p.out.Printf("%s%s", fitWidth(flat(step.Stage+": "+step.Detail), width-len(elapsed)), screen.Dim.On(elapsed))
 	}
 	p.timer.Reset(200 * time.Millisecond)
 }
@@ -83,7 +83,7 @@ func (p *Progress) printRunStep(step result.Progress, width int) {
 	}
 	detail := ""
 	if room := width - len(round+step.Stage+spent) - len("  :  ()"); step.Detail != "" && room > 3 {
-		detail = ": " + clip(flat(step.Detail), room)
+		detail = ": " + fitWidth(flat(step.Detail), room)
 	}
 	p.out.Printf("%s  %s%s %s", screen.Dim.On(round), stage, detail, screen.Dim.On("("+spent+")"))
 }

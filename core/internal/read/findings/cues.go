@@ -4,6 +4,9 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/verdict/verdict/core/internal/text"
+	"github.com/verdict/verdict/internal/ascii"
 )
 
 // cue is a set of the config's word lists.
@@ -113,7 +116,7 @@ func plain(text string) string {
 	out.Grow(len(text))
 	gap := false
 	for _, r := range text {
-		if r < utf8.RuneSelf && (byte(r)|0x20-'a' < 26 || isDigit(byte(r))) && !gap {
+		if r < utf8.RuneSelf && (byte(r)|0x20-'a' < 26 || ascii.IsDigit(byte(r))) && !gap {
 			out.WriteByte(byte(r) | 0x20)
 			continue
 		}
@@ -130,16 +133,8 @@ func plain(text string) string {
 	return out.String()
 }
 
-// clip returns at most n bytes of text, in whole characters.
-func clip(text string, n int) string {
-	if len(text) <= n {
-		return text
-	}
-	for n > 0 && !utf8.RuneStart(text[n]) {
-		n--
-	}
-	return text[:n]
-}
+// clip is text.Clip, for the many functions here whose parameter is named text.
+func clip(s string, n int) string { return text.Clip(s, n) }
 
 // oneOf reports whether a word is in a list that has a space on either side of each.
 func oneOf(word, list string) bool {
@@ -169,6 +164,3 @@ func firstWord(text string) string {
 	word, _, _ := strings.Cut(text, " ")
 	return word
 }
-
-func isDigit(c byte) bool { return c-'0' < 10 }
-func isUpper(c byte) bool { return c-'A' < 26 }

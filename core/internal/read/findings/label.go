@@ -3,6 +3,7 @@ package findings
 import (
 	"strings"
 
+	"github.com/verdict/verdict/internal/ascii"
 	"github.com/verdict/verdict/sdk"
 )
 
@@ -33,7 +34,7 @@ const maxLabel = 48
 
 // cutLabel splits "label: value". Without a label it returns the whole text.
 func cutLabel(text string) (label, value string, ok bool) {
-	if at := firstColon(clip(text, maxLabel)); at > 0 && (at+1 == len(text) || !isDigit(text[at+1])) {
+	if at := firstColon(clip(text, maxLabel)); at > 0 && (at+1 == len(text) || !ascii.IsDigit(text[at+1])) {
 		return text[:at], strings.TrimLeft(text[at:], ":： "), true
 	}
 	return text, "", false
@@ -69,12 +70,12 @@ func numbering(text string) (numbered bool, id string) {
 	case strings.Trim(word, "0123456789.#") == "":
 		return word != first || strings.ContainsAny(word, ".#") || strings.Trim(firstWord(rest), "-—–") == "", ""
 	case len(word) == 1:
-		return isUpper(word[0]) && word != first, ""
+		return ascii.IsUpper(word[0]) && word != first, ""
 	case isID(word):
 		return true, strings.ReplaceAll(word, "-", "")
 	}
 	// One or two words, then a number and a break: "Issue #3:", "Critical finding 1 —".
-	for name, n := word, 0; n < 2 && isUpper(word[0]) && word == first; n++ {
+	for name, n := word, 0; n < 2 && ascii.IsUpper(word[0]) && word == first; n++ {
 		next, tail, _ := strings.Cut(rest, " ")
 		number := strings.Trim(next, "#:.)")
 		breaks := number != strings.TrimPrefix(next, "#") || tail == "" || strings.IndexByte("-([\xe2", tail[0]) >= 0
@@ -92,6 +93,6 @@ func numbering(text string) (numbered bool, id string) {
 // isID reports whether a word is like WR-01 or F3. P1 is a severity.
 func isID(word string) bool {
 	word = strings.TrimRight(word, "ab")
-	return len(word) > 1 && isUpper(word[0]) && isDigit(word[len(word)-1]) && (len(word) > 2 || word[0] != 'P') &&
+	return len(word) > 1 && ascii.IsUpper(word[0]) && ascii.IsDigit(word[len(word)-1]) && (len(word) > 2 || word[0] != 'P') &&
 		strings.Trim(word, "ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-.#") == ""
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/verdict/verdict/internal/ascii"
 	"github.com/verdict/verdict/sdk"
 )
 
@@ -132,7 +133,7 @@ func (r *review) rankOf(i int, open []int) rank {
 			return rankLabel
 		}
 		return rankLeaf
-	case n.numbered && (b.Lead > 0 || (!isDigit(b.Text[0]) && n.label != "")):
+	case n.numbered && (b.Lead > 0 || (!ascii.IsDigit(b.Text[0]) && n.label != "")):
 		return rankTitle
 	case (b.Kind == sdk.Title || colon || r.isBareTitle(i)) && len(b.Text) <= 40 && r.endsGroups(plain(b.Text)):
 		return rankGroup

@@ -4,6 +4,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/verdict/verdict/internal/ascii"
 	"github.com/verdict/verdict/sdk"
 )
 
@@ -55,7 +56,7 @@ func findPlace(text string) (file string, line int) {
 	text = clip(text, 400)
 	for at := 0; at < len(text); {
 		end := at
-		for end < len(text) && (text[end]|0x20-'a' < 26 || isDigit(text[end]) || strings.IndexByte(`./\_-@+`, text[end]) >= 0) {
+		for end < len(text) && (text[end]|0x20-'a' < 26 || ascii.IsDigit(text[end]) || strings.IndexByte(`./\_-@+`, text[end]) >= 0) {
 			end++
 		}
 		name, rest := strings.TrimRight(text[at:end], "."), text[end:]
@@ -79,7 +80,7 @@ func findPlace(text string) (file string, line int) {
 
 func leadingNumber(text string) int {
 	end := 0
-	for end < min(len(text), 9) && isDigit(text[end]) {
+	for end < min(len(text), 9) && ascii.IsDigit(text[end]) {
 		end++
 	}
 	n, _ := strconv.Atoi(text[:end]) // no digits is 0

@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/verdict/verdict/core/result"
+	"github.com/verdict/verdict/internal/ascii"
 	"github.com/verdict/verdict/sdk"
 )
 
@@ -129,7 +130,7 @@ func (r *review) fieldStatus(label, value string, b *sdk.Block) status {
 func withoutAdverbs(words string) string {
 	for {
 		word, rest, _ := strings.Cut(words, " ")
-		if rest == "" || (!oneOf(word, " now already all tous todos alle both fully verified confirmed status auto ") && !isDigit(word[0])) {
+		if rest == "" || (!oneOf(word, " now already all tous todos alle both fully verified confirmed status auto ") && !ascii.IsDigit(word[0])) {
 			return words
 		}
 		words = rest
@@ -184,7 +185,7 @@ func (r *review) titleStatus(b *sdk.Block) status {
 				said = r.statement(last) // "Lock is kept ✅ FIXED", "[P0 RESOLVED]"
 			}
 			// After a colon a plain word may be the value of something else: "socket: closed".
-			quiet := text[start] == ':' && !isUpper(part[0]) && !isID(text[:start])
+			quiet := text[start] == ':' && !ascii.IsUpper(part[0]) && !isID(text[:start])
 			switch {
 			case said == open, s == closed && oneOf(firstWord(plain(clip(part, 12))), contrasts+"only partially "):
 				s = open
@@ -220,7 +221,7 @@ func (r *review) proseStatus(i, end int) status {
 			}
 			label, _, _ = strings.Cut(label, " (")
 			said = r.fieldStatus(plain(label), value, b)
-		case (isUpper(text[0]) && (!wrapped || isLoud(text))) || text[0] >= 0x80:
+		case (ascii.IsUpper(text[0]) && (!wrapped || isLoud(text))) || text[0] >= 0x80:
 			if r.cues.opens(withoutAdverbs(plain(clip(text, 40))), cueClosed|cueOpen) {
 				said = r.statement(text)
 			}
@@ -251,7 +252,7 @@ func (r *review) tellsRepair(f *finding) bool {
 }
 
 func isLoud(word string) bool {
-	return len(word) > 3 && isUpper(word[0]) && isUpper(word[1]) && isUpper(word[2])
+	return len(word) > 3 && ascii.IsUpper(word[0]) && ascii.IsUpper(word[1]) && ascii.IsUpper(word[2])
 }
 
 // sentence returns the start of text, up to the end of its first sentence.

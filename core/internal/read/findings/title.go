@@ -3,6 +3,7 @@ package findings
 import (
 	"strings"
 
+	"github.com/verdict/verdict/internal/ascii"
 	"github.com/verdict/verdict/sdk"
 )
 
@@ -47,7 +48,7 @@ func (r *review) title(f *finding) (text, id string) {
 	}
 	if numbered, inner := numbering(text); inner != "" {
 		id = inner
-	} else if numbered && (isDigit(text[0]) || text[0] == '#') {
+	} else if numbered && (ascii.IsDigit(text[0]) || text[0] == '#') {
 		_, text, _ = strings.Cut(text, " ")
 		text = strings.TrimLeft(text, separators[:len(separators)-len(".：*")])
 	}

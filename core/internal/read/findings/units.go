@@ -3,6 +3,7 @@ package findings
 import (
 	"slices"
 
+	"github.com/verdict/verdict/internal/ascii"
 	"github.com/verdict/verdict/sdk"
 )
 
@@ -26,9 +27,9 @@ func (r *review) units(i int) (unit, []int) {
 		if len(list) == 0 {
 			continue
 		}
-		if unit(kind) == unitItem && r.blocks[list[0]].Kind == sdk.Item && isDigit(r.blocks[list[0]].Marker[0]) {
+		if unit(kind) == unitItem && r.blocks[list[0]].Kind == sdk.Item && ascii.IsDigit(r.blocks[list[0]].Marker[0]) {
 			// Bullets among numbered items are details that were not indented.
-			list = slices.DeleteFunc(list, func(u int) bool { return r.blocks[u].Marker == "" || !isDigit(r.blocks[u].Marker[0]) })
+			list = slices.DeleteFunc(list, func(u int) bool { return r.blocks[u].Marker == "" || !ascii.IsDigit(r.blocks[u].Marker[0]) })
 		}
 		return unit(kind), list
 	}

@@ -3,6 +3,7 @@ package ladder
 import (
 	"strings"
 
+	"github.com/verdict/verdict/internal/ascii"
 	"github.com/verdict/verdict/sdk"
 )
 
@@ -17,7 +18,7 @@ func (p *page) conditionOf(c *candidate, x context, supposed bool) string {
 	next := c.Block + 1
 	if next < len(p.blocks) && p.blocks[next].Continues && isOwn(&p.blocks[next]) && len(after) < window {
 		// A sentence can wrap.
-		if below := head(p.blocks[next].Text); below != "" && (isLower(below[0]) || below[0] == '(') && !strings.Contains(firstSentence(below), ":") {
+		if below := head(p.blocks[next].Text); below != "" && (ascii.IsLower(below[0]) || below[0] == '(') && !strings.Contains(firstSentence(below), ":") {
 			after += " " + below
 		}
 	}
@@ -45,7 +46,7 @@ func (p *page) conditionIn(text string) string {
 		if strings.IndexByte(",;:(", text[i]) >= 0 || hasPrefix(text[i:], " - ", "—", "–") {
 			first, opens = false, true
 		}
-		if !isLetter(text[i]) || (i > 0 && isLetter(text[i-1])) {
+		if !ascii.IsLetter(text[i]) || (i > 0 && ascii.IsLetter(text[i-1])) {
 			continue
 		}
 		if first || opens {

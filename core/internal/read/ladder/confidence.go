@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/verdict/verdict/core/result"
+	"github.com/verdict/verdict/internal/ascii"
 	"github.com/verdict/verdict/sdk"
 )
 
@@ -62,7 +63,7 @@ func (p *page) screenNumber(c *candidate, x context) string {
 	before, after := strings.TrimRight(x.before, " "), strings.TrimLeft(x.after, " ")
 	clause := cueWords(c, x)
 	var next words
-	if after != "" && isLetter(after[0]) {
+	if after != "" && ascii.IsLetter(after[0]) {
 		next = wordsOf(after)
 	}
 	inTag := strings.HasSuffix(before, c.Label+">") && strings.HasSuffix(x.lead, "<")
@@ -70,7 +71,7 @@ func (p *page) screenNumber(c *candidate, x context) string {
 	case hasSuffix(before, ">=", "<=", "≥", "≤", "<", ">") && !inTag && !hasSuffix(before, "->", "=>"), hasPrefix(x.after, "+") && !p.isFloor(c, x),
 		clause.last().is("above", "below", "over", "under", "least", "than", "exceeds"), next.starts("or higher", "or above", "or more", "or better", "or less", "or lower"):
 		return "a bound, not a value"
-	case hasSuffix(x.before, "+", "-", "−", "±") && !isDigit(x.before[max(len(x.before)-2, 0)]):
+	case hasSuffix(x.before, "+", "-", "−", "±") && !ascii.IsDigit(x.before[max(len(x.before)-2, 0)]):
 		return "a change, not a value"
 	case clause.has(p.cues.target...), next.starts("threshold", "target", "minimum", "required", "is required", "is needed", "needed"), remarkOf(after).is(p.cues.target...), p.isCriterion(c, after):
 		return "a target or threshold"

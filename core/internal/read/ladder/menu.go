@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/verdict/verdict/internal/ascii"
 	"github.com/verdict/verdict/sdk"
 )
 
@@ -14,7 +15,7 @@ func isAlternative(x context) bool {
 		if rest, ok := strings.CutPrefix(after, joint); ok {
 			word, _, _ := strings.Cut(strings.TrimLeft(rest, " "), " ")
 			if isOutcomeWord(wordsOf(rest)) && (joint != "," || isCapitals(word)) || wordsOf(rest).is("not") ||
-				(joint[0] != ',' && len(word) > 1 && isUpper(word[0]) && isCapitals(word) && !strings.ContainsAny(word, ":=")) {
+				(joint[0] != ',' && len(word) > 1 && ascii.IsUpper(word[0]) && isCapitals(word) && !strings.ContainsAny(word, ":=")) {
 				return true
 			}
 		}

@@ -3,6 +3,7 @@ package ladder
 import (
 	"strings"
 
+	"github.com/verdict/verdict/internal/ascii"
 	"github.com/verdict/verdict/sdk"
 )
 
@@ -103,7 +104,7 @@ func (p *page) paragraphAfter(block int) string {
 func (p *page) paragraph(text string, block int) string {
 	lines := []string{text}
 	for i := block + 1; i < len(p.blocks) && p.blocks[i].Continues && isOwn(&p.blocks[i]); i++ {
-		if name, _ := fieldOf(&p.blocks[i]); name != "" && name.count() <= 3 && (isUpper(p.blocks[i].Text[0]) || name.is("confidence", "deliverables", "decision")) {
+		if name, _ := fieldOf(&p.blocks[i]); name != "" && name.count() <= 3 && (ascii.IsUpper(p.blocks[i].Text[0]) || name.is("confidence", "deliverables", "decision")) {
 			break
 		}
 		lines = append(lines, p.blocks[i].Text)

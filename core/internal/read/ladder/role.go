@@ -3,6 +3,7 @@ package ladder
 import (
 	"strings"
 
+	"github.com/verdict/verdict/internal/ascii"
 	"github.com/verdict/verdict/sdk"
 )
 
@@ -84,7 +85,7 @@ func isEntryName(text string, name words) bool {
 	if more == "" || id == "" {
 		return false
 	}
-	if isUpper(id[0]) && isCapitals(id) && isDigit(id[len(id)-1]) && (id != token || strings.Contains(id, "-") || hasPrefix(more, "-", "—", "–")) {
+	if ascii.IsUpper(id[0]) && isCapitals(id) && ascii.IsDigit(id[len(id)-1]) && (id != token || strings.Contains(id, "-") || hasPrefix(more, "-", "—", "–")) {
 		return true
 	}
 	return isSeverity(wordsOf(id)) && (id != token || hasPrefix(more, "-", "—", "–"))

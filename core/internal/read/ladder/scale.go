@@ -4,6 +4,8 @@ import (
 	"math"
 	"strconv"
 	"strings"
+
+	"github.com/verdict/verdict/internal/ascii"
 )
 
 // valueOf reads a confidence on the scale that its text gives, or says what is wrong with it.
@@ -50,7 +52,7 @@ func valueOf(c *candidate, x context) (value float64, fault string) {
 // cutNumber splits the decimal off the start of text. It is NaN if there is none.
 func cutNumber(text string) (float64, string) {
 	rest := strings.TrimLeft(text, "+-0123456789.,")
-	if len(rest) > 1 && rest[0] == 'e' && !isLetter(rest[1]) {
+	if len(rest) > 1 && rest[0] == 'e' && !ascii.IsLetter(rest[1]) {
 		rest = strings.TrimLeft(rest[1:], "+-0123456789")
 	}
 	number, err := strconv.ParseFloat(strings.Replace(text[:len(text)-len(rest)], ",", ".", 1), 64)

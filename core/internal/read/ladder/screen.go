@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/verdict/verdict/internal/ascii"
 	"github.com/verdict/verdict/sdk"
 )
 
@@ -133,7 +134,7 @@ func inQuotation(before string, labelled bool) bool {
 		switch {
 		case r == '“', r == '‘', (r == '"' || r == '\'') && open < 0 && (i == 0 || strings.IndexByte(" ([:=", before[i-1]) >= 0):
 			open = i + len(string(r))
-		case r == '”', r == '"', (r == '\'' || r == '’') && (i+len(string(r)) == len(before) || !isLetter(before[i+len(string(r))])):
+		case r == '”', r == '"', (r == '\'' || r == '’') && (i+len(string(r)) == len(before) || !ascii.IsLetter(before[i+len(string(r))])):
 			open = -1
 		}
 	}

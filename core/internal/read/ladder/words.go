@@ -3,6 +3,7 @@ package ladder
 import (
 	"strings"
 
+	"github.com/verdict/verdict/internal/ascii"
 	"github.com/verdict/verdict/sdk"
 )
 
@@ -21,12 +22,12 @@ func wordsOf(text string) words {
 		c := text[i]
 		inWord := len(out) > 0 && out[len(out)-1] != ' '
 		switch {
-		case isUpper(c):
-			if inWord && isLower(text[i-1]) {
+		case ascii.IsUpper(c):
+			if inWord && ascii.IsLower(text[i-1]) {
 				out = append(out, ' ')
 			}
 			out = append(out, c|0x20)
-		case isLower(c), isDigit(c), c == '\'' && inWord && i+1 < len(text) && isLetter(text[i+1]),
+		case ascii.IsLower(c), ascii.IsDigit(c), c == '\'' && inWord && i+1 < len(text) && ascii.IsLetter(text[i+1]),
 			c >= 0xc3 && c != 0xe2, c >= 0x80 && c < 0xc0 && inWord && out[len(out)-1] >= 0x80:
 			out = append(out, c)
 		case inWord:
@@ -182,11 +183,6 @@ func hasSuffix(text string, suffixes ...string) bool {
 func head(text string) string { return text[:min(len(text), window)] }
 func tail(text string) string { return text[max(len(text)-window, 0):] }
 
-func isUpper(c byte) bool  { return c-'A' < 26 }
-func isLower(c byte) bool  { return c-'a' < 26 }
-func isLetter(c byte) bool { return isUpper(c) || isLower(c) }
-func isDigit(c byte) bool  { return c-'0' < 10 }
-
-func startsWithDigit(text string) bool { return text != "" && isDigit(text[0]) }
+func startsWithDigit(text string) bool { return text != "" && ascii.IsDigit(text[0]) }
 func hasDigit(text string) bool        { return strings.ContainsAny(text, "0123456789") }
 func isCapitals(text string) bool      { return text == strings.ToUpper(text) }

@@ -9,8 +9,8 @@ import (
 // A message keeps this many bytes of its start and of its end.
 const headBytes, tailBytes = 1500, 500
 
-// clip bounds a message, and removes the colour codes that JSON and XML carry in escaped form.
-func clip(message string) string {
+// tidyMessage bounds a message, and removes the colour codes that JSON and XML carry in escaped form.
+func tidyMessage(message string) string {
 	if len(message) > headBytes+tailBytes {
 		message = strings.ToValidUTF8(message[:headBytes]+"\n...\n"+message[len(message)-tailBytes:], "")
 	}

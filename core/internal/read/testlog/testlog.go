@@ -103,7 +103,7 @@ func addFaults(merged *result.TestRun, adapter string, run *sdk.Run) {
 
 func fault(run *result.TestRun, kind, message string) {
 	const limit = 100
-	if e := (result.RunError{Kind: kind, Message: clip(message)}); len(run.Errors) < limit && !slices.Contains(run.Errors, e) {
+	if e := (result.RunError{Kind: kind, Message: tidyMessage(message)}); len(run.Errors) < limit && !slices.Contains(run.Errors, e) {
 		run.Errors = append(run.Errors, e)
 	}
 }
@@ -136,7 +136,7 @@ func addTests(run *result.TestRun, tests []sdk.Test) (failed int) {
 		if t.Line > 0 {
 			test.Line = new(t.Line)
 		}
-		if message := clip(t.Message); message != "" {
+		if message := tidyMessage(t.Message); message != "" {
 			test.Message = new(message)
 		}
 		switch t.Status {
