@@ -8,6 +8,9 @@ TESTFLAGS ?=
 BUILD = CGO_ENABLED=0 go build -trimpath -tags grpcnotrace \
 	-ldflags '-s -w -X github.com/verdict/verdict/cmd/verdict/internal/cli.version=$(VERSION)'
 
+# The packages whose code differs between Linux and macOS.
+BY_SYSTEM = ./internal/spawn ./core/internal/process ./core/internal/tree
+
 .PHONY: build install demo test cover lint bench fuzz dist clean
 
 build:
@@ -33,7 +36,7 @@ cover:
 lint:
 	@unformatted=$$(gofmt -l $$(git ls-files '*.go')); test -z "$$unformatted" || { echo "run gofmt -w on: $$unformatted"; exit 1; }
 	go mod tidy -diff
-	GOOS=darwin go vet ./...
+	GOOS=darwin go vet $(BY_SYSTEM)
 	golangci-lint run ./...
 	cd examples/node-plugin && npm run --silent lint
 
