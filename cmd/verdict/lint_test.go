@@ -8,7 +8,7 @@ import (
 // Each linter starts with one diagnostic in $OLD. "another" adds one more of the same kind.
 var linters = map[string]string{
 	"go": `OLD=old.go COMMENT=//
-export GOFLAGS="$GOFLAGS -trimpath=false" # or vet's cache repeats the paths of another test's project
+echo "// $PWD" >>$CODE # with -trimpath, vet's cache would repeat the paths of an equal project
 config 'lint "vet" { command = ["go", "vet", "-printf=false", "./..."] }'
 printf 'package calc\n\nfunc Old(n int) int {\n\tn = n\n\treturn n\n}\n' >$OLD
 another() { printf '\nfunc Newer(m, n int) int {\n\tm++\n\tn = n\n\treturn m + n\n}\n' >>$OLD; }
