@@ -169,7 +169,7 @@ func BenchmarkLog(b *testing.B) {
 	for _, log := range []struct{ name, head, test, foot string }{
 		{"go", "", "=== RUN   TestCase%07[1]d\n    case_test.go:12: checked %07[1]d\n--- PASS: TestCase%07[1]d (0.00s)\n", "PASS\nok  \texample.com/big\t%[1]d.0s\n"},
 		{"jest", "PASS ./big.test.js\n", "  ✓ handles case number %07d of the table (1 ms)\n", "\nTest Suites: 1 passed, 1 total\nTests:       %[1]d passed, %[1]d total\nTime:        9 s\n"},
-		{"pytest", "===== test session starts =====\n", "tests/test_big.py::test_case[%07d] PASSED      [ 50%%]\n", "\n===== %d passed in 9.00s =====\n"},
+		{"pytest", "===== test session starts =====\n", "tests/test_big.py::test_case[%07d] PASSED      [100%%]\n", "\n===== %d passed in 9.00s =====\n"},
 	} {
 		b.Run(log.name, func(b *testing.B) {
 			bin, dir := verdict(b), b.TempDir()

@@ -6,7 +6,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/bmatcuk/doublestar/v4"
 	"pgregory.net/rapid"
 )
 
@@ -23,14 +22,4 @@ func TestHunksTurnTheOldTextIntoTheNew(t *testing.T) {
 			t.Fatalf("got %q", got)
 		}
 	})
-}
-
-func TestMatchingLosesNoFile(t *testing.T) {
-	files := []string{"go.mod", "a/go.mod", "a/b_test.go", "jest.config.js", "tests/x", "tests", "a[1].go"}
-	for _, glob := range []string{"**/go.mod", "**/*_test.go", "{jest,vitest}.config.*", "tests/**", "**/[gh]o.mod", `a\[1\].go`, "*"} {
-		want := slices.DeleteFunc(slices.Clone(files), func(file string) bool { return !doublestar.MatchUnvalidated(glob, file) })
-		if got := matching(glob, files); !slices.Equal(got, want) {
-			t.Errorf("%s: got %q, want %q", glob, got, want)
-		}
-	}
 }

@@ -28,17 +28,18 @@ func IsProject(ecosystems []*sdk.Ecosystem, dir string) bool {
 // from the root too, unless that is another ecosystem's project and the name could be its source.
 func Folders(ecosystems []*sdk.Ecosystem, place tree.Place) func(dir string) tree.FolderKind {
 	type rule struct {
-		ecosystem  *sdk.Ecosystem
-		glob, last string
-		kind       tree.FolderKind
+		ecosystem *sdk.Ecosystem
+		glob      string
+		inName    []string
+		kind      tree.FolderKind
 	}
 	var rules []rule
 	for _, e := range ecosystems {
 		for _, glob := range e.Dependencies {
-			rules = append(rules, rule{e, path.Clean(glob), longestPlainPart(path.Base(glob)), tree.Dependencies})
+			rules = append(rules, rule{e, path.Clean(glob), telltales(path.Base(glob)), tree.Dependencies})
 		}
 		for _, glob := range e.Caches {
-			rules = append(rules, rule{e, path.Clean(glob), longestPlainPart(path.Base(glob)), tree.Cache})
+			rules = append(rules, rule{e, path.Clean(glob), telltales(path.Base(glob)), tree.Cache})
 		}
 	}
 	startsAt := func(dir string, e *sdk.Ecosystem, glob string) bool {
@@ -49,7 +50,7 @@ func Folders(ecosystems []*sdk.Ecosystem, place tree.Place) func(dir string) tre
 	return func(dir string) tree.FolderKind {
 		name := filepath.Base(dir)
 		for _, r := range rules {
-			if !strings.Contains(name, r.last) {
+			if !holdsAny(name, r.inName) {
 				continue
 			}
 			for from := filepath.Dir(dir); len(from) >= len(place.Top); from = filepath.Dir(from) {

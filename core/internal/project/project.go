@@ -22,6 +22,7 @@ type Layout struct {
 	root     string
 	files    []string                    // in order
 	projects map[*sdk.Ecosystem][]string // the folders with a marker, in order; "" is the root
+	listings map[string]*listing         // by folder
 	loaded   []string                    // globs of further settings
 	earlier  map[string]*string          // files that read otherwise than on disk; nil for none
 }
@@ -36,11 +37,11 @@ func Find(ecosystems []*sdk.Ecosystem, root string, files []string) *Layout {
 		}
 	}
 	slices.Sort(files)
-	l := &Layout{Ecosystems: ecosystems, root: root, files: slices.Compact(files), projects: map[*sdk.Ecosystem][]string{}}
+	l := &Layout{Ecosystems: ecosystems, root: root, files: slices.Compact(files), projects: map[*sdk.Ecosystem][]string{}, listings: map[string]*listing{}}
 	for _, e := range ecosystems {
 		var dirs []string
 		for _, marker := range e.Markers {
-			for _, file := range matching("**/"+marker, l.files) {
+			for _, file := range l.listing("").matching("**/" + marker) {
 				dirs = append(dirs, parent(file))
 			}
 		}
@@ -128,13 +129,9 @@ func (l *Layout) Project(e *sdk.Ecosystem, dir string) sdk.Project {
 // if deep, since it would walk every dependency. The others also find ignored files.
 func (l *Layout) glob(dir string, globs []string, deep bool) (files []string) {
 	disk := os.DirFS(filepath.Join(l.root, dir))
-	var listed []string
-	if deep {
-		listed = l.Under(dir)
-	}
 	for _, glob := range globs {
 		if deep && (strings.Contains(glob, "**") || l.earlier != nil) {
-			files = append(files, matching(glob, listed)...)
+			files = append(files, l.listing(dir).matching(glob)...)
 		}
 		if shallow := strings.TrimPrefix(glob, "**/"); !strings.Contains(shallow, "**") {
 			matches, _ := doublestar.Glob(disk, shallow, doublestar.WithFilesOnly())

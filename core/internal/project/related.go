@@ -22,7 +22,7 @@ func (l *Layout) Related(ctx context.Context, changed []File, words []string) (r
 			continue
 		}
 		for _, glob := range e.Tests {
-			candidates = append(candidates, matching("**/"+strings.TrimPrefix(glob, "**/"), l.files)...)
+			candidates = append(candidates, l.listing("").matching("**/"+strings.TrimPrefix(glob, "**/"))...)
 		}
 	}
 	candidates = slices.Compact(slices.Sorted(slices.Values(candidates)))

@@ -1,0 +1,100 @@
+package project
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
+)
+
+// listing holds the files under one folder. Every ecosystem asks it for many globs,
+// several times in a round, so it tries each on as few files as it can, and only once.
+type listing struct {
+	files       []string
+	byExtension map[string][]string
+	matches     map[string][]string // by glob
+}
+
+func (l *Layout) listing(dir string) *listing {
+	if l.listings[dir] == nil {
+		list := &listing{files: l.Under(dir), byExtension: map[string][]string{}, matches: map[string][]string{}}
+		for _, file := range list.files {
+			list.byExtension[path.Ext(file)] = append(list.byExtension[path.Ext(file)], file)
+		}
+		l.listings[dir] = list
+	}
+	return l.listings[dir]
+}
+
+// matching returns the files that a glob names. The caller must not change them.
+func (l *listing) matching(glob string) []string {
+	matches, known := l.matches[glob]
+	if known {
+		return matches
+	}
+	texts := telltales(glob)
+	for _, file := range l.candidates(glob) {
+		if holdsAny(file, texts) && doublestar.MatchUnvalidated(glob, file) {
+			matches = append(matches, file)
+		}
+	}
+	l.matches[glob] = matches
+	return matches
+}
+
+// candidates goes by a glob's extension, if that is as plain as ".go" or ".{js,ts}".
+func (l *listing) candidates(glob string) (files []string) {
+	extension := strings.TrimPrefix(path.Ext(glob), ".")
+	choices := []string{extension}
+	if strings.HasPrefix(extension, "{") && strings.HasSuffix(extension, "}") {
+		choices = strings.Split(extension[1:len(extension)-1], ",")
+	}
+	if slices.ContainsFunc(choices, func(choice string) bool { return choice == "" || strings.ContainsAny(choice, `*?{}[]\`) }) {
+		return l.files
+	}
+	for _, choice := range choices {
+		files = append(files, l.byExtension["."+choice]...)
+	}
+	return files
+}
+
+// telltales returns texts of which every match of a glob holds one: a plain part of the glob,
+// or the choices in a pair of braces. To look for those first is many times faster than the glob.
+func telltales(glob string) []string {
+	best := []string{""}
+	if strings.Contains(glob, `\`) {
+		return best
+	}
+	consider := func(texts []string) {
+		if shortest(texts) > shortest(best) {
+			best = texts
+		}
+	}
+	depth, start, opened := 0, 0, 0
+	for i, c := range glob + "*" {
+		if !strings.ContainsRune("*?/{}[]", c) {
+			continue
+		}
+		if depth == 0 {
+			consider([]string{glob[start:i]})
+			opened = i
+		} else if depth == 1 && c == '}' && start == opened+1 { // the braces hold only plain text
+			consider(strings.Split(glob[start:i], ","))
+		}
+		if start = i + 1; c == '{' || c == '[' {
+			depth++
+		} else if c == '}' || c == ']' {
+			depth--
+		}
+	}
+	return best
+}
+
+func holdsAny(name string, texts []string) bool {
+	return slices.ContainsFunc(texts, func(text string) bool { return strings.Contains(name, text) })
+}
+
+func shortest(texts []string) int {
+	return len(slices.MinFunc(texts, func(a, b string) int { return len(a) - len(b) }))
+}
