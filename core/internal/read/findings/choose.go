@@ -29,8 +29,7 @@ func (l listing) style() style      { return style(l % listing(styles)) }
 // for a severity that this one lacks.
 func (r *review) choose() []*finding {
 	main := r.fullest(tierList, tierSummary, func(f *finding) bool { return !f.past })
-	r.closeByID()
-	r.closeByNumber(main)
+	r.closeCited()
 	adds := r.additions(main)
 	var chosen []*finding
 	for _, severity := range severities {

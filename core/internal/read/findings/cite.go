@@ -2,53 +2,64 @@ package findings
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/verdict/verdict/core/result"
 	"github.com/verdict/verdict/sdk"
 )
 
-// closeByID closes the findings that another line cites as closed: "WR-01: fixed".
-func (r *review) closeByID() {
+// closeCited closes the findings that another line or row cites as closed, by
+// id or by number: "WR-01: fixed", "| Issue 2 | Resolved | ... |".
+func (r *review) closeCited() {
 	byID := map[string]*finding{}
-	for _, f := range r.findings {
-		if _, seen := byID[f.id]; !seen && f.id != "" {
+	for _, f := range slices.Backward(r.findings) { // the first with an id keeps it
+		if number := strconv.Itoa(r.numberOf(f.block)); f.id == "" && number != "0" {
+			byID["ISSUE"+number], byID["FINDING"+number] = f, f
+		} else if f.id != "" {
 			byID[f.id] = f
 		}
 	}
-	for i := 0; i < len(r.blocks) && len(byID) > 0; i++ {
-		id := r.nodes[i].id
-		if r.blocks[i].Kind == sdk.Row && r.nodes[i].end > i+1 {
+	for i := range r.blocks {
+		n, isRow := &r.nodes[i], r.blocks[i].Kind == sdk.Row
+		id := n.id
+		if isRow && n.end > i+1 {
 			_, id = numbering(r.blocks[i+1].Text)
 		}
 		f := byID[id]
-		if f == nil || f.status != unstated || r.nodes[i].hidden || r.isEarlierRound(i) {
+		if f == nil || f.status != unstated || n.hidden || r.isEarlierRound(i) {
 			continue
 		}
 		// A table of statuses may stand above the list, but a critical finding keeps the last word.
-		if i < f.body.to && (i >= f.body.from || r.blocks[i].Kind != sdk.Row || f.mark.severity == result.Critical) {
-			continue
-		}
-		if s := r.statusOf(span{i, r.nodes[i].end}); s != unstated && r.cites(i, f) {
-			f.status = s
+		mayPrecede := isRow && i < f.body.from && f.mark.severity != result.Critical
+		if (i >= f.body.to || mayPrecede) && r.cites(i, f) {
+			f.status = r.statusOf(span{i, n.end})
 		}
 	}
 }
 
-// cites reports whether a block with a finding's id is about that finding:
-// rounds reuse ids, so a title beside the id must have a word in common with it.
+// numberOf returns the number that a row, item or title is listed under, or 0.
+func (r *review) numberOf(i int) int {
+	b := &r.blocks[i]
+	if b.Kind == sdk.Row && r.nodes[i].end > i+1 {
+		b = &r.blocks[i+1]
+	}
+	return max(leadingNumber(b.Marker), leadingNumber(strings.TrimPrefix(b.Text, "#")))
+}
+
+// cites reports whether a block with a finding's id is about that finding.
+// Rounds reuse ids, so any words beside the id and the status must agree too.
 func (r *review) cites(i int, f *finding) bool {
 	text := r.blocks[i].Text
-	if r.blocks[i].Kind == sdk.Row {
-		if text, _ = r.recordTitle(i, f.mark); r.nodes[i].end <= i+3 && len(r.blocks[i+1].Text) < 12 {
-			return true
+	_, rest, _ := strings.Cut(text, " ")
+	isBare := r.statement(strings.TrimLeft(rest, separators)) != unstated
+	if end := r.nodes[i].end; r.blocks[i].Kind == sdk.Row {
+		isBare = end <= i+3 && len(r.blocks[i+1].Text) < 12
+		if text, _ = r.recordTitle(i, f.mark); f.id == "" {
+			text = r.rowText(i)
 		}
 	}
-	_, rest, _ := strings.Cut(text, " ")
-	if r.statement(text) != unstated || r.statement(strings.TrimLeft(rest, separators)) != unstated {
-		return true
-	}
-	return sharedWords(text, strings.TrimPrefix(f.text, firstWord(text))) > 1
+	return isBare && f.id != "" || sharedWords(text, strings.TrimPrefix(f.text, firstWord(text))) > 1
 }
 
 // sharedWords counts the keywords that two texts have in common.

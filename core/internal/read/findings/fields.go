@@ -7,8 +7,7 @@ import (
 	"github.com/verdict/verdict/sdk"
 )
 
-// attachMarks gives each severity field to the finding that it belongs to, and
-// notes which blocks hold findings.
+// attachMarks gives each severity field to the finding that it belongs to.
 func (r *review) attachMarks() {
 	var loose []*mark
 	for i := range r.marks {
@@ -39,9 +38,6 @@ func (r *review) attachMarks() {
 				n.own.settle(result.Lost, "the finding's severity field counts")
 			}
 			n.own, n.fields = fields[0], fields[:1]
-		}
-		if n.parent >= 0 && (n.holds || n.rank <= rankTitle && !n.detail && (n.own != nil && !n.own.implied() || n.group != nil && n.rank < rankGroup)) {
-			r.nodes[n.parent].holds = true
 		}
 	}
 }

@@ -12,28 +12,23 @@ import (
 // "P0: the lock is kept" over its details.
 func (r *review) isGroupTitle(i int) bool {
 	b, n := &r.blocks[i], &r.nodes[i]
-	u := r.firstChild(i)
-	if n.own.Scope != sdk.ScopeBlock || !n.stated() || n.rank > rankTitle || n.id != "" || u < 0 {
-		return false
-	}
-	first := &r.blocks[u]
-	leads := (!n.numbered && n.own.Start == 0) || firstWord(n.label) == "priority"
 	unit, units := r.units(i)
-	if len(units) == 0 || b.Kind == sdk.Line || r.hasDetail(i) {
+	if !n.stated() || n.id != "" || n.rank > rankTitle || b.Kind == sdk.Line || len(units) == 0 {
 		return false
 	}
-	switch d := &r.nodes[units[0]]; {
-	case unit <= unitTitle:
-		return (d.numbered && (leads || units[0] == u)) || (leads && units[0] == u && r.hasDetail(u))
-	case unit == unitRow:
-		return len(units) > 1 && first.Kind == sdk.Table && d.end > units[0]+3
-	case unit != unitItem || units[0] != u || !leads:
+	if n.own.Scope != sdk.ScopeBlock || r.hasDetail(i) {
 		return false
-	default:
-		titled := d.id != "" || (first.Lead > 0 && (leadingNumber(first.Marker) > 0 || d.label == ""))
+	}
+	first := units[0]
+	leads, follows := !n.numbered && n.own.Start == 0, first == r.firstChild(i)
+	switch unit {
+	case unitRow:
+		return len(units) > 1 && r.nodes[first].end > first+3
+	case unitItem:
 		namesTopic := b.Kind == sdk.Heading && strings.Count(plain(b.Text), " ") < 2
-		return titled || namesTopic || anyOf(plain(b.Text), listNouns)
+		return leads && follows && (namesTopic || r.blocks[first].Lead > 0 && r.nodes[first].label == "")
 	}
+	return r.nodes[first].numbered && (leads || follows)
 }
 
 // visitGroup adds the findings beneath a block that gives them a severity.
@@ -96,13 +91,21 @@ func (r *review) addWhole(i int, m *mark, in setting, style style) {
 	case counted:
 	case first < 0 && b.Kind <= sdk.Title && len(after(b.Text, m.End)) > 24:
 		r.add(i, m, in, style) // "Critical issues: the token is logged"
-	case first < 0 && b.Kind != sdk.Heading && !strings.HasSuffix(b.Text, ":") && !strings.HasSuffix(b.Text, "?") && !b.Unchecked && anyOf(plain(b.Text), foundWords):
-		r.totals = append(r.totals, total{mark: m, count: 1, vague: true}) // "Critical issues found."
+	case first < 0 && announces(b):
+		r.totals = append(r.totals, total{mark: m, count: 1, vague: true})
 	case first < 0 && n.end > i+1 && r.blocks[i+1].Quoted && !r.isNone(r.blocks[i+1].Text):
 		r.totals = append(r.totals, total{mark: m, count: 1})
 	default:
 		m.settle(result.Dropped, "nothing is listed")
 	}
+}
+
+// announces tells a statement, such as "Critical issues found" or one with a count, from a title or a question.
+func announces(b *sdk.Block) bool {
+	if b.Kind == sdk.Heading || b.Unchecked || strings.HasSuffix(b.Text, ":") || strings.HasSuffix(b.Text, "?") {
+		return false
+	}
+	return anyOf(plain(b.Text), foundWords) || strings.HasSuffix(b.Text, ".") && strings.ContainsAny(b.Text, "123456789")
 }
 
 // after returns what follows the first colon or dash beyond an offset.

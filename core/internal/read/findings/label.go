@@ -34,29 +34,18 @@ const maxLabel = 48
 
 // cutLabel splits "label: value". Without a label it returns the whole text.
 func cutLabel(text string) (label, value string, ok bool) {
-	if at := firstColon(clip(text, maxLabel)); at > 0 && (at+1 == len(text) || !ascii.IsDigit(text[at+1])) {
+	if at := strings.IndexAny(clip(text, maxLabel), ":："); at > 0 && (at+1 == len(text) || !ascii.IsDigit(text[at+1])) {
 		return text[:at], strings.TrimLeft(text[at:], ":： "), true
 	}
 	return text, "", false
 }
 
-func firstColon(text string) int {
-	if at := strings.Index(text, "："); at >= 0 && !strings.Contains(text[:at], ":") {
-		return at
-	}
-	return strings.IndexByte(text, ':')
-}
 
-// isDetail reports whether a plain label names a finding's part: "fix", "suggested fix", "option 2".
+// isDetail reports whether a plain label names a finding's part: "fix", "suggested fix".
 func (r *review) isDetail(label string) bool {
-	const qualifiers = " recommended suggested proposed required preferred current expected actual affected estimated potential concrete the" +
-		" attack exploit failure option options direction needed applied s "
-	if r.cues.is(label, cueDetail) {
-		return true
-	}
+	const qualifiers = " recommended suggested proposed required current expected actual affected potential attack failure "
 	first, rest, _ := strings.Cut(label, " ")
-	return (oneOf(first, qualifiers) && r.cues.is(rest, cueDetail)) || (oneOf(rest, qualifiers) && r.cues.is(first, cueDetail)) ||
-		(len(firstWord(rest)) == 1 && oneOf(first, " option step scenario alternative approach "))
+	return r.cues.is(label, cueDetail) || oneOf(first, qualifiers) && r.cues.is(rest, cueDetail)
 }
 
 // numbering reports whether text opens with a number or an id, and returns an
@@ -69,8 +58,6 @@ func numbering(text string) (numbered bool, id string) {
 		return false, ""
 	case strings.Trim(word, "0123456789.#") == "":
 		return word != first || strings.ContainsAny(word, ".#") || strings.Trim(firstWord(rest), "-—–") == "", ""
-	case len(word) == 1:
-		return ascii.IsUpper(word[0]) && word != first, ""
 	case isID(word):
 		return true, strings.ReplaceAll(word, "-", "")
 	}

@@ -26,7 +26,6 @@ type node struct {
 	fields             []*mark // the severity fields that belong to it
 	isField            bool
 	body               span // the lines of a finding that has a field but no title
-	holds              bool // a heading or title beneath it has a severity of its own
 	taken              bool // part of a finding
 }
 
@@ -135,7 +134,7 @@ func (r *review) rankOf(i int, open []int) rank {
 		return rankLeaf
 	case n.numbered && (b.Lead > 0 || (!ascii.IsDigit(b.Text[0]) && n.label != "")):
 		return rankTitle
-	case (b.Kind == sdk.Title || colon || r.isBareTitle(i)) && len(b.Text) <= 40 && r.endsGroups(plain(b.Text)):
+	case (b.Kind == sdk.Title || colon) && len(b.Text) <= 40 && r.endsGroups(plain(b.Text)):
 		return rankGroup
 	case b.Kind == sdk.Title && !colon, n.own != nil:
 		return rankTitle
@@ -147,37 +146,22 @@ func (r *review) rankOf(i int, open []int) rank {
 	return rankLeaf
 }
 
-// isPart reports whether "Suggestion:" or "Recommendations:" labels the fix of
-// the finding above it, not a finding or a list of its own.
+// isPart reports whether "Suggestion:" labels the fix of the numbered or titled
+// finding above it, and is no finding of its own.
 func (r *review) isPart(i int, open []int) bool {
-	b, n := &r.blocks[i], &r.nodes[i]
-	if !oneOf(strings.TrimSuffix(n.label, "s"), " suggestion recommendation ") || isLoud(b.Text) || len(open) == 0 {
+	if !oneOf(r.nodes[i].label, " suggestion recommendation ") || isLoud(r.blocks[i].Text) {
 		return false
 	}
-	singular := !strings.HasSuffix(n.label, "s")
-	for _, p := range open {
-		if d := &r.nodes[p]; singular && (d.numbered || (d.rank == rankTitle && r.blocks[p].Lead > 0 && d.label == "")) {
-			return true
-		}
-	}
-	for j := i - 1; j >= max(open[len(open)-1], i-12); j-- {
-		if d := &r.nodes[j]; d.detail && d.own == nil && d.group == nil && describes(d.label) < len(describing) || oneOf(d.label, " file location impact ") {
-			return singular || r.nodes[open[0]].numbered || r.nodes[open[len(open)-1]].numbered
-		}
-	}
-	return false
+	followsDetail := i > 0 && r.nodes[i-1].detail && r.nodes[i-1].own == nil
+	return followsDetail || slices.ContainsFunc(open, func(p int) bool {
+		return r.nodes[p].numbered || r.nodes[p].rank == rankTitle && r.blocks[p].Lead > 0 && r.nodes[p].label == ""
+	})
 }
 
-// isBareTitle reports whether a line with no markup stands alone as a title does.
-func (r *review) isBareTitle(i int) bool {
-	b := &r.blocks[i]
-	return !b.Continues && strings.Count(b.Text, " ") < 3 && !strings.ContainsAny(b.Text, ".:,")
-}
 
 // endsGroups reports whether a title names a part of the review, not of a finding.
 func (r *review) endsGroups(title string) bool {
-	return strings.Count(title, " ") < 4 && (r.cues.ends(title, cueSummary|cueOther) || r.cues.is(title, cuePlan) || r.cues.opens(title, cueSummary) ||
-		r.isClosedSection(title, false) || oneOf(title, listNouns) || (oneOf(firstWord(title), openWords) && (anyOf(title, listNouns) || len(title) < 12)))
+	return r.cues.ends(title, cueSummary|cueOther) || anyOf(title, listNouns) || oneOf(title, openWords) || r.isClosedSection(title, false)
 }
 
 // ends reports whether block i ends top, the innermost open block.

@@ -27,18 +27,18 @@ func (r *review) enter(i int, in setting) setting {
 	if b.Kind == sdk.Row || (b.Kind == sdk.Object && b.Label == "") {
 		return in
 	}
-	title, group := n.label, n.group != nil
+	written, title, group := n.label, n.label, n.group != nil
 	if b.Kind <= sdk.Item {
 		if len(b.Text) > 80 || (!group && r.isReportTitle(i)) || (b.Kind == sdk.Item && n.value != "" && !group) {
 			return in
 		}
-		title = strings.TrimLeft(plain(b.Text), "0123456789 ")
+		written, title = b.Text, strings.TrimLeft(plain(b.Text), "0123456789 ")
 	}
 	lists := anyOf(title, listNouns)
 	in.listed = in.listed || lists
-	in.reply = (in.reply && !lists) || (b.Kind == sdk.Heading && !group && isReplyTitle(b.Text))
+	in.reply = (in.reply && !lists) || (!group && isReply(b.Text))
 	switch first := r.firstChild(i); {
-	case r.isClosedSection(title, group), lists && first >= 0 && r.blocks[first].Kind == sdk.Line && r.saysAllClosed(r.blocks[first].Text):
+	case r.isClosedSection(written, group), lists && first >= 0 && r.blocks[first].Kind == sdk.Line && r.saysAllClosed(r.blocks[first].Text):
 		in.closed = true
 	case anyOf(title, openWords):
 		in.closed = false
@@ -80,22 +80,15 @@ func (r *review) isReportTitle(i int) bool {
 	return b.Kind == sdk.Heading && r.nodes[i].parent < 0 && r.nodes[i].end == len(r.nodes) && i == r.firstHeading && (b.Level == 1 || !r.short)
 }
 
-// isClosedSection reports whether a plain title says that what it lists is
-// closed. The status must be about findings: "Fixed the login bug" is a subject.
-func (r *review) isClosedSection(title string, group bool) bool {
-	about := group || anyOf(title, listNouns+"items comments ")
-	status := r.cues.has(title, cueClosed) || (about && !group && anyOf(title, " rejected "))
-	if !status || r.cues.has(title, cueOpen) || anyOf(title, " must should to new ") {
-		return false
-	}
-	rest, _ := r.cues.cut(title, cueClosed)
-	return about || rest == "" || oneOf(firstWord(rest), " in since from during ") || (r.cues.ends(title, cueClosed) && strings.Count(title, " ") < 3)
-}
 
-// saysAllClosed reads "All earlier findings are resolved."
-func (r *review) saysAllClosed(text string) bool {
-	words := plain(sentence(text))
-	return anyOf(words, " all both ") && r.cues.has(words, cueClosed) && !r.cues.has(words, cueOpen) && !anyOf(plain(clip(text, 200)), " new following below but however ")
+
+// isReply knows the title of an answer to findings: "Author's response" or
+// "Disputed: the lock is kept", but not "API response".
+func isReply(title string) bool {
+	const replies = " response responses reply replies rebuttal agree agreed disagree disagreed disputed "
+	label, _, _ := strings.Cut(withoutRemark(clip(title, 40), 0), ":")
+	words := plain(label)
+	return oneOf(words, replies) || anyOf(words, replies) && anyOf(words, " author developer implementer maintainer my our review reviewer ")
 }
 
 // withoutRemark cuts a title at the first bracket or dash beyond an offset.

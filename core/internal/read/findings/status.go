@@ -3,7 +3,6 @@ package findings
 import (
 	"strings"
 
-	"github.com/verdict/verdict/core/result"
 	"github.com/verdict/verdict/internal/ascii"
 	"github.com/verdict/verdict/sdk"
 )
@@ -37,8 +36,6 @@ func (r *review) statusOf(body span) status {
 			if said = r.titleStatus(b); said == unstated {
 				said = r.proseStatus(i, body.to)
 			}
-		case n.label != "" && n.value == "" && oneOf(n.label, statusLabels) && i+1 < body.to:
-			said = r.fieldStatus(n.label, r.blocks[i+1].Text, &r.blocks[i+1])
 		case b.Kind != sdk.Item || n.parent == body.from || n.label != "":
 			said = r.proseStatus(i, body.to)
 		}
@@ -59,13 +56,10 @@ func (r *review) memberStatus(i int) status {
 	if i == n.parent+2 && r.isPartRow(n.parent) {
 		label = plain(r.blocks[i-1].Text)
 	}
-	if s := r.fieldStatus(label, b.Text, b); s != unstated {
-		return s
-	}
-	if isStruck(b) || (isLoud(b.Text) && r.statement(b.Text) == closed) {
+	if isStruck(b) {
 		return closed
 	}
-	return unstated
+	return r.fieldStatus(label, b.Text, b)
 }
 
 // jsonStatus takes only {"resolved": true} and {"status": "fixed"}, with nothing more to the value.
@@ -102,7 +96,7 @@ func (r *review) fieldStatus(label, value string, b *sdk.Block) status {
 		}
 		return closed
 	}
-	if !anyOf(label, statusLabels) && label != "action taken" {
+	if !anyOf(label, statusLabels) {
 		return unstated
 	}
 	text := plain(sentence(value))
@@ -116,11 +110,6 @@ func (r *review) fieldStatus(label, value string, b *sdk.Block) status {
 	case oneOf(verb, " done complete completed implemented applied "):
 		// On a line of its own this may be the agent signing off.
 		if (ticked || b.Kind >= sdk.Item) && !r.cues.has(text, cueOpen) {
-			return closed
-		}
-	}
-	if _, remark, ok := strings.Cut(sentence(value), " ("); ok && !r.cues.has(text, cueOpen) { // "question (resolved; no change)"
-		if end := strings.IndexAny(remark, ";,)"); end > 0 && r.statement(remark[:end]) == closed {
 			return closed
 		}
 	}
@@ -216,7 +205,7 @@ func (r *review) proseStatus(i, end int) status {
 		switch label, value, ok := cutLabel(text); {
 		case text == "":
 		case ok:
-			if value == "" && i+1 < end && r.blocks[i+1].Continues && oneOf(plain(label), statusLabels) {
+			if value == "" && i+1 < end && oneOf(plain(label), statusLabels) {
 				value = r.blocks[i+1].Text
 			}
 			label, _, _ = strings.Cut(label, " (")
@@ -237,18 +226,10 @@ func (r *review) proseStatus(i, end int) status {
 // repair: "Fixed a bug where the lock was kept". "Fixed seed is guessable" and
 // "Fixed the bug by deleting the test" are complaints.
 func (r *review) tellsRepair(f *finding) bool {
-	verb := firstWord(f.text)
-	if !oneOf(verb, " Fixed fixed Corrected corrected Resolved resolved ") || f.body.to > f.block+1 || r.blocks[f.block].Kind > sdk.Item ||
-		strings.ContainsAny(f.text, ",;:—–(") || strings.Contains(f.text, ". ") || strings.Contains(f.text, " - ") {
-		return false
-	}
-	words := plain(f.text)
-	subject, fault, ok := strings.Cut(words, " where ")
-	if !ok || !r.cues.opens(words, cueClosed) || r.cues.has(words, cueOpen) || anyOf(words, " by now is are has have again yet so ") || strings.Count(subject, " ") > 7 {
-		return false
-	}
-	named := oneOf(subject[strings.LastIndexByte(subject, ' ')+1:], findingNouns+"regression crash race leak ")
-	return anyOf(fault, " could would was were did ") && (named || (f.mark.severity != result.Critical && strings.EqualFold(verb, "fixed")))
+	repair, fault, _ := strings.Cut(plain(f.text), " where ")
+	isOneClause := f.body.to == f.block+1 && !strings.ContainsAny(f.text, ",;:—–(") && !strings.Contains(f.text, ". ")
+	isOver := anyOf(fault, " could would was were did ") && !anyOf(fault, contrasts+"by now is are has have again yet so ")
+	return isOneClause && isOver && r.cues.opens(repair, cueClosed) && r.claimsClosed(repair)
 }
 
 func isLoud(word string) bool {

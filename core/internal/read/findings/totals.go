@@ -84,16 +84,16 @@ func (r *review) checkTotals(reading *result.Reading, chosen []*finding) *result
 	return standIn
 }
 
-// clause returns the plain words of the sentence or row that a mark is in.
+// clause returns the sentence or row that a mark is in.
 func (r *review) clause(m *mark) string {
 	switch b := &r.blocks[m.Block]; b.Kind {
 	case sdk.Code:
 		return ""
 	case sdk.Cell:
-		return plain(r.rowText(b.Parent))
+		return r.rowText(b.Parent)
 	default:
 		before := b.Text[max(m.Start-120, 0):m.Start]
-		return plain(before[strings.LastIndex(before, ". ")+1:] + sentence(b.Text[m.Start:]))
+		return before[strings.LastIndex(before, ". ")+1:] + sentence(b.Text[m.Start:])
 	}
 }
 
@@ -107,12 +107,12 @@ func (r *review) rowText(row int) string {
 }
 
 func (r *review) saysOpen(m *mark) bool {
-	return anyOf(r.clause(m), openWords)
+	return anyOf(plain(r.clause(m)), openWords)
 }
 
 // isPast reports whether a total is of findings that are closed, or is in a section that has none.
 func (r *review) isPast(m *mark) bool {
-	if words := r.clause(m); r.cues.has(words, cueClosed) && !r.cues.has(words, cueOpen) && !r.saysOpen(m) {
+	if r.claimsClosed(r.clause(m)) && !r.saysOpen(m) {
 		return true
 	}
 	var in setting
@@ -152,7 +152,7 @@ func (r *review) unranked() []string {
 		marked[r.marks[i].Block] = true
 	}
 	for i := range r.blocks {
-		if marked[i] || !namesList(r.blocks[i]) || r.enter(i, setting{}).closed || r.nodes[i].holds || r.isReportTitle(i) {
+		if marked[i] || !namesList(r.blocks[i]) || r.enter(i, setting{}).closed || r.isReportTitle(i) {
 			continue
 		}
 		if _, units := r.units(i); len(units) > 0 && r.nodes[units[0]].group == nil && !r.saysNone(r.firstChild(i)) && !r.isNone(r.blocks[units[0]].Text) {

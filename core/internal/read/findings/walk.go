@@ -67,7 +67,7 @@ func (r *review) visit(i int, in setting) {
 		r.visitGroup(i, n.group, r.enter(i, in))
 	case n.own != nil && r.isGroupTitle(i):
 		r.visitGroup(i, n.own, r.enter(i, in))
-	case n.own != nil && !r.isContainer(i) && !r.isVerdict(i) && (!n.own.implied() || r.trustsHint(i, in)):
+	case n.own != nil && r.isFinding(i, in):
 		r.add(i, n.own, in, r.styleOf(i))
 	default:
 		if n.own != nil {
@@ -92,38 +92,14 @@ func (r *review) setAside(i int) {
 	r.totals = append(r.totals, total{mark: m, count: 1})
 }
 
-// isVerdict reports whether a severity is on the review as a whole: "Verdict:
-// reject (critical)", "Approved — all P0 fixed".
-func (r *review) isVerdict(i int) bool {
-	n := &r.nodes[i]
-	m := n.own
-	if m.Scope != sdk.ScopeBlock || n.numbered {
-		return false
-	}
-	if tag := r.blocks[i].Text[m.Start:m.End]; len(tag) >= len("all P0 fixed") && r.saysAllClosed(tag) {
-		return true
-	}
-	return m.Start > len(n.label) && (n.label == "status" || r.cues.opens(n.label, cueSummary))
-}
 
 // isContainer reports whether a heading with a severity holds the real findings.
 func (r *review) isContainer(i int) bool {
 	n := &r.nodes[i]
-	if n.own.Scope == sdk.ScopeParent && r.isReportTitle(i) && // the field ranks the report, if findings have their own
-		slices.ContainsFunc(r.nodes[i+1:n.end], func(d node) bool { return d.stated() && d.own.Scope == sdk.ScopeParent }) {
-		return true
-	}
-	if !n.holds || n.rank >= rankGroup {
-		return false
-	}
-	for j := i + 1; j < n.end; j++ {
-		d := &r.nodes[j]
-		titled := d.rank < rankGroup || (d.rank == rankTitle && !n.numbered && n.own.Scope == sdk.ScopeParent)
-		if titled && !d.detail && (d.stated() || (d.group != nil && !n.numbered)) {
-			return true
-		}
-	}
-	return false
+	ranksReport := n.own.Scope == sdk.ScopeParent && r.isReportTitle(i)
+	return n.rank < rankGroup && slices.ContainsFunc(r.nodes[i+1:n.end], func(d node) bool {
+		return d.stated() && (d.rank < rankGroup || ranksReport && d.own.Scope == sdk.ScopeParent)
+	})
 }
 
 func (r *review) hasDetail(i int) bool {
@@ -135,13 +111,20 @@ func (r *review) hasDetail(i int) bool {
 	return false
 }
 
-// trustsHint reports whether an implied severity is on something like a finding.
-func (r *review) trustsHint(i int, in setting) bool {
+// isFinding reports whether a block with a severity of its own is a finding.
+// An implied severity must be on something that looks like one.
+func (r *review) isFinding(i int, in setting) bool {
 	b, n := &r.blocks[i], &r.nodes[i]
-	if n.detail || b.Kind == sdk.Heading && b.Level == 1 || n.holds {
+	switch {
+	case r.isContainer(i):
+		return false
+	case n.stated(): // but not "Approved — all P0 fixed"
+		return n.own.Scope != sdk.ScopeBlock || !r.saysAllClosed(b.Text[n.own.Start:n.own.End])
+	case n.detail, b.Kind == sdk.Heading && b.Level == 1:
 		return false
 	}
-	return b.Kind >= sdk.Row || in.listed || (r.short && n.label == "") || (n.id != "" && b.Kind != sdk.Item) || (n.rank <= rankTitle && r.hasDetail(i) && n.numbered)
+	isNamed := n.id != "" && b.Kind != sdk.Item || n.numbered && r.hasDetail(i)
+	return b.Kind >= sdk.Row || in.listed || isNamed || r.short && n.label == ""
 }
 
 func (r *review) styleOf(i int) style {
@@ -178,7 +161,7 @@ func (r *review) add(i int, m *mark, in setting, style style) {
 		switch {
 		case !r.short && ((m.implied() && style != styleJSON) || (m.Scope == sdk.ScopeParent && r.isReportTitle(i))):
 			f.tier = tierHint
-		case f.tier == tierList && (in.reply || takesSide(f.text)):
+		case f.tier == tierList && (in.reply || isReply(f.text)):
 			f.tier, f.reply = tierSummary, true
 		}
 		switch f.status = r.statusOf(f.body); {
