@@ -39,7 +39,7 @@ func find(_ context.Context, report *sdk.Report) ([]sdk.Match, error) {
 			read = wording.Labelled
 		}
 		for _, m := range wording.Matches(nil, s, read) {
-			if isName(report, m) {
+			if isName(report, m) || m.Value == wording.Approve && isTopic(b, m) {
 				break
 			}
 			matches = append(matches, m)
@@ -61,6 +61,13 @@ func isName(report *sdk.Report, m sdk.Match) bool {
 	}
 	isEmoticon := strings.HasPrefix(ahead, " :") && len(ahead) > 2 && ahead[2] != ' ' // ":+1:", ":)"
 	return after.Sees(":", "changes", "change") && !after.Sees("change.") && !isEmoticon
+}
+
+// isTopic reports whether a stance ends a subheading, such as "Review note 2 — ACCEPTED".
+// Unless that names a round, it is about one part.
+func isTopic(b *sdk.Block, m sdk.Match) bool {
+	endsTitle := m.Start > 0 && afterTitle(b) > 0
+	return endsTitle && b.Parent >= 0 && !phrase.Has(b.Text[:m.Start], "round", "cycle")
 }
 
 // afterScore returns where the remark in "Score: 9/10 - merge after the fix" starts, or 0.

@@ -40,7 +40,6 @@ func cutLabel(text string) (label, value string, ok bool) {
 	return text, "", false
 }
 
-
 // isDetail reports whether a plain label names a finding's part: "fix", "suggested fix".
 func (r *review) isDetail(label string) bool {
 	const qualifiers = " recommended suggested proposed required current expected actual affected potential attack failure "

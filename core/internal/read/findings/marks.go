@@ -1,6 +1,8 @@
 package findings
 
 import (
+	"cmp"
+	"slices"
 	"strings"
 
 	"github.com/verdict/verdict/core/internal/config"
@@ -29,11 +31,7 @@ func (m *mark) settle(fate result.Fate, reason string) {
 }
 
 func collect(cfg *config.Config, matches map[string][]sdk.Match) []mark {
-	n := 0
-	for _, found := range matches {
-		n += len(found)
-	}
-	marks := make([]mark, 0, n)
+	var marks []mark
 	for _, format := range cfg.Formats {
 		for _, m := range matches[format] {
 			marks = append(marks, mark{Match: m, plugin: format, severity: result.Severity(strings.ToUpper(m.Value))})
@@ -45,12 +43,7 @@ func collect(cfg *config.Config, matches map[string][]sdk.Match) []mark {
 func (r *review) candidate(m *mark) result.Candidate {
 	m.settle(result.Dropped, "a detail of a finding")
 	b := &r.blocks[m.Block]
-	text := b.Text[m.Start:m.End]
-	for _, other := range [...]string{b.Label, b.Emoji, clip(b.Text, 20), m.Value} {
-		if text == "" {
-			text = other
-		}
-	}
+	text := cmp.Or(b.Text[m.Start:m.End], b.Label, b.Emoji, clip(b.Text, 20), m.Value)
 	return result.Candidate{Kind: string(sdk.Feedback), Plugin: m.plugin, Line: b.Line, Text: text, Fate: m.fate, Detail: m.reason}
 }
 
@@ -61,7 +54,7 @@ func (r *review) sortMarks() {
 		b, n := &r.blocks[m.Block], &r.nodes[m.Block]
 		t, counted := parseTotal(m)
 		switch {
-		case m.severity != recommendation && m.severity != result.Critical && m.severity != result.Warning && m.severity != result.Suggestion:
+		case m.severity != recommendation && !slices.Contains(severities[:], m.severity):
 			m.settle(result.Dropped, "not a severity")
 		case b.Aside:
 			m.settle(result.Dropped, "not part of the answer")

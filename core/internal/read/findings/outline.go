@@ -158,7 +158,6 @@ func (r *review) isPart(i int, open []int) bool {
 	})
 }
 
-
 // endsGroups reports whether a title names a part of the review, not of a finding.
 func (r *review) endsGroups(title string) bool {
 	return r.cues.ends(title, cueSummary|cueOther) || anyOf(title, listNouns) || oneOf(title, openWords) || r.isClosedSection(title, false)

@@ -14,10 +14,7 @@ func (r *review) place(f *finding) (*string, *int) {
 	var line, mentionedLine int
 	for i := f.body.from; i < f.body.to; i++ {
 		n := &r.nodes[i]
-		label, value := n.label, n.value
-		if r.blocks[i].Kind == sdk.Cell && i > 0 && r.nodes[n.parent].end == i+1 && r.isPartRow(n.parent) {
-			label = plain(r.blocks[i-1].Text)
-		}
+		label, value := r.labelOf(i), n.value
 		switch {
 		case n.hidden || r.blocks[i].Kind == sdk.Code:
 		case file == "" && anyOf(label, " file files filename filepath path location locations where 文件 位置 파일 위치 ") && strings.Count(label, " ") < 3:

@@ -77,4 +77,3 @@ func namesNoFindings(words []string) bool {
 	}
 	return false
 }
-

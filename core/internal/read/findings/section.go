@@ -80,8 +80,6 @@ func (r *review) isReportTitle(i int) bool {
 	return b.Kind == sdk.Heading && r.nodes[i].parent < 0 && r.nodes[i].end == len(r.nodes) && i == r.firstHeading && (b.Level == 1 || !r.short)
 }
 
-
-
 // isReply knows the title of an answer to findings: "Author's response" or
 // "Disputed: the lock is kept", but not "API response".
 func isReply(title string) bool {

@@ -48,15 +48,11 @@ func (r *review) statusOf(body span) status {
 
 // memberStatus reads a cell or a JSON member.
 func (r *review) memberStatus(i int) status {
-	b, n := &r.blocks[i], &r.nodes[i]
-	label := n.label
-	if b.Kind != sdk.Cell {
+	b, label := &r.blocks[i], r.labelOf(i)
+	switch {
+	case b.Kind != sdk.Cell:
 		return r.jsonStatus(label, plain(clip(b.Text, 160)))
-	}
-	if i == n.parent+2 && r.isPartRow(n.parent) {
-		label = plain(r.blocks[i-1].Text)
-	}
-	if isStruck(b) {
+	case isStruck(b):
 		return closed
 	}
 	return r.fieldStatus(label, b.Text, b)
@@ -151,49 +147,43 @@ func (r *review) statement(text string) status {
 	return unstated
 }
 
+// titleMarks turns the punctuation that sets a status apart in a title into line breaks.
+var titleMarks = strings.NewReplacer("(", "\n", ")", "\n", "[", "\n[", "]", "\n", "|", "\n", "—", "\n", "–", "\n", "→", "\n", " -- ", "\n", " - ", "\n", ". ", "\n", ": ", "\n:")
+
 // titleStatus reads a status that punctuation or capitals set apart in a title:
 // "[FIXED]", "(resolved)", "— fixed in abc123".
 func (r *review) titleStatus(b *sdk.Block) status {
 	if isStruck(b) {
 		return closed
 	}
-	s, start, text := unstated, 0, clip(b.Text, 400)
-	for i, c := range text + "\n" {
-		spaced := i+1 >= len(text) || text[i+1] == ' '
-		if (c == ' ' || (c >= 'a' && c <= 'z')) && i != b.Lead {
-			continue
+	s := unstated
+	for part := range strings.SplitSeq(titleMarks.Replace(clip(withoutCode(b), 400)), "\n") {
+		text := strings.Trim(part, " :.[")
+		said := r.statement(text)
+		last := text[strings.LastIndexByte(text, ' ')+1:]
+		isMarked := isLoud(last) && (b.Emoji != "" || strings.HasPrefix(part, "["))
+		if said == unstated && isMarked && !r.cues.has(plain(text), cueOpen) {
+			said = r.statement(last) // "Lock is kept ✅ FIXED", "[P0 RESOLVED]"
 		}
-		if !strings.ContainsRune("()[]|—–→\n", c) && i != b.Lead && (!spaced || (c != ':' && c != '.' && (c != '-' || i == 0 || text[i-1] > '-'))) {
-			continue
+		// After a colon a plain word may be the value of something else: "socket: closed".
+		isValue := said == closed && part[0] == ':' && !ascii.IsUpper(text[0]) && !isID(strings.TrimSuffix(firstWord(b.Text), ":"))
+		switch {
+		case said == open, s == closed && oneOf(firstWord(plain(clip(text, 12))), contrasts+"only partially "):
+			return open
+		case said == closed && !isValue:
+			s = closed
 		}
-		part := strings.Trim(text[start:i], " :.-—–→|()[]")
-		if part != "" && !inCode(b, start, i) {
-			said := r.statement(part)
-			if last := part[strings.LastIndexByte(part, ' ')+1:]; said == unstated && isLoud(last) && (b.Emoji != "" || isLoud(part) || text[start] == '[') &&
-				!r.cues.has(plain(part), cueOpen) {
-				said = r.statement(last) // "Lock is kept ✅ FIXED", "[P0 RESOLVED]"
-			}
-			// After a colon a plain word may be the value of something else: "socket: closed".
-			quiet := text[start] == ':' && !ascii.IsUpper(part[0]) && !isID(text[:start])
-			switch {
-			case said == open, s == closed && oneOf(firstWord(plain(clip(part, 12))), contrasts+"only partially "):
-				s = open
-			case said == closed && !quiet && s != open:
-				s = closed
-			}
-		}
-		start = i
 	}
 	return s
 }
 
-func inCode(b *sdk.Block, from, to int) bool {
-	for _, span := range b.Code[:min(len(b.Code), 16)] {
-		if span.Start <= from+2 && to <= span.End {
-			return true
-		}
+// withoutCode returns a block's text with its inline code blanked out.
+func withoutCode(b *sdk.Block) string {
+	text := []byte(b.Text)
+	for _, span := range b.Code {
+		copy(text[span.Start:], strings.Repeat("x", span.End-span.Start))
 	}
-	return false
+	return string(text)
 }
 
 // proseStatus reads the sentences of a line that are a status or a status field.

@@ -1,6 +1,8 @@
 package findings
 
 import (
+	"cmp"
+	"slices"
 	"strings"
 
 	"github.com/verdict/verdict/internal/ascii"
@@ -22,21 +24,12 @@ func (r *review) title(f *finding) (text, id string) {
 	case b.Kind == sdk.Row, b.Kind == sdk.Object:
 		return r.recordTitle(f.block, m)
 	case n.body.to > 0 || n.isField:
-		if text = r.description(f.body); text == "" && n.parent >= 0 {
-			text = r.blocks[n.parent].Text
-		}
-		if text == "" {
-			text = b.Text
-		}
-		return text, ""
+		return cmp.Or(r.description(f.body), b.Text), ""
 	case own && m.Scope == sdk.ScopeSection:
 		if text = after(b.Text, m.End); len(text) <= 24 {
 			text = r.description(span{f.block + 1, f.body.to})
 		}
-		if text == "" {
-			text = b.Text
-		}
-		return text, ""
+		return cmp.Or(text, b.Text), ""
 	}
 	text, id = b.Text, n.id
 	if own && m.Scope == sdk.ScopeBlock && !m.implied() {
@@ -55,8 +48,7 @@ func (r *review) title(f *finding) (text, id string) {
 	if b.Kind == sdk.Line || b.Kind == sdk.Item {
 		text = r.unwrapped(text, f.block)
 	}
-	// A title that is only an id or a place needs the words beneath it.
-	if file, _ := findPlace(text); !strings.Contains(text, " ") && (text == "" || id != "" || file != "") || id != "" && len(text) < 12 {
+	if !strings.Contains(text, " ") && !r.isNone(text) || text == "" { // an id or a place needs the words beneath it
 		if words := r.description(span{f.block + 1, f.body.to}); words != "" {
 			text = strings.TrimPrefix(strings.TrimSuffix(text, ":")+": "+words, ": ")
 		}
@@ -123,7 +115,7 @@ func (r *review) description(body span) string {
 			if n.value != "" {
 				return r.unwrapped(n.value, i)
 			}
-		case !n.detail && (n.label == "" || b.Lead == 0 || i == body.from):
+		case !n.detail && (n.label == "" || i == body.from):
 			return r.unwrapped(b.Text, i)
 		}
 	}
@@ -132,10 +124,8 @@ func (r *review) description(body span) string {
 
 // describes ranks a plain label by how well it names a description.
 func describes(label string) int {
-	for rank, name := range describing {
-		if label == name || firstWord(label) == name && !strings.HasSuffix(label, " id") {
-			return rank
-		}
+	if rank := slices.Index(describing[:], firstWord(label)); rank >= 0 && !strings.HasSuffix(label, " id") {
+		return rank
 	}
 	return len(describing)
 }
@@ -146,14 +136,16 @@ func (r *review) recordTitle(record int, m *mark) (text, id string) {
 	for c := range r.children(record) {
 		b := &r.blocks[c]
 		words := b.Text
-		if _, found := numbering(words); found != "" && (id == "" && c == record+1 || r.nodes[c].label == "id") {
-			id = found
+		if c == record+1 {
+			_, id = numbering(words)
 		}
 		rank := describes(r.nodes[c].label)
-		if !strings.Contains(words, " ") && (id != "" || c == m.Block || strings.Trim(words, "0123456789#") == "") && b.Kind == sdk.Cell || c == m.Block && rank == len(describing) {
+		isID := b.Kind == sdk.Cell && c == record+1 && !strings.Contains(words, " ")
+		if isID || c == m.Block && rank == len(describing) {
 			rank = len(describing) + 1
 		}
-		if words != "" && (rank < best || rank == best && rank >= len(describing) && len(words) > len(text)) {
+		isLonger := rank == best && rank >= len(describing) && len(words) > len(text)
+		if words != "" && (rank < best || isLonger) {
 			text, best = words, rank
 		}
 	}

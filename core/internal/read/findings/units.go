@@ -76,3 +76,11 @@ func (r *review) gather(i int, found *[noUnit][]int) {
 func (r *review) isPartRow(row int) bool {
 	return r.nodes[row].end == row+3 && r.isDetail(plain(clip(r.blocks[row+1].Text, 40)))
 }
+
+// labelOf returns a block's plain label. In a row that is a field, the first cell is the label.
+func (r *review) labelOf(i int) string {
+	if row := r.nodes[i].parent; r.blocks[i].Kind == sdk.Cell && i == row+2 && r.isPartRow(row) {
+		return plain(r.blocks[i-1].Text)
+	}
+	return r.nodes[i].label
+}

@@ -2,6 +2,7 @@ package findings
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/verdict/verdict/core/result"
 	"github.com/verdict/verdict/sdk"
@@ -92,7 +93,6 @@ func (r *review) setAside(i int) {
 	r.totals = append(r.totals, total{mark: m, count: 1})
 }
 
-
 // isContainer reports whether a heading with a severity holds the real findings.
 func (r *review) isContainer(i int) bool {
 	n := &r.nodes[i]
@@ -152,10 +152,11 @@ func (r *review) add(i int, m *mark, in setting, style style) {
 	f.text, f.id = r.title(f)
 	// Praise may have a severity word in it, but nobody tags praise as critical.
 	outOfPlace := in.legend || (in.other && (m != n.own || m.implied() || m.severity != result.Critical))
+	isNumbered := f.id != "" && strings.ContainsAny(n.label, "0123456789") // "Issue 1: none found"
 	switch {
 	case outOfPlace:
 		m.settle(result.Dropped, "in a section that holds no findings")
-	case f.text == "" || r.isNone(f.text):
+	case f.text == "" || r.isNone(f.text), isNumbered && n.value != "" && r.isNone(n.value):
 		m.settle(result.Dropped, "a placeholder")
 	default:
 		switch {

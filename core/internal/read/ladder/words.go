@@ -1,6 +1,7 @@
 package ladder
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/verdict/verdict/internal/ascii"
@@ -56,14 +57,7 @@ func (w words) starts(phrases ...string) bool {
 	return false
 }
 
-func (w words) is(phrases ...string) bool {
-	for _, p := range phrases {
-		if string(w) == p {
-			return true
-		}
-	}
-	return false
-}
+func (w words) is(phrases ...string) bool { return slices.Contains(phrases, string(w)) }
 
 func (w words) first() words { first, _, _ := strings.Cut(string(w), " "); return words(first) }
 func (w words) rest() words  { _, rest, _ := strings.Cut(string(w), " "); return words(rest) }
@@ -83,9 +77,7 @@ func newCues(lists map[string][]string) cues {
 	list := func(name string) []string {
 		phrases := make([]string, len(lists[name]))
 		for i, phrase := range lists[name] {
-			if phrases[i] = phrase; strings.ContainsFunc(phrase, func(r rune) bool { return r != ' ' && (r < 'a' || r > 'z') }) {
-				phrases[i] = string(wordsOf(phrase))
-			}
+			phrases[i] = string(wordsOf(phrase))
 		}
 		return phrases
 	}
@@ -163,21 +155,11 @@ func fieldOf(b *sdk.Block) (name words, value string) {
 }
 
 func hasPrefix(text string, prefixes ...string) bool {
-	for _, prefix := range prefixes {
-		if strings.HasPrefix(text, prefix) {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(text, prefix) })
 }
 
 func hasSuffix(text string, suffixes ...string) bool {
-	for _, suffix := range suffixes {
-		if strings.HasSuffix(text, suffix) {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(suffixes, func(suffix string) bool { return strings.HasSuffix(text, suffix) })
 }
 
 func head(text string) string { return text[:min(len(text), window)] }
