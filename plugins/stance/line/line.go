@@ -64,10 +64,12 @@ func isName(report *sdk.Report, m sdk.Match) bool {
 }
 
 // isTopic reports whether a stance ends a subheading, such as "Review note 2 — ACCEPTED".
-// Unless that names a round, it is about one part.
+// Unless that numbers a round, it is about one part.
 func isTopic(b *sdk.Block, m sdk.Match) bool {
 	endsTitle := m.Start > 0 && afterTitle(b) > 0
-	return endsTitle && b.Parent >= 0 && !phrase.Has(b.Text[:m.Start], "round", "cycle")
+	title := b.Text[:m.Start]
+	namesRound := phrase.Has(title, "round", "cycle") && strings.ContainsAny(title, "0123456789")
+	return endsTitle && b.Parent >= 0 && !namesRound
 }
 
 // afterScore returns where the remark in "Score: 9/10 - merge after the fix" starts, or 0.

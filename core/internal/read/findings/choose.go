@@ -29,7 +29,7 @@ func (l listing) style() style      { return style(l % listing(styles)) }
 // for a severity that this one lacks.
 func (r *review) choose() []*finding {
 	main := r.fullest(tierList, tierSummary, func(f *finding) bool { return !f.past })
-	r.closeCited()
+	r.closeCited(main)
 	adds := r.additions(main)
 	var chosen []*finding
 	for _, severity := range severities {

@@ -11,12 +11,10 @@ import (
 
 // closeCited closes the findings that another line or row cites as closed, by
 // id or by number: "WR-01: fixed", "| Issue 2 | Resolved | ... |".
-func (r *review) closeCited() {
-	byID := map[string]*finding{}
+func (r *review) closeCited(main listing) {
+	byID := r.byNumber(main)
 	for _, f := range slices.Backward(r.findings) { // the first with an id keeps it
-		if number := strconv.Itoa(r.numberOf(f.block)); f.id == "" && number != "0" {
-			byID["ISSUE"+number], byID["FINDING"+number] = f, f
-		} else if f.id != "" {
+		if f.id != "" {
 			byID[f.id] = f
 		}
 	}
@@ -38,6 +36,23 @@ func (r *review) closeCited() {
 	}
 }
 
+// byNumber returns a listing's findings under the ids that [numbering] gives to
+// "Issue 2" and "Finding 2". It returns none if a number is used twice.
+func (r *review) byNumber(l listing) map[string]*finding {
+	byID := map[string]*finding{}
+	for _, f := range r.findings {
+		number := strconv.Itoa(r.numberOf(f.block))
+		if f.listing() != l || f.id != "" || number == "0" {
+			continue
+		}
+		if byID["ISSUE"+number] != nil {
+			return map[string]*finding{}
+		}
+		byID["ISSUE"+number], byID["FINDING"+number] = f, f
+	}
+	return byID
+}
+
 // numberOf returns the number that a row, item or title is listed under, or 0.
 func (r *review) numberOf(i int) int {
 	b := &r.blocks[i]
@@ -53,13 +68,25 @@ func (r *review) cites(i int, f *finding) bool {
 	text := r.blocks[i].Text
 	_, rest, _ := strings.Cut(text, " ")
 	isBare := r.statement(strings.TrimLeft(rest, separators)) != unstated
-	if end := r.nodes[i].end; r.blocks[i].Kind == sdk.Row {
-		isBare = end <= i+3 && len(r.blocks[i+1].Text) < 12
-		if text, _ = r.recordTitle(i, f.mark); f.id == "" {
-			text = r.rowText(i)
+	if r.blocks[i].Kind == sdk.Row {
+		if f.id == "" { // a table with a row for each finding is hardly another round's
+			shared := sharedWords(r.rowText(i), f.text)
+			return shared > 1 || shared == 1 && r.hasRowForEach(r.nodes[i].parent, f.listing())
 		}
+		isBare = r.nodes[i].end <= i+3 && len(r.blocks[i+1].Text) < 12
+		text, _ = r.recordTitle(i, f.mark)
 	}
 	return isBare && f.id != "" || sharedWords(text, strings.TrimPrefix(f.text, firstWord(text))) > 1
+}
+
+func (r *review) hasRowForEach(table int, l listing) bool {
+	rows := len(slices.Collect(r.children(table)))
+	for _, f := range r.findings {
+		if f.listing() == l {
+			rows--
+		}
+	}
+	return rows == 0
 }
 
 // sharedWords counts the keywords that two texts have in common.

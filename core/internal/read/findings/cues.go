@@ -46,7 +46,7 @@ func (c *cues) is(text string, set cue) bool { return c.phrases[text]&set != 0 }
 
 // cut removes the longest phrase of a set from the start of text.
 func (c *cues) cut(text string, set cue) (rest string, ok bool) {
-	unspaced := text >= "\u3000" // Chinese, Japanese and Korean
+	unspaced := text >= "\u3000" // Chinese, Japanese and Korean sort after the ideographic space
 	for end := min(len(text), c.longest); end > 0; end-- {
 		endsWord := end == len(text) || text[end] == ' ' || unspaced
 		if endsWord && c.is(text[:end], set) {

@@ -159,8 +159,10 @@ func (r *review) isPart(i int, open []int) bool {
 }
 
 // endsGroups reports whether a title names a part of the review, not of a finding.
+// "Remaining issues" does so, but "Security issues" is a topic within its group.
 func (r *review) endsGroups(title string) bool {
-	return r.cues.ends(title, cueSummary|cueOther) || anyOf(title, listNouns) || oneOf(title, openWords) || r.isClosedSection(title, false)
+	namesList := oneOf(title, listNouns+openWords) || oneOf(firstWord(title), openWords) && anyOf(title, listNouns)
+	return namesList || strings.Count(title, " ") < 4 && (r.cues.ends(title, cueSummary|cueOther) || r.isClosedSection(title, false))
 }
 
 // ends reports whether block i ends top, the innermost open block.

@@ -12,6 +12,8 @@ const (
 	looseNouns = " warnings suggestions recommendations items risks gaps action actions change changes fix fixes "
 	foundWords = " found identified detected noted observed reported remain remaining outstanding spotted discovered needed required "
 	contrasts  = " but still except however "
+	// What follows "none" in other languages where it stands alone: "for", "in", "found".
+	noneSequels = " para neste nesta en pour dans für in encontrado encontrada identificado identificada detectado detectada trouvé trouvée identifié identifiée gefunden "
 )
 
 // saysNone reports whether the first block of a group says that the group is empty.
@@ -36,10 +38,7 @@ func (r *review) isNone(text string) bool {
 	if at := strings.IndexAny(head, "—–;(,"); at > 0 {
 		head = head[:at]
 	}
-	words := plain(head)
-	if subject, object, ok := strings.Cut(words, " any"); ok && oneOf(firstWord(subject), " i we ") && anyOf(subject, " not t ") {
-		words = "no" + object // "I did not find any bugs", and "anything" becomes "nothing"
-	}
+	words := asDenial(plain(head))
 	for _, opening := range [...]string{"there are ", "there were ", "there is ", "i found ", "we found ", "found ", "i see ", "i have "} {
 		words = strings.TrimPrefix(words, opening)
 	}
@@ -56,6 +55,8 @@ func (r *review) isNone(text string) bool {
 		return oneOf(next, foundWords+"that at in for so this the all beyond besides other further outside currently here new from worth yet blocking critical major significant ")
 	case first == "nothing":
 		return oneOf(next, foundWords+"new worth blocking critical major significant else further ") || oneOf(strings.TrimSuffix(strings.TrimPrefix(rest, "to "), " here"), " report flag add note fix ")
+	case oneOf(first, " nenhum nenhuma ninguno ninguna aucun aucune keine ") && oneOf(next, noneSequels):
+		return !anyOf(plain(whole), " mas porém exceto pero salvo excepto mais sauf aber außer ")
 	case oneOf(first, " no 0 zero "):
 		return namesNoFindings(strings.Fields(rest))
 	}
@@ -76,4 +77,14 @@ func namesNoFindings(words []string) bool {
 		}
 	}
 	return false
+}
+
+// asDenial turns "i did not find any bugs" into "no bugs", and leaves "we do not check any input".
+func asDenial(words string) string {
+	head, rest, ok := strings.Cut(words, " any")
+	if !ok || !oneOf(firstWord(head), " i we did didn ") || strings.Count(head, " ") > 3 || !anyOf(head, " not t ") ||
+		!anyOf(head, " find found see identify spot notice detect have ") {
+		return words
+	}
+	return "no" + rest // "anything" becomes "nothing"
 }

@@ -80,13 +80,14 @@ func (r *review) isReportTitle(i int) bool {
 	return b.Kind == sdk.Heading && r.nodes[i].parent < 0 && r.nodes[i].end == len(r.nodes) && i == r.firstHeading && (b.Level == 1 || !r.short)
 }
 
-// isReply knows the title of an answer to findings: "Author's response" or
-// "Disputed: the lock is kept", but not "API response".
+// isReply knows the title of an answer to findings: "Author's response",
+// "Disputed: the lock is kept" or "Ana — agree", but not "API response".
 func isReply(title string) bool {
 	const replies = " response responses reply replies rebuttal agree agreed disagree disagreed disputed "
 	label, _, _ := strings.Cut(withoutRemark(clip(title, 40), 0), ":")
 	words := plain(label)
-	return oneOf(words, replies) || anyOf(words, replies) && anyOf(words, " author developer implementer maintainer my our review reviewer ")
+	_, side, _ := strings.Cut(clip(title, 40), " — ")
+	return oneOf(words, replies) || oneOf(plain(side), replies) || anyOf(words, replies) && anyOf(words, " author developer implementer maintainer my our review reviewer ")
 }
 
 // withoutRemark cuts a title at the first bracket or dash beyond an offset.

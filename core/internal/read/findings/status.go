@@ -3,6 +3,7 @@ package findings
 import (
 	"strings"
 
+	"github.com/verdict/verdict/core/result"
 	"github.com/verdict/verdict/internal/ascii"
 	"github.com/verdict/verdict/sdk"
 )
@@ -52,7 +53,7 @@ func (r *review) memberStatus(i int) status {
 	switch {
 	case b.Kind != sdk.Cell:
 		return r.jsonStatus(label, plain(clip(b.Text, 160)))
-	case isStruck(b):
+	case isStruck(b), isLoud(b.Text) && r.statement(b.Text) == closed:
 		return closed
 	}
 	return r.fieldStatus(label, b.Text, b)
@@ -92,7 +93,7 @@ func (r *review) fieldStatus(label, value string, b *sdk.Block) status {
 		}
 		return closed
 	}
-	if !anyOf(label, statusLabels) {
+	if !anyOf(label, statusLabels) && label != "action taken" {
 		return unstated
 	}
 	text := plain(sentence(value))
@@ -150,14 +151,15 @@ func (r *review) statement(text string) status {
 // titleMarks turns the punctuation that sets a status apart in a title into line breaks.
 var titleMarks = strings.NewReplacer("(", "\n", ")", "\n", "[", "\n[", "]", "\n", "|", "\n", "—", "\n", "–", "\n", "→", "\n", " -- ", "\n", " - ", "\n", ". ", "\n", ": ", "\n:")
 
-// titleStatus reads a status that punctuation or capitals set apart in a title:
+// titleStatus reads a status that punctuation, bold or capitals set apart in a title:
 // "[FIXED]", "(resolved)", "— fixed in abc123".
 func (r *review) titleStatus(b *sdk.Block) status {
 	if isStruck(b) {
 		return closed
 	}
-	s := unstated
-	for part := range strings.SplitSeq(titleMarks.Replace(clip(withoutCode(b), 400)), "\n") {
+	s, title := unstated, withoutCode(b)
+	title = title[:b.Lead] + "\n" + title[b.Lead:]
+	for part := range strings.SplitSeq(titleMarks.Replace(clip(title, 400)), "\n") {
 		text := strings.Trim(part, " :.[")
 		said := r.statement(text)
 		last := text[strings.LastIndexByte(text, ' ')+1:]
@@ -213,13 +215,15 @@ func (r *review) proseStatus(i, end int) status {
 }
 
 // tellsRepair reports whether a finding is one sentence that records its own
-// repair: "Fixed a bug where the lock was kept". "Fixed seed is guessable" and
-// "Fixed the bug by deleting the test" are complaints.
+// repair: "Fixed a bug where the lock was kept". "Closed issues where the author
+// was deleted crash" and "Fixed the bug by deleting the test" are complaints.
 func (r *review) tellsRepair(f *finding) bool {
 	repair, fault, _ := strings.Cut(plain(f.text), " where ")
 	isOneClause := f.body.to == f.block+1 && !strings.ContainsAny(f.text, ",;:—–(") && !strings.Contains(f.text, ". ")
 	isOver := anyOf(fault, " could would was were did ") && !anyOf(fault, contrasts+"by now is are has have again yet so ")
-	return isOneClause && isOver && r.cues.opens(repair, cueClosed) && r.claimsClosed(repair)
+	object, isStatus := r.cues.cut(repair, cueClosed)
+	isVerb := oneOf(firstWord(object), " a an the ") || firstWord(repair) == "fixed" && f.mark.severity != result.Critical
+	return isOneClause && isOver && isStatus && isVerb
 }
 
 func isLoud(word string) bool {

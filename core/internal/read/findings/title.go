@@ -48,7 +48,7 @@ func (r *review) title(f *finding) (text, id string) {
 	if b.Kind == sdk.Line || b.Kind == sdk.Item {
 		text = r.unwrapped(text, f.block)
 	}
-	if !strings.Contains(text, " ") && !r.isNone(text) || text == "" { // an id or a place needs the words beneath it
+	if text == "" || (!strings.Contains(text, " ") && !r.isNone(text)) { // an id or a place needs the words beneath it
 		if words := r.description(span{f.block + 1, f.body.to}); words != "" {
 			text = strings.TrimPrefix(strings.TrimSuffix(text, ":")+": "+words, ": ")
 		}

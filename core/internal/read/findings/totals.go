@@ -112,7 +112,7 @@ func (r *review) saysOpen(m *mark) bool {
 
 // isPast reports whether a total is of findings that are closed, or is in a section that has none.
 func (r *review) isPast(m *mark) bool {
-	if r.claimsClosed(r.clause(m)) && !r.saysOpen(m) {
+	if r.isSaidClosed(m) && !r.saysOpen(m) {
 		return true
 	}
 	var in setting
