@@ -77,7 +77,7 @@ var kindVocabulary = sync.OnceValue(func() kindWords {
 		objects: newVocabulary(map[sdk.TaskKind]string{
 			sdk.DocsTask:  "doc docs documentation docstring docstrings godoc jsdoc readme changelog typo typos spelling grammar wording comment comments badge badges example examples license licence",
 			sdk.TestsTask: "test tests testcase testcases spec specs coverage benchmark benchmarks fuzzer",
-			sdk.NoneTask:  "ci workflow workflows lint linter linters linting formatting whitespace annotations hints",
+			sdk.NoneTask:  "ci workflow workflows lint linter linters linting formatting whitespace typehints",
 		}),
 		label:  regexp.MustCompile(`^(?:\[([^\]]*)\]:? *|([\w./-]+)(?: #\d+)?(?:\(([^)]*)\))?!?: +)`),
 		clause: regexp.MustCompile(`[.;,]\s+|\s+(?:and|then|&)\s+`),
@@ -134,7 +134,7 @@ func (w kindWords) ofClauses(line string) sdk.TaskKind {
 
 // ofClause goes by the verb, unless the object is docs, tests or upkeep.
 func (w kindWords) ofClause(clause string) sdk.TaskKind {
-	for _, polite := range []string{"please ", "can you ", "could you ", "now ", "also ", "properly ", "correctly "} {
+	for _, polite := range []string{"can you ", "could you ", "please ", "pls ", "we need to ", "i want to ", "now ", "also ", "properly ", "correctly "} {
 		clause = strings.TrimPrefix(clause, polite)
 	}
 	first, rest, _ := strings.Cut(strings.TrimRight(clause, ".!? "), " ")
@@ -165,8 +165,9 @@ func (w kindWords) isOfBehaviour(word string) bool {
 // objectOf looks at the last word of the object, and of the place that it is in or goes to.
 // So "a typo in the parser" and "a note to the docs" are docs, and "comment parsing" is not.
 func (w kindWords) objectOf(words string) sdk.TaskKind {
+	compounds := strings.NewReplacer("`", "", "test case", "test", "test suite", "test", "unittest", "test", "type hints", "typehints", "type annotations", "typehints")
 	head := func(phrase string) sdk.TaskKind {
-		fields := strings.Fields(strings.NewReplacer("`", "", "test case", "test", "test suite", "test", "unittest", "test").Replace(phrase))
+		fields := strings.Fields(compounds.Replace(phrase))
 		if len(fields) == 0 {
 			return ""
 		}
