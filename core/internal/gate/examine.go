@@ -176,7 +176,7 @@ func (r *Round) readFiles(ctx context.Context, rewritten map[string]bool) error 
 		isOutput := rewritten[c.Path] && r.baseline != nil && slices.Contains(r.baseline.Outputs, c.Path)
 		return isOutput && !r.isWork[c.Path]
 	})
-	r.files, err = r.layout.ReadChange(ctx, r.work, changes)
+	r.files, err = r.layout.ReadChange(ctx, r.work, r.withoutMoves(changes))
 	return err
 }
 

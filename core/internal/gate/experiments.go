@@ -15,10 +15,14 @@ import (
 )
 
 func (r *Round) newLab() *experiment.Lab {
-	return &experiment.Lab{
+	lab := &experiment.Lab{
 		Runner: r.runner(r.layout), Work: r.work, Suites: r.suites, Files: r.files, IsWork: r.isWork,
 		Progress: r.progress, Thorough: r.evidence.Gate.Proof == rules.ProofRequired,
 	}
+	if len(r.moves) > 0 {
+		lab.WithMoves = r.changes
+	}
+	return lab
 }
 
 // experiment gathers the evidence that the round's own run cannot give.
@@ -31,7 +35,7 @@ func (r *Round) experiment(ctx context.Context, lab *experiment.Lab, subjects []
 	noBefore := ""
 	for i, s := range subjects {
 		if s.Before == nil && r.needsBase(s) {
-			if subjects[i].Before, noBefore, err = lab.Base(ctx, s.Suite); err != nil {
+			if subjects[i].Before, noBefore, err = lab.Base(ctx, r.beforeMove(s.Suite)); err != nil {
 				return err
 			}
 		}

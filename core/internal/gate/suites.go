@@ -3,7 +3,6 @@ package gate
 import (
 	"context"
 	"fmt"
-	"path"
 	"path/filepath"
 	"slices"
 
@@ -98,17 +97,13 @@ func (r *Round) chooseSuites(ctx context.Context) (err error) {
 		return nil
 	}
 	detected, err := r.layout.Detect(ctx)
-	for _, s := range detected {
-		if slices.ContainsFunc(r.suites, sameProject(s)) || r.isGone(s) {
-			continue
-		}
-		// A project that has moved keeps its baseline.
-		if i := slices.IndexFunc(r.suites, func(old record.Suite) bool { return r.hasMoved(old, s) }); i >= 0 {
-			r.suites[i] = s
-		} else {
-			r.suites = append(r.suites, s)
+	appeared := slices.DeleteFunc(detected, func(s record.Suite) bool { return slices.ContainsFunc(r.suites, sameProject(s)) || r.isGone(s) })
+	for i, old := range r.suites {
+		if now, moved := r.findMove(old, appeared); moved { // it keeps its baseline
+			r.suites[i], appeared = now, slices.DeleteFunc(appeared, sameProject(now))
 		}
 	}
+	r.suites = append(r.suites, appeared...)
 	return err
 }
 
@@ -128,23 +123,6 @@ func (r *Round) touches(s record.Suite) bool {
 func (r *Round) isGone(s record.Suite) bool {
 	return s.Ecosystem != "" && s.Dir != "" && !slices.ContainsFunc(r.layout.Under(s.Dir), func(file string) bool {
 		return exists(filepath.Join(r.root, s.Dir, file))
-	})
-}
-
-// hasMoved reports whether a project that is gone is now a new one, with its tests as they were.
-func (r *Round) hasMoved(old, now record.Suite) bool {
-	if old.Ecosystem != now.Ecosystem || !r.isGone(old) {
-		return false
-	}
-	added, isNew := map[string]string{}, false
-	for _, c := range r.changes {
-		if name, inside := project.Within(now.Dir, c.Path); inside && !c.Old.Exists() {
-			added[name], isNew = c.New.ID, isNew || (path.Dir(name) == "." && r.layout.Describes(c.Path))
-		}
-	}
-	return isNew && !slices.ContainsFunc(r.changes, func(was tree.Change) bool {
-		name, inside := project.Within(old.Dir, was.Path)
-		return inside && r.layout.Role(was.Path) == sdk.TestRole && added[name] != was.Old.ID
 	})
 }
 

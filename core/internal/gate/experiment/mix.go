@@ -40,6 +40,18 @@ func (l *Lab) baseline() mix {
 	return m
 }
 
+// base is the baseline with each project in the folder that it had.
+func (l *Lab) base() mix {
+	if l.WithMoves == nil {
+		return l.baseline()
+	}
+	m := mix{}
+	for _, c := range l.WithMoves {
+		m[c.Path] = version{blob: c.Old}
+	}
+	return m
+}
+
 // oldTests is the new source with the tests as they were.
 func (l *Lab) oldTests() mix {
 	m := mix{}

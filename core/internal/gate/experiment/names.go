@@ -111,7 +111,7 @@ func (l *Lab) takeNewImports(ctx context.Context, m mix) error {
 					best, most = textAt(now, candidate), shared
 				}
 			}
-			if compare.Mentions(textAt(old, span), l.names().deleted) {
+			if compare.Mentions(textAt(old, span), l.names().deleted) || l.sourceReplaced(textAt(old, span), best) {
 				parts = append(parts, replacement{span, best})
 			}
 		}
@@ -123,6 +123,17 @@ func (l *Lab) takeNewImports(ctx context.Context, m mix) error {
 		}
 	}
 	return nil
+}
+
+// sourceReplaced reports whether the source gave up one import or package line for the other, as a test did.
+func (l *Lab) sourceReplaced(was, now string) bool {
+	has := func(v *sdk.Version, line string) bool {
+		return slices.ContainsFunc(v.Outline.Imports, func(span sdk.Span) bool { return textAt(v, span) == line })
+	}
+	return slices.ContainsFunc(l.Files, func(f project.File) bool {
+		isSource := f.InSource && f.Old != nil && f.New != nil && compare.Outlined(f.Old, f.New)
+		return isSource && has(f.Old, was) && !has(f.New, was) && has(f.New, now) && !has(f.Old, now)
+	})
 }
 
 func sharedWords(one, other map[string]int) int {
