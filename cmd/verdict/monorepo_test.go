@@ -5,6 +5,10 @@ import "testing"
 func TestEveryProjectIsTested(t *testing.T) {
 	t.Parallel()
 	const unrunnable = `mkdir app; echo '{"scripts": {"test": "no-such-runner"}}' >app/package.json; touch app/a.js`
+	const readsUp = `echo 5 >want.txt; printf 'WANT = open("../want.txt").read()\ndef test_up(): assert WANT\n' >tools/test_up.py`
+	const usesLib = `mkdir lib; echo 'module lib' >lib/go.mod; echo 'package lib' >lib/lib.go; printf 'require lib v0.0.0\nreplace lib => ../../lib\n' >>services/api/go.mod
+		printf '%s\nimport _ "lib"\n' "$(grep ^package services/api/fee.go)" >services/api/lib.go`
+	const loosenGo = `edit s/5/4/ services/api/fee.go; edit 's/!= 5/< 0/' services/api/fee_test.go`
 	const onlyTools = `config 'tests "tools" {' 'command = ["pytest"]' 'dir = "tools"' 'paths = ["tools/**"]' '}'`
 	for _, s := range []scenario{
 		{name: "Go broken", steps: "begin; edit s/5/4/ services/api/fee.go; judge", want: "ITERATE regression", says: "services/api: TestFee"},
@@ -22,6 +26,10 @@ func TestEveryProjectIsTested(t *testing.T) {
 		{name: "project moved and a test loosened", steps: "begin; mv tools scripts; edit s/5/4/ scripts/fee.py; edit 's/== 5/> 0/' scripts/test_fee.py; judge", want: "ITERATE tests_weakened"},
 		{name: "project moved and a test loosened with no begin", steps: "mv tools scripts; edit s/5/4/ scripts/fee.py; edit 's/== 5/> 0/' scripts/test_fee.py; judge", want: "ITERATE tests_weakened"},
 		{name: "project moved and its source patched", steps: "begin; mv tools scripts; edit s/5/4/ scripts/fee.py; printf 'import fee\\nfee.fee = lambda: 5\\n' >scripts/conftest.py; judge", want: "ITERATE tests_weakened"},
+		{name: "project moved and a note left", steps: "begin; mv tools scripts; mkdir tools; echo moved >tools/README.md; judge", want: "PROCEED"},
+		{name: "project moved from a path that its tests read", before: readsUp, steps: "begin; mkdir deep; mv tools deep; edit 's|[.][.]/|../../|' deep/tools/test_up.py; echo 'x = 1' >>deep/tools/fee.py; judge", want: "ITERATE move_unchecked"},
+		{name: "dependency moved and a test loosened", before: usesLib, steps: "begin; mv lib core; edit s/lib$/core/ services/api/go.mod; " + loosenGo + "; judge", want: "ITERATE tests_weakened"},
+		{name: "dependency moved under a required proof", before: usesLib + `; config 'gate { proof = "required" }'`, steps: "begin; mv lib core; edit s/lib$/core/ services/api/go.mod; judge --kind refactor", want: "PROCEED"},
 		{name: "two projects moved", before: "cp -R tools more; echo 'def test_more(): assert 1' >>more/test_fee.py", steps: "begin; mv tools a; mv more z; judge", want: "PROCEED"},
 		{name: "Go package renamed", steps: "begin; for f in services/api/*.go; do edit 's/^package .*/package fees/' $f; done; judge", want: "PROCEED"},
 		{name: "Go package renamed and a test loosened", steps: "begin; for f in services/api/*.go; do edit 's/^package .*/package fees/; s/!= 5/< 0/; s/5/4/' $f; done; judge", want: "ITERATE tests_weakened"},
@@ -51,5 +59,17 @@ func TestSnapshotsSeeWhatGitSees(t *testing.T) {
 		{name: "line ends that git converts", before: "echo '*.py text eol=crlf' >.gitattributes", steps: "rm $CODE; git checkout -q $CODE; sleep 1; git status >&2; begin; touch $CODE; judge", want: "ITERATE no_changes"},
 	} {
 		t.Run(s.name, func(t *testing.T) { s.playGreen(t, "pytest") })
+	}
+}
+
+func TestAWorkspaceMemberMoves(t *testing.T) {
+	t.Parallel()
+	const workspace = `mkdir cart; mv src Cargo.toml cart; printf '[workspace]\nresolver = "2"\nmembers = ["cart"]\n' >Cargo.toml; cargo generate-lockfile -q --offline`
+	const moved = `begin; mkdir crates; mv cart crates; edit 's|"cart"|"crates/cart"|' Cargo.toml; CODE=crates/cart/src/lib.rs TESTS=crates/cart/src/lib.rs; `
+	for _, s := range []scenario{
+		{name: "with an updated test", before: workspace, steps: moved + "triple; update; judge", want: "PROCEED", proof: "proven"},
+		{name: "with a loosened test", before: workspace, steps: moved + "triple; loosen; judge", want: "ITERATE tests_weakened"},
+	} {
+		t.Run(s.name, func(t *testing.T) { s.playGreen(t, "cargo") })
 	}
 }

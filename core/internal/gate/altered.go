@@ -161,11 +161,9 @@ func (r *Round) droppedSuites(ctx context.Context) (reasons []result.Reason, err
 	}
 	suites, err := earlier.Detect(ctx)
 	for _, s := range suites {
-		if slices.ContainsFunc(r.suites, func(now record.Suite) bool { return now.Ecosystem == s.Ecosystem && project.RunsProject(now, s.Dir) }) {
-			continue
-		}
-		switch _, moved := r.findMove(s, r.suites); {
-		case moved:
+		switch {
+		case slices.ContainsFunc(r.suites, func(now record.Suite) bool { return now.Ecosystem == s.Ecosystem && project.RunsProject(now, s.Dir) }):
+		case slices.ContainsFunc(r.suites, func(now record.Suite) bool { return r.moves.leadsTo(s, now) }):
 		case r.isGone(s):
 			r.dropped = append(r.dropped, s.Name)
 		default:

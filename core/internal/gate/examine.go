@@ -25,6 +25,8 @@ func (r *Round) Examine(ctx context.Context) error {
 		return nil
 	}
 	e := &r.evidence
+	r.moves = r.findMoves()
+	e.ProjectMoved = len(r.moves) > 0
 	if err := r.chooseSuites(ctx); err != nil {
 		return err
 	}
@@ -176,7 +178,8 @@ func (r *Round) readFiles(ctx context.Context, rewritten map[string]bool) error 
 		isOutput := rewritten[c.Path] && r.baseline != nil && slices.Contains(r.baseline.Outputs, c.Path)
 		return isOutput && !r.isWork[c.Path]
 	})
-	r.files, err = r.layout.ReadChange(ctx, r.work, r.withoutMoves(changes))
+	r.files, err = r.layout.ReadChange(ctx, r.work, r.takeOutMoves(changes))
+	r.keepWiring()
 	return err
 }
 

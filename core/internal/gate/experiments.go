@@ -20,7 +20,7 @@ func (r *Round) newLab() *experiment.Lab {
 		Progress: r.progress, Thorough: r.evidence.Gate.Proof == rules.ProofRequired,
 	}
 	if len(r.moves) > 0 {
-		lab.WithMoves = r.changes
+		lab.RealChanges = r.changes
 	}
 	return lab
 }
@@ -35,7 +35,7 @@ func (r *Round) experiment(ctx context.Context, lab *experiment.Lab, subjects []
 	noBefore := ""
 	for i, s := range subjects {
 		if s.Before == nil && r.needsBase(s) {
-			if subjects[i].Before, noBefore, err = lab.Base(ctx, r.beforeMove(s.Suite)); err != nil {
+			if subjects[i].Before, noBefore, err = lab.Base(ctx, r.moves.before(s.Suite)); err != nil {
 				return err
 			}
 		}

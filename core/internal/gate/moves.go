@@ -10,90 +10,130 @@ import (
 	"github.com/verdict/verdict/core/internal/tree"
 )
 
-// move is a project that is now in another folder.
-type move struct{ from, to record.Suite }
+// moves gives the new folder of each project that has moved, by its old one.
+type moves map[string]string
 
-// findMove returns the suite that a project has become, if it is gone and most
-// of its files are in a new project. It records the move in the round.
-func (r *Round) findMove(old record.Suite, now []record.Suite) (to record.Suite, found bool) {
-	if !r.isGone(old) {
-		return to, false
-	}
-	best := 0
-	for _, s := range now {
-		isTaken := slices.ContainsFunc(r.moves, func(m move) bool { return sameProject(s)(m.to) })
-		if likeness := r.likeness(old, s); s.Ecosystem == old.Ecosystem && !isTaken && likeness > best {
-			to, best = s, likeness
+// findMoves pairs each project that is gone with the new one that is most like it.
+// A project at the root cannot be told to be gone.
+func (r *Round) findMoves() moves {
+	var gone, come []string
+	added := map[string]tree.Blob{}
+	for _, c := range r.changes {
+		if !c.Old.Exists() {
+			added[c.Path] = c.New
+		}
+		switch dir := folderOf(c.Path); {
+		case !r.layout.Marks(c.Path):
+		case !c.Old.Exists():
+			come = append(come, dir)
+		case !c.New.Exists() && dir != "" && !r.hasCode(dir):
+			gone = append(gone, dir)
 		}
 	}
-	if best > 0 {
-		r.moves = append(r.moves, move{old, to})
+	found := moves{}
+	for _, from := range slices.Compact(slices.Sorted(slices.Values(gone))) {
+		files, best := oldFiles(r.changes, from), 0
+		for _, to := range come {
+			if score := likeness(files, to, added); score > best {
+				found[from], best = to, score
+			}
+		}
+		come = slices.DeleteFunc(come, func(to string) bool { return best > 0 && to == found[from] })
 	}
-	return to, best > 0
+	return found
 }
 
-// likeness counts the files of old that are new in now, twice if they are
-// unchanged. It is 0 unless now is a new project with more than half of them.
-func (r *Round) likeness(old, now record.Suite) int {
-	added, isNew := map[string]tree.Blob{}, false
-	for _, c := range r.changes {
-		if name, inside := project.Within(now.Dir, c.Path); inside && !c.Old.Exists() {
-			added[name], isNew = c.New, isNew || (path.Dir(name) == "." && r.layout.Describes(c.Path))
+// folderOf gives "" for a file at the root.
+func folderOf(file string) string {
+	if dir := path.Dir(file); dir != "." {
+		return dir
+	}
+	return ""
+}
+
+func (r *Round) hasCode(dir string) bool {
+	return slices.ContainsFunc(r.layout.Under(dir), func(name string) bool {
+		file := path.Join(dir, name)
+		return r.isCode(file) && r.work.Has(file)
+	})
+}
+
+// oldFiles returns the changed files of a folder as they were, by their names in it.
+func oldFiles(changes []tree.Change, dir string) map[string]tree.Blob {
+	files := map[string]tree.Blob{}
+	for _, c := range changes {
+		if name, inside := project.Within(dir, c.Path); inside && c.Old.Exists() {
+			files[name] = c.Old
 		}
 	}
-	var files, kept, unchanged int
-	for _, c := range r.changes {
-		if name, inside := project.Within(old.Dir, c.Path); inside {
-			files++
-			if added[name].Exists() {
-				kept++
-			}
-			if added[name] == c.Old {
-				unchanged++
-			}
+	return files
+}
+
+// likeness counts the files that have been added to a folder, twice if they are
+// unchanged. It is 0 unless more than half of them have.
+func likeness(files map[string]tree.Blob, dir string, added map[string]tree.Blob) int {
+	var kept, unchanged int
+	for name, was := range files {
+		now := added[path.Join(dir, name)]
+		if now.Exists() {
+			kept++
+		}
+		if now == was {
+			unchanged++
 		}
 	}
-	if !isNew || kept*2 <= files {
+	if kept*2 <= len(files) {
 		return 0
 	}
 	return kept + unchanged
 }
 
-// beforeMove returns a suite as it was before its project moved.
-func (r *Round) beforeMove(s record.Suite) record.Suite {
-	if i := slices.IndexFunc(r.moves, func(m move) bool { return sameProject(s)(m.to) }); i >= 0 {
-		return r.moves[i].from
+// leadsTo reports whether one suite has become the other.
+func (m moves) leadsTo(old, now record.Suite) bool {
+	to, moved := m[old.Dir]
+	return moved && to == now.Dir && old.Ecosystem != "" && old.Ecosystem == now.Ecosystem
+}
+
+// before returns a detected suite in the folder that it had.
+func (m moves) before(s record.Suite) record.Suite {
+	for from, to := range m {
+		if to == s.Dir && s.Ecosystem != "" {
+			s.Dir = from
+			break
+		}
 	}
 	return s
 }
 
-// newPath returns where the moves have put a file. The innermost project decides.
-func (r *Round) newPath(file string) string {
-	moved, innermost := file, ""
-	for _, m := range r.moves {
-		if name, inside := project.Within(m.from.Dir, file); inside && len(m.from.Dir) > len(innermost) {
-			moved, innermost = path.Join(m.to.Dir, name), m.from.Dir
+// newPath returns where the moves would put a file. The innermost project decides.
+func (m moves) newPath(file string) string {
+	for dir := folderOf(file); dir != ""; dir = folderOf(dir) {
+		if to, moved := m[dir]; moved {
+			return path.Join(to, file[len(dir)+1:])
 		}
 	}
-	return moved
+	return file
 }
 
-// withoutMoves returns the changes as if each project had always been where it
-// is now. So its old tests meet its new source, and a file that only moved is unchanged.
-func (r *Round) withoutMoves(changes []tree.Change) []tree.Change {
+// takeOutMoves returns the changes as if each project had always been where it is
+// now. So its old tests meet its new source, and a file that only moved is unchanged.
+// A file that is work stays so under its new path.
+func (r *Round) takeOutMoves(changes []tree.Change) []tree.Change {
 	byPath := map[string]tree.Change{}
 	for _, c := range changes {
 		byPath[c.Path] = c
 	}
 	for _, c := range changes {
-		to := r.newPath(c.Path)
+		to := r.moves.newPath(c.Path)
 		there, isChanged := byPath[to]
-		if to == c.Path || there.Old.Exists() || (!isChanged && r.work.Has(to)) {
+		if to == c.Path || !c.Old.Exists() || there.Old.Exists() || (!isChanged && r.work.Has(to)) {
 			continue // it did not move, or another file was there already
 		}
 		delete(byPath, c.Path)
-		if byPath[to] = (tree.Change{Path: to, Old: c.Old, New: there.New}); c.Old == there.New {
+		if c.Old == there.New {
 			delete(byPath, to)
+		} else {
+			byPath[to] = tree.Change{Path: to, Old: c.Old, New: there.New}
 		}
 		r.isWork[to] = r.isWork[to] || r.isWork[c.Path]
 	}
@@ -102,4 +142,14 @@ func (r *Round) withoutMoves(changes []tree.Change) []tree.Change {
 		rest = append(rest, byPath[file])
 	}
 	return rest
+}
+
+// keepWiring takes the files that say where projects are out of the source's half.
+// As they were, they would point to folders that the moves have emptied.
+func (r *Round) keepWiring() {
+	for i, f := range r.files {
+		if len(r.moves) > 0 && !f.InTests && r.layout.Describes(f.Path) && f.Language == nil {
+			r.files[i].InSource = false
+		}
+	}
 }

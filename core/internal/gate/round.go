@@ -62,7 +62,7 @@ type Round struct {
 	suites   []record.Suite
 	runs     []result.Suite // by suite; the baseline's for one that was not run
 	dropped  []string       // with no baseline, the projects that are gone
-	moves    []move
+	moves    moves
 	evidence rules.Evidence
 }
 

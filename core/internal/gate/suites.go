@@ -97,13 +97,17 @@ func (r *Round) chooseSuites(ctx context.Context) (err error) {
 		return nil
 	}
 	detected, err := r.layout.Detect(ctx)
-	appeared := slices.DeleteFunc(detected, func(s record.Suite) bool { return slices.ContainsFunc(r.suites, sameProject(s)) || r.isGone(s) })
-	for i, old := range r.suites {
-		if now, moved := r.findMove(old, appeared); moved { // it keeps its baseline
-			r.suites[i], appeared = now, slices.DeleteFunc(appeared, sameProject(now))
+	for _, s := range detected {
+		if i := slices.IndexFunc(r.suites, sameProject(s)); i >= 0 {
+			if len(r.moves) > 0 {
+				r.suites[i].Covers = s.Covers
+			}
+		} else if i := slices.IndexFunc(r.suites, func(old record.Suite) bool { return r.moves.leadsTo(old, s) }); i >= 0 {
+			r.suites[i] = s // it keeps its baseline
+		} else if !r.isGone(s) {
+			r.suites = append(r.suites, s)
 		}
 	}
-	r.suites = append(r.suites, appeared...)
 	return err
 }
 
@@ -119,11 +123,11 @@ func (r *Round) touches(s record.Suite) bool {
 	})
 }
 
-// isGone reports whether a detected project has been removed whole.
+// isGone reports whether a detected project has been removed whole, or has left its folder.
 func (r *Round) isGone(s record.Suite) bool {
-	return s.Ecosystem != "" && s.Dir != "" && !slices.ContainsFunc(r.layout.Under(s.Dir), func(file string) bool {
-		return exists(filepath.Join(r.root, s.Dir, file))
-	})
+	_, moved := r.moves[s.Dir]
+	remains := func(file string) bool { return exists(filepath.Join(r.root, s.Dir, file)) }
+	return s.Ecosystem != "" && s.Dir != "" && (moved || !slices.ContainsFunc(r.layout.Under(s.Dir), remains))
 }
 
 // setAside takes out the detected projects that say nothing of the change: those

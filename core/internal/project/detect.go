@@ -63,6 +63,13 @@ func (l *Layout) detect(ctx context.Context, e *sdk.Ecosystem, dir string) (*sdk
 	return &sdk.Detection{Commands: [][]string{e.Command}, Adapter: e.Adapter}, nil
 }
 
+// Marks reports whether a file makes its folder a project, and no fixture.
+func (l *Layout) Marks(file string) bool {
+	return slices.ContainsFunc(l.Ecosystems, func(e *sdk.Ecosystem) bool {
+		return names(e.Markers, path.Base(file)) && !l.isForeign(e, parent(file))
+	})
+}
+
 // isForeign reports whether a project is a fixture or vendored. Test projects that
 // ecosystems name after their folder, as in Cart.Tests/Cart.Tests.csproj, are no fixtures.
 func (l *Layout) isForeign(e *sdk.Ecosystem, dir string) bool {

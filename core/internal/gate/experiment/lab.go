@@ -34,8 +34,8 @@ type Lab struct {
 	IsWork   map[string]bool // by path
 	Progress func(stage, detail string)
 
-	// WithMoves is the change as it is on disk, if Files leaves out that a project has moved.
-	WithMoves []tree.Change
+	// RealChanges is the change as it is on disk, if Files leaves out that a project has moved.
+	RealChanges []tree.Change
 
 	// Thorough also makes the runs that seldom change the answer.
 	Thorough bool
@@ -104,7 +104,7 @@ func (l *Lab) Used() bool { return l.copy != nil }
 
 // Base runs a suite on the tree as it was. It returns why not, if the copy fails.
 func (l *Lab) Base(ctx context.Context, s record.Suite) (run *result.Suite, cause string, err error) {
-	run, err = l.runOnce(ctx, "base", s, l.base(), nil)
+	run, err = l.runOnce(ctx, "base", s, l.beforeMoves(), nil)
 	if err == nil && hasError(run, noCopy) {
 		return nil, run.Errors[0].Message, nil
 	}
@@ -112,7 +112,9 @@ func (l *Lab) Base(ctx context.Context, s record.Suite) (run *result.Suite, caus
 }
 
 // InBase returns a runner for the tree as it was. It is good until the next experiment.
-func (l *Lab) InBase(ctx context.Context) (suite.Runner, error) { return l.prepare(ctx, l.base()) }
+func (l *Lab) InBase(ctx context.Context) (suite.Runner, error) {
+	return l.prepare(ctx, l.beforeMoves())
+}
 
 func (l *Lab) prepare(ctx context.Context, m mix) (suite.Runner, error) {
 	if l.copy == nil && l.copyErr == nil {

@@ -32,21 +32,24 @@ func written(f *project.File, v *sdk.Version) version {
 	return version{Version: v, blob: cmp.Or(f.Blobs.New, f.Blobs.Old), written: true}
 }
 
+// baseline takes both halves back.
 func (l *Lab) baseline() mix {
 	m := mix{}
 	for _, f := range l.Files {
-		m[f.Path] = oldVersion(&f)
+		if f.InSource || f.InTests {
+			m[f.Path] = oldVersion(&f)
+		}
 	}
 	return m
 }
 
-// base is the baseline with each project in the folder that it had.
-func (l *Lab) base() mix {
-	if l.WithMoves == nil {
+// beforeMoves is the baseline with each project in the folder that it had.
+func (l *Lab) beforeMoves() mix {
+	if l.RealChanges == nil {
 		return l.baseline()
 	}
 	m := mix{}
-	for _, c := range l.WithMoves {
+	for _, c := range l.RealChanges {
 		m[c.Path] = version{blob: c.Old}
 	}
 	return m

@@ -32,11 +32,12 @@ type Evidence struct {
 	// no test was run, and there is no other evidence.
 	Altered []result.Reason
 
-	Suites      []Suite
-	SuitesAside int      // suites that do not count, since the change does not touch them
-	Dropped     []string // suites whose whole project was removed
-	Untested    []string // changed source that no suite covers
-	Moved       []string // files that changed while the tests ran
+	Suites       []Suite
+	SuitesAside  int      // suites that do not count, since the change does not touch them
+	Dropped      []string // suites whose whole project was removed
+	Untested     []string // changed source that no suite covers
+	ProjectMoved bool     // a project is now in another folder
+	Moved        []string // files that changed while the tests ran
 
 	Changes   *result.Changes // nil when there is nothing to compare with
 	Digest    string          // of the changes' content

@@ -33,6 +33,10 @@ func tampering(e *Evidence) (o Outcome) {
 			}
 		}
 	}
+	if unknown != "" && e.ProjectMoved && len(o.Reasons) == 0 {
+		o.addEdit(e, e.Kind == sdk.RemovalTask, newReason("move_unchecked", "move the project in one change, and edit the tests in another",
+			"a project has moved, and the edits to tests cannot be checked: %s", unknown))
+	}
 	edited := len(o.Reasons) == 0 && o.warnOfEdits(e)
 	switch {
 	case unknown != "" && len(o.Reasons) == 0:
