@@ -14,6 +14,7 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
+	"strconv"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -142,15 +143,22 @@ func TestTLS(t *testing.T) {
 	wantError(t, err, "redis://***@127.0.0.1", "rediss://")
 }
 
+// freePorts looks below the ports that the system hands out, since another
+// process could be given one of those before the server starts.
 func freePorts(t *testing.T) (string, string) {
-	var ports [2]string
-	for i := range ports {
-		listener, err := net.Listen("tcp", "127.0.0.1:0")
-		must(t, err)
-		defer listener.Close()
-		_, ports[i], _ = net.SplitHostPort(listener.Addr().String())
+	var ports []string
+	for port := 20000 + 2*(os.Getpid()%5000); port < 32768; port++ {
+		listener, err := net.Listen("tcp", "127.0.0.1:"+strconv.Itoa(port))
+		if err != nil {
+			continue
+		}
+		must(t, listener.Close())
+		if ports = append(ports, strconv.Itoa(port)); len(ports) == 2 {
+			return ports[0], ports[1]
+		}
 	}
-	return ports[0], ports[1]
+	t.Fatal("no two ports are free")
+	return "", ""
 }
 
 func TestServerDown(t *testing.T) {

@@ -2,10 +2,12 @@
 package redistest
 
 import (
+	"bufio"
 	"net"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"strings"
 	"testing"
 	"time"
 
@@ -75,11 +77,7 @@ func (s *Server) Restart() {
 		_ = cmd.Process.Kill()
 		<-exited
 	}
-	for giveUp := time.After(time.Minute); ; {
-		if conn, err := net.Dial("unix", s.Socket); err == nil {
-			_ = conn.Close()
-			return
-		}
+	for giveUp := time.After(time.Minute); !s.answers(); {
 		select {
 		case <-time.After(5 * time.Millisecond):
 			continue
@@ -89,6 +87,22 @@ func (s *Server) Restart() {
 		log, _ := os.ReadFile(filepath.Join(s.dir, "log"))
 		s.t.Fatalf("%v did not start:\n%s", s.args, log)
 	}
+}
+
+// answers reports whether the server replies to a command, if only to ask for a password.
+// Its socket takes connections earlier, before the other ports are open and the data is read.
+func (s *Server) answers() bool {
+	conn, err := net.Dial("unix", s.Socket)
+	if err != nil {
+		return false
+	}
+	defer conn.Close()
+	_ = conn.SetDeadline(time.Now().Add(time.Second))
+	if _, err := conn.Write([]byte("PING\r\n")); err != nil {
+		return false
+	}
+	reply, err := bufio.NewReader(conn).ReadString('\n')
+	return err == nil && !strings.HasPrefix(reply, "-LOADING")
 }
 
 // Client returns a plain client, to look at keys as a script would.
