@@ -41,40 +41,32 @@ func (g *guard) end() {
 	_ = g.cmd.Wait()
 }
 
-// killTree kills what left the process group, such as a daemon: the descendants
-// of pid, and every process with the run's mark in its environment. It needs
-// /proc, so elsewhere only the group is ended.
+// killTree kills what left the process group, such as a daemon: the descendants of
+// pid and, where /proc shows it, every process with the run's mark in its environment.
 func killTree(pid int, mark string) {
+	killAll(func(p entry) bool {
+		environ, _ := os.ReadFile("/proc/" + strconv.Itoa(p.id) + "/environ")
+		return (p.id == pid && p.parent == os.Getpid()) || bytes.Contains(environ, []byte(mark))
+	})
+}
+
+// KillChildren kills all that descends from this process.
+func KillChildren() { killAll(func(p entry) bool { return p.parent == os.Getpid() }) }
+
+// killAll kills the processes that are chosen, and their descendants.
+func killAll(isChosen func(entry) bool) {
 	doomed := map[int]bool{}
 	// Each is stopped first, so that none can fork out of sight.
 	for grew := true; grew; {
 		grew = false
-		entries, _ := os.ReadDir("/proc")
-		for _, entry := range entries {
-			id, err := strconv.Atoi(entry.Name())
-			if err != nil || doomed[id] {
-				continue
-			}
-			parent := parentOf(entry.Name())
-			environ, _ := os.ReadFile("/proc/" + entry.Name() + "/environ")
-			if (id == pid && parent == os.Getpid()) || doomed[parent] || bytes.Contains(environ, []byte(mark)) {
-				doomed[id], grew = true, true
-				_ = syscall.Kill(id, syscall.SIGSTOP)
+		for _, p := range table() {
+			if !doomed[p.id] && (doomed[p.parent] || isChosen(p)) {
+				doomed[p.id], grew = true, true
+				_ = syscall.Kill(p.id, syscall.SIGSTOP)
 			}
 		}
 	}
 	for id := range doomed {
 		_ = syscall.Kill(id, syscall.SIGKILL)
 	}
-}
-
-// parentOf reads "PID (NAME) STATE PARENT ...", in which the name can hold anything.
-func parentOf(pid string) int {
-	stat, _ := os.ReadFile("/proc/" + pid + "/stat")
-	fields := bytes.Fields(stat[bytes.LastIndexByte(stat, ')')+1:])
-	if len(fields) < 2 {
-		return 0
-	}
-	parent, _ := strconv.Atoi(string(fields[1]))
-	return parent
 }

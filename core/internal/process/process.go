@@ -4,6 +4,7 @@
 package process
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"errors"
@@ -14,6 +15,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync/atomic"
 	"syscall"
 	"time"
 )
@@ -29,6 +31,11 @@ type Spec struct {
 	Limit     int64 // bytes of output kept per stream; a command that prints more is ended
 	Merge     bool  // stderr goes to Result.Stdout too, in order
 	NoDaemons bool  // what left the process group is ended too, however the command ends
+	Memory    int64 // bytes that each of its processes may hold, or 0 for any; one that holds more ends the command
+
+	Files []*os.File // open in the command, from number 3 on
+	// Attributes, if set, take the place of the process group: the command must then end by itself if verdict is killed.
+	Attributes *syscall.SysProcAttr
 }
 
 // Result is how a command ended.
@@ -37,7 +44,9 @@ type Result struct {
 	ExitCode       int // -1 if a signal ended it
 	TimedOut       bool
 	OverLimit      bool
+	OverMemory     bool
 	Duration       time.Duration
+	Memory         int64 // the most bytes that one of its processes held
 }
 
 // drainTime is how long output is awaited from a process that left the group.
@@ -51,7 +60,7 @@ func Run(ctx context.Context, spec Spec) (*Result, error) {
 	defer cancel()
 	mark := "VERDICT_RUN_" + rand.Text() + "=1"
 	cmd := exec.Command(spec.Argv[0], spec.Argv[1:]...)
-	cmd.Dir, cmd.WaitDelay = spec.Dir, drainTime
+	cmd.Dir, cmd.WaitDelay, cmd.ExtraFiles = spec.Dir, drainTime, spec.Files
 	cmd.Env = slices.DeleteFunc(slices.Concat(cmd.Environ(), spec.Env, []string{mark}), func(variable string) bool {
 		name, _, _ := strings.Cut(variable, "=")
 		return slices.Contains(spec.Unset, name)
@@ -71,7 +80,7 @@ func Run(ctx context.Context, spec Spec) (*Result, error) {
 		return nil, err
 	}
 	defer guard.end()
-	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true, Pgid: guard.group()}
+	cmd.SysProcAttr = cmp.Or(spec.Attributes, &syscall.SysProcAttr{Setpgid: true, Pgid: guard.group()})
 	start := time.Now()
 	if err := cmd.Start(); err != nil {
 		return nil, startError(spec, err)
@@ -83,11 +92,22 @@ func Run(ctx context.Context, spec Spec) (*Result, error) {
 		guard.kill()
 		close(killed)
 	})
+	var overMemory atomic.Bool
+	if spec.Memory > 0 {
+		go watchMemory(running, cmd.Process.Pid, spec.Memory, func() {
+			overMemory.Store(true)
+			cancel()
+		})
+	}
 	_ = cmd.Wait() // the process state says how it ended
-	result := &Result{Stdout: stdout.data, ExitCode: cmd.ProcessState.ExitCode(), Duration: time.Since(start), OverLimit: stdout.over || stderr.over}
+	result := &Result{
+		Stdout: stdout.data, ExitCode: cmd.ProcessState.ExitCode(), Duration: time.Since(start),
+		OverLimit: stdout.over || stderr.over, Memory: peakMemory(cmd.ProcessState),
+	}
 	if !stop() {
 		<-killed
-		result.TimedOut = !result.OverLimit
+		result.OverMemory = overMemory.Load()
+		result.TimedOut = !result.OverLimit && !result.OverMemory
 	} else if spec.NoDaemons {
 		killTree(-1, mark)
 	}
