@@ -63,6 +63,9 @@ func (s *sqliteStore) prepare(ctx context.Context) error {
 		return err
 	}
 	defer held.Release()
+	if err := createPrivate(s.path); err != nil {
+		return err
+	}
 	var found int
 	switch err := s.db.QueryRowContext(ctx, "PRAGMA user_version").Scan(&found); {
 	case err != nil:

@@ -33,6 +33,9 @@ func StateDir() (string, error) {
 	if err == nil {
 		err = unix.Access(dir, unix.W_OK|unix.X_OK)
 	}
+	if err == nil {
+		err = makePrivate(dir)
+	}
 	if err != nil {
 		if path, ok := errors.AsType[*os.PathError](err); ok {
 			err = path.Err

@@ -62,7 +62,7 @@ func Open(ctx context.Context, url string) (Store, error) {
 	if err != nil {
 		return nil, err
 	}
-	return openSQLite(ctx, filepath.Join(dir, "verdict.db"))
+	return openSQLite(ctx, filepath.Join(dir, databaseName))
 }
 
 // complete checks records and returns a copy with the defaults filled in.
