@@ -5,6 +5,7 @@ import (
 	"context"
 	"slices"
 
+	"github.com/verdict/verdict/core/internal/secret"
 	"github.com/verdict/verdict/core/result"
 )
 
@@ -15,8 +16,8 @@ func (r *run) readAnswer(ctx context.Context, output []byte, prompt string) (*re
 	if err != nil || whole == nil || whole.AgentError != nil {
 		return whole, err
 	}
-	// A copy in an envelope, or in colour, shows only now.
-	text := withoutEcho([]byte(whole.Text), prompt)
+	// A copy in an envelope, or in colour, shows only now, and is masked.
+	text := withoutEcho([]byte(whole.Text), secret.Own().Text(prompt))
 	if len(text) == len(whole.Text) {
 		return whole, nil
 	}

@@ -10,6 +10,7 @@ import (
 	"github.com/verdict/verdict/core/internal/gate/rules"
 	"github.com/verdict/verdict/core/internal/process"
 	"github.com/verdict/verdict/core/internal/report"
+	"github.com/verdict/verdict/core/internal/secret"
 	"github.com/verdict/verdict/core/internal/text"
 	"github.com/verdict/verdict/core/internal/tree"
 )
@@ -63,8 +64,8 @@ func cannotStart(a *config.Agent, why string) error {
 	return &unavailable{spareable: true, message: fmt.Sprintf("%s %s could not start (%s): mend that", a.Role, a.Name, why)}
 }
 
-// clean returns a log without its colour codes, or "" if it is no text.
+// clean returns a log without its colour codes and secrets, or "" if it is no text.
 func clean(log []byte) string {
 	decoded, _ := text.Decode(log)
-	return strings.TrimSpace(decoded)
+	return secret.Own().Text(strings.TrimSpace(decoded))
 }

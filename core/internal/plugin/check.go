@@ -3,6 +3,7 @@ package plugin
 import (
 	"context"
 
+	"github.com/verdict/verdict/core/internal/secret"
 	"github.com/verdict/verdict/sdk"
 	"github.com/verdict/verdict/sdk/pluginpb"
 )
@@ -33,7 +34,7 @@ func (h *Host) Check(ctx context.Context, change *sdk.Change) ([]Notes, error) {
 }
 
 // Lint reads a linter's output in the named format, or with none in the first
-// format in use that knows it. read is false if no format did.
+// format in use that knows it. read is false if no format did. Secrets are masked in the notes.
 func (h *Host) Lint(ctx context.Context, text, format string) (notes []sdk.Note, read bool, err error) {
 	formats := []string{format}
 	if format == "" {
@@ -47,6 +48,7 @@ func (h *Host) Lint(ctx context.Context, text, format string) (notes []sdk.Note,
 		if !read && result.Diagnostics != nil {
 			read = true
 			notes, err = notesFromWire(result.Diagnostics.Notes)
+			secret.Own().Fields(notes)
 		}
 		return err
 	})

@@ -10,6 +10,7 @@ import (
 	"github.com/verdict/verdict/core/internal/read/document"
 	"github.com/verdict/verdict/core/internal/read/findings"
 	"github.com/verdict/verdict/core/internal/read/ladder"
+	"github.com/verdict/verdict/core/internal/secret"
 	"github.com/verdict/verdict/core/internal/text"
 	"github.com/verdict/verdict/core/result"
 	"github.com/verdict/verdict/sdk"
@@ -24,8 +25,14 @@ type Options struct {
 	Explain bool       // keep the candidates
 }
 
-// Read reads one agent's output.
+// Read reads one agent's output. Secrets are masked in the result.
 func (r *Reader) Read(ctx context.Context, data []byte, options Options) (*result.Reading, error) {
+	reading, err := r.read(ctx, data, options)
+	secret.Own().Fields(reading)
+	return reading, err
+}
+
+func (r *Reader) read(ctx context.Context, data []byte, options Options) (*result.Reading, error) {
 	kinds := options.Kinds
 	if kinds == nil {
 		kinds = []sdk.Kind{sdk.Confidence, sdk.Decision, sdk.Stance, sdk.Feedback}

@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/verdict/verdict/core/internal/read/testlog"
+	"github.com/verdict/verdict/core/internal/secret"
 	"github.com/verdict/verdict/core/internal/text"
 	"github.com/verdict/verdict/core/result"
 	"github.com/verdict/verdict/sdk"
@@ -11,6 +12,7 @@ import (
 
 // Tests reads a test log or results file, with one adapter or, given "", with
 // all of the config's. A log that is empty or unknown is no error: it is not green.
+// Secrets are masked in the result.
 func (r *Reader) Tests(ctx context.Context, data []byte, adapter string) (*result.TestRun, error) {
 	if adapter == "" {
 		r.Host.Start(sdk.Tests)
@@ -30,5 +32,21 @@ func (r *Reader) Tests(ctx context.Context, data []byte, adapter string) (*resul
 	if err != nil {
 		return nil, err
 	}
-	return testlog.Merge(text, adapters, runs), nil
+	run := testlog.Merge(text, adapters, runs)
+	maskRun(run, secret.Own())
+	return run, nil
+}
+
+func maskRun(run *result.TestRun, secrets *secret.Masker) {
+	for _, tests := range [][]result.Test{run.Tests, run.Failures} {
+		for i, t := range tests {
+			tests[i].Suite, tests[i].Name = secrets.Name(t.Suite), secrets.Name(t.Name)
+		}
+	}
+	for _, t := range run.Tests {
+		secrets.Fields(t.Message) // which a failure shares
+	}
+	for i, e := range run.Errors {
+		run.Errors[i].Message = secrets.Text(e.Message)
+	}
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/verdict/verdict/core/internal/config"
 	"github.com/verdict/verdict/core/internal/process"
 	"github.com/verdict/verdict/core/internal/read/document"
+	"github.com/verdict/verdict/core/internal/secret"
 	"github.com/verdict/verdict/core/internal/store/record"
 	"github.com/verdict/verdict/core/internal/text"
 	"github.com/verdict/verdict/core/result"
@@ -119,7 +120,7 @@ func addExit(run *result.TestRun, ended *process.Result, timeout time.Duration, 
 	}
 }
 
-// Tail quotes the end of a command's output, for the end of a message.
+// Tail quotes the end of a command's output, for the end of a message, with its secrets masked.
 func Tail(output []byte) string {
 	const size, lines = 1500, 15
 	text, _ := text.Decode(output[max(len(output)-size, 0):])
@@ -130,5 +131,5 @@ func Tail(output []byte) string {
 	if text = strings.Join(all[max(len(all)-lines, 0):], "\n"); text == "" {
 		return ""
 	}
-	return "; its output ends:\n" + text
+	return "; its output ends:\n" + secret.Own().Text(text)
 }
