@@ -5,6 +5,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"github.com/verdict/verdict/internal/ascii"
 )
 
 // Judgement is the decision on one round, with its evidence.
@@ -46,8 +48,10 @@ type Reason struct {
 }
 
 // Located returns the message with its place before it, unless it names that itself.
+// A line break in the name of its file or test is escaped.
 func (r Reason) Located() string {
-	place := r.File
+	r.Message = ascii.OneLineIn(r.Message, r.File, r.Test)
+	place := ascii.OneLine(r.File)
 	if r.Line > 0 {
 		place += ":" + strconv.Itoa(r.Line)
 	}

@@ -1,4 +1,5 @@
 // Package ascii classifies single bytes, for the scanners that go through text byte by byte.
+// It also keeps names on one line.
 package ascii
 
 // IsDigit reports whether c is from 0 to 9.

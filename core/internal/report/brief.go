@@ -7,6 +7,7 @@ import (
 
 	"github.com/verdict/verdict/core/internal/text"
 	"github.com/verdict/verdict/core/result"
+	"github.com/verdict/verdict/internal/ascii"
 )
 
 // BriefLimit is the size in bytes that Brief stays under. Claude Code cuts a hook's
@@ -135,13 +136,13 @@ func Place(file *string, line *int) string {
 	if file == nil {
 		return ""
 	}
-	return " (" + text.Place(Clip(*file, 200, 1), line) + ")"
+	return " (" + text.Place(Clip(ascii.OneLine(*file), 200, 1), line) + ")"
 }
 
 func failures(tests []result.Test) (items []string) {
 	size := max(2400/max(len(tests), 1), 160)
 	for _, t := range tests {
-		item := Clip(t.Name, 200, 1) + Place(t.File, t.Line)
+		item := Clip(ascii.OneLine(t.Name), 200, 1) + Place(t.File, t.Line)
 		if t.Message != nil {
 			item += "\n" + Clip(*t.Message, min(size, 900), 12)
 		}
@@ -164,7 +165,7 @@ func findings(all []result.Finding) (items []string) {
 func contradicted(claims []result.Claim) (items []string) {
 	for _, c := range claims {
 		if c.Contradicted {
-			items = append(items, fmt.Sprintf("%q: %s", Clip(c.Text, 150, 1), c.Evidence))
+			items = append(items, fmt.Sprintf("%q: %s", Clip(c.Text, 150, 1), ascii.OneLine(c.Evidence)))
 		}
 	}
 	return items

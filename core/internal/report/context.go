@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/verdict/verdict/core/result"
+	"github.com/verdict/verdict/internal/ascii"
 )
 
 // Context is what the next round is told, in the terms of CFN Loop's scripts.
@@ -54,7 +55,7 @@ func (b Context) Line() string { return strings.Join(b.parts(), " | ") }
 func (b Context) parts() (parts []string) {
 	add := func(label, value string, size int) {
 		if value = strings.Join(strings.Fields(value), " "); value != "" {
-			parts = append(parts, label+": "+Clip(value, size, 1))
+			parts = append(parts, label+": "+Clip(ascii.OneLine(value), size, 1))
 		}
 	}
 	add("Task", b.Task, 2500)

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 	"unicode/utf8"
+
+	"github.com/verdict/verdict/internal/ascii"
 )
 
 // Clip returns at most n bytes of s, in whole characters.
@@ -34,19 +36,20 @@ func Count(n int, noun string) string {
 }
 
 // List joins the first few names, and counts the rest. Neighbours that are equal count once.
+// The list is on one line, whatever the names hold.
 func List(names []string) string {
 	names = slices.Compact(slices.Clone(names))
 	const shown = 5
 	if len(names) <= shown {
-		return strings.Join(names, ", ")
+		return ascii.OneLine(strings.Join(names, ", "))
 	}
-	return fmt.Sprintf("%s and %d more", strings.Join(names[:shown], ", "), len(names)-shown)
+	return fmt.Sprintf("%s and %d more", ascii.OneLine(strings.Join(names[:shown], ", ")), len(names)-shown)
 }
 
 // Subject lists names before a verb, which is given for one and for many.
 func Subject(names []string, one, many string) string {
-	if List(names) == names[0] {
-		return names[0] + " " + one
+	if len(slices.Compact(slices.Clone(names))) == 1 {
+		return List(names) + " " + one
 	}
 	return List(names) + " " + many
 }
@@ -61,7 +64,7 @@ func OrNil(s string) *string {
 
 // Place writes "file:line", or just the file when the line is unknown.
 func Place(file string, line *int) string {
-	if line == nil {
+	if file = ascii.OneLine(file); line == nil {
 		return file
 	}
 	return fmt.Sprintf("%s:%d", file, *line)

@@ -10,6 +10,7 @@ import (
 
 	"github.com/verdict/verdict/cmd/verdict/internal/screen"
 	"github.com/verdict/verdict/core/result"
+	"github.com/verdict/verdict/internal/ascii"
 )
 
 // level is the weight of an annotation, the heaviest first.
@@ -36,6 +37,7 @@ func annotations(j *result.Judgement) []annotation {
 	var all []annotation
 	add := func(weight level, reasons ...result.Reason) {
 		for _, r := range reasons {
+			r.Message = ascii.OneLineIn(r.Message, r.File, r.Test)
 			if r.File = fromTop(j, r.File); r.File == "" {
 				r.Line = 0
 			}
@@ -90,7 +92,7 @@ func proofReason(p *result.Proof) result.Reason {
 
 // proofLine sums up a proof, as in "proven: TestHalf fails without the change".
 func proofLine(p *result.Proof) string {
-	return strings.TrimSuffix(strings.ReplaceAll(string(p.Status), "_", " ")+": "+p.Detail, ": ")
+	return strings.TrimSuffix(strings.ReplaceAll(string(p.Status), "_", " ")+": "+ascii.OneLine(p.Detail), ": ")
 }
 
 func unnoticed(p *result.Proof) []result.Function {
@@ -98,7 +100,7 @@ func unnoticed(p *result.Proof) []result.Function {
 }
 
 func contradiction(c result.Claim) string {
-	return fmt.Sprintf("%s:%d says %q, but %s", c.Agent, c.Line, c.Text, c.Evidence)
+	return ascii.OneLine(fmt.Sprintf("%s:%d says %q, but %s", c.Agent, c.Line, c.Text, c.Evidence))
 }
 
 // text returns the message and its fix. The message is cut so that the fix fits too.

@@ -10,6 +10,7 @@ import (
 
 	"github.com/verdict/verdict/cmd/verdict/internal/screen"
 	"github.com/verdict/verdict/core/result"
+	"github.com/verdict/verdict/internal/ascii"
 )
 
 // shown is how many of a list are printed. --json has them all.
@@ -63,14 +64,14 @@ func place(file *string, line *int) string {
 	case file == nil:
 		return ""
 	case line == nil:
-		return "  " + *file
+		return "  " + ascii.OneLine(*file)
 	}
-	return fmt.Sprintf("  %s:%d", *file, *line)
+	return fmt.Sprintf("  %s:%d", ascii.OneLine(*file), *line)
 }
 
 func failures(tests []result.Test) (items []string) {
 	for _, t := range tests {
-		item := t.Name + place(t.File, t.Line)
+		item := ascii.OneLine(t.Name) + place(t.File, t.Line)
 		if t.Message != nil {
 			item += "\n" + *t.Message
 		}

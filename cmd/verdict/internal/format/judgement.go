@@ -7,6 +7,7 @@ import (
 
 	"github.com/verdict/verdict/cmd/verdict/internal/screen"
 	"github.com/verdict/verdict/core/result"
+	"github.com/verdict/verdict/internal/ascii"
 )
 
 // Judgement prints the decision, a line per check, the details, and what to do next.
@@ -25,7 +26,7 @@ func Judgement(out *screen.Screen, j *result.Judgement) {
 			continue
 		}
 		const margin = 16
-		lines := []string{fitWidth(c.Detail, 300)}
+		lines := []string{fitWidth(ascii.OneLine(c.Detail), 300)}
 		if out.Terminal() {
 			lines = wrap(lines[0], out.Width()-margin)
 		}

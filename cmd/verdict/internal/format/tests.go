@@ -6,6 +6,7 @@ import (
 
 	"github.com/verdict/verdict/cmd/verdict/internal/screen"
 	"github.com/verdict/verdict/core/result"
+	"github.com/verdict/verdict/internal/ascii"
 )
 
 // TestRun prints a run's counts, and what keeps it from being green.
@@ -33,13 +34,13 @@ func TestRun(out *screen.Screen, run *result.TestRun) {
 
 // Baseline prints what begin recorded. taskID is the one that was given, if any.
 func Baseline(out *screen.Screen, b *result.Baseline, taskID string) {
-	out.Printf("%s %s\n", screen.Bold.On("Baseline recorded for"), b.Workspace+kind(b.Kind))
+	out.Printf("%s %s\n", screen.Bold.On("Baseline recorded for"), ascii.OneLine(b.Workspace)+kind(b.Kind))
 	for _, suite := range b.Tests {
 		title := strings.Join(suite.Command, " ")
 		if len(b.Tests) > 1 {
 			title = suite.Name + ": " + title
 		}
-		out.Printf("  %s: %s\n", title, suite.Summary())
+		out.Printf("  %s: %s\n", ascii.OneLine(title), suite.Summary())
 	}
 	var warnings []string
 	for _, w := range b.Warnings {

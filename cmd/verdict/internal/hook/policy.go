@@ -10,6 +10,7 @@ import (
 	"github.com/verdict/verdict/cmd/verdict/internal/app"
 	"github.com/verdict/verdict/core"
 	"github.com/verdict/verdict/core/result"
+	"github.com/verdict/verdict/internal/ascii"
 )
 
 // maxRounds stays within the 8 blocks in a row after which Claude Code ends a
@@ -108,7 +109,7 @@ func proceed(j *result.Judgement) reply {
 	if len(notes) == 0 {
 		return reply{}
 	}
-	return notice("verdict: PROCEED, with warnings", strings.Join(notes, "; "))
+	return notice("verdict: PROCEED, with warnings", ascii.OneLine(strings.Join(notes, "; ")))
 }
 
 func reasonsWithFixes(reasons []result.Reason) string {
@@ -116,7 +117,7 @@ func reasonsWithFixes(reasons []result.Reason) string {
 	for i, r := range reasons {
 		lines[i] = fmt.Sprintf("%s (%s)", r.Message, r.Fix)
 	}
-	return strings.Join(lines, "; ")
+	return ascii.OneLine(strings.Join(lines, "; "))
 }
 
 // block sends the agent back to work.

@@ -123,7 +123,7 @@ func (s Style) On(text string) Styled { return Styled{s, text} }
 // Safe replaces what could steer a terminal. Line breaks and tabs stay.
 func Safe(text string) string {
 	return strings.Map(func(r rune) rune {
-		if (unicode.IsControl(r) && r != '\n' && r != '\t') || unicode.Is(unicode.Bidi_Control, r) {
+		if (unicode.IsControl(r) && r != '\n' && r != '\t') || unicode.In(r, unicode.Bidi_Control, unicode.Zl, unicode.Zp) {
 			return unicode.ReplacementChar
 		}
 		return r
