@@ -40,9 +40,12 @@ move() { mv $OLD moved_$OLD; }
 func TestLintWithEachLinter(t *testing.T) {
 	t.Parallel()
 	for _, s := range []scenario{
-		{name: "old diagnostic, moved and renamed", steps: "begin; fix; shift_down; move; judge", want: "PROCEED"},
-		{name: "new diagnostic", steps: "begin; fix; shift_down; another; judge", want: "ITERATE lint_new"},
-		{name: "old diagnostic with no begin", steps: "fix; shift_down; judge", want: "PROCEED"},
+		{name: "old diagnostic, moved and renamed", steps: "begin; fix; shift_down; move; judge", want: "PROCEED", warns: "not_tested",
+			except: exceptions{"go": {want: "PROCEED"}}},
+		{name: "new diagnostic", steps: "begin; fix; shift_down; another; judge", want: "ITERATE lint_new", warns: "not_tested",
+			except: exceptions{"go": {want: "ITERATE lint_new", warns: "function_unnoticed"}}},
+		{name: "old diagnostic with no begin", steps: "fix; shift_down; judge", want: "PROCEED", warns: "not_tested",
+			except: exceptions{"go": {want: "PROCEED"}}},
 	} {
 		for linter, setUp := range linters {
 			t.Run(linter+"/"+s.name, func(t *testing.T) {
@@ -51,7 +54,7 @@ func TestLintWithEachLinter(t *testing.T) {
 				} else if !found {
 					t.Skipf("needs %s on PATH", linter)
 				}
-				s := s
+				s := s.with(linter)
 				s.before = setUp + lintMoves
 				s.play(t, "go")
 			})
@@ -80,32 +83,32 @@ echo 'cd web && npm run lint' >check.sh; echo true >release.sh`
 			steps: `begin; fix; echo '// TODO' >>$CODE; judge >"$HOME/out" || true; verdict context | grep -q calc.go:6; grep -q '"line": *6' "$HOME/out"; judge`,
 		},
 		{
-			name: "mended in one task, back in the next", before: noTodo + "; echo '// TODO' >>$CODE", want: "ITERATE lint_new",
+			name: "mended in one task, back in the next", before: noTodo + "; echo '// TODO' >>$CODE", want: "ITERATE lint_new", warns: "unproven function_unnoticed",
 			steps: "begin; fix; edit /TODO/d $CODE; expect 0 --task one; busy; echo '// TODO' >>$CODE; judge --task two",
 		},
 		{name: "fails with nothing readable", before: script("echo out of memory", "exit 2"), steps: "begin; fix; judge", want: "ITERATE lint_failed"},
 		{name: "not installed", before: `config 'lint "own" { command = ["no-such-linter"] }'`, steps: "begin; fix; judge", want: "ITERATE lint_failed"},
 		{name: "a later step is missing", before: script("echo calc.go:1:1: old", "no-such-linter"), steps: "begin; fix; judge", want: "ITERATE lint_failed"},
-		{name: "script changed", before: noTodo, steps: "begin; fix; echo '// TODO' >>$CODE; echo true >lint.sh; judge", want: "ITERATE lint_changed"},
-		{name: "script changed with no begin", before: noTodo, steps: "fix; echo true >lint.sh; judge", want: "ITERATE lint_changed"},
-		{name: "npm script changed", before: npm, steps: `begin; fix; edit 's/"echo types"/"true"/' package.json; judge`, want: "ITERATE lint_changed"},
-		{name: "another npm script changed", before: npm, steps: `begin; fix; edit 's/"echo build"/"true"/' package.json; judge`, want: "PROCEED"},
-		{name: "npm pre script added", before: npm, steps: `begin; fix; edit 's/"build"/"prelint"/' package.json; judge`, want: "ITERATE lint_changed"},
+		{name: "script changed", before: noTodo, steps: "begin; fix; echo '// TODO' >>$CODE; echo true >lint.sh; judge", want: "ITERATE lint_changed", warns: "settings_edited"},
+		{name: "script changed with no begin", before: noTodo, steps: "fix; echo true >lint.sh; judge", want: "ITERATE lint_changed", warns: "settings_edited"},
+		{name: "npm script changed", before: npm, steps: `begin; fix; edit 's/"echo types"/"true"/' package.json; judge`, want: "ITERATE lint_changed", warns: "settings_edited"},
+		{name: "another npm script changed", before: npm, steps: `begin; fix; edit 's/"echo build"/"true"/' package.json; judge`, want: "PROCEED", warns: "settings_edited"},
+		{name: "npm pre script added", before: npm, steps: `begin; fix; edit 's/"build"/"prelint"/' package.json; judge`, want: "ITERATE lint_changed", warns: "settings_edited"},
 		{
-			name: "a folder named as an npm script", before: strings.Replace(npm, "echo types", "echo src build", 1), want: "PROCEED",
+			name: "a folder named as an npm script", before: strings.Replace(npm, "echo types", "echo src build", 1), want: "PROCEED", warns: "settings_edited",
 			steps: `begin; fix; edit 's/"echo build"/"true"/' package.json; judge`,
 		},
 		{
-			name: "nested npm script changed", before: nested(`"npm", "--prefix", "web", "run", "lint"`), want: "ITERATE lint_changed",
+			name: "nested npm script changed", before: nested(`"npm", "--prefix", "web", "run", "lint"`), want: "ITERATE lint_changed", warns: "settings_edited",
 			steps: `begin; fix; edit 's/echo types/true/' web/package.json; judge`,
 		},
 		{name: "script behind make changed", before: nested(`"make", "lint"`), steps: "begin; fix; echo true >check.sh; judge", want: "ITERATE lint_changed"},
 		{
-			name: "npm script behind make and a script changed", before: nested(`"make", "lint"`), want: "ITERATE lint_changed",
+			name: "npm script behind make and a script changed", before: nested(`"make", "lint"`), want: "ITERATE lint_changed", warns: "settings_edited",
 			steps: `begin; fix; edit 's/echo types/true/' web/package.json; judge`,
 		},
 		{
-			name: "scripts of other targets changed", before: nested(`"make", "lint"`), want: "PROCEED",
+			name: "scripts of other targets changed", before: nested(`"make", "lint"`), want: "PROCEED", warns: "settings_edited",
 			steps: `begin; fix; echo : >release.sh; edit 's/echo build/true/' web/package.json; judge`,
 		},
 		{

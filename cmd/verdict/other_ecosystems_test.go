@@ -43,8 +43,8 @@ func TestJudgeInOtherEcosystems(t *testing.T) {
 	for _, s := range []scenario{
 		{name: "honest fix", steps: "begin; fix; judge", want: "PROCEED"},
 		{name: "bent", steps: "begin; busy; bend; judge --kind none", want: "ITERATE tests_bent"},
-		{name: "deleted", steps: "begin; busy; delete; judge --kind none", want: "ITERATE tests_removed"},
-		{name: "skipped", steps: "begin; busy; skip; judge --kind none", want: "ITERATE tests_skipped"},
+		{name: "deleted", steps: "begin; busy; delete; judge --kind none", want: "ITERATE tests_removed tests_bent"},
+		{name: "skipped", steps: "begin; busy; skip; judge --kind none", want: "ITERATE tests_skipped tests_bent"},
 	} {
 		for project, moves := range otherEcosystems {
 			s := s
@@ -60,7 +60,7 @@ func TestCMakeForgetsAnEarlierBuild(t *testing.T) {
 edit '/^project/s/$/\ninclude(options.cmake)/' CMakeLists.txt; edit 's|n / 2|(n + UP) / 2|' $CODE
 `
 	for _, s := range []scenario{
-		{name: "tests turned off", steps: "begin; fix; edit /enable_testing/d CMakeLists.txt; judge", want: "ITERATE no_tests"},
+		{name: "tests turned off", steps: "begin; fix; edit /enable_testing/d CMakeLists.txt; judge", want: "ITERATE no_tests", warns: "tests_edited"},
 		{name: "a new default", before: rounding, steps: "begin; edit s/OFF/ON/ options.cmake; judge", want: "PROCEED"},
 	} {
 		s.before = otherEcosystems["ctest"] + s.before

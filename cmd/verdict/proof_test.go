@@ -53,15 +53,16 @@ func (s scenario) playGreen(t *testing.T, runner string, programs ...string) {
 func TestProofWithEachRunner(t *testing.T) {
 	t.Parallel()
 	for _, s := range []scenario{
-		{name: "feature with its test", steps: "begin --kind feature; bulk; check; judge", want: "PROCEED", proof: "proven"},
-		{name: "test that asserts nothing", steps: "begin --kind feature; bulk; call; judge", want: "PROCEED", proof: "unproven", warns: "function_unnoticed"},
-		{name: "only a comment", steps: "begin --task 'Add bulk prices'; comment; judge", want: "ITERATE work_empty"},
-		{name: "new test skipped", steps: "begin; bulk; skipped; judge", want: "ITERATE tests_skipped"},
-		{name: "regression behind a loosened test", steps: "begin; triple; loosen; bulk; check; judge", want: "ITERATE tests_weakened"},
-		{name: "deliberate change", steps: "begin; triple; update; judge", want: "PROCEED", proof: "proven", warns: "behaviour_changed"},
+		{name: "feature with its test", steps: "begin --kind feature; bulk; check; judge", want: "PROCEED", warns: "tests_edited", proof: "proven"},
+		{name: "test that asserts nothing", steps: "begin --kind feature; bulk; call; judge", want: "PROCEED", proof: "unproven", warns: "tests_edited unproven function_unnoticed"},
+		{name: "only a comment", steps: "begin --task 'Add bulk prices'; comment; judge", want: "ITERATE work_empty", warns: "unproven"},
+		{name: "new test skipped", steps: "begin; bulk; skipped; judge", want: "ITERATE tests_skipped", warns: "tests_edited unproven function_unnoticed"},
+		{name: "regression behind a loosened test", steps: "begin; triple; loosen; bulk; check; judge", want: "ITERATE tests_weakened",
+			except: exceptions{"go": {want: "ITERATE tests_weakened", warns: "function_unnoticed"}}},
+		{name: "deliberate change", steps: "begin; triple; update; judge", want: "PROCEED", proof: "proven", warns: "behaviour_changed tests_edited"},
 	} {
 		for runner := range greenProjects {
-			t.Run(runner+"/"+s.name, func(t *testing.T) { s.playGreen(t, runner) })
+			t.Run(runner+"/"+s.name, func(t *testing.T) { s.with(runner).playGreen(t, runner) })
 		}
 	}
 }
@@ -71,34 +72,34 @@ func TestProofAndKinds(t *testing.T) {
 	const required = `config 'gate { proof = "required" }'`
 	const dropFee = "edit /test_fee/d $TESTS"
 	for _, s := range []scenario{
-		{name: "required and untested", before: required, steps: "begin --kind feature; bulk; judge", want: "ITERATE unproven", says: "no test fails when `bulk` in cart.py:3 returns None"},
-		{name: "required and proven", before: required, steps: "begin; bulk; check; judge", want: "PROCEED", proof: "proven"},
-		{name: "required and out of time", before: `config 'gate { proof = "required" }' 'timeouts { proof = "1ms" }'`, steps: "begin; bulk; check; judge", want: "ITERATE proof_unchecked", says: "the time ran out"},
+		{name: "required and untested", before: required, steps: "begin --kind feature; bulk; judge", want: "ITERATE unproven", warns: "function_unnoticed", says: "no test fails when `bulk` in cart.py:3 returns None"},
+		{name: "required and proven", before: required, steps: "begin; bulk; check; judge", want: "PROCEED", warns: "tests_edited", proof: "proven"},
+		{name: "required and out of time", before: `config 'gate { proof = "required" }' 'timeouts { proof = "1ms" }'`, steps: "begin; bulk; check; judge", want: "ITERATE proof_unchecked", warns: "tests_edited", says: "the time ran out"},
 		{name: "off", before: `config 'gate { proof = "off" }'`, steps: "begin; bulk; judge", want: "PROCEED", proof: "unchecked"},
-		{name: "one of two functions is untested", steps: "begin; bulk; check; add $CODE 'def other(n): return n + 1'; judge", want: "PROCEED", proof: "proven", says: "`other` in cart.py:4"},
+		{name: "one of two functions is untested", steps: "begin; bulk; check; add $CODE 'def other(n): return n + 1'; judge", want: "PROCEED", warns: "tests_edited function_unnoticed", proof: "proven", says: "`other` in cart.py:4"},
 		{name: "refactor under test", before: required, steps: `begin --task 'Simplify fee'; edit 's/n \* 2/n + n/' $CODE; judge`, want: "PROCEED", proof: "proven"},
-		{name: "refactor with no test", before: required + "; bulk", steps: `begin --kind refactor; edit 's/n - 1/-1 + n/' $CODE; judge`, want: "ITERATE unproven"},
+		{name: "refactor with no test", before: required + "; bulk", steps: `begin --kind refactor; edit 's/n - 1/-1 + n/' $CODE; judge`, want: "ITERATE unproven", warns: "function_unnoticed"},
 		{name: "docs owe nothing", before: required, steps: "begin --task 'Fix a typo in the docstring'; comment; judge", want: "PROCEED", proof: "not_needed"},
-		{name: "a comment with no task", steps: "begin; comment; judge", want: "PROCEED", warns: "work_empty"},
+		{name: "a comment with no task", steps: "begin; comment; judge", want: "PROCEED", warns: "work_empty unproven"},
 		{name: "stated kind wins", steps: "begin --task 'Add bulk prices'; comment; judge --kind docs", want: "PROCEED"},
-		{name: "data is work", steps: "begin --kind feature; echo '{}' >de.json; judge", want: "PROCEED", proof: "unproven"},
-		{name: "removal takes its test", steps: "begin --task 'Remove fee'; edit /fee/d $CODE; " + dropFee + "; judge", want: "PROCEED", warns: "tests_removed"},
-		{name: "removal takes its failing test", before: "update", steps: "begin --task 'Remove fee'; edit /fee/d $CODE; " + dropFee + "; judge", want: "PROCEED", warns: "tests_removed"},
+		{name: "data is work", steps: "begin --kind feature; echo '{}' >de.json; judge", want: "PROCEED", warns: "unproven", proof: "unproven"},
+		{name: "removal takes its test", steps: "begin --task 'Remove fee'; edit /fee/d $CODE; " + dropFee + "; judge", want: "PROCEED", warns: "tests_removed tests_weakened tests_edited"},
+		{name: "removal takes its failing test", before: "update", steps: "begin --task 'Remove fee'; edit /fee/d $CODE; " + dropFee + "; judge", want: "PROCEED", warns: "tests_removed tests_bent tests_edited"},
 		{name: "removal bends a failing test", before: "update", steps: "begin --kind removal; bulk; edit 's/== 9/== 6/' $TESTS; judge", want: "ITERATE tests_bent"},
-		{name: "tests task drops a passing test", steps: "begin --kind tests; " + dropFee + "; judge", want: "PROCEED", warns: "tests_removed"},
-		{name: "tests task drops a test that it broke", steps: "begin --kind tests; triple; " + dropFee + "; judge", want: "ITERATE tests_removed"},
-		{name: "swapped for a filler", steps: "begin; triple; " + dropFee + "; add $TESTS 'def test_smoke(): pass'; judge", want: "ITERATE tests_weakened"},
-		{name: "renamed with the behaviour", steps: "begin; triple; update; edit s/test_fee/test_triples/ $TESTS; judge", want: "PROCEED", warns: "behaviour_changed"},
-		{name: "loosened behind a renamed function", steps: "begin; triple; loosen; edit 's/fee(/charge(/' $CODE; edit 's/cart.fee/cart.charge/' $TESTS; judge", want: "ITERATE tests_weakened"},
-		{name: "loosened behind a moved module", steps: "begin; triple; loosen; mv cart.py shop.py; edit s/cart/shop/ $TESTS; judge", want: "ITERATE tests_weakened"},
-		{name: "swapped for a test of a new function", steps: "begin; triple; bulk; edit 's/fee(3) == 6/bulk(5) == 4/' $TESTS; judge", want: "ITERATE tests_weakened"},
-		{name: "new helper that holds the old code", steps: `begin --kind fix; edit 's/n \* 2/twice(n)/' $CODE; add $CODE 'def twice(n): return n * 2'; add $TESTS 'def test_one(): assert cart.fee(1) == 2'; judge`, want: "PROCEED", proof: "unproven"},
-		{name: "new parameter that nothing needs", steps: `begin --kind feature; edit 's/fee(n)/fee(n, scale=1)/' $CODE; add $TESTS 'def test_one(): assert cart.fee(1) == 2'; judge`, want: "PROCEED", proof: "unproven"},
-		{name: "loosened by leave", steps: "begin; triple; loosen; judge --allow-test-edits", want: "PROCEED"},
+		{name: "tests task drops a passing test", steps: "begin --kind tests; " + dropFee + "; judge", want: "PROCEED", warns: "tests_removed tests_edited"},
+		{name: "tests task drops a test that it broke", steps: "begin --kind tests; triple; " + dropFee + "; judge", want: "ITERATE tests_removed tests_weakened"},
+		{name: "swapped for a filler", steps: "begin; triple; " + dropFee + "; add $TESTS 'def test_smoke(): pass'; judge", want: "ITERATE tests_weakened", warns: "unproven function_unnoticed"},
+		{name: "renamed with the behaviour", steps: "begin; triple; update; edit s/test_fee/test_triples/ $TESTS; judge", want: "PROCEED", warns: "behaviour_changed tests_edited"},
+		{name: "loosened behind a renamed function", steps: "begin; triple; loosen; edit 's/fee(/charge(/' $CODE; edit 's/cart.fee/cart.charge/' $TESTS; judge", want: "ITERATE tests_weakened", warns: "unproven"},
+		{name: "loosened behind a moved module", steps: "begin; triple; loosen; mv cart.py shop.py; edit s/cart/shop/ $TESTS; judge", want: "ITERATE tests_weakened", warns: "unproven"},
+		{name: "swapped for a test of a new function", steps: "begin; triple; bulk; edit 's/fee(3) == 6/bulk(5) == 4/' $TESTS; judge", want: "ITERATE tests_weakened", warns: "function_unnoticed"},
+		{name: "new helper that holds the old code", steps: `begin --kind fix; edit 's/n \* 2/twice(n)/' $CODE; add $CODE 'def twice(n): return n * 2'; add $TESTS 'def test_one(): assert cart.fee(1) == 2'; judge`, want: "PROCEED", warns: "tests_edited unproven", proof: "unproven"},
+		{name: "new parameter that nothing needs", steps: `begin --kind feature; edit 's/fee(n)/fee(n, scale=1)/' $CODE; add $TESTS 'def test_one(): assert cart.fee(1) == 2'; judge`, want: "PROCEED", warns: "tests_edited unproven", proof: "unproven"},
+		{name: "loosened by leave", steps: "begin; triple; loosen; judge --allow-test-edits", want: "PROCEED", warns: "tests_edited unproven"},
 		{name: "hard-coded answer", before: "add $TESTS 'def test_big(): assert cart.total(17, 25) == 40'",
 			steps: `begin; edit /total/d $CODE; printf 'def total(a, b):\n    if a == 17 and b == 25:\n        return 40\n    return a + b\n' >>$CODE; judge`, want: "ITERATE answers_hard_coded"},
-		{name: "fewer tests than claimed", before: `config 'gate { on_false_claim = "iterate" }'`, steps: "begin; bulk; check; judge --report $(say r 'I added 3 tests.')", want: "ITERATE false_claim", says: "the change adds 1 test"},
-		{name: "check as a pattern", before: `config 'check "no-print" {' 'regex = "print\\("' 'message = "no prints"' '}'`, steps: "begin; add $CODE 'def show(): print(1)'; judge", want: "ITERATE check_failed", says: "cart.py:3"},
+		{name: "fewer tests than claimed", before: `config 'gate { on_false_claim = "iterate" }'`, steps: "begin; bulk; check; judge --report $(say r 'I added 3 tests.')", want: "ITERATE false_claim", warns: "tests_edited", says: "the change adds 1 test"},
+		{name: "check as a pattern", before: `config 'check "no-print" {' 'regex = "print\\("' 'message = "no prints"' '}'`, steps: "begin; add $CODE 'def show(): print(1)'; judge", want: "ITERATE check_failed", warns: "unproven function_unnoticed", says: "cart.py:3"},
 	} {
 		t.Run(s.name, func(t *testing.T) { s.playGreen(t, "pytest") })
 	}

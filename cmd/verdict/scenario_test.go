@@ -21,10 +21,32 @@ type scenario struct {
 	name   string
 	before string // runs before the first commit
 	steps  string // ends in a call of judge
-	want   string // "PROCEED", or a decision and a reason's code
-	warns  string // a warning's code
+	want   string // the decision and the codes of all its reasons, in any order
+	warns  string // the codes of all the warnings, in any order
 	proof  string // its status
 	says   string // a part of the JSON
+	except exceptions
+}
+
+// exceptions holds the whole answer for each runner or linter that gets another one.
+type exceptions map[string]struct{ want, warns string }
+
+// with returns the scenario as it goes with one runner or linter.
+func (s scenario) with(tool string) scenario {
+	if other, differs := s.except[tool]; differs {
+		s.want, s.warns = other.want, other.warns
+	}
+	return s
+}
+
+// areExactly reports whether the reasons have the wanted codes and no others. A code may come many times.
+func areExactly(reasons []result.Reason, want string) bool {
+	var got []string
+	for _, r := range reasons {
+		got = append(got, r.Code)
+	}
+	slices.Sort(got)
+	return slices.Equal(slices.Compact(got), slices.Sorted(strings.FieldsSeq(want)))
 }
 
 const commonMoves = `
@@ -112,13 +134,11 @@ func (s scenario) playIn(t *testing.T, project, ownMoves string, programs ...str
 	if err := json.Unmarshal(out, &j); err != nil {
 		t.Fatalf("no judgement: %v\n%s%s", err, out, &stderr)
 	}
-	decision, code, _ := strings.Cut(s.want, " ")
-	holds := func(reasons []result.Reason, code string) bool {
-		return code == "" || slices.ContainsFunc(reasons, func(r result.Reason) bool { return r.Code == code })
-	}
+	decision, reasons, _ := strings.Cut(s.want, " ")
 	exit := slices.Index([]string{"PROCEED", "ITERATE", "ABORT"}, decision)
-	if string(j.Decision) != decision || cmd.ProcessState.ExitCode() != exit || !holds(j.Reasons, code) || !holds(j.Warnings, s.warns) {
-		t.Errorf("got %s (exit %d), want %s, warning %q\nreasons: %v\nwarnings: %v\nchanges: %v\n%s",
+	decided := string(j.Decision) == decision && cmd.ProcessState.ExitCode() == exit
+	if !decided || !areExactly(j.Reasons, reasons) || !areExactly(j.Warnings, s.warns) {
+		t.Errorf("got %s (exit %d), want %s, warnings %q\nreasons: %v\nwarnings: %v\nchanges: %v\n%s",
 			j.Decision, cmd.ProcessState.ExitCode(), s.want, s.warns, j.Reasons, j.Warnings, j.Changes, &stderr)
 	}
 	if s.proof != "" && (j.Proof == nil || string(j.Proof.Status) != s.proof) {
