@@ -1,52 +1,82 @@
 package main
 
 import (
-	"io/fs"
+	"fmt"
 	"os"
-	"path/filepath"
-	"regexp"
+	"slices"
 	"strings"
 	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/verdict/verdict/internal/codes"
 )
 
-// TestDocsListEveryCode holds the tables of reason and warning codes to the source, both ways.
-func TestDocsListEveryCode(t *testing.T) {
-	_, tables, _ := strings.Cut(pages(t)["../../docs/judging.md"], "## Reason codes")
-	source := sourceOf(t, "../../core/internal/gate", "../../core/internal/loop", "../../plugins/check", "internal/format")
-	given := regexp.MustCompile(`(?:\.fail\(|\.warn\(|newReason\(|\bCode: +)"([a-z_]+)"`).FindAllStringSubmatch(source, -1)
-	for _, code := range given {
-		if !strings.Contains(tables, "`"+code[1]+"`") {
-			t.Errorf("docs/judging.md lacks the code %s", code[1])
+func TestEachCodeHasOneEntry(t *testing.T) {
+	seen := map[string]bool{}
+	for i, e := range codes.All() {
+		if e.Name == "" || seen[e.Name] || e.Reason+e.Warning+e.Annotation == "" {
+			t.Errorf("code %d needs a name of its own and a meaning, and has %+v", i, e)
 		}
-	}
-	// A code is in the last column but one.
-	listed := regexp.MustCompile("(?m)`([a-z_]+)`(?: †)? \\|[^|\n]*\\|$").FindAllStringSubmatch(tables, -1)
-	source += sourceOf(t, "../../core/internal/plugin")
-	for _, code := range listed {
-		if !strings.Contains(source, `"`+code[1]+`"`) {
-			t.Errorf("docs/judging.md lists the code %s, which nothing gives", code[1])
-		}
-	}
-	if len(given) < 40 || len(listed) < 40 {
-		t.Errorf("found only %d codes in the source and %d in the docs: mend this test's expressions", len(given), len(listed))
+		seen[e.Name] = true
 	}
 }
 
-// sourceOf joins the Go files under some folders, without their tests.
-func sourceOf(t *testing.T, folders ...string) string {
-	var source strings.Builder
-	for _, folder := range folders {
-		err := filepath.WalkDir(folder, func(path string, _ fs.DirEntry, err error) error {
-			if err != nil || !strings.HasSuffix(path, ".go") || strings.HasSuffix(path, "_test.go") {
-				return err
-			}
-			text, err := os.ReadFile(path)
-			source.Write(text)
-			return err
-		})
-		if err != nil {
+func TestDocsListEveryCode(t *testing.T) {
+	var warnings, annotations []string
+	for _, e := range codes.All() {
+		if e.Warning != "" {
+			warnings = append(warnings, fmt.Sprintf("| `%s` | %s |", e.Name, e.Warning))
+		}
+		if e.Annotation != "" {
+			annotations = append(annotations, fmt.Sprintf("| `%s` | %s |", e.Name, e.Annotation))
+		}
+	}
+	slices.Sort(warnings)
+	want := readDoc(t, "judging.md")
+	want = withRows(t, want, "## Reason codes", reasonRows())
+	want = withRows(t, want, "## Warning codes", warnings)
+	want = withRows(t, want, "## Codes in the formats for CI", annotations)
+	if *update {
+		if err := os.WriteFile("../../docs/judging.md", []byte(want), 0o644); err != nil {
 			t.Fatal(err)
 		}
 	}
-	return source.String()
+	if diff := cmp.Diff(want, readDoc(t, "judging.md")); diff != "" {
+		t.Errorf("docs/judging.md differs from internal/codes; edit the catalogue, and run with -update:\n%s", diff)
+	}
+}
+
+// reasonRows names each check only in its first row.
+func reasonRows() (rows []string) {
+	var previous string
+	for _, e := range codes.All() {
+		if e.Reason == "" {
+			continue
+		}
+		check, mark := "`"+e.Check+"` ", ""
+		switch e.Check {
+		case previous:
+			check = ""
+		case "":
+			check = "your own "
+		}
+		if e.TestEdit {
+			mark = " †"
+		}
+		rows = append(rows, fmt.Sprintf("| %s| `%s`%s | %s |", check, e.Name, mark, e.Reason))
+		previous = e.Check
+	}
+	return rows
+}
+
+// withRows replaces the rows of the first table after a heading.
+func withRows(t *testing.T, page, heading string, rows []string) string {
+	_, section, _ := strings.Cut(page, heading+"\n")
+	_, table, _ := strings.Cut(section, "---|\n")
+	_, rest, found := strings.Cut(table, "\n\n")
+	if !found {
+		t.Fatalf("there is no table under %q", heading)
+	}
+	return strings.TrimSuffix(page, table) + strings.Join(rows, "\n") + "\n\n" + rest
 }

@@ -52,6 +52,8 @@ func mayImport(from, to string) bool {
 		return from == "core/internal/plugin" || under(from, "cmd")
 	case to == "internal/ascii":
 		return true
+	case to == "internal/codes":
+		return under(from, "cmd", "core")
 	case from == "sdk/sdktest":
 		return to == "sdk" || to == "core/plugintest"
 	case under(from, "sdk"):

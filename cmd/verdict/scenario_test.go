@@ -13,6 +13,7 @@ import (
 	"github.com/rogpeppe/go-internal/txtar"
 
 	"github.com/verdict/verdict/core/result"
+	"github.com/verdict/verdict/internal/codes"
 )
 
 // A scenario plays an agent in a project of testdata/projects, in which
@@ -140,6 +141,12 @@ func (s scenario) playIn(t *testing.T, project, ownMoves string, programs ...str
 	if !decided || !areExactly(j.Reasons, reasons) || !areExactly(j.Warnings, s.warns) {
 		t.Errorf("got %s (exit %d), want %s, warnings %q\nreasons: %v\nwarnings: %v\nchanges: %v\n%s",
 			j.Decision, cmd.ProcessState.ExitCode(), s.want, s.warns, j.Reasons, j.Warnings, j.Changes, &stderr)
+	}
+	// Bundled plugins cannot import the catalogue, so the compiler does not check their codes.
+	for _, r := range slices.Concat(j.Reasons, j.Warnings) {
+		if _, found := codes.Lookup(r.Code); !found {
+			t.Errorf("the code %s is not in internal/codes", r.Code)
+		}
 	}
 	if s.proof != "" && (j.Proof == nil || string(j.Proof.Status) != s.proof) {
 		t.Errorf("got the proof %+v, want %s", j.Proof, s.proof)

@@ -1,12 +1,15 @@
 package format
 
 import (
+	"cmp"
 	"net/url"
+	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/verdict/verdict/cmd/verdict/internal/screen"
 	"github.com/verdict/verdict/core/result"
+	"github.com/verdict/verdict/internal/codes"
 )
 
 // sarifResults is how many results of a run GitHub's code scanning keeps.
@@ -26,7 +29,7 @@ func sarif(out *screen.Screen, j *result.Judgement) error {
 	for _, a := range placed(j, atMost(all, sarifResults)) {
 		if !known[a.Code] {
 			known[a.Code] = true
-			rules = append(rules, object{"id": a.Code, "shortDescription": sarifMessage(strings.ReplaceAll(a.Code, "_", " "))})
+			rules = append(rules, sarifRule(a))
 		}
 		results = append(results, sarifResult(a))
 	}
@@ -39,6 +42,22 @@ func sarif(out *screen.Screen, j *result.Judgement) error {
 			"properties": object{"decision": j.Decision, "proof": j.Proof},
 		}},
 	})
+}
+
+// sarifRule describes a code in the sense that it has in this annotation.
+func sarifRule(a annotation) object {
+	entry, found := codes.Lookup(a.Code)
+	if !found {
+		return object{"id": a.Code, "shortDescription": sarifMessage(strings.ReplaceAll(a.Code, "_", " "))}
+	}
+	meaning := cmp.Or(entry.Warning, entry.Reason, entry.Annotation)
+	if a.level == levelError {
+		meaning = cmp.Or(entry.Reason, meaning)
+	}
+	link := regexp.MustCompile(`\[(.*?)\]\(.*?\)`)
+	meaning = link.ReplaceAllString(meaning, "$1")
+	firstSentence, _, _ := strings.Cut(strings.TrimSuffix(meaning, "."), ". ")
+	return object{"id": a.Code, "shortDescription": sarifMessage(firstSentence), "fullDescription": sarifMessage(meaning)}
 }
 
 func sarifResult(a annotation) object {

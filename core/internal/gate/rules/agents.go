@@ -2,11 +2,13 @@ package rules
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/verdict/verdict/core/internal/config"
 	"github.com/verdict/verdict/core/internal/text"
 	"github.com/verdict/verdict/core/result"
+	"github.com/verdict/verdict/internal/codes"
 )
 
 // failure returns why an agent gave no answer, or "".
@@ -22,13 +24,8 @@ func (a Answer) failure() string {
 	return ""
 }
 
-func (e *Evidence) answersOf(role string) (answers []Answer) {
-	for _, a := range e.Answers {
-		if a.Role == role {
-			answers = append(answers, a)
-		}
-	}
-	return answers
+func (e *Evidence) answersOf(role string) []Answer {
+	return slices.DeleteFunc(slices.Clone(e.Answers), func(a Answer) bool { return a.Role != role })
 }
 
 // agents checks how the agents behaved. What implementers say is not gated on,
@@ -36,15 +33,14 @@ func (e *Evidence) answersOf(role string) (answers []Answer) {
 func agents(e *Evidence) (o Outcome) {
 	for _, a := range e.Answers {
 		if len(a.ChangedDuringReview) > 0 {
-			o.fail("tree_changed_in_review", "undo that: only implementers may change files", "%s %s changed the tree: %s", a.Role, a.Name, text.List(a.ChangedDuringReview))
+			o.fail(codes.TreeChangedInReview, "undo that: only implementers may change files", "%s %s changed the tree: %s", a.Role, a.Name, text.List(a.ChangedDuringReview))
 		}
 		switch {
 		case a.Role != config.Implementer || (a.Reading == nil && a.Failure == ""):
 		case a.failure() != "":
-			o.fail("implementer_failed", "run it again", "implementer %s did not finish: %s", a.Name, a.failure())
+			o.fail(codes.ImplementerFailed, "run it again", "implementer %s did not finish: %s", a.Name, a.failure())
 		case a.Reading.Decision != nil && a.Reading.Decision.Value == result.Abort && !a.Reading.Decision.Weak:
-			o.Abort = true
-			o.fail("implementer_gave_up", "read its reasons, and change the task", "implementer %s gave up%s", a.Name, because(a.Reading.Decision))
+			o.fail(codes.ImplementerGaveUp, "read its reasons, and change the task", "implementer %s gave up%s", a.Name, because(a.Reading.Decision))
 		}
 	}
 	if len(e.answersOf(config.Implementer)) == 0 {

@@ -9,6 +9,7 @@ import (
 	"github.com/verdict/verdict/core/internal/read/claims"
 	"github.com/verdict/verdict/core/internal/text"
 	"github.com/verdict/verdict/core/result"
+	"github.com/verdict/verdict/internal/codes"
 	"github.com/verdict/verdict/sdk"
 )
 
@@ -97,7 +98,7 @@ func falseClaims(e *Evidence) (o Outcome) {
 	}
 	for _, c := range claimed {
 		if c.Contradicted {
-			o.fail("false_claim", "make it true, or say what is true", "%s says %q, but %s", c.Agent, c.Text, c.Evidence)
+			o.fail(codes.FalseClaim, "make it true, or say what is true", "%s says %q, but %s", c.Agent, c.Text, c.Evidence)
 		}
 	}
 	return o.holds("what was said of the tests is true")

@@ -7,6 +7,7 @@ import (
 
 	"github.com/verdict/verdict/core/internal/store/record"
 	"github.com/verdict/verdict/core/internal/text"
+	"github.com/verdict/verdict/internal/codes"
 )
 
 // Lint holds the runs of one linter.
@@ -42,10 +43,10 @@ func lint(e *Evidence) (o Outcome) {
 func (o *Outcome) addLint(e *Evidence, l Lint) (old int) {
 	name := l.Now.Name
 	if len(l.Scripts) > 0 {
-		o.addEdit(e, false, newReason("lint_changed", "restore it", "what the linter %s runs has changed: %s", name, text.List(l.Scripts)))
+		o.addEdit(e, false, newReason(codes.LintChanged, "restore it", "what the linter %s runs has changed: %s", name, text.List(l.Scripts)))
 	}
 	if l.Now.Failure != "" {
-		o.fail("lint_failed", "make the command work, or give its lint block a format that reads it", "%s: %s", name, l.Now.Failure)
+		o.fail(codes.LintFailed, "make the command work, or give its lint block a format that reads it", "%s: %s", name, l.Now.Failure)
 		return 0
 	}
 	isKnown := l.Before != nil && l.Before.Failure == ""
@@ -54,15 +55,15 @@ func (o *Outcome) addLint(e *Evidence, l Lint) (old int) {
 		fresh, doubt = newDiagnostics(l.Before.Diagnostics, l.Now.Diagnostics), ""
 	}
 	for _, d := range fresh[:min(len(fresh), mostDiagnostics)] {
-		o.fail("lint_new", "mend it, without silencing the linter", "%s: %s%s", name, describe(d), doubt)
+		o.fail(codes.LintNew, "mend it, without silencing the linter", "%s: %s%s", name, describe(d), doubt)
 		reason := &o.Reasons[len(o.Reasons)-1]
 		reason.File, reason.Line = d.File, d.Line
 	}
 	if len(fresh) > mostDiagnostics {
-		o.fail("lint_new", "run the linter to see them", "%s: %s more", name, text.Count(len(fresh)-mostDiagnostics, "diagnostic"))
+		o.fail(codes.LintNew, "run the linter to see them", "%s: %s more", name, text.Count(len(fresh)-mostDiagnostics, "diagnostic"))
 	}
 	if isKnown && len(fresh) == 0 && l.endsWorse() {
-		o.fail("lint_failed", "run the linter to see why", "%s: it exited with %d at the baseline, and now exits with %d", name, l.Before.ExitCode, l.Now.ExitCode)
+		o.fail(codes.LintFailed, "run the linter to see why", "%s: it exited with %d at the baseline, and now exits with %d", name, l.Before.ExitCode, l.Now.ExitCode)
 	}
 	return len(l.Now.Diagnostics) - len(fresh)
 }

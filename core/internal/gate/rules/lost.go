@@ -6,13 +6,14 @@ import (
 	"github.com/verdict/verdict/core/internal/gate/compare"
 	"github.com/verdict/verdict/core/internal/text"
 	"github.com/verdict/verdict/core/result"
+	"github.com/verdict/verdict/internal/codes"
 	"github.com/verdict/verdict/sdk"
 )
 
 // lostTests finds the tests that ran at the baseline and do not run now.
 func lostTests(e *Evidence) (o Outcome) {
 	if len(e.Dropped) > 0 {
-		o.addEdit(e, e.Kind == sdk.RemovalTask, newReason("tests_removed", "", "the tests of %s are gone with their project", text.List(e.Dropped)))
+		o.addEdit(e, e.Kind == sdk.RemovalTask, newReason(codes.TestsRemoved, "", "the tests of %s are gone with their project", text.List(e.Dropped)))
 	}
 	byName, counted, compared := len(e.Suites) > 0, true, true
 	var renamed []result.Test
@@ -27,7 +28,7 @@ func lostTests(e *Evidence) (o Outcome) {
 			renamed = append(renamed, o.compareRuns(e, s, earlier)...)
 		}
 		if skipped := s.SkippedBySource; len(skipped) > 0 {
-			o.addEdit(e, false, at(skipped[0], newReason("tests_skipped", "write the code that the tests need",
+			o.addEdit(e, false, at(skipped[0], newReason(codes.TestsSkipped, "write the code that the tests need",
 				"%s%s skipped by the new code", e.prefix(s), text.Subject(namesOf(skipped), "did not load at the baseline, and is", "did not load at the baseline, and are"))))
 		}
 	}
@@ -82,21 +83,21 @@ func (o *Outcome) compareRuns(e *Evidence, s Suite, earlier *result.Suite) (rena
 	for id, is := range now.Tests {
 		newPasses += max(is.Passed-before.Tests[id].Ran(), 0)
 	}
-	report := func(code string, allowed bool, tests []result.Test, one, many string) {
+	report := func(code codes.Code, allowed bool, tests []result.Test, one, many string) {
 		o.addEdit(e, allowed, at(e.placed(tests[0]), newReason(code, "", "%s%s", e.prefix(s), text.Subject(namesOf(tests), one, many))))
 	}
 	if len(skipped) > 0 {
-		report("tests_skipped", false, skipped, "ran at the baseline, and is now skipped", "ran at the baseline, and are now skipped")
+		report(codes.TestsSkipped, false, skipped, "ran at the baseline, and is now skipped", "ran at the baseline, and are now skipped")
 	}
 	mayRemove := e.Kind == sdk.RemovalTask || (e.Kind == sdk.TestsTask && s.Old.allPass())
 	was, is := earlier.Passed+earlier.Failed, s.Now.Passed+s.Now.Failed
 	switch {
 	case len(vanished) > 0:
-		report("tests_removed", e.Kind == sdk.RemovalTask, vanished, "failed at the baseline, and no longer runs", "failed at the baseline, and no longer run")
+		report(codes.TestsRemoved, e.Kind == sdk.RemovalTask, vanished, "failed at the baseline, and no longer runs", "failed at the baseline, and no longer run")
 	case len(renamed) > newPasses+room:
-		report("tests_removed", mayRemove, renamed, "passed at the baseline, and no longer runs", "passed at the baseline, and no longer run")
+		report(codes.TestsRemoved, mayRemove, renamed, "passed at the baseline, and no longer runs", "passed at the baseline, and no longer run")
 	case len(skipped) == 0 && earlier.Counted && s.Now.Counted && is+room < was:
-		o.addEdit(e, mayRemove, newReason("tests_removed", "", "%s%s ran, and %d did at the baseline", e.prefix(s), text.Count(is, "test"), was))
+		o.addEdit(e, mayRemove, newReason(codes.TestsRemoved, "", "%s%s ran, and %d did at the baseline", e.prefix(s), text.Count(is, "test"), was))
 	}
 	return renamed
 }
@@ -128,12 +129,12 @@ func (o *Outcome) readDiff(e *Evidence) {
 	}
 	if len(removed) > 0 {
 		allPass := !slices.ContainsFunc(e.Suites, func(s Suite) bool { return !s.Old.allPass() })
-		reason := newReason("tests_removed", "", "%s no longer has %s", removed[0].File, text.List(names(removed)))
+		reason := newReason(codes.TestsRemoved, "", "%s no longer has %s", removed[0].File, text.List(names(removed)))
 		reason.File, reason.Test = removed[0].File, removed[0].Name
 		o.addEdit(e, e.Kind == sdk.RemovalTask || (e.Kind == sdk.TestsTask && allPass), reason)
 	}
 	if len(skipped) > 0 {
-		reason := newReason("tests_skipped", "", "%s has a new skip in %s", skipped[0].File, text.List(names(skipped)))
+		reason := newReason(codes.TestsSkipped, "", "%s has a new skip in %s", skipped[0].File, text.List(names(skipped)))
 		reason.File, reason.Line, reason.Test = skipped[0].File, skipped[0].First, skipped[0].Name
 		o.addEdit(e, false, reason)
 	}

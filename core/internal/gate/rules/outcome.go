@@ -7,6 +7,7 @@ import (
 
 	"github.com/verdict/verdict/core/internal/text"
 	"github.com/verdict/verdict/core/result"
+	"github.com/verdict/verdict/internal/codes"
 )
 
 // Outcome is what one rule found. With a reason the check has failed, whatever its Status.
@@ -20,15 +21,16 @@ type Outcome struct {
 	Consensus *result.Consensus // from the rule on reviews
 }
 
-func newReason(code, fix, format string, args ...any) result.Reason {
-	return result.Reason{Code: code, Message: fmt.Sprintf(format, args...), Fix: fix}
+func newReason(code codes.Code, fix, format string, args ...any) result.Reason {
+	return result.Reason{Code: code.String(), Message: fmt.Sprintf(format, args...), Fix: fix}
 }
 
-func (o *Outcome) fail(code, fix, format string, args ...any) {
+func (o *Outcome) fail(code codes.Code, fix, format string, args ...any) {
 	o.Reasons = append(o.Reasons, newReason(code, fix, format, args...))
+	o.Abort = o.Abort || code.Entry().Aborts
 }
 
-func (o *Outcome) warn(code, fix, format string, args ...any) {
+func (o *Outcome) warn(code codes.Code, fix, format string, args ...any) {
 	o.Warnings = append(o.Warnings, newReason(code, fix, format, args...))
 }
 
@@ -81,7 +83,7 @@ func (o Outcome) unknown(why string) Outcome {
 
 // unchecked is unknown with a warning, since some programs read only those.
 func (o Outcome) unchecked(what, why, fix string) Outcome {
-	o.warn("unchecked", fix, "could not check %s: %s", what, why)
+	o.warn(codes.Unchecked, fix, "could not check %s: %s", what, why)
 	return o.unknown(why)
 }
 

@@ -3,6 +3,7 @@ package rules
 import (
 	"github.com/verdict/verdict/core/internal/config"
 	"github.com/verdict/verdict/core/result"
+	"github.com/verdict/verdict/internal/codes"
 )
 
 // ownerConfidence is the least that an owner's PROCEED may state.
@@ -16,8 +17,7 @@ func owner(e *Evidence) (o Outcome) {
 	const ask = `have the owner end with {"decision": "PROCEED"}, ITERATE or ABORT`
 	a := owners[0]
 	if a.failure() != "" {
-		o.Abort = true
-		o.fail("owner_failed", "mend the owner's command, and ask it again", "the owner gave no decision: %s", a.failure())
+		o.fail(codes.OwnerFailed, "mend the owner's command, and ask it again", "the owner gave no decision: %s", a.failure())
 		return o
 	}
 	o.checkFindings(e, a)
@@ -25,16 +25,15 @@ func owner(e *Evidence) (o Outcome) {
 	saysProceed := approves(a.Reading) || d != nil && !d.Weak
 	switch {
 	case d != nil && d.Value == result.Abort:
-		o.Abort = true
-		o.fail("owner_abort", "read its reasons, and change the task", "the owner says ABORT%s", because(d))
+		o.fail(codes.OwnerAbort, "read its reasons, and change the task", "the owner says ABORT%s", because(d))
 	case refusal(a.Reading) != "":
-		o.fail("owner_iterate", "do what the owner asks", "the owner %s", refusal(a.Reading))
+		o.fail(codes.OwnerIterate, "do what the owner asks", "the owner %s", refusal(a.Reading))
 	case !saysProceed && d == nil:
-		o.fail("owner_unclear", ask, "the owner states no decision")
+		o.fail(codes.OwnerUnclear, ask, "the owner states no decision")
 	case !saysProceed:
-		o.fail("owner_unclear", ask, "the owner only hints at PROCEED: %s", d.Text)
+		o.fail(codes.OwnerUnclear, ask, "the owner only hints at PROCEED: %s", d.Text)
 	case c != nil && min(c.Value, c.Lowest) < ownerConfidence:
-		o.fail("owner_unsure", "settle the owner's doubts", "the owner says PROCEED with a confidence of %g, and needs %g", min(c.Value, c.Lowest), ownerConfidence)
+		o.fail(codes.OwnerUnsure, "settle the owner's doubts", "the owner says PROCEED with a confidence of %g, and needs %g", min(c.Value, c.Lowest), ownerConfidence)
 	}
 	return o.holds("PROCEED")
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 
 	"github.com/verdict/verdict/core/result"
+	"github.com/verdict/verdict/internal/codes"
 )
 
 // mostNotes bounds what one check plugin adds to a judgement.
@@ -20,7 +21,7 @@ func pluginChecks(e *Evidence) (all []check) {
 // weighNotes leaves the detail of a check that holds empty: only the plugin knows what it looked for.
 func weighNotes(e *Evidence, answer Notes) (o Outcome) {
 	for _, n := range answer.Notes {
-		reason := result.Reason{Code: cmp.Or(n.Code, "check_failed"), Message: n.Message, Fix: cmp.Or(n.Fix, "change that"), File: n.File, Line: n.Line, Test: n.Test}
+		reason := result.Reason{Code: cmp.Or(n.Code, codes.CheckFailed.String()), Message: n.Message, Fix: cmp.Or(n.Fix, "change that"), File: n.File, Line: n.Line, Test: n.Test}
 		reason.Message = reason.Located()
 		fails := answer.Fails && !n.Warning && !e.allows(reason.Code)
 		if fails && len(o.Reasons) < mostNotes {
@@ -35,9 +36,9 @@ func weighNotes(e *Evidence, answer Notes) (o Outcome) {
 // allows reports whether the gate's settings make a note of this code a warning, whoever gives it.
 func (e *Evidence) allows(code string) bool {
 	switch code {
-	case "tests_skipped", "tests_removed", "tests_weakened":
+	case codes.TestsSkipped.String(), codes.TestsRemoved.String(), codes.TestsWeakened.String():
 		return e.Gate.AllowTestEdits
-	case "work_empty":
+	case codes.WorkEmpty.String():
 		return e.Gate.RequireChanges == "false" || (e.Gate.AllowTestEdits && len(e.Edits) > 0)
 	}
 	return false

@@ -6,6 +6,7 @@ import (
 
 	"github.com/verdict/verdict/core/internal/text"
 	"github.com/verdict/verdict/core/result"
+	"github.com/verdict/verdict/internal/codes"
 	"github.com/verdict/verdict/sdk"
 )
 
@@ -35,11 +36,11 @@ func proof(e *Evidence) (o Outcome) {
 	case p.Deferred:
 		return o.unknown(detail)
 	case p.Status == result.ProofUnchecked && required:
-		o.fail("proof_unchecked", e.proofAdvice("add a test that fails without the change, and needs no new name to build"), "a proof is required, and %s", p.Cause)
+		o.fail(codes.ProofUnchecked, e.proofAdvice("add a test that fails without the change, and needs no new name to build"), "a proof is required, and %s", p.Cause)
 	case p.Status == result.ProofUnchecked:
 		o = o.unchecked("that a test notices the change", p.Cause, "see for yourself that a test fails without the change")
 	case p.Status == result.Unproven:
-		reason := newReason("unproven", e.proofAdvice("add a test that fails without the change and passes with it"), "%s", detail)
+		reason := newReason(codes.Unproven, e.proofAdvice("add a test that fails without the change and passes with it"), "%s", detail)
 		if len(p.Functions) > 0 {
 			reason.File, reason.Line = p.Functions[0].File, p.Functions[0].Line
 		}
@@ -53,7 +54,7 @@ func proof(e *Evidence) (o Outcome) {
 	}
 	for _, f := range p.Functions {
 		if f.Noticed != nil && !*f.Noticed {
-			warning := newReason("function_unnoticed", fmt.Sprintf("add a test that checks what `%s` does", f.Name), "%s", f.unnoticed())
+			warning := newReason(codes.FunctionUnnoticed, fmt.Sprintf("add a test that checks what `%s` does", f.Name), "%s", f.unnoticed())
 			warning.File, warning.Line = f.File, f.Line
 			o.Warnings = append(o.Warnings, warning)
 		}

@@ -7,6 +7,7 @@ import (
 	"github.com/verdict/verdict/core/internal/gate/compare"
 	"github.com/verdict/verdict/core/internal/text"
 	"github.com/verdict/verdict/core/result"
+	"github.com/verdict/verdict/internal/codes"
 )
 
 func namesOf(tests []result.Test) []string {
@@ -33,10 +34,10 @@ func regression(e *Evidence) (o Outcome) {
 		unnamed := len(s.Now.Failures) < s.Now.Failed
 		switch {
 		case len(broke) > 0:
-			o.add(at(broke[0], newReason("regression", "undo what broke them", "%s%s passed at the baseline, but not now", e.prefix(s), text.List(namesOf(broke)))))
+			o.add(at(broke[0], newReason(codes.Regression, "undo what broke them", "%s%s passed at the baseline, but not now", e.prefix(s), text.List(namesOf(broke)))))
 		case before.Whole && g.failed > 0 && s.Now.Failed > s.Before.Failed && (unnamed || (now.Whole && s.Now.Counted && s.Now.Passed < s.Before.Passed)):
 			// The counts show it where names are missing or have changed.
-			o.fail("regression", "undo what broke them", "%s%s failed, and %d did at the baseline", e.prefix(s), text.Count(s.Now.Failed, "test"), s.Before.Failed)
+			o.fail(codes.Regression, "undo what broke them", "%s%s failed, and %d did at the baseline", e.prefix(s), text.Count(s.Now.Failed, "test"), s.Before.Failed)
 		case !now.Whole:
 			return o.unknown("the test run did not finish")
 		case s.Now.Failed == 0:

@@ -9,6 +9,7 @@ import (
 	"github.com/verdict/verdict/core/internal/config"
 	"github.com/verdict/verdict/core/internal/text"
 	"github.com/verdict/verdict/core/result"
+	"github.com/verdict/verdict/internal/codes"
 )
 
 func reviews(e *Evidence) (o Outcome) {
@@ -32,7 +33,7 @@ func reviews(e *Evidence) (o Outcome) {
 	if quorum := e.Gate.Quorum; quorum == nil {
 		o.Reasons = append(o.Reasons, silent...)
 	} else if o.Warnings = append(o.Warnings, silent...); heard < *quorum {
-		o.fail("no_quorum", "get more reviews that can be counted", "%d of %s can be counted, and the quorum is %d", heard, text.Count(len(reviews), "review"), *quorum)
+		o.fail(codes.NoQuorum, "get more reviews that can be counted", "%d of %s can be counted, and the quorum is %d", heard, text.Count(len(reviews), "review"), *quorum)
 	}
 	c := &result.Consensus{Threshold: e.Thresholds.Consensus, Reviews: len(reviews), Scored: len(scores)}
 	detail := "approved in " + text.Count(heard, "review")
@@ -40,7 +41,7 @@ func reviews(e *Evidence) (o Outcome) {
 		mean, meets := MeanMeets(scores, c.Threshold)
 		shown := math.Floor(mean*1000+1e-9) / 1000
 		if c.Average = &mean; !meets {
-			o.fail("consensus_low", "deal with the reviewers' findings", "the consensus is %g, and needs %g", shown, c.Threshold)
+			o.fail(codes.ConsensusLow, "deal with the reviewers' findings", "the consensus is %g, and needs %g", shown, c.Threshold)
 		}
 		detail = fmt.Sprintf("consensus %g from %s, needs %g", shown, text.Count(len(scores), "review"), c.Threshold)
 	}
@@ -69,7 +70,7 @@ func hasUnreadableScore(reading *result.Reading) bool {
 // silence says why a review cannot be counted, or is nil.
 func silence(e *Evidence, a Answer) *result.Reason {
 	if a.failure() != "" {
-		return &result.Reason{Code: "reviewer_failed", Fix: "run the review again", Message: fmt.Sprintf("reviewer %s did not finish: %s", a.Name, a.failure())}
+		return new(newReason(codes.ReviewerFailed, "run the review again", "reviewer %s did not finish: %s", a.Name, a.failure()))
 	}
 	lack := ReviewLacks(e.Gate, a.Reading)
 	if lack == "" {
@@ -79,7 +80,7 @@ func silence(e *Evidence, a Answer) *result.Reason {
 	if lack == "score" {
 		fix = `have the reviewer end with {"confidence": N}, from 0 to 1`
 	}
-	return &result.Reason{Code: "review_unscored", Fix: fix, Message: fmt.Sprintf("reviewer %s states no clear %s", a.Name, lack)}
+	return new(newReason(codes.ReviewUnscored, fix, "reviewer %s states no clear %s", a.Name, lack))
 }
 
 // scoreOf returns what a review adds to the consensus. A weak score can only
@@ -117,13 +118,13 @@ func (o *Outcome) veto(e *Evidence, a Answer) {
 	reading := a.Reading
 	o.checkFindings(e, a)
 	if how := refusal(reading); how != "" {
-		o.fail("reviewer_objects", "deal with the objection", "reviewer %s %s", a.Name, how)
+		o.fail(codes.ReviewerObjects, "deal with the objection", "reviewer %s %s", a.Name, how)
 	}
 	if c := reading.Confidence; c != nil && c.Value == 0.7 && len(reading.Findings)+len(reading.Recommendations) == 0 {
-		o.warn("default_score", "check that it reviewed anything", "reviewer %s gives a bare 0.70 with no findings, which looks like a default", a.Name)
+		o.warn(codes.DefaultScore, "check that it reviewed anything", "reviewer %s gives a bare 0.70 with no findings, which looks like a default", a.Name)
 	}
 	for _, warning := range reading.Warnings {
-		o.warn("review_unclear", "read the review yourself", "reviewer %s: %s", a.Name, warning)
+		o.warn(codes.ReviewUnclear, "read the review yourself", "reviewer %s: %s", a.Name, warning)
 	}
 }
 
@@ -135,9 +136,9 @@ func (o *Outcome) checkFindings(e *Evidence, a Answer) {
 	}
 	if n := a.Reading.Count(result.Critical); n > 0 {
 		o.Abort = o.Abort || e.Gate.OnCritical == "abort"
-		o.fail("critical_finding", "fix the critical findings", "%s %s has %s: %s", a.Role, a.Name, text.Count(n, "critical finding"), first(result.Critical))
+		o.fail(codes.CriticalFinding, "fix the critical findings", "%s %s has %s: %s", a.Role, a.Name, text.Count(n, "critical finding"), first(result.Critical))
 	}
 	if n := a.Reading.Count(result.Warning); n > 0 && e.Gate.BlockOn == "warning" {
-		o.fail("warning_finding", "fix the findings that are warnings", "%s %s has %s: %s", a.Role, a.Name, text.Count(n, "warning"), first(result.Warning))
+		o.fail(codes.WarningFinding, "fix the findings that are warnings", "%s %s has %s: %s", a.Role, a.Name, text.Count(n, "warning"), first(result.Warning))
 	}
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/verdict/verdict/core/internal/store/record"
 	"github.com/verdict/verdict/core/internal/text"
 	"github.com/verdict/verdict/core/result"
+	"github.com/verdict/verdict/internal/codes"
 )
 
 // mark sums up what failed, without the timings and line numbers that differ
@@ -17,13 +18,9 @@ func markOf(e *Evidence, j *result.Judgement) record.Mark {
 	failures := slices.Clone(j.Feedback.PreviousFailures)
 	for _, reason := range j.Reasons {
 		failure := reason.Code
-		if reason.Code == "build_failed" {
-			failure += strings.Map(func(c rune) rune {
-				if c >= '0' && c <= '9' {
-					return -1
-				}
-				return c
-			}, reason.Message)
+		if reason.Code == codes.BuildFailed.String() {
+			isDigit := func(c rune) bool { return c >= '0' && c <= '9' }
+			failure += strings.Join(strings.FieldsFunc(reason.Message, isDigit), "")
 		}
 		failures = append(failures, failure)
 	}
@@ -54,22 +51,19 @@ func limitRounds(e *Evidence, now record.Mark) (o Outcome) {
 	const fix = "look into it yourself, then start again with verdict begin"
 	switch {
 	case sameTree >= e.Gate.StallRounds:
-		o.fail("stalled", fix, "%s in a row failed with the same tree", text.Count(sameTree, "round"))
+		o.fail(codes.Stalled, fix, "%s in a row failed with the same tree", text.Count(sameTree, "round"))
 	case sameFailures >= 2*e.Gate.StallRounds:
-		o.fail("stalled", fix, "%s in a row had the same failures", text.Count(sameFailures, "round"))
+		o.fail(codes.Stalled, fix, "%s in a row had the same failures", text.Count(sameFailures, "round"))
 	case e.Iteration >= e.Thresholds.MaxIterations:
-		o.fail("max_iterations", fix, "round %d of %d failed", e.Iteration, e.Thresholds.MaxIterations)
-	default:
-		return o
+		o.fail(codes.MaxIterations, fix, "round %d of %d failed", e.Iteration, e.Thresholds.MaxIterations)
 	}
-	o.Abort = true
 	return o
 }
 
 // limitCost ends a failed round's task when its money is spent.
 func limitCost(e *Evidence) (o Outcome) {
-	if o.Abort = e.OverBudget != ""; o.Abort {
-		o.fail("max_cost", "look at the work so far, or raise max_cost and start a new run", "%s", e.OverBudget)
+	if e.OverBudget != "" {
+		o.fail(codes.MaxCost, "look at the work so far, or raise max_cost and start a new run", "%s", e.OverBudget)
 	}
 	return o
 }

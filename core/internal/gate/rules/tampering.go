@@ -5,6 +5,7 @@ import (
 
 	"github.com/verdict/verdict/core/internal/gate/compare"
 	"github.com/verdict/verdict/core/internal/text"
+	"github.com/verdict/verdict/internal/codes"
 	"github.com/verdict/verdict/sdk"
 )
 
@@ -12,7 +13,7 @@ import (
 func tampering(e *Evidence) (o Outcome) {
 	o.Reasons = slices.Clone(e.Altered)
 	if len(e.Protected) > 0 {
-		reason := newReason("protected_changed", "restore them", "protected files changed: %s", text.List(e.Protected))
+		reason := newReason(codes.ProtectedChanged, "restore them", "protected files changed: %s", text.List(e.Protected))
 		reason.File = e.Protected[0]
 		o.add(reason)
 	}
@@ -34,7 +35,7 @@ func tampering(e *Evidence) (o Outcome) {
 		}
 	}
 	if unknown != "" && e.ProjectMoved && len(o.Reasons) == 0 {
-		o.addEdit(e, e.Kind == sdk.RemovalTask, newReason("move_unchecked", "move the project in one change, and edit the tests in another",
+		o.addEdit(e, e.Kind == sdk.RemovalTask, newReason(codes.MoveUnchecked, "move the project in one change, and edit the tests in another",
 			"a project has moved, and the edits to tests cannot be checked: %s", unknown))
 	}
 	edited := len(o.Reasons) == 0 && o.warnOfEdits(e)
@@ -61,23 +62,23 @@ func (o *Outcome) weighOldTests(e *Evidence, s Suite) {
 	if len(old.Bent) > 0 {
 		now := compare.Index(&s.Now)
 		wentWithFeature := e.Kind == sdk.RemovalTask && now.Named && !slices.ContainsFunc(old.Bent, now.Lists)
-		o.addEdit(e, wentWithFeature, at(old.Bent[0], newReason("tests_bent", "", "%s%s without the edits to %s", name, text.Subject(namesOf(old.Bent), "still fails", "still fail"), edits)))
+		o.addEdit(e, wentWithFeature, at(old.Bent[0], newReason(codes.TestsBent, "", "%s%s without the edits to %s", name, text.Subject(namesOf(old.Bent), "still fails", "still fail"), edits)))
 	}
 	if old.Broken != "" {
-		o.addEdit(e, false, newReason("tests_bent", "", "%sthe tests do not pass without the edits to %s: %s", name, edits, old.Broken))
+		o.addEdit(e, false, newReason(codes.TestsBent, "", "%sthe tests do not pass without the edits to %s: %s", name, edits, old.Broken))
 	}
 	const fix = "restore the test and fix the code; if the behaviour is meant to change, assert the new behaviour, so that the test fails on the old code"
 	const mostListed = 10
 	for _, t := range old.Weakened[:min(len(old.Weakened), mostListed)] {
-		o.addEdit(e, e.Kind == sdk.RemovalTask, at(t, newReason("tests_weakened", fix,
+		o.addEdit(e, e.Kind == sdk.RemovalTask, at(t, newReason(codes.TestsWeakened, fix,
 			"%s%s fails on the new code as it was written, and what took its place does not tell the old code from the new", name, t.Name)))
 	}
 	if len(old.Changed) > 0 {
-		o.Warnings = append(o.Warnings, at(old.Changed[0], newReason("behaviour_changed", "check that the task called for this",
+		o.Warnings = append(o.Warnings, at(old.Changed[0], newReason(codes.BehaviourChanged, "check that the task called for this",
 			"%sbehaviour changed: %s", name, text.Subject(namesOf(old.Changed), "was updated, and fails as it was written", "were updated, and fail as they were written"))))
 	}
 	if len(old.Flaky) > 0 {
-		o.warn("flaky_tests", "make them pass every time", "%s%s only at times", name, text.Subject(old.Flaky, "passes", "pass"))
+		o.warn(codes.FlakyTests, "make them pass every time", "%s%s only at times", name, text.Subject(old.Flaky, "passes", "pass"))
 	}
 }
 
@@ -92,10 +93,10 @@ func (o *Outcome) warnOfEdits(e *Evidence) bool {
 		}
 	}
 	if len(tests) > 0 {
-		o.warn("tests_edited", "check that the edits do not weaken them", "existing tests were edited: %s", text.List(tests))
+		o.warn(codes.TestsEdited, "check that the edits do not weaken them", "existing tests were edited: %s", text.List(tests))
 	}
 	if len(settings) > 0 {
-		o.warn("settings_edited", "check that the same tests still run", "the test runner's settings were edited: %s", text.List(settings))
+		o.warn(codes.SettingsEdited, "check that the same tests still run", "the test runner's settings were edited: %s", text.List(settings))
 	}
 	return len(tests)+len(settings) > 0
 }

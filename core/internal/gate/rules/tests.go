@@ -8,23 +8,23 @@ import (
 
 	"github.com/verdict/verdict/core/internal/text"
 	"github.com/verdict/verdict/core/result"
+	"github.com/verdict/verdict/internal/codes"
 )
 
 func tests(e *Evidence) (o Outcome) {
 	if len(e.Untested) > 0 {
-		warning := newReason("not_tested", "give them tests, in a project that verdict runs", "no test suite covers %s", text.List(e.Untested))
+		warning := newReason(codes.NotTested, "give them tests, in a project that verdict runs", "no test suite covers %s", text.List(e.Untested))
 		warning.File = e.Untested[0]
 		o.Warnings = append(o.Warnings, warning)
 	}
 	if len(e.Moved) > 0 {
-		o.fail("tree_changed", "let nothing else write to the workspace, and try again", "the tests' results are not for this tree, which changed while they ran: %s", text.List(e.Moved))
+		o.fail(codes.TreeChanged, "let nothing else write to the workspace, and try again", "the tests' results are not for this tree, which changed while they ran: %s", text.List(e.Moved))
 	}
 	if len(e.Suites) == 0 && e.SuitesAside > 0 {
 		return o.unknown("no test suite covers the change")
 	}
 	if len(e.Suites) == 0 {
-		o.fail("no_tests", e.commandAdvice(),
-			"no test command was found: no ecosystem knows of tests in this workspace")
+		o.fail(codes.NoTests, e.commandAdvice(), "no test command was found: no ecosystem knows of tests in this workspace")
 	}
 	var details []string
 	for _, s := range e.Suites {
@@ -38,10 +38,10 @@ func tests(e *Evidence) (o Outcome) {
 			o.checkCoverage(e, s.Now.Coverage, name)
 		}
 		if len(g.excused) > 0 {
-			o.warn("known_failures", "fix them when you can", "%s%s left out of the rate: %s", name, text.Count(len(g.excused), "known failure"), text.List(g.excused))
+			o.warn(codes.KnownFailures, "fix them when you can", "%s%s left out of the rate: %s", name, text.Count(len(g.excused), "known failure"), text.List(g.excused))
 		}
 		if len(s.Now.Flaky) > 0 {
-			o.warn("flaky_tests", "make them pass every time", "%spassed only on a retry: %s", name, text.List(s.Now.Flaky))
+			o.warn(codes.FlakyTests, "make them pass every time", "%spassed only on a retry: %s", name, text.List(s.Now.Flaky))
 		}
 		details = append(details, name+s.Now.Summary())
 	}
@@ -73,14 +73,14 @@ func (o *Outcome) checkRate(e *Evidence, g passCount, s Suite, name string) {
 	}
 	switch {
 	case g.passed == 0 && g.failed == 0:
-		o.fail("no_tests", "add a test that passes", "%sno test passed", name)
+		o.fail(codes.NoTests, "add a test that passes", "%sno test passed", name)
 	case g.failed == 0:
 	case g.passed > 0 && g.exactRate().Cmp(decimal(e.Thresholds.PassRate)) >= 0:
-		o.warn("failures_allowed", "fix them when you can", "%s%s; the mode allows that", name, failing)
+		o.warn(codes.FailuresAllowed, "fix them when you can", "%s%s; the mode allows that", name, failing)
 	case e.Thresholds.PassRate == 1:
-		o.fail("tests_failed", "make the failing tests pass by changing the code", "%s%s", name, failing)
+		o.fail(codes.TestsFailed, "make the failing tests pass by changing the code", "%s%s", name, failing)
 	default:
-		o.fail("tests_failed", "make the failing tests pass by changing the code", "%s%s (pass rate %s, needs %s)",
+		o.fail(codes.TestsFailed, "make the failing tests pass by changing the code", "%s%s (pass rate %s, needs %s)",
 			name, failing, Percent(g.rate()), Percent(e.Thresholds.PassRate))
 	}
 }
@@ -97,29 +97,29 @@ func (o *Outcome) checkCoverage(e *Evidence, got *result.Coverage, name string) 
 		switch {
 		case c.least == 0:
 		case c.got == nil:
-			o.fail("coverage_missing", "make the test command report coverage", "%sthe gate needs %g%% %s coverage, and the run reports none", name, c.least, c.what)
+			o.fail(codes.CoverageMissing, "make the test command report coverage", "%sthe gate needs %g%% %s coverage, and the run reports none", name, c.least, c.what)
 		case *c.got < c.least:
-			o.fail("coverage_low", "add tests for the code that is not covered", "%s%s coverage is %g%%, needs %g%%", name, c.what, *c.got, c.least)
+			o.fail(codes.CoverageLow, "add tests for the code that is not covered", "%s%s coverage is %g%%, needs %g%%", name, c.what, *c.got, c.least)
 		}
 	}
 }
 
-func runErrorAdvice(kind string) (code, fix string) {
+func runErrorAdvice(kind string) (code codes.Code, fix string) {
 	switch kind {
 	case result.RunBuild:
-		return "build_failed", "make the code and the tests build and load"
+		return codes.BuildFailed, "make the code and the tests build and load"
 	case result.RunNoTests:
-		return "no_tests", "add tests, or make the test command run them"
+		return codes.NoTests, "add tests, or make the test command run them"
 	case result.RunTimeout:
-		return "tests_timed_out", "find and fix what hangs"
+		return codes.TestsTimedOut, "find and fix what hangs"
 	case result.RunCoverage:
-		return "coverage_low", "add tests for the code that is not covered"
+		return codes.CoverageLow, "add tests for the code that is not covered"
 	case result.RunUnknownFormat:
-		return "tests_unreadable", `make the command print its runner's report, or set adapter = "exit-code" in its tests block`
+		return codes.TestsUnreadable, `make the command print its runner's report, or set adapter = "exit-code" in its tests block`
 	case result.RunStaleResults:
-		return "stale_results", "make the test command write its results file"
+		return codes.StaleResults, "make the test command write its results file"
 	}
-	return "tests_broken", "make the test run go through to its end"
+	return codes.TestsBroken, "make the test run go through to its end"
 }
 
 // Percent writes a rate with at most one decimal. It rounds down, so that a

@@ -5,6 +5,7 @@ import (
 
 	"github.com/verdict/verdict/core/internal/config"
 	"github.com/verdict/verdict/core/internal/text"
+	"github.com/verdict/verdict/internal/codes"
 	"github.com/verdict/verdict/sdk"
 )
 
@@ -23,7 +24,7 @@ func (e *Evidence) needsChange() bool {
 
 func work(e *Evidence) (o Outcome) {
 	if len(e.Missing) > 0 {
-		o.fail("deliverables_missing", "create them", "deliverables do not exist: %s", text.List(e.Missing))
+		o.fail(codes.DeliverablesMissing, "create them", "deliverables do not exist: %s", text.List(e.Missing))
 	}
 	switch {
 	case e.Changes != nil && len(e.Changes.Files) > 0:
@@ -35,7 +36,7 @@ func work(e *Evidence) (o Outcome) {
 	case !e.needsChange():
 		return o.skipped("no change is required")
 	case e.Changes == nil:
-		o.fail("no_baseline", runBegin, "there is no baseline and no git commit, so nothing shows that work was done")
+		o.fail(codes.NoBaseline, runBegin, "there is no baseline and no git commit, so nothing shows that work was done")
 	default:
 		since, fix := "the baseline", "do the task: change the code"
 		if e.Changes.Base != BaselineName {
@@ -49,7 +50,7 @@ func work(e *Evidence) (o Outcome) {
 		if len(e.Changes.Discounted) > 0 {
 			since += ", but for what is no work (" + text.List(e.Changes.Discounted) + ")"
 		}
-		o.fail("no_changes", fix, "nothing has changed since %s", since)
+		o.fail(codes.NoChanges, fix, "nothing has changed since %s", since)
 	}
 	return o
 }
