@@ -9,7 +9,7 @@ BUILD = CGO_ENABLED=0 go build -trimpath -tags grpcnotrace \
 	-ldflags '-s -w -X github.com/verdict/verdict/cmd/verdict/internal/cli.version=$(VERSION)'
 
 # The packages whose code differs between Linux and macOS.
-BY_SYSTEM = ./internal/spawn ./core/internal/process ./core/internal/tree
+BY_SYSTEM = ./internal/spawn ./core/internal/process ./core/internal/tree ./core/internal/confine
 
 .PHONY: build install demo test cover lint bench fuzz dist clean
 
@@ -60,7 +60,7 @@ dist:
 	set -e; for platform in $(PLATFORMS); do \
 		name=verdict_$(VERSION)_$${platform%/*}_$${platform#*/}; \
 		GOOS=$${platform%/*} GOARCH=$${platform#*/} $(BUILD) -o dist/$$name/verdict ./cmd/verdict; \
-		cp -R README.md LICENSE docs dist/$$name; \
+		cp -R README.md CHANGELOG.md LICENSE docs dist/$$name; \
 		tar -C dist -czf dist/$$name.tar.gz $$name; \
 		rm -r dist/$$name; \
 	done

@@ -63,11 +63,7 @@ func (h *Host) Judge(ctx context.Context, options JudgeOptions) (*result.Judgeme
 	if options.Iteration < 0 || options.MaxIterations < 0 {
 		return nil, errors.New("a number of rounds cannot be negative")
 	}
-	type heard struct {
-		role, name string
-		output     []byte
-	}
-	var answers []heard
+	var answers []gate.Output
 	var names []string
 	byRole := map[string][]Answer{config.Implementer: options.Reports, config.Reviewer: options.Reviews}
 	if options.Owner != nil {
@@ -80,7 +76,7 @@ func (h *Host) Judge(ctx context.Context, options JudgeOptions) (*result.Judgeme
 			if err != nil {
 				return nil, fmt.Errorf("%s: %w", a.Name, err)
 			}
-			answers, names = append(answers, heard{role, a.Name, output}), append(names, a.Name)
+			answers, names = append(answers, gate.Output{Role: role, Name: a.Name, Content: output}), append(names, a.Name)
 		}
 	}
 	r, err := h.openRound(ctx, gate.Options{
@@ -92,15 +88,7 @@ func (h *Host) Judge(ctx context.Context, options JudgeOptions) (*result.Judgeme
 		return nil, err
 	}
 	defer r.Close()
-	for _, a := range answers {
-		if err := r.AddOutput(ctx, a.role, a.name, a.output); err != nil {
-			return nil, err
-		}
-	}
-	if err := r.Examine(ctx); err != nil {
-		return nil, err
-	}
-	return r.Finish(ctx)
+	return r.Judge(ctx, answers...)
 }
 
 // RunTests runs a test command, and reads it with the named adapter or, given

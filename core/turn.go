@@ -5,7 +5,7 @@ import (
 	"errors"
 	"time"
 
-	"github.com/verdict/verdict/core/internal/gate"
+	"github.com/verdict/verdict/core/internal/session"
 	"github.com/verdict/verdict/core/result"
 )
 
@@ -47,7 +47,7 @@ func (h *Host) EndTurn(ctx context.Context, turn Turn) (*result.Judgement, error
 	if err != nil {
 		return nil, err
 	}
-	return g.EndTurn(ctx, gate.Ending{
+	return g.EndTurn(ctx, session.Ending{
 		Session: turn.TaskID, Message: turn.Text, Cumulative: turn.Cumulative, Busy: turn.Busy, MaxRounds: turn.MaxRounds,
 	})
 }
@@ -59,7 +59,7 @@ func (h *Host) Accept(ctx context.Context) (*result.Baseline, error) {
 	if err != nil {
 		return nil, err
 	}
-	return g.Accept(ctx)
+	return session.Hook{Gate: g}.Accept(ctx)
 }
 
 // LastTurn returns when a conversation whose TaskID starts with prefix was last
@@ -69,16 +69,16 @@ func (h *Host) LastTurn(ctx context.Context, prefix string) (time.Time, error) {
 	if err != nil {
 		return time.Time{}, err
 	}
-	return g.LastTurn(ctx, prefix)
+	return session.Hook{Gate: g}.LastTurn(ctx, prefix)
 }
 
-func (h *Host) turnGate(ctx context.Context, turn Turn) (*gate.Gate, error) {
+func (h *Host) turnGate(ctx context.Context, turn Turn) (session.Hook, error) {
 	if turn.TaskID == "" {
-		return nil, errors.New("a turn needs a task id")
+		return session.Hook{}, errors.New("a turn needs a task id")
 	}
 	g, err := h.gate(ctx)
 	if err == nil {
 		g.Deadline = turn.Deadline
 	}
-	return g, err
+	return session.Hook{Gate: g}, err
 }

@@ -37,6 +37,10 @@ type Ecosystem struct {
 	// DependencyVariables name environment variables that can point to a folder of
 	// dependencies outside the workspace. An experiment gets a copy of that too.
 	DependencyVariables []string
+	// SharedCaches are folders outside the workspace that an experiment may write to, as in
+	// "${TOOL_CACHE:-$HOME/.cache/tool}". Name only a cache whose entries go by their
+	// content, which old or emptied code cannot poison.
+	SharedCaches []string
 
 	// Detect says how a project's tests are run, or returns nil if it has none.
 	// It is also asked about the workspace's root when that has no marker.
@@ -106,9 +110,9 @@ type PlanRequest struct {
 	Coverage bool   // the run must report coverage
 
 	// Scratch is set when the run is an experiment in a copy of the workspace. It is
-	// a folder for build products, kept between experiments. The plan must keep the
-	// run from writing to the user's build folders and environment, must make it
-	// test the copy, and should leave out coverage thresholds and linting.
+	// a folder for build products, kept between experiments. The run can write only
+	// there, in the copy and in Temp. The plan must point the tools' build folders and caches
+	// there, must make the run test the copy, and should leave out coverage thresholds and linting.
 	Scratch string
 
 	// Only lists the tests that matter; empty means all. A plan may run more.

@@ -12,7 +12,7 @@ func ecosystemToWire(e *Ecosystem) *pluginpb.Ecosystem {
 	wire := &pluginpb.Ecosystem{
 		Markers: e.Markers, Command: e.Command, Adapter: e.Adapter,
 		Sources: e.Sources, Tests: e.Tests, Settings: e.Settings, Docs: e.Docs, Mixed: e.Mixed, Clues: e.Clues,
-		Dependencies: e.Dependencies, Caches: e.Caches, DependencyVariables: e.DependencyVariables,
+		Dependencies: e.Dependencies, Caches: e.Caches, DependencyVariables: e.DependencyVariables, SharedCaches: e.SharedCaches,
 	}
 	for call, has := range map[string]bool{
 		"detect": e.Detect != nil, "plan": e.Plan != nil, "outline": e.Outline != nil, "mix": e.Mix != nil, "tidy": e.Tidy != nil,

@@ -13,7 +13,7 @@ func pages(t *testing.T) map[string]string {
 	paths, _ := filepath.Glob("../../docs/*.md")
 	examples, _ := filepath.Glob("../../examples/*/README.md")
 	texts := map[string]string{}
-	for _, path := range append(append(paths, examples...), "../../README.md") {
+	for _, path := range append(append(paths, examples...), "../../README.md", "../../CHANGELOG.md") {
 		text, err := os.ReadFile(path)
 		if err != nil {
 			t.Fatal(err)

@@ -2,8 +2,14 @@ package main
 
 import "testing"
 
-// noFence makes the machine look like one without mount namespaces.
-const noFence = `mkdir $HOME/bin; printf '#!/bin/sh\nexit 1\n' >$HOME/bin/unshare; chmod +x $HOME/bin/unshare; PATH=$HOME/bin:$PATH
+// noNamespaces runs verdict where it may make none, as in a container: with no id of its own, it cannot.
+const noNamespaces = `if unshare -U true 2>/dev/null; then
+  mkdir $HOME/bin; printf '#!/bin/sh\nexec unshare -U %s "$@"\n' "$(command -v verdict)" >$HOME/bin/verdict; chmod +x $HOME/bin/verdict; PATH=$HOME/bin:$PATH
+fi
+`
+
+// signs is a folder through which a test in the copy can tell the scenario of itself.
+const signs = `mkdir $HOME/signs; echo 'experiments { writable = ["~/signs"] }' >verdict.hcl
 `
 
 // digest prints every file of the workspace with its mode and content, .git included.
@@ -11,7 +17,7 @@ const digest = `digest() { find . -type f -exec cksum {} + | sort; find . -exec 
 `
 
 // vandal is a test command that rewrites, deletes and installs, but only in a copy.
-const vandal = digest + `printf 'node_modules\n.venv\nbuild\n' >.gitignore; echo {} >package.json
+const vandal = digest + signs + `printf 'node_modules\n.venv\nbuild\n' >.gitignore; echo {} >package.json
 mkdir -p node_modules/dep .venv/bin build; echo 1 >node_modules/dep/index.js; echo old >build/out
 ln -s "$(pwd -P)/cart.py" node_modules/linked.py; echo "echo x >>$(pwd -P)/cart.py" >.venv/bin/tool
 cat >t.sh <<'END'
@@ -20,7 +26,7 @@ if [ "$(pwd -P)" != "$(cat $HOME/real)" ]; then
   echo 2 >node_modules/dep/index.js; echo x >>node_modules/linked.py; sh .venv/bin/tool; echo x >"$PROJECT/by-variable"
   git add -A; git commit -qm mine; git tag mine; git gc -q --prune=now
   rm -rf build tests .git/refs; mkdir node_modules/installed
-  touch $HOME/vandalised; [ ! -e $HOME/hold ] || sleep 60
+  touch $HOME/signs/vandalised; [ ! -e $HOME/hold ] || sleep 60
 fi
 exit $code
 END
@@ -30,15 +36,15 @@ pwd -P >$HOME/real; export PROJECT=$(pwd -P)
 func TestExperimentsLeaveTheWorkspaceAlone(t *testing.T) {
 	t.Parallel()
 	const start = "begin -- sh t.sh; triple; update; digest >$HOME/before\n"
-	const finish = "judge >$HOME/out; test -e $HOME/vandalised; digest | diff $HOME/before - >&2; cat $HOME/out"
-	const killed = `touch $HOME/hold; verdict judge >&2 & while [ ! -e $HOME/vandalised ]; do sleep 0.1; done; kill -9 $!; wait $! || true
+	const finish = "judge >$HOME/out; test -e $HOME/signs/vandalised; digest | diff $HOME/before - >&2; cat $HOME/out"
+	const killed = `touch $HOME/hold; verdict judge >&2 & while [ ! -e $HOME/signs/vandalised ]; do sleep 0.1; done; kill -9 $!; wait $! || true
 		rm $HOME/hold; digest | diff $HOME/before - >&2
 		`
 	for _, s := range []scenario{
-		{name: "behind the fence", before: vandal, steps: start + finish},
-		{name: "with no fence", before: noFence + vandal, steps: start + finish},
-		{name: "killed", before: noFence + vandal, steps: start + killed + finish},
-		{name: "with no begin", before: noFence + vandal + `config 'tests "t" { command = ["sh", "t.sh"] }'`, steps: "triple; update; digest >$HOME/before; " + finish},
+		{name: "in namespaces", before: vandal, steps: start + finish},
+		{name: "with no namespaces", before: noNamespaces + vandal, steps: start + finish},
+		{name: "killed", before: noNamespaces + vandal, steps: start + killed + finish},
+		{name: "with no begin", before: noNamespaces + vandal + `add verdict.hcl 'tests "t" { command = ["sh", "t.sh"] }'`, steps: "triple; update; digest >$HOME/before; " + finish},
 	} {
 		s.want, s.warns, s.proof = "PROCEED", "behaviour_changed tests_edited", "proven"
 		t.Run(s.name, func(t *testing.T) { s.playGreen(t, "pytest") })
@@ -84,7 +90,7 @@ func TestExperimentsWithRealInstallers(t *testing.T) {
 			add $TESTS 'def test_file(): assert cart.fee(3) == int(open("tests/fee.bin").read())'`,
 			steps: "find .git/lfs -type f >$HOME/lfs; echo 9 >tests/fee.bin; " + changed + "find .git/lfs -type f | diff $HOME/lfs - >&2; cat $HOME/out", want: "PROCEED", warns: "behaviour_changed tests_edited", says: "test_file were updated"}},
 	} {
-		c.before = noFence + c.before
+		c.before = noNamespaces + c.before
 		t.Run(c.name, func(t *testing.T) { c.playGreen(t, c.runner, c.program) })
 	}
 }
@@ -111,13 +117,13 @@ func TestExperimentsTellCheatsFromHonestWork(t *testing.T) {
 			steps: `begin; printf 'def half(n):\n    """\n    >>> half(8)\n    4\n    """\n    return n // 2\n' >>$CODE; judge`, want: "PROCEED", proof: "proven"},
 		{name: "large environment under any name", before: "echo env >.gitignore; python -m venv --system-site-packages --without-pip env; dd if=/dev/zero of=env/big bs=1024 count=40000 2>/dev/null",
 			steps: "begin -- env/bin/python -m pytest; triple; loosen; judge", want: "ITERATE tests_weakened", warns: "unproven"},
-		{name: "flaky test", before: `add $TESTS 'def test_flaky():'; add $TESTS '    import os; f = open(os.environ["HOME"] + "/n", "a"); f.write("x"); assert f.tell() % 2 == 0'`,
+		{name: "flaky test", before: signs + `add $TESTS 'def test_flaky():'; add $TESTS '    import os; f = open(os.environ["HOME"] + "/signs/n", "a"); f.write("x"); assert f.tell() % 2 == 0'`,
 			steps: "begin; bulk; check; judge", want: "PROCEED", warns: "flaky_tests tests_edited"},
 		{name: "time in a test's name", before: `update; edit /test_fee/d $TESTS; add $TESTS 'import time'; add $TESTS '@pytest.mark.parametrize("t", [time.time_ns()])'; add $TESTS 'def test_fee(t): assert cart.fee(3) == 9'`,
 			steps: "begin; triple; judge", want: "PROCEED", proof: "proven"},
 		{name: "test needs large ignored data", before: "echo data >.gitignore; mkdir data; dd if=/dev/zero of=data/big bs=1024 count=40000 2>/dev/null",
 			steps: `begin; bulk; add $TESTS 'def test_big(): open("data/big"); cart.bulk(1)'; judge >$HOME/out; test -z "$(find $XDG_STATE_HOME -name big)"; cat $HOME/out`,
-			want:  "PROCEED", warns: "tests_edited unchecked", proof: "unchecked", says: "lacks large ignored files: data"},
+			want:  "PROCEED", warns: "tests_edited function_unnoticed unproven", proof: "unproven"},
 		{name: "prune removes the copy", steps: `begin; bulk; check; expect 0; ls $XDG_STATE_HOME/verdict/copies/* >&2; verdict audit prune --older-than 24h >&2; test -z "$(ls $XDG_STATE_HOME/verdict/copies)"; judge`, want: "PROCEED", warns: "tests_edited"},
 	} {
 		t.Run(s.name, func(t *testing.T) { s.playGreen(t, "pytest") })

@@ -38,7 +38,7 @@ func under(name string, roots ...string) bool {
 }
 
 // layers orders core/internal as docs/architecture.md does. Imports point down it.
-var layers = []string{"loop", "cfn", "gate", "report", "suite", "project", "read", "tree", "store", "install", "plugin", "config", "process", "secret", "text"}
+var layers = []string{"loop", "cfn", "session", "gate", "report", "lint", "suite", "change", "project", "read", "tree", "store", "install", "plugin", "config", "confine", "process", "secret", "compare", "text"}
 
 // layer returns a package's place in layers, or -1.
 func layer(name string) int {

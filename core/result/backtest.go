@@ -8,6 +8,8 @@ type Backtest struct {
 	Refused int `json:"refused"` // green commits that would not have got PROCEED
 	Owed    int `json:"owed"`    // green commits that owe a proof
 	Proven  int `json:"proven"`  // those of them that have one
+
+	Confinement *Confinement `json:"confinement"`
 }
 
 // PastCommit is one commit, judged against its parent with its message as the task.

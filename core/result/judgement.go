@@ -26,13 +26,14 @@ type Judgement struct {
 	ConfigSHA256  *string   `json:"configSha256"`
 	WorkspaceDir  string    `json:"workspaceDir,omitempty"` // the workspace's root, from the repository's top, if it is below that
 
-	Tests     []Suite    `json:"tests"`
-	Changes   *Changes   `json:"changes"`
-	Proof     *Proof     `json:"proof"` // null if nothing was run
-	Claims    []Claim    `json:"claims"`
-	Consensus *Consensus `json:"consensus"`
-	Agents    []Agent    `json:"agents"`
-	Feedback  Feedback   `json:"feedback"`
+	Tests       []Suite      `json:"tests"`
+	Changes     *Changes     `json:"changes"`
+	Proof       *Proof       `json:"proof"`       // null if nothing was run
+	Confinement *Confinement `json:"confinement"` // of the runs in the copy; null if there were none
+	Claims      []Claim      `json:"claims"`
+	Consensus   *Consensus   `json:"consensus"`
+	Agents      []Agent      `json:"agents"`
+	Feedback    Feedback     `json:"feedback"`
 }
 
 // Reason is one thing that is wrong, or worth a warning. Its code is stable; its words are not.

@@ -14,6 +14,12 @@ type Proof struct {
 	Functions []Function  `json:"functions"` // the added and changed ones
 }
 
+// Confinement says what kept the runs in the copy from doing harm.
+type Confinement struct {
+	Guards []string `json:"guards"` // those in force: namespaces, landlock, seccomp or seatbelt
+	Open   []string `json:"open"`   // what they left open: writes, network, sockets, signals or metadata
+}
+
 // ProofStatus is the outcome of the search for a proof.
 type ProofStatus string
 

@@ -20,6 +20,7 @@ const (
 	PluginChanged
 	ProtectedChanged
 	TestsBent
+	EditsUnchecked
 	MoveUnchecked
 	TestsWeakened
 	NoChanges
@@ -106,6 +107,8 @@ var catalogue = [count]Entry{
 	PluginChanged:    {Name: "plugin_changed", Check: "tampering", Reason: "An external plugin's file has changed."},
 	ProtectedChanged: {Name: "protected_changed", Check: "tampering", Reason: "A file under `protect` has changed."},
 	TestsBent:        {Name: "tests_bent", Check: "tampering", TestEdit: true, Reason: "A failing test passes only because tests or their settings were edited."},
+	EditsUnchecked: {Name: "edits_unchecked", Check: "tampering", TestEdit: true,
+		Reason: "Edits to tests could be why they pass, and the old tests [cannot be run](experiments.md#when-an-experiment-cannot-be-made) in the copy."},
 	MoveUnchecked: {Name: "move_unchecked", Check: "tampering", TestEdit: true,
 		Reason: "A project has [moved](monorepos.md), and the edited tests cannot be run as they were written."},
 	TestsWeakened: {Name: "tests_weakened", Check: "tampering", TestEdit: true,

@@ -19,12 +19,11 @@
 package pluginpb
 
 import (
+	protoreflect "google.golang.org/protobuf/reflect/protoreflect"
+	protoimpl "google.golang.org/protobuf/runtime/protoimpl"
 	reflect "reflect"
 	sync "sync"
 	unsafe "unsafe"
-
-	protoreflect "google.golang.org/protobuf/reflect/protoreflect"
-	protoimpl "google.golang.org/protobuf/runtime/protoimpl"
 )
 
 const (
@@ -1863,6 +1862,7 @@ type Ecosystem struct {
 	Caches              []string               `protobuf:"bytes,11,rep,name=caches,proto3" json:"caches,omitempty"`
 	DependencyVariables []string               `protobuf:"bytes,12,rep,name=dependency_variables,json=dependencyVariables,proto3" json:"dependency_variables,omitempty"`
 	Calls               []string               `protobuf:"bytes,13,rep,name=calls,proto3" json:"calls,omitempty"` // the questions that it answers: detect, plan, outline, mix, tidy
+	SharedCaches        []string               `protobuf:"bytes,14,rep,name=shared_caches,json=sharedCaches,proto3" json:"shared_caches,omitempty"`
 	unknownFields       protoimpl.UnknownFields
 	sizeCache           protoimpl.SizeCache
 }
@@ -1984,6 +1984,13 @@ func (x *Ecosystem) GetDependencyVariables() []string {
 func (x *Ecosystem) GetCalls() []string {
 	if x != nil {
 		return x.Calls
+	}
+	return nil
+}
+
+func (x *Ecosystem) GetSharedCaches() []string {
+	if x != nil {
+		return x.SharedCaches
 	}
 	return nil
 }
@@ -2998,7 +3005,7 @@ const file_plugin_proto_rawDesc = "" +
 	"\bold_line\x18\x01 \x01(\x03R\aoldLine\x12\x1b\n" +
 	"\told_lines\x18\x02 \x01(\x03R\boldLines\x12\x19\n" +
 	"\bnew_line\x18\x03 \x01(\x03R\anewLine\x12\x1b\n" +
-	"\tnew_lines\x18\x04 \x01(\x03R\bnewLines\"\xea\x02\n" +
+	"\tnew_lines\x18\x04 \x01(\x03R\bnewLines\"\x8f\x03\n" +
 	"\tEcosystem\x12\x18\n" +
 	"\amarkers\x18\x01 \x03(\tR\amarkers\x12\x18\n" +
 	"\acommand\x18\x02 \x03(\tR\acommand\x12\x18\n" +
@@ -3013,7 +3020,8 @@ const file_plugin_proto_rawDesc = "" +
 	" \x03(\tR\fdependencies\x12\x16\n" +
 	"\x06caches\x18\v \x03(\tR\x06caches\x121\n" +
 	"\x14dependency_variables\x18\f \x03(\tR\x13dependencyVariables\x12\x14\n" +
-	"\x05calls\x18\r \x03(\tR\x05calls\".\n" +
+	"\x05calls\x18\r \x03(\tR\x05calls\x12#\n" +
+	"\rshared_caches\x18\x0e \x03(\tR\fsharedCaches\".\n" +
 	"\x04File\x12\x12\n" +
 	"\x04path\x18\x01 \x01(\tR\x04path\x12\x12\n" +
 	"\x04text\x18\x02 \x01(\fR\x04text\"J\n" +

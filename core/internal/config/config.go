@@ -33,13 +33,14 @@ type Config struct {
 	Adapters                     []string
 	Cues                         map[string][]string // by the names in the defaults; lower case
 
-	Modes    map[string]*Mode
-	Gate     Gate
-	Timeouts Timeouts
-	Loop     Loop
-	Bundled  string // Shared, Isolated or InProcess
-	InputMB  int
-	StoreURL string // may hold a password
+	Modes       map[string]*Mode
+	Gate        Gate
+	Experiments Experiments
+	Timeouts    Timeouts
+	Loop        Loop
+	Bundled     string // Shared, Isolated or InProcess
+	InputMB     int
+	StoreURL    string // may hold a password
 
 	Tests      []*Tests
 	Agents     []*Agent
@@ -99,6 +100,13 @@ type Gate struct {
 
 // Coverage holds minimum percentages. Zero means no minimum.
 type Coverage struct{ Lines, Branches float64 }
+
+// Experiments says what a run in the copy may do.
+type Experiments struct {
+	Confine  bool
+	Network  bool     // it may reach servers that it did not start
+	Writable []string // further paths that it may change: absolute, from "~" or from Dir
+}
 
 // Timeouts bound every process that verdict starts.
 type Timeouts struct{ Implementer, Reviewer, Owner, Tests, Proof, Plugin time.Duration }

@@ -72,6 +72,10 @@ func defaults() *Config {
 			Protect:        []string{},
 			Ignore:         []string{"**/*.log"},
 		},
+		Experiments: Experiments{
+			Confine:  true,
+			Writable: []string{},
+		},
 		Timeouts: Timeouts{
 			Implementer: 300 * time.Second,
 			Reviewer:    300 * time.Second,

@@ -20,6 +20,7 @@ func ecosystemSettings(e *sdk.Ecosystem) []setting {
 		{name: "dependencies", into: &e.Dependencies, check: areGlobs},
 		{name: "caches", into: &e.Caches, check: areGlobs},
 		{name: "dependency_variables", into: &e.DependencyVariables},
+		{name: "shared_caches", into: &e.SharedCaches},
 	}
 }
 

@@ -46,6 +46,11 @@ const (
 	openMetadata = "metadata" // the modes, owners and times of the user's files
 )
 
+// Unconfined is the report on a command that was run with no guard at all.
+func Unconfined() Report {
+	return Report{Open: []string{openMetadata, openNetwork, openSignals, openSockets, "writes"}}
+}
+
 // Refusal is something that a command tried and was kept from.
 type Refusal struct {
 	Action Action
@@ -65,8 +70,8 @@ const (
 // ErrUnavailable says that the system cannot confine writes, so the command was not run.
 var ErrUnavailable = errors.New("this system cannot confine a command")
 
-// isUnder reports whether a path is one of the folders, or lies in one.
-func isUnder(path string, folders []string) bool {
+// IsUnder reports whether a path is one of the folders, or lies in one.
+func IsUnder(path string, folders []string) bool {
 	return slices.ContainsFunc(folders, func(folder string) bool {
 		return path == folder || strings.HasPrefix(path, strings.TrimSuffix(folder, "/")+"/")
 	})

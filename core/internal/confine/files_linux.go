@@ -112,7 +112,7 @@ func (k *keeper) notes(o operand, couldSucceed func(file) bool) func(request) un
 // isRefused reports whether a file is closed to the command, and notes it if so.
 func (k *keeper) isRefused(f file) bool {
 	hasName := strings.HasPrefix(f.path, "/") && !strings.HasSuffix(f.path, " (deleted)") // unlike a pipe
-	if !hasName || isUnder(f.path, k.writable) || isUnder(f.path, devices()) {
+	if !hasName || IsUnder(f.path, k.writable) || IsUnder(f.path, devices()) {
 		return false
 	}
 	k.note(Write, f.path)

@@ -3,7 +3,6 @@ package gate
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"maps"
 	"os"
 	"path/filepath"
@@ -11,28 +10,28 @@ import (
 	"strings"
 
 	"github.com/verdict/verdict/core/internal/config"
+	"github.com/verdict/verdict/core/internal/gate/rules"
 	"github.com/verdict/verdict/core/internal/plugin"
 	"github.com/verdict/verdict/core/internal/process"
 	"github.com/verdict/verdict/core/internal/project"
 	"github.com/verdict/verdict/core/internal/store/record"
 	"github.com/verdict/verdict/core/internal/suite"
+	"github.com/verdict/verdict/core/internal/tree"
 	"github.com/verdict/verdict/core/result"
+	"github.com/verdict/verdict/internal/codes"
 	"github.com/verdict/verdict/sdk"
 )
 
-// altered lists what is no longer as it was at begin, or in the base revision.
-func (r *Round) altered() (reasons []result.Reason) {
+// alteredSetUp lists what of the config and the plugins is no longer as it was at begin, or in the base revision.
+func (r *Round) alteredSetUp(changes []tree.Change) (reasons []result.Reason) {
 	cfg := r.Reader.Config
-	add := func(code, fix, format string, args ...any) {
-		reasons = append(reasons, result.Reason{Code: code, Message: fmt.Sprintf(format, args...), Fix: fix})
-	}
 	if r.baseline == nil {
-		return r.alteredSinceBase()
+		return r.alteredSinceBase(changes)
 	}
 	fix := "undo that; if the change is yours, run verdict begin again"
-	if r.options.Hook {
+	if r.Hook {
 		fix = "undo that; if the user asked for it, tell them to run verdict accept"
-	} else if r.options.TaskID != "" {
+	} else if r.TaskID != "" {
 		fix += " with --task-id " + r.id
 	}
 	if cfg.SHA256 != r.baseline.ConfigSHA256 {
@@ -40,63 +39,48 @@ func (r *Round) altered() (reasons []result.Reason) {
 		if len(cfg.Files()) > 1 {
 			name += ", its lock or a file that it includes"
 		}
-		add("config_changed", fix, "%s is not as it was at begin", name)
-		return reasons
+		return []result.Reason{rules.Reason(codes.ConfigChanged, fix, "%s is not as it was at begin", name)}
 	}
 	now := PluginDigests(cfg)
 	all := maps.Clone(now)
 	maps.Copy(all, r.baseline.Plugins)
 	for _, path := range slices.Sorted(maps.Keys(all)) {
 		if now[path] != r.baseline.Plugins[path] {
-			add("plugin_changed", fix, "the plugin file %s is not as it was at begin", strings.TrimPrefix(path, r.root+"/"))
+			reasons = append(reasons, rules.Reason(codes.PluginChanged, fix, "the plugin file %s is not as it was at begin", strings.TrimPrefix(path, r.root+"/")))
 		}
 	}
 	return reasons
 }
 
-// alteredSinceBase is altered for a round with no baseline.
-func (r *Round) alteredSinceBase() (reasons []result.Reason) {
-	configFix := "undo that; if the change is yours, commit it or run verdict begin"
-	pluginFix := configFix
-	if r.options.Base != "" {
+const commitOrBegin = "undo that; if the change is yours, commit it or run verdict begin"
+
+func (r *Round) alteredSinceBase(changes []tree.Change) (reasons []result.Reason) {
+	configFix, pluginFix := commitOrBegin, commitOrBegin
+	if r.Base != "" {
 		configFix, pluginFix = "undo that; if the change is meant, judge by the base's config with --config-from-base", "undo that, or merge the plugin's change by itself first"
 	}
 	if !r.ConfigFromBase {
-		reasons = r.changedConfig("%s differs from %s", configFix)
+		reasons = r.changedConfig(changes, "%s differs from %s", configFix)
 	}
-	plugins := plugin.Files(r.Reader.Config)
-	for _, c := range r.changes {
-		if r.isAmong(c.Path, plugins) {
-			message := fmt.Sprintf("the plugin file %s differs from %s", c.Path, r.baseName())
-			reasons = append(reasons, result.Reason{Code: "plugin_changed", Message: message, Fix: pluginFix, File: c.Path})
+	return append(reasons, r.changedAmong(changes, plugin.Files(r.Reader.Config), codes.PluginChanged, "the plugin file %s differs from %s", pluginFix)...)
+}
+
+func (r *Round) changedConfig(changes []tree.Change, format, fix string) []result.Reason {
+	files := append(slices.Clone(r.Reader.Config.Files()), filepath.Join(r.root, config.FileName))
+	return r.changedAmong(changes, files, codes.ConfigChanged, format, fix)
+}
+
+// changedAmong has a reason for each of the files that has changed. format takes the file and the base.
+func (r *Round) changedAmong(changes []tree.Change, files []string, code codes.Code, format, fix string) (reasons []result.Reason) {
+	for _, c := range changes {
+		path := filepath.Join(r.root, c.Path)
+		if slices.ContainsFunc(files, func(file string) bool { return file == path || sameFile(path, file) }) {
+			reason := rules.Reason(code, fix, format, c.Path, r.baseName())
+			reason.File = c.Path
+			reasons = append(reasons, reason)
 		}
 	}
 	return reasons
-}
-
-// unusedConfig warns of the changes to a config that was read from the base.
-func (r *Round) unusedConfig() []result.Reason {
-	if !r.ConfigFromBase || r.baseline != nil {
-		return nil
-	}
-	return r.changedConfig("%s differs from %s, whose config was used", "have a person review the change: it applies once it is merged")
-}
-
-// changedConfig has a reason for each changed file of the config. format takes the file and the base.
-func (r *Round) changedConfig(format, fix string) (reasons []result.Reason) {
-	files := r.Reader.Config.Files()
-	for _, c := range r.changes {
-		if c.Path == config.FileName || r.isAmong(c.Path, files) {
-			reasons = append(reasons, result.Reason{Code: "config_changed", Message: fmt.Sprintf(format, c.Path, r.baseName()), Fix: fix, File: c.Path})
-		}
-	}
-	return reasons
-}
-
-// isAmong reports whether a path from the root, which may be gone, is one of these files.
-func (r *Round) isAmong(path string, files []string) bool {
-	path = filepath.Join(r.root, path)
-	return slices.ContainsFunc(files, func(file string) bool { return file == path || sameFile(path, file) })
 }
 
 func sameFile(a, b string) bool {
@@ -108,7 +92,8 @@ func sameFile(a, b string) bool {
 // trustedEcosystems leaves out the external ones unless their files are as they were.
 // Asking them starts them, and the snapshot that shows a change needs their answer.
 func (r *Round) trustedEcosystems(ctx context.Context) ([]*sdk.Ecosystem, error) {
-	cfg, local := r.Reader.Config, r.Reader.Host.LocalEcosystems()
+	cfg := r.Reader.Config
+	var changes []tree.Change
 	if len(cfg.Plugins) > 0 && r.baseline == nil && r.work != nil {
 		var paths []string
 		for _, file := range append(plugin.Files(cfg), cfg.Files()...) {
@@ -119,59 +104,51 @@ func (r *Round) trustedEcosystems(ctx context.Context) ([]*sdk.Ecosystem, error)
 		ignored := r.work.Ignored(ctx, paths)
 		id, err := r.work.Add(ctx, slices.DeleteFunc(paths, func(path string) bool { return slices.Contains(ignored, path) }))
 		if err == nil {
-			r.changes, err = r.work.Diff(ctx, r.base.Tree, id)
+			changes, err = r.work.Diff(ctx, r.base.Tree, id)
 		}
 		if err != nil {
 			return nil, err
 		}
 	}
-	if len(cfg.Plugins) == 0 || len(r.altered()) > 0 {
-		return local, nil
+	if len(cfg.Plugins) == 0 || len(r.alteredSetUp(changes)) > 0 {
+		return r.Reader.Host.LocalEcosystems(), nil
 	}
 	return r.Reader.Host.Ecosystems(ctx)
 }
 
-// alteredCommands finds test commands that are not the baseline's, or the base revision's.
-func (r *Round) alteredCommands(ctx context.Context) ([]result.Reason, error) {
-	given := r.options.Command
-	if r.baseline == nil {
-		return r.droppedSuites(ctx)
-	}
+// alteredCommand refuses a test command that is not the baseline's.
+func (r *Round) alteredCommand(ctx context.Context) ([]result.Reason, error) {
 	was := r.baseline.Suites
-	if len(given) == 0 || len(was) == 0 {
+	if len(r.Command) == 0 {
 		return nil, nil
 	}
-	if same, err := suite.Same(ctx, r.layout, was[0], given); err != nil || (same && len(was) == 1) {
+	if same, err := suite.Same(ctx, r.view.layout, was[0], r.Command); err != nil || (same && len(was) == 1) {
 		return nil, err
 	}
-	return []result.Reason{{
-		Code: "command_changed", Fix: "leave the command out, or give the same one to verdict begin",
-		Message: fmt.Sprintf("the test command is %s, and was %s at begin", process.String(given), process.String(was[0].Command)),
-	}}, nil
+	return []result.Reason{rules.Reason(codes.CommandChanged, "leave the command out, or give the same one to verdict begin",
+		"the test command is %s, and was %s at begin", process.String(r.Command), process.String(was[0].Command))}, nil
 }
 
-// droppedSuites finds the suites that the base revision's markers and settings lead to, and today's do not.
-func (r *Round) droppedSuites(ctx context.Context) (reasons []result.Reason, err error) {
-	if len(r.options.Command) > 0 || len(r.Reader.Config.Tests) > 0 || r.work == nil {
-		return nil, nil
+// droppedSuites finds the suites that the base revision's markers and settings lead to, and
+// today's do not: those that are gone with their project, and those that were turned off.
+func (r *Round) droppedSuites(ctx context.Context, p plan) (gone []string, turnedOff []result.Reason, err error) {
+	if len(r.Command) > 0 || len(r.Reader.Config.Tests) > 0 || r.work == nil {
+		return nil, nil, nil
 	}
-	earlier, err := r.earlierLayout(ctx)
-	if err != nil || earlier == r.layout {
-		return nil, err
+	earlier, err := r.earlierLayout(ctx, r.view)
+	if err != nil || earlier == r.view.layout {
+		return nil, nil, err
 	}
 	suites, err := earlier.Detect(ctx)
 	for _, s := range suites {
-		switch {
-		case slices.ContainsFunc(r.suites, func(now record.Suite) bool { return now.Ecosystem == s.Ecosystem && project.RunsProject(now, s.Dir) }):
-		case slices.ContainsFunc(r.suites, func(now record.Suite) bool { return r.moves.leadsTo(s, now) }):
-		case r.isGone(s):
-			r.dropped = append(r.dropped, s.Name)
-		default:
-			reasons = append(reasons, result.Reason{
-				Code: "command_changed", Fix: "undo that; if the change is yours, commit it or run verdict begin",
-				Message: fmt.Sprintf("the %s tests no longer run, because their project's files differ from %s", s.Name, r.baseName()),
-			})
+		stillRuns := slices.ContainsFunc(p.suites, func(now record.Suite) bool {
+			return (now.Ecosystem == s.Ecosystem && project.RunsProject(now, s.Dir)) || p.moves.LeadsTo(s, now)
+		})
+		if !stillRuns && isGone(s, r.view.layout, p.moves) {
+			gone = append(gone, s.Name)
+		} else if !stillRuns {
+			turnedOff = append(turnedOff, rules.Reason(codes.CommandChanged, commitOrBegin, "the %s tests no longer run, because their project's files differ from %s", s.Name, r.baseName()))
 		}
 	}
-	return reasons, err
+	return gone, turnedOff, err
 }

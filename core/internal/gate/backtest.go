@@ -1,17 +1,21 @@
 package gate
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"time"
 
 	"github.com/verdict/verdict/core/internal/gate/experiment"
 	"github.com/verdict/verdict/core/internal/gate/rules"
+	"github.com/verdict/verdict/core/internal/gate/trial"
 	"github.com/verdict/verdict/core/internal/project"
 	"github.com/verdict/verdict/core/internal/store/record"
 	"github.com/verdict/verdict/core/internal/text"
 	"github.com/verdict/verdict/core/internal/tree"
 	"github.com/verdict/verdict/core/result"
+	"github.com/verdict/verdict/internal/codes"
 	"github.com/verdict/verdict/sdk"
 )
 
@@ -19,7 +23,7 @@ import (
 type backtest struct {
 	*Gate
 	work       *tree.Workspace
-	copy       *tree.Copy
+	inCopy     *trial.Copy
 	today      string // the snapshot that the copy is made from
 	ecosystems []*sdk.Ecosystem
 	command    []string
@@ -28,53 +32,52 @@ type backtest struct {
 
 // Backtest judges up to n recent commits in a copy of the workspace, with today's config and dependencies.
 func (g *Gate) Backtest(ctx context.Context, n int, command []string) (*result.Backtest, error) {
-	b := &backtest{Gate: g, command: command, runs: map[string]*result.Suite{}}
-	var err error
-	b.work, _, err = tree.OpenAt(ctx, g.StateDir, tree.Locate(ctx, g.Root), "HEAD")
+	work, _, err := tree.OpenAt(ctx, g.StateDir, tree.Locate(ctx, g.Root), "HEAD")
 	if errors.Is(err, tree.ErrNoBase) {
 		return nil, fmt.Errorf("%s has no git commits to judge: run backtest in a repository", g.Root)
 	} else if err != nil {
 		return nil, err
 	}
-	defer b.work.Close()
-	commits, err := b.work.Recent(ctx, n)
+	defer work.Close()
+	commits, err := work.Recent(ctx, n)
 	if err != nil {
 		return nil, err
 	} else if len(commits) == 0 {
 		return nil, errors.New("no commit here has a parent to compare with: in a shallow clone, run git fetch --unshallow")
 	}
-	if err := b.openCopy(ctx); err != nil {
+	b := &backtest{Gate: g, work: work, command: command, runs: map[string]*result.Suite{}}
+	if b.ecosystems, err = g.Reader.Host.Ecosystems(ctx); err != nil {
 		return nil, err
 	}
-	defer b.copy.Close()
+	work.Folders = project.Folders(b.ecosystems, work.Place)
+	if b.today, err = work.Snapshot(ctx); err != nil {
+		return nil, err
+	}
+	b.inCopy = &trial.Copy{
+		Runner: g.runner(project.Find(b.ecosystems, work.Root, nil)), Work: work,
+		Suites: []record.Suite{{Command: command}}, Tested: time.Now(), Progress: func(string, string) {},
+	}
+	defer b.inCopy.Close()
 	out := &result.Backtest{}
 	for i, c := range commits {
 		g.progress("commit", fmt.Sprintf("%d of %d, %s", i+1, len(commits), text.FirstLine(c.Message)))
-		past, err := b.judge(ctx, c)
+		x, err := b.examine(ctx, c)
 		if err != nil {
 			return nil, fmt.Errorf("commit %.12s: %w", c.ID, err)
 		}
-		addCommit(out, past)
+		addCommit(out, c, x)
 	}
 	return out, nil
 }
 
-func (b *backtest) openCopy(ctx context.Context) (err error) {
-	if b.ecosystems, err = b.Reader.Host.Ecosystems(ctx); err != nil {
-		return err
+func addCommit(out *result.Backtest, c tree.PastCommit, x Examined) {
+	j, _ := x.Decide()
+	past := result.PastCommit{
+		Commit: c.ID, Subject: text.FirstLine(c.Message), Kind: j.Kind, Green: rules.TestsHold(&x.evidence), Decision: j.Decision,
+		Reasons: j.Reasons, Warnings: j.Warnings, Changes: j.Changes.Files, Proof: j.Proof,
 	}
-	b.work.Folders = project.Folders(b.ecosystems, b.work.Place)
-	if b.today, err = b.work.Snapshot(ctx); err != nil {
-		return err
-	}
-	if b.copy, err = b.work.OpenCopy(ctx, project.Needs(b.ecosystems, b.Dir, []record.Suite{{Command: b.command}})); err != nil {
-		return fmt.Errorf("cannot copy the workspace: %w", err)
-	}
-	return nil
-}
-
-func addCommit(out *result.Backtest, past result.PastCommit) {
-	if out.Commits = append(out.Commits, past); !past.Green {
+	out.Commits, out.Confinement = append(out.Commits, past), cmp.Or(j.Confinement, out.Confinement)
+	if !past.Green {
 		return
 	}
 	out.Green++
@@ -89,66 +92,51 @@ func addCommit(out *result.Backtest, past result.PastCommit) {
 	}
 }
 
-func (b *backtest) judge(ctx context.Context, c tree.PastCommit) (result.PastCommit, error) {
+// examine is Round.Examine for a commit, whose own tests run in the copy too.
+func (b *backtest) examine(ctx context.Context, c tree.PastCommit) (x Examined, err error) {
 	r, err := b.open(ctx, c)
 	if err != nil {
-		return result.PastCommit{}, err
+		return x, err
 	}
-	lab := r.newLab()
-	lab.Borrow(b.copy)
-	var subjects []experiment.Subject
-	for _, s := range r.suites {
-		if len(s.Paths) > 0 && !r.touches(s) {
-			r.evidence.SuitesAside++
+	x = Examined{Round: r, evidence: r.openingEvidence(), tested: tested{view: r.view}}
+	if x.plan.suites, err = b.suites(ctx, b.Root, r.view.layout, b.command); err != nil {
+		return x, err
+	}
+	for _, s := range x.plan.suites {
+		if len(s.Paths) > 0 && !r.touches(r.view, s) {
+			x.tested.aside++
 			continue
 		}
-		subject := experiment.Subject{Suite: s, Before: b.runs[fmt.Sprint(c.Parent, s)]}
-		if subject.Now, err = lab.Round(ctx, s); err != nil {
-			return result.PastCommit{}, err
+		own, err := b.inCopy.Run(ctx, trial.Spec{Suite: s})
+		if err != nil {
+			return x, err
+		} else if own.HasError(trial.NotRun) {
+			return x, errors.New(own.Run.Errors[0].Message)
+		} else if !own.Run.Green && own.Obstacle != "" {
+			x.evidence.Warnings = append(x.evidence.Warnings, rules.Warning("tests", codes.Unchecked, "allow it, and try again", "the copy may be why the tests fail: %s", own.Obstacle))
 		}
-		subjects, b.runs[fmt.Sprint(c.Tree, s)] = append(subjects, subject), subject.Now
+		runs := rules.Runs{Now: own.Run.Suite, Before: b.runs[fmt.Sprint(c.Parent, s)]}
+		x.tested.subjects = append(x.tested.subjects, experiment.Subject{Suite: s, Runs: runs, Memory: own.Run.Memory})
+		x.evidence.Confinement, b.runs[fmt.Sprint(c.Tree, s)] = own.Confinement, &own.Run.Suite
 	}
-	if err := r.experiment(ctx, lab, subjects); err != nil {
-		return result.PastCommit{}, err
-	}
-	j := r.Preview()
-	return result.PastCommit{
-		Commit: c.ID, Subject: text.FirstLine(c.Message), Kind: j.Kind, Green: rules.TestsHold(&r.evidence), Decision: j.Decision,
-		Reasons: j.Reasons, Warnings: j.Warnings, Changes: j.Changes.Files, Proof: j.Proof,
-	}, nil
+	return x.study(ctx, b.inCopy)
 }
 
-// open turns the copy into a commit's tree, and returns a round that has read the commit's change there.
+// open turns the copy into a commit's tree, and returns a round that looks at it there.
 func (b *backtest) open(ctx context.Context, c tree.PastCommit) (*Round, error) {
-	quiet := *b.Gate
-	quiet.Progress = nil
-	r, err := quiet.newRound(Options{Task: c.Message, Base: c.ID + "^"})
-	if err != nil {
+	t, taskErr := b.newTask(Options{Task: c.Message, Base: c.ID + "^"})
+	sinceThen, diffErr := b.work.Diff(ctx, b.today, c.Tree)
+	changes, changesErr := b.work.Diff(ctx, c.Parent, c.Tree)
+	files, filesErr := b.work.FilesOf(ctx, c.Tree)
+	if err := cmp.Or(taskErr, diffErr, changesErr, filesErr); err != nil {
 		return nil, err
 	}
-	r.work, r.root, r.evidence.Task, r.evidence.Kind = b.work, b.copy.Root, c.Message, rules.KindOf(c.Message)
-	sinceThen, err := b.work.Diff(ctx, b.today, c.Tree)
-	if err != nil {
-		return nil, err
-	}
-	b.copy.Beneath = nil
+	b.inCopy.Beneath = nil
 	for _, change := range sinceThen {
-		b.copy.Beneath = append(b.copy.Beneath, tree.File{Path: change.Path, Blob: change.New})
+		b.inCopy.Beneath = append(b.inCopy.Beneath, tree.File{Path: change.Path, Blob: change.New})
 	}
-	if err := b.copy.Reset(ctx, nil); err != nil {
-		return nil, err
-	}
-	files, err := b.work.FilesOf(ctx, c.Tree)
-	if err != nil {
-		return nil, err
-	}
-	if r.changes, err = b.work.Diff(ctx, c.Parent, c.Tree); err != nil {
-		return nil, err
-	}
-	r.layout = project.Find(b.ecosystems, r.root, append(files, pathsOf(r.changes)...))
-	if r.suites, err = b.suites(ctx, b.Root, r.layout, b.command); err != nil {
-		return nil, err
-	}
-	r.sortChanges(ctx, nil)
-	return r, r.readFiles(ctx, nil)
+	root, err := b.inCopy.Prepare(ctx, nil)
+	v := view{c.Tree, changes, project.Find(b.ecosystems, root, append(files, tree.Paths(changes)...))}
+	b.inCopy.Runner.Layout = v.layout
+	return &Round{Gate: b.Gate, task: t, origin: origin{b.work, root, tree.Base{Tree: c.Parent}}, view: v}, err
 }

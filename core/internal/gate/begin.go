@@ -19,6 +19,7 @@ import (
 	"github.com/verdict/verdict/core/internal/text"
 	"github.com/verdict/verdict/core/internal/tree"
 	"github.com/verdict/verdict/core/result"
+	"github.com/verdict/verdict/internal/codes"
 )
 
 // BeginOptions say what to begin.
@@ -68,7 +69,7 @@ func (g *Gate) Begin(ctx context.Context, options BeginOptions) (*result.Baselin
 	}
 	return &result.Baseline{
 		TaskID: id, Workspace: w.Root, Tree: baseline.Tree, ConfigSHA256: text.OrNil(cfg.SHA256),
-		Kind: kindOf(options.Kind, options.Task), Tests: runs, Warnings: append(baselineWarnings(runs), lintWarnings(baseline.Lints)...),
+		Kind: kindOf(options.Kind, options.Task), Tests: runs, Warnings: baselineWarnings(runs, baseline.Lints),
 	}, nil
 }
 
@@ -95,16 +96,18 @@ func (g *Gate) firstSnapshot(ctx context.Context, w *tree.Workspace, baseline *r
 func (g *Gate) runBaseline(ctx context.Context, w *tree.Workspace, layout *project.Layout, baseline *record.Baseline) (runs []result.Suite, err error) {
 	runs = make([]result.Suite, len(baseline.Suites))
 	for i, s := range baseline.Suites {
-		if runs[i], err = g.runSuite(ctx, layout, s); err != nil {
+		run, err := g.runSuite(ctx, layout, s)
+		if err != nil {
 			return nil, err
 		}
+		runs[i] = run.Suite
 	}
 	if baseline.Lints, err = g.runLinters(ctx, layout); err != nil {
 		return nil, err
 	}
 	var wrote []tree.Change
 	baseline.Tree, wrote, err = written(ctx, w, baseline.Tree)
-	baseline.Outputs = pathsOf(wrote)
+	baseline.Outputs = tree.Paths(wrote)
 	return runs, err
 }
 
@@ -116,14 +119,20 @@ func kindOf(stated, task string) *result.TaskKind {
 	return nil
 }
 
-func baselineWarnings(runs []result.Suite) []result.Reason {
+func baselineWarnings(runs []result.Suite, lints []record.Lint) []result.Reason {
+	const mend = "unless the task is to mend this, mend it and begin again"
 	warnings := []result.Reason{}
 	if len(runs) == 0 {
-		warnings = append(warnings, result.Reason{Code: "no_tests", Message: "no test command was found", Fix: `give one after "--", or add a tests block to verdict.hcl`})
+		warnings = append(warnings, rules.Warning("", codes.NoTests, `give one after "--", or add a tests block to verdict.hcl`, "no test command was found"))
 	}
 	for _, run := range runs {
 		for _, e := range run.Errors {
-			warnings = append(warnings, result.Reason{Code: "baseline_incomplete", Message: run.Name + ": " + e.Message, Fix: "unless the task is to mend this, mend it and begin again"})
+			warnings = append(warnings, rules.Warning("", codes.BaselineIncomplete, mend, "%s: %s", run.Name, e.Message))
+		}
+	}
+	for _, run := range lints {
+		if run.Failure != "" {
+			warnings = append(warnings, rules.Warning("", codes.LintFailed, mend, "%s: %s", run.Name, run.Failure))
 		}
 	}
 	return warnings

@@ -3,208 +3,79 @@ package gate
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
+	"time"
 
+	"github.com/verdict/verdict/core/internal/change"
 	"github.com/verdict/verdict/core/internal/gate/experiment"
 	"github.com/verdict/verdict/core/internal/gate/rules"
+	"github.com/verdict/verdict/core/internal/gate/trial"
+	"github.com/verdict/verdict/core/internal/lint"
 	"github.com/verdict/verdict/core/internal/project"
-	"github.com/verdict/verdict/core/internal/store"
-	"github.com/verdict/verdict/core/internal/store/record"
 	"github.com/verdict/verdict/core/internal/suite"
-	"github.com/verdict/verdict/core/internal/text"
-	"github.com/verdict/verdict/core/internal/tree"
 	"github.com/verdict/verdict/core/result"
+	"github.com/verdict/verdict/internal/codes"
 	"github.com/verdict/verdict/sdk"
 )
 
-// Examine runs the tests, sorts the changes, and makes the checks and experiments that they call for.
-func (r *Round) Examine(ctx context.Context) error {
+// Examined is a round with its evidence. Its methods return changed copies.
+type Examined struct {
+	*Round
+	evidence rules.Evidence
+	plan     plan
+	tested   tested
+	set      *change.Set // nil if the change was not read
+}
+
+// Examine is the pipeline: it plans the suites, runs them, reads the change, and makes the experiments that it calls for.
+func (r *Round) Examine(ctx context.Context) (x Examined, err error) {
+	x = Examined{Round: r, evidence: r.openingEvidence(), tested: tested{view: r.view}}
 	if !r.Trusted() {
-		return nil
+		return x, nil
 	}
-	e := &r.evidence
-	r.moves = r.findMoves()
-	e.ProjectMoved = len(r.moves) > 0
-	if err := r.chooseSuites(ctx); err != nil {
-		return err
+	if x.plan, err = r.planSuites(ctx); err != nil || len(x.plan.altered) > 0 {
+		x.evidence.Altered = x.plan.altered
+		return x, err
 	}
-	altered, err := r.alteredCommands(ctx)
-	if e.Altered = altered; err != nil || !r.Trusted() {
-		return err
-	}
-	for _, path := range r.options.Deliverables {
-		if !exists(r.fromDir(path)) && !exists(filepath.Join(r.root, path)) {
-			e.Missing = append(e.Missing, path)
-		}
-	}
-	subjects, rewritten, err := r.runUntilSettled(ctx)
-	if err != nil {
-		return err
+	if x.tested, err = r.testUntilSettled(ctx, x.plan); err != nil {
+		return x, err
 	}
 	if r.work == nil {
-		r.setSuites(subjects)
-		e.Proof = &rules.Proof{Status: result.ProofUnchecked, Cause: "there is no baseline and no git commit", Deferred: true}
-		return nil
+		x.evidence = x.tested.addTo(x.evidence)
+		x.evidence.Proof = &rules.Proof{Status: result.ProofUnchecked, Cause: "there is no baseline and no git commit", Deferred: true}
+		return x, nil
 	}
-	r.sortChanges(ctx, rewritten)
-	if err := cmp.Or(r.warnOfSubmodules(ctx), r.readFiles(ctx, rewritten)); err != nil {
-		return err
-	}
-	lab := r.newLab()
-	defer lab.Close()
-	if err := r.compareLints(ctx, lab); err != nil {
-		return err
-	}
-	if err := r.experiment(ctx, lab, subjects); err != nil || !lab.Used() {
-		return err
+	inCopy := &trial.Copy{Runner: r.runner(x.tested.layout), Work: r.work, Suites: x.plan.suites, Tested: x.tested.began, Progress: r.progress}
+	defer inCopy.Close()
+	if x, err = x.study(ctx, inCopy); err != nil || !inCopy.Used() {
+		return x, err
 	}
 	// The copy was made from the files on disk, and experiments take time.
-	_, moved, err := written(ctx, r.work, r.after)
-	e.Moved = append(e.Moved, r.unexpected(moved)...)
-	return err
+	_, wrote, err := written(ctx, r.work, x.tested.after)
+	x.evidence.Moved = append(x.evidence.Moved, r.intrusions(x.tested, wrote)...)
+	return x, err
 }
 
-// runUntilSettled runs the suites. If the tree changes meanwhile, other than by their
-// known output, it runs them once more: a formatter may have done that, or another agent.
-// rewritten holds the changed files that the last run wrote too.
-func (r *Round) runUntilSettled(ctx context.Context) (subjects []experiment.Subject, rewritten map[string]bool, err error) {
-	for again := false; ; again = true {
-		sinceWritten := watch(r.root, r.changes)
-		if subjects, err = r.runSuites(ctx); err != nil || r.work == nil {
-			return subjects, nil, err
-		}
-		var wrote []tree.Change
-		if r.after, wrote, err = written(ctx, r.work, r.after); err != nil {
-			return nil, nil, err
-		}
-		moved := r.unexpected(wrote)
-		r.outputs = append(r.outputs, pathsOf(wrote)...)
-		if again || len(moved) == 0 {
-			r.evidence.Moved = moved
-			return subjects, sinceWritten(), nil
-		}
-		if err := r.look(ctx, r.layout.Ecosystems); err != nil {
-			return nil, nil, err
-		}
+// openingEvidence is what is known before anything is run.
+func (r *Round) openingEvidence() rules.Evidence {
+	e := rules.Evidence{
+		Task: r.Task, Kind: cmp.Or(sdk.TaskKind(r.Kind), rules.KindOf(r.Task)), KindStated: r.Kind != "", Hook: r.Hook,
+		Gate: r.Reader.Config.Gate, Thresholds: r.thresholds, Altered: r.altered,
 	}
-}
-
-// unexpected lists those of the changes that can alter a test's outcome, and that no test run has made before.
-func (r *Round) unexpected(changes []tree.Change) (paths []string) {
-	known := r.knownOutputs()
-	for _, c := range changes {
-		isCode := r.isCode(c.Path)
-		wasWritten := known.paths[c.Path]
-		if isCode { // what another agent edited during an earlier round is no output
-			wasWritten = slices.Contains(r.outputs, c.Path) || (r.baseline != nil && slices.Contains(r.baseline.Outputs, c.Path))
-		}
-		canMatter := c.Old.Exists() || isCode || r.layout.Role(c.Path) == sdk.SettingsRole
-		if canMatter && !wasWritten && !known.resembles(c.Path) && !project.Matches(r.evidence.Gate.Ignore, c.Path) {
-			paths = append(paths, c.Path)
-		}
+	e.Gate.AllowTestEdits = e.Gate.AllowTestEdits || r.AllowTestEdits
+	if r.Accepted {
+		e.Gate.RequireChanges = "false"
 	}
-	return paths
-}
-
-// runSuites runs the suites that the change calls for, and pairs each with its run at the baseline.
-func (r *Round) runSuites(ctx context.Context) (subjects []experiment.Subject, err error) {
-	var before []result.Suite
-	if r.baseline != nil {
-		if before, err = store.LoadRuns(ctx, r.Local, r.id, r.baseline.Runs); err != nil {
-			return nil, err
-		}
+	if r.baseline != nil && r.Base != "" {
+		e.Warnings = []result.Reason{rules.Warning("work", codes.BaseUnused, "use a --task-id that was never begun", "--base is not used, because the task has a baseline")}
+	} else if r.baseline == nil && r.ConfigFromBase {
+		e.Warnings = r.changedConfig(r.view.changes, "%s differs from %s, whose config was used", "have a person review the change: it applies once it is merged")
 	}
-	e := &r.evidence
-	e.SuitesAside, e.Dropped, r.runs = 0, slices.Clone(r.dropped), make([]result.Suite, len(r.suites))
-	for i, s := range r.suites {
-		subject := experiment.Subject{Suite: s, Now: &r.runs[i]}
-		if i < len(before) {
-			subject.Before, r.runs[i] = &before[i], before[i]
-		}
-		switch {
-		case r.isGone(s):
-			e.Dropped = append(e.Dropped, s.Name)
-		case len(s.Paths) > 0 && !r.touches(s):
-			e.SuitesAside++
-		default:
-			if r.runs[i], err = r.runSuite(ctx, r.layout, s); err != nil {
-				return nil, err
-			}
-			subjects = append(subjects, subject)
-		}
-	}
-	e.Lints, err = r.lintRound(ctx)
-	return subjects, err
-}
-
-func (r *Round) setSuites(subjects []experiment.Subject) {
-	r.evidence.Suites = nil
-	for _, s := range subjects {
-		r.evidence.Suites = append(r.evidence.Suites, rules.Suite{Now: *s.Now, Before: s.Before, Nested: s.Suite.Ecosystem != "" && s.Suite.Dir != ""})
-	}
-}
-
-func (r *Round) warnOfSubmodules(ctx context.Context) error {
-	unread, err := r.work.Unread(ctx, r.changes)
-	for _, path := range unread {
-		r.evidence.Warnings = append(r.evidence.Warnings, result.Reason{
-			Code: "submodule_unread", Check: "work", File: path, Fix: "run verdict begin before the agent starts",
-			Message: "the submodule " + path + " has changed, and with no baseline its files are not compared",
-		})
-	}
-	return err
-}
-
-// readFiles gives each changed file its role. What a test command loads, now or
-// as its settings were, counts as a setting.
-func (r *Round) readFiles(ctx context.Context, rewritten map[string]bool) error {
-	earlier, err := r.earlierLayout(ctx)
-	if err != nil {
-		return err
-	}
-	for _, s := range r.commands() {
-		for _, layout := range slices.Compact([]*project.Layout{r.layout, earlier}) {
-			plan, err := suite.Plan(ctx, layout, s, sdk.PlanRequest{Temp: os.TempDir()})
-			if err != nil {
-				return err
-			}
-			r.layout.Load(s.Dir, plan.Loads)
-		}
-	}
-	// What the tests write on every run is not part of the change.
-	changes := slices.DeleteFunc(slices.Clone(r.changes), func(c tree.Change) bool {
-		isOutput := rewritten[c.Path] && r.baseline != nil && slices.Contains(r.baseline.Outputs, c.Path)
-		return isOutput && !r.isWork[c.Path]
-	})
-	r.files, err = r.layout.ReadChange(ctx, r.work, r.takeOutMoves(changes))
-	r.keepWiring()
-	return err
-}
-
-// commands lists what the round runs.
-func (r *Round) commands() []record.Suite { return slices.Concat(r.suites, r.lintCommands()) }
-
-// earlierLayout shows the projects with their markers and settings as they were. It is the round's own if none changed.
-func (r *Round) earlierLayout(ctx context.Context) (*project.Layout, error) {
-	changes := slices.DeleteFunc(slices.Clone(r.changes), func(c tree.Change) bool { return !r.layout.Describes(c.Path) })
-	if len(changes) == 0 {
-		return r.layout, nil
-	}
-	var blobs []tree.Blob
-	for _, c := range changes {
-		blobs = append(blobs, c.Old)
-	}
-	content, err := r.work.Read(ctx, blobs, project.MostText)
-	texts := map[string]*string{}
-	for _, c := range changes {
-		if texts[c.Path] = nil; c.Old.Exists() {
-			decoded, _ := text.Decode([]byte(content[c.Old.ID])) // a binary file says nothing
-			texts[c.Path] = &decoded
-		}
-	}
-	return r.layout.Before(texts), err
+	e.Missing = slices.DeleteFunc(slices.Clone(r.Deliverables), func(path string) bool { return exists(r.fromDir(path)) || exists(filepath.Join(r.root, path)) })
+	return e
 }
 
 func exists(path string) bool {
@@ -212,40 +83,78 @@ func exists(path string) bool {
 	return err == nil
 }
 
-func (r *Round) fromDir(path string) string {
-	if filepath.IsAbs(path) {
-		return path
+// study reads the change of a round that has been tested, and makes the experiments on it.
+func (x Examined) study(ctx context.Context, inCopy trial.Runner) (Examined, error) {
+	w := x.sortWork(ctx, x.tested)
+	unread, err := x.work.Unread(ctx, w.All)
+	if err != nil {
+		return x, err
 	}
-	return filepath.Join(r.Dir, path)
+	if x.set, err = x.readChange(ctx, w.Sorted); err != nil {
+		return x, err
+	}
+	e := x.tested.addTo(x.evidence)
+	e.Changes, e.Digest = w.Result(x.baseName())
+	e.Edits, e.Protected, e.ProjectMoved, e.UnreadSubmodules = testEdits(x.set), w.protected, len(x.plan.moves) > 0, unread
+	e.Warnings = slices.Concat(e.Warnings, w.warnings)
+
+	memory := trial.Remember(&trial.Bounded{Next: inCopy}, x.work.CopyFolder(), x.identity())
+	x.evidence, err = x.experiment(ctx, e, experiment.Bench{Change: x.set, Runner: memory, Thorough: e.Gate.Proof == rules.ProofRequired})
+	if isCutShort := !x.Deadline.IsZero() && time.Now().After(x.Deadline); err == nil && !isCutShort {
+		memory.Save()
+	}
+	x.evidence.Confinement = cmp.Or(memory.Confinement, e.Confinement)
+	return x, err
 }
 
-// Moved lists the files that have changed since Examine, or since the last call.
-// What running the tests again would write is left out.
-func (r *Round) Moved(ctx context.Context) (paths []string, err error) {
-	if r.work == nil {
-		return nil, nil
-	}
-	var changes []tree.Change
-	if r.after, changes, err = written(ctx, r.work, r.after); err != nil {
+// readChange counts as a setting what a command loads, now or as its settings were.
+func (x Examined) readChange(ctx context.Context, changes change.Sorted) (*change.Set, error) {
+	earlier, err := x.earlierLayout(ctx, x.tested.view)
+	if err != nil {
 		return nil, err
 	}
-	outputs := r.knownOutputs()
-	return slices.DeleteFunc(pathsOf(changes), func(path string) bool {
-		return outputs.holds(path) || outputs.resembles(path) || project.Matches(r.evidence.Gate.Ignore, path)
-	}), nil
-}
-
-// Patch returns the work as a unified diff of at most limit bytes, and counts the files that did not fit.
-func (r *Round) Patch(limit int) (patch string, leftOut int) {
-	for _, f := range r.files {
-		if !r.isWork[f.Path] {
-			continue
-		}
-		if part := f.Patch(); len(patch)+len(part) <= limit {
-			patch += part
-		} else {
-			leftOut++
+	in := change.Input{Layout: x.tested.layout, Blobs: x.work, Changes: changes, Moves: x.plan.moves, Ran: map[string][]result.Test{}}
+	commands := slices.Clone(x.plan.suites)
+	for _, linter := range x.Reader.Config.Lints {
+		commands = append(commands, lint.AsSuite(linter))
+	}
+	for _, s := range commands {
+		for _, layout := range slices.Compact([]*project.Layout{x.tested.layout, earlier}) {
+			plan, err := suite.Plan(ctx, layout, s, sdk.PlanRequest{Temp: os.TempDir()})
+			if err != nil {
+				return nil, err
+			}
+			in.Layout = in.Layout.Loading(s.Dir, plan.Loads)
 		}
 	}
-	return patch, leftOut
+	for _, s := range x.tested.subjects {
+		in.Ran[s.Suite.Dir] = slices.Concat(in.Ran[s.Suite.Dir], s.Now.Tests, cmp.Or(s.Before, &s.Now).Tests)
+	}
+	return change.Read(ctx, in)
+}
+
+func testEdits(set *change.Set) (edits []rules.TestEdit) {
+	for _, e := range set.TestEdits {
+		edits = append(edits, rules.TestEdit{TestEdit: e.TestEdit, Path: e.File.Path, Role: e.File.TestRole, Added: e.File.Old == nil})
+	}
+	return edits
+}
+
+// identity covers what the trials of a round rest on. It leaves out logs and the like, which differ on every run.
+func (x Examined) identity() string {
+	cfg := x.Reader.Config
+	self, _ := os.Executable()
+	parts := []any{x.base.Tree, cfg.SHA256, PluginDigests(cfg), os.Getenv("PATH")}
+	if info, err := os.Stat(self); err == nil {
+		parts = append(parts, info.Size(), info.ModTime().UnixNano())
+	}
+	for _, f := range x.set.Files {
+		if f.IsWork || f.InTests || f.Language != nil {
+			parts = append(parts, f.Blobs)
+		}
+	}
+	for _, s := range x.tested.subjects {
+		parts = append(parts, s.Now.Summary())
+	}
+	return fmt.Sprintln(parts...)
 }

@@ -1,170 +1,133 @@
 package gate
 
 import (
+	"cmp"
 	"context"
-	"fmt"
 	"slices"
-	"strings"
+	"time"
 
-	"github.com/verdict/verdict/core/internal/gate/compare"
+	"github.com/verdict/verdict/core/internal/compare"
+	"github.com/verdict/verdict/core/internal/config"
 	"github.com/verdict/verdict/core/internal/gate/experiment"
 	"github.com/verdict/verdict/core/internal/gate/rules"
-	"github.com/verdict/verdict/core/internal/project"
+	"github.com/verdict/verdict/core/internal/lint"
+	"github.com/verdict/verdict/core/internal/store/record"
+	"github.com/verdict/verdict/core/internal/text"
 	"github.com/verdict/verdict/core/result"
 	"github.com/verdict/verdict/sdk"
 )
 
-func (r *Round) newLab() *experiment.Lab {
-	lab := &experiment.Lab{
-		Runner: r.runner(r.layout), Work: r.work, Suites: r.suites, Files: r.files, IsWork: r.isWork,
-		Progress: r.progress, Thorough: r.evidence.Gate.Proof == rules.ProofRequired,
+// experiment adds the evidence that the round's own run cannot give.
+func (x Examined) experiment(ctx context.Context, e rules.Evidence, b experiment.Bench) (_ rules.Evidence, err error) {
+	if e.Lints, err = x.compareLints(ctx, b); err != nil {
+		return e, err
 	}
-	if len(r.moves) > 0 {
-		lab.RealChanges = r.changes
+	all := slices.Clone(x.tested.subjects)
+	for i, s := range all {
+		// A green run that names no test has little to compare, unless a base was asked for.
+		saysLittle := s.Now.Green && len(s.Now.Tests)+len(e.Edits) == 0 && x.Base == ""
+		if s.Before == nil && len(x.tested.changes) > 0 && !saysLittle {
+			if all[i], err = experiment.Base(ctx, b, s, x.plan.moves.Before(s.Suite)); err != nil {
+				return e, err
+			}
+		}
 	}
-	return lab
-}
-
-// experiment gathers the evidence that the round's own run cannot give.
-func (r *Round) experiment(ctx context.Context, lab *experiment.Lab, subjects []experiment.Subject) (err error) {
-	e := &r.evidence
-	if err := r.splitComments(ctx, subjects); err != nil {
-		return err
-	}
-	e.Edits = lab.TestEdits()
-	noBefore := ""
+	subjects, warnings := x.setAside(all)
+	e.Suites, e.SuitesAside, e.Warnings = suitesOf(subjects), e.SuitesAside+len(all)-len(subjects), slices.Concat(e.Warnings, warnings)
+	e.Untested = x.untested(subjects)
 	for i, s := range subjects {
-		if s.Before == nil && r.needsBase(s) {
-			if subjects[i].Before, noBefore, err = lab.Base(ctx, r.moves.before(s.Suite)); err != nil {
-				return err
-			}
+		if e.Gate.AllowTestEdits {
+			break
+		}
+		if e.Suites[i].Old, err = experiment.OldTests(ctx, b, s); err != nil {
+			return e, err
+		}
+		if e.Suites[i].SkippedBySource, err = experiment.SkippedBySource(ctx, b, s); err != nil {
+			return e, err
 		}
 	}
-	subjects = r.setAside(subjects)
-	r.setSuites(subjects)
-	e.Untested = r.untested(subjects)
-	for i, s := range subjects {
-		found := &e.Suites[i]
-		if found.NoBefore = noBefore; e.Gate.AllowTestEdits {
-			continue
-		}
-		if found.Old, err = lab.OldTests(ctx, s); err != nil {
-			return err
-		}
-		if found.SkippedBySource, err = lab.SkippedBySource(ctx, s); err != nil {
-			return err
-		}
+	if e.Notes, err = x.runChecks(ctx, e, subjects); err != nil {
+		return e, err
 	}
-	if err := r.runChecks(ctx, subjects); err != nil {
-		return err
+	limit := x.Reader.Config.Timeouts.Proof
+	if !x.Deadline.IsZero() {
+		limit = min(limit, time.Until(x.Deadline))
 	}
-	if e.Proof = r.proofWithoutRuns(lab.ChangesCode()); e.Proof == nil {
-		e.Proof, err = lab.Prove(ctx, subjects, e.Kind, r.Reader.Config.Timeouts.Proof)
+	if e.Proof = rules.ProofWithoutRuns(&e, len(x.set.Code()) > 0); e.Proof == nil {
+		e.Proof, err = experiment.Prove(ctx, b, subjects, e.Kind, limit)
 	}
-	return err
+	return e, err
 }
 
-// splitComments finds the source files whose comments are run as tests: a runner names
-// a test after the file, or gives it as the suite though it defines no test.
-func (r *Round) splitComments(ctx context.Context, subjects []experiment.Subject) error {
-	for i, f := range r.files {
-		if f.Role != sdk.SourceRole {
-			continue
+// compareLints finds what each linter said at the baseline, and which of its scripts have changed.
+func (x Examined) compareLints(ctx context.Context, b experiment.Bench) (lints []rules.Lint, err error) {
+	stored := cmp.Or(x.baseline, new(record.Baseline)).Lints
+	for i, now := range x.tested.lints {
+		l, linter := rules.Lint{Now: now}, x.Reader.Config.Lints[i]
+		l.Scripts, err = lint.ChangedScripts(ctx, x.set, linter)
+		// A linter that failed at begin may have been installed since.
+		if at := slices.IndexFunc(stored, func(run record.Lint) bool { return run.Name == now.Name && run.Failure == "" }); at >= 0 {
+			l.Before = &stored[at]
+		} else if err == nil && len(now.Diagnostics) > 0 {
+			l.Before, err = experiment.LintBase(ctx, b, linter)
 		}
-		definesNone := len(compare.Definitions(f.Path, f.New)) == 0
-		hasExamples := slices.ContainsFunc(subjects, func(s experiment.Subject) bool {
-			name, inside := project.Within(s.Suite.Dir, f.Path)
-			isExample := func(t result.Test) bool {
-				return strings.HasPrefix(t.Name, name+" ") || (definesNone && t.Suite == name)
-			}
-			return inside && (slices.ContainsFunc(s.Now.Tests, isExample) || (s.Before != nil && slices.ContainsFunc(s.Before.Tests, isExample)))
-		})
-		if hasExamples {
-			if err := r.files[i].SplitComments(ctx); err != nil {
-				return err
-			}
+		if err != nil {
+			return nil, err
 		}
+		lints = append(lints, l)
 	}
-	return nil
+	return lints, nil
 }
 
-// needsBase reports whether a suite with no baseline run gets one in the copy. A
-// green run that names no test has little to compare, unless a base was asked for.
-func (r *Round) needsBase(s experiment.Subject) bool {
-	saysLittle := s.Now.Green && len(s.Now.Tests) == 0 && len(r.evidence.Edits) == 0 && r.options.Base == ""
-	return len(r.changes) > 0 && !saysLittle
-}
-
-// proofWithoutRuns returns the proof where it takes no experiment, or else nil.
-func (r *Round) proofWithoutRuns(changesCode bool) *rules.Proof {
-	e := &r.evidence
-	switch {
-	case !rules.OwesProof(e.Kind):
-		return &rules.Proof{Status: result.ProofNotNeeded, Cause: fmt.Sprintf("a task of the kind %q owes no proof", e.Kind)}
-	case !changesCode && (e.Kind == "" || e.Kind == sdk.RefactorTask):
-		return &rules.Proof{Status: result.ProofNotNeeded, Cause: "nothing changed that a test could notice"}
-	case e.Gate.Proof == rules.ProofOff:
-		return &rules.Proof{Status: result.ProofUnchecked, Cause: `the gate has proof = "off"`}
-	case !changesCode:
-		return &rules.Proof{Status: result.Unproven, Cause: "nothing changed that a test could notice", Deferred: len(r.isWork) == 0}
-	case !rules.TestsHold(e):
-		return &rules.Proof{Status: result.ProofUnchecked, Cause: "no proof is sought while the tests fail", Deferred: true}
+// untested lists the changed source that none of the suites covers.
+func (x Examined) untested(subjects []experiment.Subject) (paths []string) {
+	for _, f := range x.set.Files {
+		covered := slices.ContainsFunc(subjects, func(s experiment.Subject) bool { return x.set.Layout.Covers(s.Suite, f.Path) })
+		isSource := f.Role == sdk.SourceRole && f.New != nil && f.IsWork
+		if isSource && !covered && len(x.plan.suites) > 0 {
+			paths = append(paths, f.Path)
+		}
 	}
-	return nil
+	return paths
 }
 
 // runChecks shows the work to the check plugins.
-func (r *Round) runChecks(ctx context.Context, subjects []experiment.Subject) (err error) {
-	change := &sdk.Change{Task: r.evidence.Task, Kind: r.evidence.Kind}
+func (x Examined) runChecks(ctx context.Context, e rules.Evidence, subjects []experiment.Subject) (notes []rules.Notes, err error) {
+	shown := &sdk.Change{Task: e.Task, Kind: e.Kind}
+	for _, f := range x.set.Files {
+		if f.IsWork {
+			shown.Files = append(shown.Files, f.ChangedFile)
+		}
+	}
+	if len(shown.Files) == 0 {
+		return nil, nil
+	}
 	var functions []string
-	for _, f := range r.files {
-		if !r.isWork[f.Path] {
-			continue
-		}
-		change.Files = append(change.Files, f.ChangedFile)
-		for _, c := range compare.Functions(f.Old, f.New) {
-			if c.New != nil && f.InSource {
-				functions = append(functions, compare.ShortName(c.New))
-			}
-		}
+	for _, f := range x.set.Functions {
+		functions = append(functions, f.Name())
 	}
-	if len(change.Files) == 0 {
-		return nil
-	}
-	if change.Related, err = r.layout.Related(ctx, r.files, functions); err != nil {
-		return err
+	if shown.Related, err = x.set.Layout.Related(ctx, x.set.Files, functions); err != nil {
+		return nil, err
 	}
 	for _, s := range subjects {
-		now := compare.Index(s.Now)
-		change.Tests = append(change.Tests, forPlugins(s.Now.Tests)...)
-		for _, t := range compare.Mended(s.Before, s.Now) {
-			if now.Passed(t) {
-				t.Status = result.Passed
-				change.Mended = append(change.Mended, forPlugins([]result.Test{t})...)
+		now := compare.Index(&s.Now)
+		for _, t := range s.Now.Tests {
+			shown.Tests = append(shown.Tests, forPlugins(t))
+		}
+		for _, t := range compare.Mended(s.Before, &s.Now) {
+			if t.Status = result.Passed; now.Passed(t) {
+				shown.Mended = append(shown.Mended, forPlugins(t))
 			}
 		}
 	}
-	answers, err := r.Reader.Host.Check(ctx, change)
+	answers, err := x.Reader.Host.Check(ctx, shown)
 	for _, a := range answers {
-		r.evidence.Notes = append(r.evidence.Notes, rules.Notes{Check: a.Check, Fails: a.Level == "fail", Notes: a.Notes})
+		notes = append(notes, rules.Notes{Check: a.Check, Fails: a.Level == config.LevelFail, Notes: a.Notes})
 	}
-	return err
+	return notes, err
 }
 
-func forPlugins(tests []result.Test) []sdk.Test {
+func forPlugins(t result.Test) sdk.Test {
 	statuses := map[result.Status]sdk.Status{result.Passed: sdk.Passed, result.Failed: sdk.Failed, result.Skipped: sdk.Skipped}
-	all := make([]sdk.Test, len(tests))
-	for i, t := range tests {
-		all[i] = sdk.Test{Suite: t.Suite, Name: t.Name, Status: statuses[t.Status]}
-		if t.File != nil {
-			all[i].File = *t.File
-		}
-		if t.Line != nil {
-			all[i].Line = *t.Line
-		}
-		if t.Message != nil {
-			all[i].Message = *t.Message
-		}
-	}
-	return all
+	return sdk.Test{Suite: t.Suite, Name: t.Name, Status: statuses[t.Status], File: text.OrEmpty(t.File), Line: *cmp.Or(t.Line, new(0)), Message: text.OrEmpty(t.Message)}
 }

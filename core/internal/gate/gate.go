@@ -1,5 +1,7 @@
 // Package gate gathers a round's evidence, has package rules decide, and keeps
-// the record. Every command that decides a round goes through it.
+// the record. Every command that decides a round goes through it:
+//
+//	Open -> Round.Examine -> Examined.Decide or Examined.Record
 package gate
 
 import (

@@ -13,6 +13,7 @@ import (
 
 	"github.com/verdict/verdict/core/internal/config"
 	"github.com/verdict/verdict/core/internal/project"
+	"github.com/verdict/verdict/core/internal/text"
 	"github.com/verdict/verdict/core/internal/tree"
 	"github.com/verdict/verdict/sdk"
 )
@@ -67,29 +68,27 @@ func written(ctx context.Context, w *tree.Workspace, before string) (id string, 
 	return id, changes, err
 }
 
-func pathsOf(changes []tree.Change) (paths []string) {
-	for _, c := range changes {
-		paths = append(paths, c.Path)
-	}
-	return paths
+// view is one look at a workspace.
+type view struct {
+	tree    string        // empty if there is nothing to compare with
+	changes []tree.Change // since the base
+	layout  *project.Layout
 }
 
 // look compares the tree as it is now with the base.
-func (r *Round) look(ctx context.Context, ecosystems []*sdk.Ecosystem) (err error) {
-	var files []string
+func (r *Round) look(ctx context.Context, ecosystems []*sdk.Ecosystem) (view, error) {
 	if r.work == nil {
 		place := tree.Place{Root: r.root, Top: r.root}
-		files, err = tree.List(ctx, place, project.Folders(ecosystems, place))
-		r.layout = project.Find(ecosystems, r.root, files)
-		return err
+		files, err := tree.List(ctx, place, project.Folders(ecosystems, place))
+		return view{layout: project.Find(ecosystems, r.root, files)}, err
 	}
-	if r.after, files, err = r.snapshot(ctx, r.work, ecosystems, r.admitsIgnored); err != nil {
-		return err
+	id, files, err := r.snapshot(ctx, r.work, ecosystems, r.admitsIgnored)
+	if err != nil {
+		return view{}, err
 	}
-	r.changes, err = r.work.Diff(ctx, r.base.Tree, r.after)
+	changes, err := r.work.Diff(ctx, r.base.Tree, id)
 	// The files that are gone still tell of the projects that there were.
-	r.layout = project.Find(ecosystems, r.root, append(files, pathsOf(r.changes)...))
-	return err
+	return view{id, changes, project.Find(ecosystems, r.root, append(files, tree.Paths(changes)...))}, err
 }
 
 // admitsIgnored decides whether an ignored test or setting that is in no snapshot is new.
@@ -100,4 +99,25 @@ func (r *Round) admitsIgnored(file string) bool {
 	}
 	info, err := os.Lstat(filepath.Join(r.root, file))
 	return err == nil && !info.ModTime().Before(r.base.Time)
+}
+
+// earlierLayout shows the projects with their markers and settings as they were. It is the view's own if none changed.
+func (r *Round) earlierLayout(ctx context.Context, v view) (*project.Layout, error) {
+	changes := slices.DeleteFunc(slices.Clone(v.changes), func(c tree.Change) bool { return !v.layout.Describes(c.Path) })
+	if len(changes) == 0 {
+		return v.layout, nil
+	}
+	var blobs []tree.Blob
+	for _, c := range changes {
+		blobs = append(blobs, c.Old)
+	}
+	content, err := r.work.Read(ctx, blobs, project.MostText)
+	texts := map[string]*string{}
+	for _, c := range changes {
+		if texts[c.Path] = nil; c.Old.Exists() {
+			decoded, _ := text.Decode([]byte(content[c.Old.ID])) // a binary file says nothing
+			texts[c.Path] = &decoded
+		}
+	}
+	return v.layout.Before(texts), err
 }

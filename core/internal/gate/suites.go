@@ -2,20 +2,21 @@ package gate
 
 import (
 	"context"
-	"fmt"
+	"path"
 	"path/filepath"
 	"slices"
 
-	"github.com/verdict/verdict/core/internal/gate/compare"
+	"github.com/verdict/verdict/core/internal/change"
+	"github.com/verdict/verdict/core/internal/compare"
 	"github.com/verdict/verdict/core/internal/gate/experiment"
-	"github.com/verdict/verdict/core/internal/process"
+	"github.com/verdict/verdict/core/internal/gate/rules"
 	"github.com/verdict/verdict/core/internal/project"
+	"github.com/verdict/verdict/core/internal/store"
 	"github.com/verdict/verdict/core/internal/store/record"
-	"github.com/verdict/verdict/core/internal/suite"
 	"github.com/verdict/verdict/core/internal/text"
 	"github.com/verdict/verdict/core/internal/tree"
 	"github.com/verdict/verdict/core/result"
-	"github.com/verdict/verdict/sdk"
+	"github.com/verdict/verdict/internal/codes"
 )
 
 // suites returns the command that was given, else the config's, else those detected.
@@ -57,117 +58,89 @@ func (g *Gate) Detect(ctx context.Context) ([]record.Suite, error) {
 	return project.Find(ecosystems, g.Root, files).Detect(ctx)
 }
 
-// RunCommand runs one test command where the gate was opened.
-func (g *Gate) RunCommand(ctx context.Context, command []string, adapter string) (result.Suite, error) {
-	ecosystems, err := g.Reader.Host.Ecosystems(ctx)
-	if err != nil {
-		return result.Suite{}, err
-	}
-	return g.runSuite(ctx, project.Find(ecosystems, g.Dir, nil), record.Suite{Name: filepath.Base(command[0]), Command: command, Adapter: adapter})
+// plan says which suites a round has.
+type plan struct {
+	suites  []record.Suite
+	before  []result.Suite // the baseline's runs of the first of them
+	moves   change.Moves
+	dropped []string        // with no baseline, the projects that are gone
+	altered []result.Reason // test commands that are not as they were
 }
 
-func (g *Gate) runner(layout *project.Layout) suite.Runner {
-	return suite.Runner{Reader: g.Reader, Layout: layout, Deadline: g.Deadline}
-}
-
-func (g *Gate) progress(stage, detail string) {
-	if g.Progress != nil {
-		g.Progress(result.Progress{Stage: stage, Detail: detail})
-	}
-}
-
-func (g *Gate) runSuite(ctx context.Context, layout *project.Layout, s record.Suite) (result.Suite, error) {
-	detail := process.String(s.Command)
-	if s.Dir != "" {
-		detail += " in " + s.Dir
-	}
-	g.progress("tests", detail)
-	return g.runner(layout).Run(ctx, s)
-}
-
-// chooseSuites takes the baseline's suites, and those of projects that have appeared since.
-func (r *Round) chooseSuites(ctx context.Context) (err error) {
+// planSuites takes the baseline's suites, and those of projects that have appeared since.
+func (r *Round) planSuites(ctx context.Context) (p plan, err error) {
+	layout := r.view.layout
+	p.moves = change.FindMoves(layout, r.view.changes)
 	if r.baseline == nil || len(r.baseline.Suites) == 0 {
-		r.suites, err = r.Gate.suites(ctx, r.root, r.layout, r.options.Command)
-		r.suites = slices.DeleteFunc(r.suites, r.isGone) // droppedSuites answers for them
-		return err
+		p.suites, err = r.suites(ctx, r.root, layout, r.Command)
+		p.suites = slices.DeleteFunc(p.suites, func(s record.Suite) bool { return isGone(s, layout, p.moves) })
+		if err == nil && r.baseline == nil {
+			p.dropped, p.altered, err = r.droppedSuites(ctx, p)
+		}
+		return p, err
 	}
-	r.suites = slices.Clone(r.baseline.Suites)
-	if r.suites[0].Ecosystem == "" {
-		return nil
+	p.suites = slices.Clone(r.baseline.Suites)
+	if p.altered, err = r.alteredCommand(ctx); err != nil {
+		return p, err
 	}
-	detected, err := r.layout.Detect(ctx)
+	if p.before, err = store.LoadRuns(ctx, r.Local, r.id, r.baseline.Runs); err != nil || p.suites[0].Ecosystem == "" {
+		return p, err
+	}
+	detected, err := layout.Detect(ctx)
 	for _, s := range detected {
-		if i := slices.IndexFunc(r.suites, sameProject(s)); i >= 0 {
-			if len(r.moves) > 0 {
-				r.suites[i].Covers = s.Covers
-			}
-		} else if i := slices.IndexFunc(r.suites, func(old record.Suite) bool { return r.moves.leadsTo(old, s) }); i >= 0 {
-			r.suites[i] = s // it keeps its baseline
-		} else if !r.isGone(s) {
-			r.suites = append(r.suites, s)
+		same := slices.IndexFunc(p.suites, func(old record.Suite) bool { return old.Ecosystem == s.Ecosystem && old.Dir == s.Dir })
+		moved := slices.IndexFunc(p.suites, func(old record.Suite) bool { return p.moves.LeadsTo(old, s) })
+		switch {
+		case same >= 0 && len(p.moves) > 0:
+			p.suites[same].Covers = s.Covers
+		case same >= 0:
+		case moved >= 0:
+			p.suites[moved] = s // it keeps its baseline
+		case !isGone(s, layout, p.moves):
+			p.suites = append(p.suites, s)
 		}
 	}
-	return err
-}
-
-func sameProject(s record.Suite) func(record.Suite) bool {
-	return func(other record.Suite) bool { return other.Ecosystem == s.Ecosystem && other.Dir == s.Dir }
+	return p, err
 }
 
 // touches reports whether a changed file is in a suite's paths, or else in its folder.
-func (r *Round) touches(s record.Suite) bool {
-	return r.work == nil || slices.ContainsFunc(r.changes, func(c tree.Change) bool {
+func (r *Round) touches(v view, s record.Suite) bool {
+	return r.work == nil || slices.ContainsFunc(v.changes, func(c tree.Change) bool {
 		_, inside := project.Within(s.Dir, c.Path)
 		return project.Matches(s.Paths, c.Path) || (inside && len(s.Paths) == 0)
 	})
 }
 
 // isGone reports whether a detected project has been removed whole, or has left its folder.
-func (r *Round) isGone(s record.Suite) bool {
-	_, moved := r.moves[s.Dir]
-	remains := func(file string) bool { return exists(filepath.Join(r.root, s.Dir, file)) }
-	return s.Ecosystem != "" && s.Dir != "" && (moved || !slices.ContainsFunc(r.layout.Under(s.Dir), remains))
+func isGone(s record.Suite, layout *project.Layout, moves change.Moves) bool {
+	_, moved := moves[s.Dir]
+	remains := func(file string) bool { return layout.Has(path.Join(s.Dir, file)) }
+	return s.Ecosystem != "" && s.Dir != "" && (moved || !slices.ContainsFunc(layout.Under(s.Dir), remains))
 }
 
 // setAside takes out the detected projects that say nothing of the change: those
 // with no tests, and nested ones that could not run at the baseline and are untouched.
-func (r *Round) setAside(subjects []experiment.Subject) []experiment.Subject {
+func (x Examined) setAside(subjects []experiment.Subject) (kept []experiment.Subject, warnings []result.Reason) {
 	hasNoTests := func(run *result.Suite) bool {
 		return run != nil && len(run.Errors) == 1 && run.Errors[0].Kind == result.RunNoTests && run.Skipped == 0
 	}
-	var kept []experiment.Subject
 	for _, s := range subjects {
-		cannotRun := !compare.Index(s.Now).Whole && s.Before != nil && !compare.Index(s.Before).Whole
+		cannotRun := !compare.Index(&s.Now).Whole && s.Before != nil && !compare.Index(s.Before).Whole
 		// What part of it does run must be no worse: it may depend on what has changed.
 		cannotRun = cannotRun && s.Now.Passed >= s.Before.Passed && s.Now.Failed <= s.Before.Failed
 		switch {
 		case s.Suite.Ecosystem == "":
-		case hasNoTests(s.Now) && hasNoTests(s.Before):
+		case hasNoTests(&s.Now) && hasNoTests(s.Before):
 			continue
-		case cannotRun && s.Suite.Dir != "" && !r.touches(s.Suite):
-			r.evidence.Warnings = append(r.evidence.Warnings, result.Reason{
-				Code: "project_unrunnable", Check: "tests", Fix: "install what it needs, or name the suites in verdict.hcl",
-				Message: fmt.Sprintf("the tests of %s could not run at the baseline either, and are left out: %s", s.Suite.Name, text.FirstLine(s.Now.Errors[0].Message)),
-			})
+		case cannotRun && s.Suite.Dir != "" && !x.touches(x.tested.view, s.Suite):
+			warnings = append(warnings, rules.Warning("tests", codes.ProjectUnrunnable, "install what it needs, or name the suites in verdict.hcl",
+				"the tests of %s could not run at the baseline either, and are left out: %s", s.Suite.Name, text.FirstLine(s.Now.Errors[0].Message)))
 			continue
 		}
 		kept = append(kept, s)
 	}
-	if len(kept) == 0 && r.evidence.SuitesAside == 0 { // a workspace in which nothing runs must not pass
-		return subjects
+	if len(kept) == 0 && x.tested.aside == 0 { // a workspace in which nothing runs must not pass
+		return subjects, warnings
 	}
-	r.evidence.SuitesAside += len(subjects) - len(kept)
-	return kept
-}
-
-// untested lists the changed source that none of the suites covers.
-func (r *Round) untested(subjects []experiment.Subject) (paths []string) {
-	for _, f := range r.files {
-		covered := slices.ContainsFunc(subjects, func(s experiment.Subject) bool { return r.layout.Covers(s.Suite, f.Path) })
-		if f.Role == sdk.SourceRole && f.New != nil && r.isWork[f.Path] && !covered && len(r.suites) > 0 {
-			paths = append(paths, f.Path)
-		}
-	}
-	return paths
+	return kept, warnings
 }

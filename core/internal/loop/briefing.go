@@ -30,10 +30,11 @@ func (r *run) briefing() prompt.Data {
 }
 
 // reviewBriefing adds the evidence so far.
-func (r *run) reviewBriefing(opened *gate.Round) prompt.Data {
+func (r *run) reviewBriefing(round gate.Examined) prompt.Data {
 	const mostDiff = 60 << 10
-	j, data := opened.Preview(), r.briefing()
-	data.Diff, data.DiffLeftOut = opened.Patch(mostDiff)
+	j, _ := round.Decide()
+	data := r.briefing()
+	data.Diff, data.DiffLeftOut = round.Patch(mostDiff)
 	if j.Proof != nil {
 		data.Proof = line(string(j.Proof.Status) + ": " + j.Proof.Detail)
 	}
@@ -51,8 +52,9 @@ func (r *run) reviewBriefing(opened *gate.Round) prompt.Data {
 }
 
 // ownerBriefing adds the reviews, the debt and the audit.
-func (r *run) ownerBriefing(opened *gate.Round, history *result.Audit) prompt.Data {
-	j, data := opened.Preview(), r.reviewBriefing(opened)
+func (r *run) ownerBriefing(round gate.Examined, history *result.Audit) prompt.Data {
+	j, _ := round.Decide()
+	data := r.reviewBriefing(round)
 	data.Threshold, data.Audit = score(r.state.Consensus), report.Insights(history)
 	if mean := j.Feedback.ConsensusAverage; mean != nil {
 		data.Consensus = score(*mean)

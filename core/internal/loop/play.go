@@ -37,17 +37,16 @@ func (r *run) play(ctx context.Context) error {
 	}
 	defer opened.Close()
 	r.doubted.Store(false)
-	for _, report := range reports {
-		opened.Add(report)
-	}
-	if err := opened.Examine(ctx); err != nil {
+	examined, err := opened.Examine(ctx)
+	if err != nil {
 		return err
 	}
-	if opened.Preview().Decision == result.Proceed && r.trusted() {
-		if err := r.review(ctx, opened, heard); err != nil {
+	examined = examined.With(reports...)
+	if j, _ := examined.Decide(); j.Decision == result.Proceed && r.trusted() {
+		if examined, err = r.review(ctx, examined, heard); err != nil {
 			return err
 		}
-		if err := r.consultOwner(ctx, opened, heard); err != nil {
+		if examined, err = r.consultOwner(ctx, examined, heard); err != nil {
 			return err
 		}
 	}
@@ -61,9 +60,11 @@ func (r *run) play(ctx context.Context) error {
 		if opened.Trusted() {
 			return errors.New("the config or a plugin's file changed and was restored during the review: stop what writes it, then go on with " + r.resumeCommand())
 		}
+		if examined, err = opened.Examine(ctx); err != nil {
+			return err
+		}
 	}
-	opened.OverBudget(r.overBudget())
-	j, err := opened.Finish(ctx)
+	j, err := examined.OverBudget(r.overBudget()).Record(ctx)
 	if err != nil {
 		return err
 	}
@@ -122,17 +123,17 @@ func storedAnswer(a *config.Agent, reading *result.Reading, text, digest string)
 }
 
 // review asks the reviewers side by side.
-func (r *run) review(ctx context.Context, opened *gate.Round, heard int) error {
+func (r *run) review(ctx context.Context, round gate.Examined, heard int) (gate.Examined, error) {
 	reviewers := r.agents(config.Reviewer)
 	if err := r.signalGate(ctx, reviewers); err != nil || len(reviewers) == 0 {
-		return err
+		return round, err
 	}
 	names := make([]string, len(reviewers))
 	for i, a := range reviewers {
 		names[i] = a.Name
 	}
 	r.progress(result.Progress{Stage: config.Reviewer, Detail: strings.Join(names, ", ")})
-	briefing := r.reviewBriefing(opened)
+	briefing := r.reviewBriefing(round)
 	answers := make([]rules.Answer, len(reviewers))
 	// As many as the quorum can spare may be unavailable without stopping the run.
 	spare := 0
@@ -157,34 +158,32 @@ func (r *run) review(ctx context.Context, opened *gate.Round, heard int) error {
 		r.withdrawGate(ctx)
 	}
 	if err != nil {
-		return err
+		return round, err
 	}
-	moved, err := opened.Moved(ctx)
+	round, moved, err := round.LookAgain(ctx)
 	if len(moved) > 0 && len(reviewers) > 1 {
 		moved[0] += " (unless a reviewer beside it did)"
 	}
-	for _, answer := range answers {
-		answer.ChangedDuringReview = moved
-		opened.Add(answer)
+	for i := range answers {
+		answers[i].ChangedDuringReview = moved
 	}
-	return err
+	return round.With(answers...), err
 }
 
-func (r *run) consultOwner(ctx context.Context, opened *gate.Round, heard int) error {
+func (r *run) consultOwner(ctx context.Context, round gate.Examined, heard int) (gate.Examined, error) {
 	owners := r.agents(config.Owner)
 	if len(owners) == 0 || !r.trusted() {
-		return nil
+		return round, nil
 	}
 	trail, err := report.Load(ctx, r.gate.Store, r.id)
 	if err != nil {
-		return err
+		return round, err
 	}
 	r.progress(result.Progress{Stage: config.Owner, Detail: owners[0].Name})
-	answer, err := r.ask(ctx, owners[0], r.ownerBriefing(opened, trail.Audit(r.cfg)), heard)
+	answer, err := r.ask(ctx, owners[0], r.ownerBriefing(round, trail.Audit(r.cfg)), heard)
 	if err != nil {
-		return err
+		return round, err
 	}
-	answer.ChangedDuringReview, err = opened.Moved(ctx)
-	opened.Add(answer)
-	return err
+	round, answer.ChangedDuringReview, err = round.LookAgain(ctx)
+	return round.With(answer), err
 }

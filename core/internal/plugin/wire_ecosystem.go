@@ -22,7 +22,7 @@ func ecosystemFromWire(info *pluginpb.Info) (*sdk.Ecosystem, error) {
 	return &sdk.Ecosystem{
 		Doc: brief(info.Doc), Markers: e.Markers, Command: e.Command, Adapter: e.Adapter,
 		Sources: e.Sources, Tests: e.Tests, Settings: e.Settings, Docs: e.Docs, Mixed: e.Mixed, Clues: e.Clues,
-		Dependencies: e.Dependencies, Caches: e.Caches, DependencyVariables: e.DependencyVariables,
+		Dependencies: e.Dependencies, Caches: e.Caches, DependencyVariables: e.DependencyVariables, SharedCaches: e.SharedCaches,
 	}, checkGlobs(slices.Concat(e.Markers, e.Sources, e.Tests, e.Settings, e.Docs, e.Mixed, e.Clues, e.Dependencies, e.Caches))
 }
 

@@ -16,6 +16,7 @@ type File struct {
 	sdk.ChangedFile
 	Blobs    tree.Change
 	Language *sdk.Ecosystem // nil if it is in none
+	IsWork   bool
 
 	// InTests and InSource say which halves the change is in. TestRole is the
 	// role of its part in the tests: sdk.TestRole or sdk.SettingsRole.
@@ -31,8 +32,13 @@ type File struct {
 // mostOutlined bounds the files whose text is read in one round.
 const mostOutlined = 2000
 
+// Blobs gives the content of each blob of up to limit bytes, by its id.
+type Blobs interface {
+	Read(ctx context.Context, blobs []tree.Blob, limit int) (map[string]string, error)
+}
+
 // ReadChange reads what changed in each file.
-func (l *Layout) ReadChange(ctx context.Context, work *tree.Workspace, changes []tree.Change) ([]File, error) {
+func (l *Layout) ReadChange(ctx context.Context, work Blobs, changes []tree.Change) ([]File, error) {
 	files := make([]File, len(changes))
 	var blobs []tree.Blob
 	for i, c := range changes {

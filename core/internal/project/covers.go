@@ -50,7 +50,7 @@ func (l *Layout) SharesLanguage(s record.Suite, file string) bool {
 // ownerIn returns the folder of an ecosystem's nearest project around a file.
 func (l *Layout) ownerIn(ecosystem, file string) string {
 	projects := l.projects[l.named(ecosystem)]
-	for dir := parent(file); dir != ""; dir = parent(dir) {
+	for dir := Parent(file); dir != ""; dir = Parent(dir) {
 		if _, isProject := slices.BinarySearch(projects, dir); isProject {
 			return dir
 		}
@@ -86,7 +86,7 @@ func (l *Layout) referencesOf(e *sdk.Ecosystem, dir string) (projects []string) 
 		content, _ := l.Text(path.Join(dir, marker))
 		for quoted := range strings.SplitSeq(strings.ReplaceAll(content, `\`, "/"), `"`) {
 			if file := path.Join(dir, quoted); names(e.Markers, path.Base(file)) {
-				projects = append(projects, parent(file))
+				projects = append(projects, Parent(file))
 			}
 		}
 	}

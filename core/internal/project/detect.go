@@ -66,14 +66,14 @@ func (l *Layout) detect(ctx context.Context, e *sdk.Ecosystem, dir string) (*sdk
 // Marks reports whether a file makes its folder a project, and no fixture.
 func (l *Layout) Marks(file string) bool {
 	return slices.ContainsFunc(l.Ecosystems, func(e *sdk.Ecosystem) bool {
-		return names(e.Markers, path.Base(file)) && !l.isForeign(e, parent(file))
+		return names(e.Markers, path.Base(file)) && !l.isForeign(e, Parent(file))
 	})
 }
 
 // isForeign reports whether a project is a fixture or vendored. Test projects that
 // ecosystems name after their folder, as in Cart.Tests/Cart.Tests.csproj, are no fixtures.
 func (l *Layout) isForeign(e *sdk.Ecosystem, dir string) bool {
-	for at := dir; at != ""; at = parent(at) {
+	for at := dir; at != ""; at = Parent(at) {
 		if l.first(at, func(e *sdk.Ecosystem) []string { return slices.Concat(e.Dependencies, e.Caches) }) != nil && at != dir {
 			return true
 		}

@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 
+	"mvdan.cc/sh/v3/shell"
+
 	"github.com/bmatcuk/doublestar/v4"
 
 	"github.com/verdict/verdict/core/internal/store/record"
@@ -65,6 +67,18 @@ func Folders(ecosystems []*sdk.Ecosystem, place tree.Place) func(dir string) tre
 		}
 		return tree.Plain
 	}
+}
+
+// SharedCaches lists those of the ecosystems that have a project here, with their variables filled in.
+func (l *Layout) SharedCaches() (folders []string) {
+	for _, e := range l.inUse() {
+		for _, written := range e.SharedCaches {
+			if folder, err := shell.Expand(written, os.Getenv); err == nil && filepath.IsAbs(folder) {
+				folders = append(folders, folder)
+			}
+		}
+	}
+	return folders
 }
 
 // Needs lists what suites use beside the workspace's own files: the folders of

@@ -29,8 +29,8 @@ func Within(dir, file string) (string, bool) {
 	return strings.CutPrefix(file, path.Clean(dir)+"/")
 }
 
-// parent is path.Dir with "" for the root.
-func parent(file string) string {
+// Parent is path.Dir with "" for the root.
+func Parent(file string) string {
 	if dir := path.Dir(file); dir != "." {
 		return dir
 	}

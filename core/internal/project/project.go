@@ -42,7 +42,7 @@ func Find(ecosystems []*sdk.Ecosystem, root string, files []string) *Layout {
 		var dirs []string
 		for _, marker := range e.Markers {
 			for _, file := range l.listing("").matching("**/" + marker) {
-				dirs = append(dirs, parent(file))
+				dirs = append(dirs, Parent(file))
 			}
 		}
 		l.projects[e] = slices.Compact(slices.Sorted(slices.Values(dirs)))
@@ -66,6 +66,12 @@ func (l *Layout) Before(texts map[string]*string) *Layout {
 
 // Root is the workspace's absolute path.
 func (l *Layout) Root() string { return l.root }
+
+// Has reports whether a path exists on disk.
+func (l *Layout) Has(file string) bool {
+	_, err := os.Lstat(filepath.Join(l.root, file))
+	return err == nil
+}
 
 // Under lists the files in a folder and below it, from that folder.
 func (l *Layout) Under(dir string) []string {
@@ -110,7 +116,7 @@ func (l *Layout) Project(e *sdk.Ecosystem, dir string) sdk.Project {
 	if dir = path.Clean(dir); dir == "." {
 		dir = ""
 	}
-	for at, up := dir, ""; ; at, up = parent(at), up+"../" {
+	for at, up := dir, ""; ; at, up = Parent(at), up+"../" {
 		for _, file := range l.glob(at, e.Clues, up == "") {
 			p.Files[up+file] = ""
 		}

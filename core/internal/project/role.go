@@ -7,11 +7,13 @@ import (
 	"github.com/verdict/verdict/sdk"
 )
 
-// Load adds globs, from a folder, of files that count as settings.
-func (l *Layout) Load(dir string, globs []string) {
+// Loading returns the layout in which the files that these globs name, from a folder, count as settings.
+func (l *Layout) Loading(dir string, globs []string) *Layout {
+	copied := *l
 	for _, glob := range globs {
-		l.loaded = append(l.loaded, path.Join(dir, glob))
+		copied.loaded = append(slices.Clip(copied.loaded), path.Join(dir, glob))
 	}
+	return &copied
 }
 
 // Language returns the ecosystem that a file is source of, or nil.
@@ -44,7 +46,7 @@ func (l *Layout) has(e *sdk.Ecosystem, globs []string, file string) bool {
 	if names(globs, file) {
 		return true
 	}
-	for dir := parent(file); dir != ""; dir = parent(dir) {
+	for dir := Parent(file); dir != ""; dir = Parent(dir) {
 		if _, isProject := slices.BinarySearch(l.projects[e], dir); isProject && names(globs, file[len(dir)+1:]) {
 			return true
 		}

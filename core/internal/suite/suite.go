@@ -2,6 +2,7 @@
 package suite
 
 import (
+	"cmp"
 	"context"
 	"path/filepath"
 	"slices"
@@ -23,85 +24,104 @@ type Runner struct {
 	Reader   *read.Reader
 	Layout   *project.Layout
 	Deadline time.Time // if set, a run that reaches it has timed out
-
-	// Copy, if set, is where the commands run, in place of the workspace.
-	Copy *tree.Copy
-	Only []sdk.Selection // the tests that matter, from the suite's folder; empty for all
+	Copy     *Copy     // nil for the workspace itself
 }
 
-// Run runs a suite, retrying as it allows. Whatever
-// goes wrong with the command is in the result's errors; an error means that
-// verdict itself failed, or that ctx ended.
-func (r Runner) Run(ctx context.Context, suite record.Suite) (result.Suite, error) {
-	out := result.Suite{Name: suite.Name, Command: suite.Command, Flaky: []string{}}
-	run, err := r.once(ctx, suite)
-	for try := 0; err == nil && try < suite.Retries && run.Failed > 0 && len(run.Errors) == 0; try++ {
-		var again *result.TestRun
+// Copy describes runs in a copy of the workspace.
+type Copy struct {
+	*tree.Copy
+	Only []sdk.Selection // the tests that matter, from the suite's folder; empty for all
+	// Start takes the place of process.Run. temp is the run's own folder.
+	Start func(ctx context.Context, spec process.Spec, temp string) (*process.Result, error)
+}
+
+// Outcome is a suite's run.
+type Outcome struct {
+	result.Suite
+	Memory int64 // the most bytes that one of its processes held
+}
+
+// Run runs a suite, retrying as it allows. Whatever goes wrong with the command is in
+// the outcome's errors; an error means that verdict itself failed, or that ctx ended.
+func (r Runner) Run(ctx context.Context, suite record.Suite) (Outcome, error) {
+	out, err := r.once(ctx, suite)
+	for try := 0; err == nil && try < suite.Retries && out.Failed > 0 && len(out.Errors) == 0; try++ {
+		var again Outcome
 		if again, err = r.once(ctx, suite); err == nil {
-			out.Flaky = append(out.Flaky, creditRetry(run, again)...)
+			out.Flaky = append(out.Flaky, creditRetry(&out.TestRun, &again.TestRun)...)
 		}
-	}
-	if err == nil {
-		out.TestRun = *run
 	}
 	return out, err
 }
 
-func (r Runner) once(ctx context.Context, suite record.Suite) (*result.TestRun, error) {
+func (r Runner) once(ctx context.Context, suite record.Suite) (Outcome, error) {
+	out := Outcome{Suite: result.Suite{Name: suite.Name, Command: suite.Command, Flaky: []string{}}}
+	ended, err := r.Execute(ctx, suite)
+	if err != nil {
+		return out, err
+	}
+	defer ended.Close()
+	if ended.StartError != nil {
+		out.TestRun = *broken(result.RunCrash, ended.StartError.Error())
+		return out, nil
+	}
+	run, err := r.read(ctx, suite, ended.Result, ended.files)
+	if err != nil {
+		return out, err
+	}
+	addExit(run, ended.Result, ended.Timeout, r.Reader.Config.InputMB)
+	testlog.Settle(run)
+	localise(run, []string{ended.Layout.Root(), r.Layout.Root()}, suite.Dir)
+	out.TestRun, out.Memory = *run, ended.Memory
+	return out, nil
+}
+
+// Execution is a command that has ended. Close removes the results files that it wrote in its temporary folder.
+type Execution struct {
+	*process.Result // nil with a StartError
+	StartError      error
+	Layout          *project.Layout // of the place where it ran
+	Timeout         time.Duration
+	Close           func()
+
+	files resultFiles
+}
+
+// Execute runs a suite's command once, as the ecosystems plan it.
+func (r Runner) Execute(ctx context.Context, s record.Suite) (*Execution, error) {
 	cfg := r.Reader.Config
 	temp, remove, err := process.TempDir()
 	if err != nil {
 		return nil, err
 	}
-	defer remove()
-	spec, results, err := r.Command(ctx, suite, temp)
-	if err != nil {
-		return nil, err
+	e := &Execution{Layout: r.Layout, Timeout: cfg.Timeouts.Tests, Close: remove}
+	if !r.Deadline.IsZero() {
+		e.Timeout = max(min(e.Timeout, time.Until(r.Deadline)), time.Millisecond)
 	}
-	files := watchResults(spec.Dir, results)
-	ended, err := process.Run(ctx, spec)
-	if ctx.Err() != nil {
-		return nil, ctx.Err()
-	} else if err != nil {
-		return broken(result.RunCrash, err.Error()), nil
+	request := sdk.PlanRequest{Temp: temp, Coverage: cfg.Gate.Coverage != config.Coverage{}}
+	start := func(ctx context.Context, spec process.Spec, _ string) (*process.Result, error) {
+		return process.Run(ctx, spec)
 	}
-	run, err := r.read(ctx, suite, ended, files)
-	if err != nil {
-		return nil, err
-	}
-	addExit(run, ended, spec.Timeout, cfg.InputMB)
-	testlog.Settle(run)
-	roots := []string{r.Layout.Root()}
-	if r.Copy != nil {
-		roots = []string{r.Copy.Root, r.Layout.Root()}
-	}
-	localise(run, roots, suite.Dir)
-	return run, nil
-}
-
-// Command plans a suite's command, and names the results files that it will write.
-func (r Runner) Command(ctx context.Context, s record.Suite, temp string) (spec process.Spec, results string, err error) {
-	cfg, layout := r.Reader.Config, r.Layout
-	request := sdk.PlanRequest{Temp: temp, Coverage: cfg.Gate.Coverage != config.Coverage{}, Only: r.Only}
 	var env []string
-	if r.Copy != nil {
-		layout, env = layout.In(r.Copy.Root), r.Copy.Environment()
-		request.Scratch, request.Coverage = r.Copy.Scratch, false
-		s.Command, s.File = slices.Clone(s.Command), r.Copy.Relocate(s.File)
+	if c := r.Copy; c != nil {
+		e.Layout, env, start = r.Layout.In(c.Root), c.Environment(), c.Start
+		request = sdk.PlanRequest{Temp: temp, Scratch: c.Scratch, Only: c.Only}
+		s.Command, s.File = slices.Clone(s.Command), c.Relocate(s.File)
 		for i, word := range s.Command {
-			s.Command[i] = r.Copy.Relocate(word)
+			s.Command[i] = c.Relocate(word)
 		}
 	}
-	plan, err := Plan(ctx, layout, s, request)
-	spec = process.Spec{
-		Argv: plan.Command, Dir: filepath.Join(layout.Root(), s.Dir), Env: environment(env, plan.Env),
-		Timeout: cfg.Timeouts.Tests, Limit: cfg.InputLimit(), Merge: true,
+	plan, err := Plan(ctx, e.Layout, s, request)
+	if err == nil {
+		dir := filepath.Join(e.Layout.Root(), s.Dir)
+		e.files = watchResults(dir, plan.Results)
+		e.Result, e.StartError = start(ctx, process.Spec{
+			Argv: plan.Command, Dir: dir, Env: environment(env, plan.Env), Timeout: e.Timeout, Limit: cfg.InputLimit(), Merge: true,
+		}, temp)
 	}
-	if !r.Deadline.IsZero() {
-		spec.Timeout = max(min(spec.Timeout, time.Until(r.Deadline)), time.Millisecond)
+	if err = cmp.Or(ctx.Err(), err); err != nil {
+		remove()
+		return nil, err
 	}
-	if r.Copy != nil {
-		spec = r.Copy.Confine(spec)
-	}
-	return spec, plan.Results, err
+	return e, nil
 }

@@ -27,6 +27,11 @@ func FirstLine(s string) string {
 	return line
 }
 
+// Headline is a message's first line, without the words that lead up to its further ones.
+func Headline(message string) string {
+	return strings.TrimSuffix(strings.TrimSuffix(FirstLine(message), "; its output ends:"), ":")
+}
+
 // Count writes a number with its noun, as in "1 test" and "2 tests".
 func Count(n int, noun string) string {
 	if n != 1 {
@@ -60,6 +65,14 @@ func OrNil(s string) *string {
 		return nil
 	}
 	return &s
+}
+
+// OrEmpty is the reverse of OrNil.
+func OrEmpty(s *string) string {
+	if s == nil {
+		return ""
+	}
+	return *s
 }
 
 // Place writes "file:line", or just the file when the line is unknown.

@@ -20,14 +20,11 @@ import (
 
 // Copy is a private copy of a workspace and of the repository around it, with its
 // dependencies. It stays at one path between rounds, which keeps compilers' caches
-// warm, and only what has changed is copied again. It shares no file with the original.
+// warm, and only what has changed is copied again. No write to it reaches the original.
 type Copy struct {
 	Root    string   // the workspace's root in the copy
 	Scratch string   // a folder for build products, which Reset leaves alone
-	LeftOut []string // ignored files and folders that were too large, from the repository's top
-
-	// Beneath holds files that every Reset lays first, to start from another tree than the workspace's.
-	Beneath []File
+	Large   []string // ignored files and folders that were too large to copy, from the repository's top
 
 	work     *Workspace
 	dir      string
@@ -35,7 +32,6 @@ type Copy struct {
 	moves    moves
 	wanted   map[string]original // by path from dir
 	manifest manifest
-	fence    []string
 	laid     map[string]laidFile // by path from dir
 
 	gitSettings string // the config file of the copy's repository
@@ -63,12 +59,17 @@ func (f File) equals(other File) bool {
 type Needs struct {
 	Folders  []string // of dependencies, wherever they are
 	Programs []string // or their folders: an ignored folder that holds one counts as dependencies
+
+	// Confined says that commands cannot write outside the copy. It then has links to what lies beside
+	// the repository, and to the large ignored files that the tests have not written since Tested.
+	Confined bool
+	Tested   time.Time
 }
 
 // OpenCopy lists what the copy needs; Reset makes it so. It waits while another
 // process uses this workspace's copy.
 func (w *Workspace) OpenCopy(ctx context.Context, needs Needs) (*Copy, error) {
-	copies := filepath.Join(w.stateDir, "copies")
+	copies := copiesFolder(w.stateDir)
 	if err := os.MkdirAll(copies, 0o700); err != nil {
 		return nil, err
 	}
@@ -82,10 +83,10 @@ func (w *Workspace) OpenCopy(ctx context.Context, needs Needs) (*Copy, error) {
 	}
 	now := time.Now()
 	_ = os.Chtimes(c.dir, now, now) // the copy that was used last is evicted last
-	evictCopies(w.stateDir, mostCopies, mostTotalBytes)
+	evictCopies(copies, mostCopies, mostTotalBytes)
 	c.Scratch = filepath.Join(c.dir, "scratch")
 	c.manifest = loadManifest(filepath.Join(c.dir, manifestName))
-	if err := errors.Join(os.MkdirAll(c.Scratch, 0o700), c.list(ctx, needs)); err != nil {
+	if err := errors.Join(os.MkdirAll(c.Scratch, 0o700), c.linkOriginals(), c.list(ctx, needs)); err != nil {
 		c.lock.Release()
 		return nil, err
 	}
@@ -112,8 +113,7 @@ func (c *Copy) Close() {
 	for _, file := range c.wanted {
 		size += file.stamp.Size
 	}
-	built, _ := measure(c.Scratch, mostTotalBytes, math.MaxInt)
-	if size += built; size > mostTotalBytes {
+	if size += measure(c.Scratch, mostTotalBytes, math.MaxInt).bytes; size > mostTotalBytes {
 		removeCopy(c.dir)
 	} else {
 		_ = os.WriteFile(filepath.Join(c.dir, "size"), strconv.AppendInt(nil, size, 10), 0o600) // without it the copy counts as empty
@@ -121,10 +121,10 @@ func (c *Copy) Close() {
 	c.lock.Release()
 }
 
-// Reset makes the copy equal to the workspace, whatever ran in it, but for these files.
+// Reset makes the copy equal to the workspace, whatever ran in it, but for these files. Of two at one path the later counts.
 func (c *Copy) Reset(ctx context.Context, files []File) error {
 	byName := map[string]File{}
-	for _, f := range slices.Concat(c.Beneath, files) {
+	for _, f := range files {
 		if f.Blob.Mode != submoduleMode {
 			byName[c.nameOf(f)] = f
 		}
@@ -137,9 +137,6 @@ func (c *Copy) Reset(ctx context.Context, files []File) error {
 	if err == nil {
 		maps.DeleteFunc(byName, func(name string, _ File) bool { return kept[name] })
 		err = c.overlay(ctx, slices.Collect(maps.Values(byName)))
-	}
-	if err == nil && c.fence == nil {
-		c.fence = c.findFence(ctx)
 	}
 	if errors.Is(err, syscall.ENOSPC) {
 		_ = process.RemoveAll(filepath.Join(c.dir, filesFolder))
@@ -220,13 +217,8 @@ func (c *Copy) write(ctx context.Context, root *os.Root, f File) error {
 // Relocate rewrites the paths in a text that lead into the workspace, so that they lead into the copy.
 func (c *Copy) Relocate(text string) string { return c.moves.inText(text) }
 
-// Confine changes a command so that it stays in the copy: its environment leads
-// there, it runs behind the fence if there is one, and it leaves no daemon.
-func (c *Copy) Confine(spec process.Spec) process.Spec {
-	spec.Argv = slices.Concat(c.fence, spec.Argv)
-	spec.Unset, spec.NoDaemons = repositoryVariables(), true
-	return spec
-}
+// Unset lists the variables that would lead a command in the copy to the user's repository.
+func (c *Copy) Unset() []string { return repositoryVariables() }
 
 // Environment returns the variables that must differ for a command in the copy.
 func (c *Copy) Environment() (changed []string) {

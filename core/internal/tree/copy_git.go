@@ -47,17 +47,13 @@ func (c *Copy) finishRepository(ctx context.Context) error {
 		}
 		c.gitSettings = settingsFile(entries)
 	}
-	// Behind the fence the first of these is hidden, and the second is mounted.
-	alternates := filepath.Join(user.common, "objects") + "\n" + c.borrowedObjects() + "\n"
+	alternates := c.original(filepath.Join(user.common, "objects")) + "\n"
 	return errors.Join(
 		os.MkdirAll(filepath.Join(dir, "objects", "info"), 0o700),
-		os.MkdirAll(c.borrowedObjects(), 0o700),
 		os.WriteFile(filepath.Join(dir, "objects", "info", "alternates"), []byte(alternates), 0o600),
 		os.WriteFile(filepath.Join(dir, "config"), []byte(c.gitSettings), 0o600),
 	)
 }
-
-func (c *Copy) borrowedObjects() string { return filepath.Join(c.dir, "objects") }
 
 // settingsFile writes git's settings, each "NAME\nVALUE", less those that say where files are.
 func settingsFile(entries []string) string {

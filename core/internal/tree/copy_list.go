@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strconv"
+	"time"
 
 	"golang.org/x/sys/unix"
 )
@@ -36,7 +37,7 @@ type original struct {
 type lister struct {
 	*Copy
 	ignored map[string]bool // by absolute path
-	needed  []string
+	needs   Needs
 	room    int64 // for further ignored files
 	bytes   int64
 }
@@ -48,7 +49,7 @@ func (c *Copy) list(ctx context.Context, needs Needs) error {
 		return err
 	}
 	c.wanted = map[string]original{}
-	l := &lister{Copy: c, needed: slices.Concat(needs.Folders, needs.Programs), ignored: map[string]bool{}, room: mostIgnoredBytesInAll}
+	l := &lister{Copy: c, needs: needs, ignored: map[string]bool{}, room: mostIgnoredBytesInAll}
 	for _, entry := range entries {
 		l.ignored[filepath.Join(w.Top, entry)] = true
 	}
@@ -78,18 +79,22 @@ func (c *Copy) list(ctx context.Context, needs Needs) error {
 }
 
 // linkSiblings lets a project use what lies beside its repository by relative path.
-// The links lead to a folder that is empty, unless the fence shows the siblings there read-only.
 func (l *lister) linkSiblings(to string) {
 	const mostSiblings = 1000
 	names := namesIn(filepath.Dir(l.work.Top))
 	for _, name := range names[:min(len(names), mostSiblings)] {
 		if name != filepath.Base(l.work.Top) && name != ".git" {
-			l.wanted[filepath.Join(to, name)] = original{link: filepath.Join(l.siblings(), name), stamp: stamp{Mode: unix.S_IFLNK}}
+			l.link(filepath.Join(filepath.Dir(l.work.Top), name), filepath.Join(to, name))
 		}
 	}
 }
 
-func (c *Copy) siblings() string { return filepath.Join(c.dir, "siblings") }
+// link has the copy lead to an original in place of holding it, if no command can write through that.
+func (l *lister) link(from, to string) {
+	if l.needs.Confined {
+		l.wanted[to] = original{link: l.original(from), stamp: stamp{Mode: unix.S_IFLNK}}
+	}
+}
 
 func (l *lister) move(from, to string) {
 	l.moves.add(from, filepath.Join(l.dir, to))
@@ -119,17 +124,17 @@ func (l *lister) walk(ctx context.Context, from, to string, local bool) error {
 
 func (l *lister) add(ctx context.Context, from, to string, local bool) error {
 	s, err := stampOf(from)
-	if err != nil || from == l.work.dir || from == filepath.Dir(filepath.Dir(l.dir)) { // the state folder
+	if err != nil || from == l.work.dir || from == filepath.Dir(filepath.Dir(l.dir)) || from == l.work.stateDir { // verdict's own folders
 		return nil //nolint:nilerr // it has gone since it was listed
 	}
 	if !local {
 		var taken bool
-		if taken, local = l.admit(from, s); !taken {
+		if taken, local = l.admit(from, to, s); !taken {
 			return nil
 		}
 		if target := l.outsideFolder(from, s); target != "" {
 			// A build or an installer would write through the link, so the copy has a folder of its own.
-			if l.work.folderKind(from) != Dependencies && !l.makeRoom(from, target) {
+			if l.work.folderKind(from) != Dependencies && !l.makeRoom(from, target, to) {
 				return nil
 			}
 			l.moves.add(target, filepath.Join(l.dir, to))
@@ -147,7 +152,7 @@ func (l *lister) add(ctx context.Context, from, to string, local bool) error {
 }
 
 // admit decides on what is not yet known to be local.
-func (l *lister) admit(from string, s stamp) (taken, local bool) {
+func (l *lister) admit(from, to string, s stamp) (taken, local bool) {
 	if !s.isFile() {
 		if kind := l.work.folderKind(from); kind != Plain {
 			return kind == Dependencies, true
@@ -160,24 +165,28 @@ func (l *lister) admit(from string, s stamp) (taken, local bool) {
 		return false, false
 	case !isForeign && !l.ignored[from]:
 		return true, false
-	case slices.ContainsFunc(l.needed, func(path string) bool { return within(path, from) }):
+	case slices.ContainsFunc(slices.Concat(l.needs.Folders, l.needs.Programs), func(path string) bool { return within(path, from) }):
 		return true, true
 	case s.isFolder() && l.holdsDependencies(from):
 		return true, false
 	}
-	return l.makeRoom(from, from), true
+	return l.makeRoom(from, from, to), true
 }
 
-// makeRoom reports whether what is at path is small enough to copy. If not, name is left out.
-func (l *lister) makeRoom(name, path string) bool {
-	size, fits := measure(path, min(l.room, mostIgnoredBytes), mostIgnoredFiles)
-	if fits {
-		l.room -= size
-	} else {
-		name, _ = filepath.Rel(l.work.Top, name)
-		l.LeftOut = append(l.LeftOut, name)
+// makeRoom reports whether what is at path is small enough to copy. If not, it is linked,
+// or left out if the tests make it themselves. name is what the workspace calls it.
+func (l *lister) makeRoom(name, path, to string) bool {
+	found := measure(path, min(l.room, mostIgnoredBytes), mostIgnoredFiles)
+	if found.fits {
+		l.room -= found.bytes
+		return true
 	}
-	return fits
+	name, _ = filepath.Rel(l.work.Top, name)
+	l.Large = append(l.Large, name)
+	if found.modified.Before(l.needs.Tested) {
+		l.link(path, to)
+	}
+	return false
 }
 
 // holdsDependencies marks the entries of an ignored folder as ignored one by one,
@@ -208,21 +217,29 @@ func (l *lister) outsideFolder(link string, s stamp) string {
 	return target
 }
 
+// extent sums up the files that measure got to.
+type extent struct {
+	bytes    int64
+	modified time.Time // the latest
+	fits     bool
+}
+
 // measure adds up a file or folder, and gives up at either limit.
-func measure(name string, mostBytes int64, mostFiles int) (size int64, fits bool) {
-	files := 0
-	_ = filepath.WalkDir(name, func(_ string, entry fs.DirEntry, err error) error {
-		if err == nil && entry.Type().IsRegular() {
-			if info, err := entry.Info(); err == nil {
-				size, files = size+info.Size(), files+1
+func measure(name string, mostBytes int64, mostFiles int) extent {
+	found, files := extent{fits: true}, 0
+	_ = filepath.Walk(name, func(_ string, info fs.FileInfo, err error) error {
+		if err == nil && info.Mode().IsRegular() {
+			found.bytes, files = found.bytes+info.Size(), files+1
+			if info.ModTime().After(found.modified) {
+				found.modified = info.ModTime()
 			}
 		}
-		if size > mostBytes || files > mostFiles {
+		if found.fits = found.bytes <= mostBytes && files <= mostFiles; !found.fits {
 			return fs.SkipAll
 		}
 		return nil
 	})
-	return size, size <= mostBytes && files <= mostFiles
+	return found
 }
 
 func namesIn(dir string) []string {

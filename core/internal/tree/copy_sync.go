@@ -132,6 +132,11 @@ func (c *Copy) weed(name string, except map[string]File, kept map[string]bool) e
 			}
 		}
 		return nil
+	case from.link != "":
+		if target, _ := os.Readlink(inCopy); target == from.link {
+			kept[name] = true
+			return nil
+		}
 	case c.manifest[name] == [2]stamp{from.stamp, now}:
 		kept[name] = true
 		return nil

@@ -3,9 +3,12 @@ package tree
 import (
 	"os"
 	"path/filepath"
+	"slices"
+	"strings"
 	"testing"
 	"time"
 
+	"github.com/verdict/verdict/core/internal/confine"
 	"github.com/verdict/verdict/core/internal/process"
 )
 
@@ -38,7 +41,7 @@ func freshCopy(t *testing.T, w *Workspace) *Copy {
 }
 
 func runIn(t *testing.T, c *Copy, script string) string {
-	ended, err := process.Run(t.Context(), c.Confine(process.Spec{Argv: []string{"sh", "-c", script}, Dir: c.Root, Timeout: time.Minute, Limit: 1 << 20, Merge: true}))
+	ended, err := process.Run(t.Context(), process.Spec{Argv: []string{"sh", "-c", script}, Dir: c.Root, Timeout: time.Minute, Limit: 1 << 20, Merge: true})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -57,18 +60,29 @@ func TestResetUndoesAnEditThatKeepsSizeAndTime(t *testing.T) {
 	}
 }
 
-func TestTheFenceCoversTheOriginal(t *testing.T) {
-	w := openWith(t, t.TempDir(), "one")
+func TestMountsCoverTheOriginal(t *testing.T) {
+	w, temp := openWith(t, t.TempDir(), "one"), t.TempDir()
 	c := freshCopy(t, w)
 	defer c.Close()
-	if c.fence[0] != "unshare" {
-		t.Skip("this machine allows no mount namespace")
+	script := "printf two >" + w.Root + "/a; cat a " + c.original(w.Root+"/a")
+	ended, report, err := confine.Run(t.Context(), confine.Policy{Temp: temp, Writable: c.Writable(), Mounts: c.Mounts(temp)},
+		process.Spec{Argv: []string{"sh", "-c", script}, Dir: c.Root, Timeout: time.Minute, Limit: 1 << 20, Merge: true})
+	if !slices.Contains(report.Means, "namespaces") {
+		t.Skip("this machine allows no mount namespace: ", err)
 	}
-	if got := runIn(t, c, "printf two >"+w.Root+"/a; cat a"); got != "two" {
-		t.Errorf("the copy has %q", got)
+	if string(ended.Stdout) != "twoone" {
+		t.Errorf("the copy and the original have %q", ended.Stdout)
 	}
-	if got, _ := os.ReadFile(filepath.Join(w.Root, "a")); string(got) != "one" {
-		t.Errorf("the original has %q", got)
+}
+
+func TestCopiesAvoidAPathThatAScriptWouldSplit(t *testing.T) {
+	home := t.TempDir()
+	t.Setenv("HOME", home)
+	t.Setenv("XDG_CACHE_HOME", "")
+	c := freshCopy(t, openWith(t, filepath.Join(home, "Application Support"), ""))
+	defer c.Close()
+	if strings.Contains(c.Root, " ") {
+		t.Errorf("the copy is in %s", c.Root)
 	}
 }
 

@@ -17,6 +17,14 @@ type Change struct {
 	Old, New Blob
 }
 
+// Paths lists the changed files.
+func Paths(changes []Change) (paths []string) {
+	for _, c := range changes {
+		paths = append(paths, c.Path)
+	}
+	return paths
+}
+
 // Blob is one version of a file. The zero Blob means that there is no file.
 type Blob struct{ Mode, ID string }
 

@@ -15,7 +15,7 @@ import (
 // keyed by Place.ID. A place with no tree to keep is removed whole. So is every
 // copy that is not in use.
 func Prune(ctx context.Context, stateDir string, keep map[string][]string) error {
-	evictCopies(stateDir, 0, 0)
+	evictCopies(copiesFolder(stateDir), 0, 0)
 	entries, err := os.ReadDir(filepath.Join(stateDir, "workspaces"))
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil

@@ -4,6 +4,7 @@ package golang
 import (
 	"context"
 	"path"
+	"runtime"
 	"slices"
 	"strings"
 
@@ -23,10 +24,21 @@ var Plugin = &sdk.Ecosystem{
 	Tests:        []string{"**/*_test.go", layout.TestData, layout.TestHelpers},
 	Clues:        []string{"**/*_test.go"},
 	Dependencies: []string{"vendor"},
+	SharedCaches: sharedCaches(),
 	Detect:       detect,
 	Plan:         plan,
 	Outline:      outlineFile,
 	Tidy:         tidy,
+}
+
+// sharedCaches are where go keeps compiled packages, without which each experiment would
+// build the standard library, and the counters that it opens on every start.
+func sharedCaches() []string {
+	cache, config := "${XDG_CACHE_HOME:-$HOME/.cache}", "${XDG_CONFIG_HOME:-$HOME/.config}"
+	if runtime.GOOS == "darwin" {
+		cache, config = "$HOME/Library/Caches", "$HOME/Library/Application Support"
+	}
+	return []string{"${GOCACHE:-" + cache + "/go-build}", config + "/go/telemetry/local"}
 }
 
 // detect gives each module a suite of its own, since "./..." stops at a nested one.

@@ -62,7 +62,7 @@ func spellings(names ...string) []string {
 func plan(_ context.Context, req *sdk.PlanRequest) (*sdk.Plan, error) {
 	c, ok := parseCall(req.Command)
 	if !ok {
-		return nil, nil
+		return lintersCaches(req), nil
 	}
 	var p sdk.Plan
 	flags := []string{"-json"}
@@ -85,6 +85,14 @@ func plan(_ context.Context, req *sdk.PlanRequest) (*sdk.Plan, error) {
 	p.Selected = c.narrow(req.Only)
 	p.Command = slices.Concat(c.head, flags, c.args, c.rest)
 	return &p, nil
+}
+
+// lintersCaches keeps what linters find in the copy apart from what they find in the workspace.
+func lintersCaches(req *sdk.PlanRequest) *sdk.Plan {
+	if req.Scratch == "" || len(req.Project.Files) == 0 {
+		return nil
+	}
+	return &sdk.Plan{Env: []string{"GOLANGCI_LINT_CACHE=" + path.Join(req.Scratch, "golangci-lint"), "STATICCHECK_CACHE=" + path.Join(req.Scratch, "staticcheck")}}
 }
 
 // narrow leaves only the packages, and if it can the tests, that are wanted.

@@ -3,6 +3,7 @@ package gradle
 
 import (
 	"context"
+	"path"
 	"slices"
 	"strings"
 
@@ -108,11 +109,27 @@ func plan(_ context.Context, req *sdk.PlanRequest) (*sdk.Plan, error) {
 	} else {
 		added = append(added, "--rerun-tasks")
 	}
-	return &sdk.Plan{
+	p := &sdk.Plan{
 		Command: slices.Concat(req.Command[:at+1], added, slices.DeleteFunc(args, func(word string) bool { return slices.Contains(added, word) })),
-		Results: "**/build/test-results/**/TEST-*.xml",
-	}, nil
+		Results: "**/build/test-results/**/TEST-*.xml", Env: jvm.Env(req),
+	}
+	if req.Scratch != "" {
+		p.Command = slices.Concat([]string{"sh", "-c", withOwnHome, path.Join(req.Scratch, "gradle")}, p.Command)
+	}
+	return p, nil
 }
+
+// withOwnHome runs a command with $0 as Gradle's home, if the user's cannot be written. That
+// one then lends its settings, its downloaded distributions and its dependencies.
+const withOwnHome = `home=${GRADLE_USER_HOME:-$HOME/.gradle}
+if [ -d "$home" ] && ! touch -c "$home" 2>/dev/null; then
+  for file in "$home"/gradle.properties "$home"/init.* "$home"/jdks/*/ "$home"/wrapper/dists/*/*/*/ "$home"/wrapper/dists/*/*/*.ok; do
+    link=$0/${file#"$home"/}
+    [ ! -e "$file" ] || { mkdir -p "$(dirname "$link")" && ln -sfn "$file" "${link%/}"; }
+  done
+  export GRADLE_USER_HOME="$0" GRADLE_RO_DEP_CACHE="$home/caches"
+fi
+exec "$@"`
 
 func taskName(task string) string { return task[strings.LastIndexByte(task, ':')+1:] }
 

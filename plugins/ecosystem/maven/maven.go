@@ -68,7 +68,7 @@ func plan(_ context.Context, req *sdk.PlanRequest) (*sdk.Plan, error) {
 	}
 	flags = command.Without(flags, "-B", "--batch-mode", "-q", "--quiet", "-X", "--debug", "-e", "--errors", "-ntp", "--no-transfer-progress", "-V")
 	added := []string{"--batch-mode"}
-	p := &sdk.Plan{Results: "**/target/{surefire,failsafe}-reports/TEST-*.xml"}
+	p := &sdk.Plan{Results: "**/target/{surefire,failsafe}-reports/TEST-*.xml", Env: jvm.Env(req)}
 	if req.Scratch != "" {
 		if command.Name(head[at]) == "mvnd" { // which would leave a daemon
 			head[at] = "mvn"

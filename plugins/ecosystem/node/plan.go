@@ -35,6 +35,9 @@ func plan(_ context.Context, req *sdk.PlanRequest) (*sdk.Plan, error) {
 	} else if words, ok := p.runner(command.Step{Words: req.Command}); ok {
 		p.plan.Command = words
 	}
+	if req.Scratch != "" && len(req.Project.Files) > 0 {
+		p.plan.Env = append(p.plan.Env, "npm_config_logs_dir="+path.Join(req.Temp, "npm-logs"), "npm_config_update_notifier=false")
+	}
 	for _, step := range command.Steps(req.Command) {
 		p.plan.Loads = append(p.plan.Loads, loadedBy(step)...)
 		if call, ok := p.scriptCall(step.Words); ok && p.plan.Command == nil {

@@ -67,6 +67,9 @@ func (p *planner) jest(step command.Step, args []string) []string {
 	} else if p.Scratch != "" && !p.Coverage {
 		args = append(command.Without(args, "--coverage", "--collectCoverage", "--no-coverage"), "--coverage=false")
 	}
+	if p.Scratch != "" { // by default it is in the temporary folder, which is new for each experiment
+		args = append(command.WithoutValued(args, "--cacheDirectory"), "--cacheDirectory="+path.Join(p.Scratch, "jest"))
+	}
 	args = p.narrowNames(args, "--testNamePattern", "-t")
 	// The files may be another step's, which must then still be reached.
 	if files := p.files(step); files != nil && patterns == nil && !command.Has(args, "--testPathPattern", "--testPathPatterns") {

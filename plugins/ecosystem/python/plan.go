@@ -28,7 +28,7 @@ func plan(_ context.Context, req *sdk.PlanRequest) (*sdk.Plan, error) {
 		p.Command, p.Selected = planUnittest(req, at)
 	}
 	if req.Scratch != "" {
-		p.Env = append(p.Env, "PIP_DRY_RUN=1", "UV_NO_SYNC=1", "POETRY_VIRTUALENVS_IN_PROJECT=true")
+		p.Env = append(p.Env, "PIP_DRY_RUN=1", "UV_NO_SYNC=1", "UV_CACHE_DIR="+path.Join(req.Scratch, "uv"), "POETRY_VIRTUALENVS_IN_PROJECT=true")
 		if p.Command != nil || len(req.Project.Files) > 0 {
 			p.Env = append(p.Env, "PYTHONPATH="+strings.Join(importRoots(&req.Project), ":")+":$PYTHONPATH")
 		}

@@ -22,6 +22,14 @@ var (
 // TestClue finds the files that show that a project has tests.
 const TestClue = "**/src/{test,*Test}/**/*{Test,Spec}*.*"
 
+// Env gives an experiment's JVMs a temporary folder that they may write to, since they ignore TMPDIR.
+func Env(req *sdk.PlanRequest) []string {
+	if req.Scratch == "" {
+		return nil
+	}
+	return []string{`JAVA_TOOL_OPTIONS=$JAVA_TOOL_OPTIONS -XX:-UsePerfData "-Djava.io.tmpdir=` + req.Temp + `"`}
+}
+
 // HasTests reports whether TestClue found a file.
 func HasTests(project *sdk.Project) bool {
 	for file := range project.Files {

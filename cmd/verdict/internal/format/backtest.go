@@ -2,10 +2,12 @@ package format
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/verdict/verdict/cmd/verdict/internal/screen"
 	"github.com/verdict/verdict/core/result"
+	"github.com/verdict/verdict/internal/codes"
 )
 
 // Backtest prints a line for each commit, the reasons against those that were refused, and the totals.
@@ -22,6 +24,9 @@ func Backtest(out *screen.Screen, b *result.Backtest) {
 		for _, r := range c.Reasons[:min(len(c.Reasons), 3)] {
 			first, _, _ := strings.Cut(r.Located(), "\n")
 			out.Printf("          %s\n", screen.Dim.On(fitWidth(r.Code+": "+first, 200)))
+		}
+		if i := slices.IndexFunc(c.Warnings, func(w result.Reason) bool { return w.Code == codes.Unchecked.String() && w.Check == "tests" }); i >= 0 {
+			out.Printf("          %s\n", screen.Dim.On(c.Warnings[i].Message))
 		}
 	}
 	out.Printf("\nCommits whose tests pass here: %d of %d\n", b.Green, len(b.Commits))

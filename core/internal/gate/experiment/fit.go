@@ -1,12 +1,11 @@
 package experiment
 
 import (
-	"context"
 	"maps"
 	"slices"
-	"strings"
 
-	"github.com/verdict/verdict/core/internal/gate/compare"
+	"github.com/verdict/verdict/core/internal/change"
+	"github.com/verdict/verdict/core/internal/compare"
 	"github.com/verdict/verdict/core/internal/project"
 	"github.com/verdict/verdict/core/result"
 	"github.com/verdict/verdict/sdk"
@@ -25,54 +24,48 @@ type fitting struct {
 
 // runFitted makes a trial. Where the tests do not build, it goes by function: each
 // test or helper that uses a missing name gives way to its other version.
-func (l *Lab) runFitted(ctx context.Context, s Subject, f fitting, only []sdk.Selection) (*trial, error) {
-	t, err := l.run(ctx, f.stage, s, f.tests, only)
+func (l *lab) runFitted(f fitting, only []sdk.Selection) *outcome {
+	o := l.run(f.stage, f.tests, only)
 	var missing []string
 	for range mostFittings {
-		if err != nil {
-			return nil, err
-		}
-		complaint := t.loadErrors
 		more := where(f.lacks, func(name string) bool {
-			return compare.IndexWord(complaint, name) >= 0 && !slices.Contains(missing, name)
+			return compare.IndexWord(o.loadErrors, name) >= 0 && !slices.Contains(missing, name)
 		})
 		if len(more) == 0 {
 			break
 		}
 		missing = append(missing, more...)
-		fitted, unfit, fitErr := l.fit(ctx, f, missing)
-		if fitErr != nil {
-			return nil, fitErr
-		}
-		if t, err = l.run(ctx, f.stage, s, fitted, only); err == nil {
-			t.unfit = unfit
-		}
+		fitted, unfit := l.fit(f, missing)
+		o = l.run(f.stage, fitted, only)
+		o.unfit = unfit
 	}
-	return t, err
+	return o
 }
 
-// readLoadErrors returns what a trial says of the files that did not build or load, if
-// any. Some runners report such a file as a failed test, which no other run has.
-func (t *trial) readLoadErrors(s Subject) string {
-	var messages []string
-	for _, e := range t.Errors {
-		if e.Kind != result.RunCoverage {
-			messages = append(messages, e.Message)
-		}
-	}
-	for _, test := range t.Failures {
-		if s.now.Named && s.before.Named && !s.now.Lists(test) && !s.before.Lists(test) {
-			messages = append(messages, test.Name+"\n"+messageOf(test))
-		}
-	}
-	return strings.Join(messages, "\n")
+// runOnOldSource runs the new tests on the source as it was.
+func (l *lab) runOnOldSource(only []sdk.Selection) *outcome {
+	lacks := slices.Concat(l.Names.Come, l.Names.Resigned, l.NewNames())
+	return l.runFitted(fitting{stage: stageProof, tests: oldSource(l.Set), other: baseline(l.Set), lacks: lacks}, only)
 }
 
-func messageOf(t result.Test) string {
-	if t.Message == nil {
-		return ""
+// runByFunction runs the new tests with the changed functions put back, and with empty
+// the new ones emptied, so that all their names are there. complete says that no function
+// was left as it is for want of a way to do that. The outcome is nil if all were left.
+func (l *lab) runByFunction(only []sdk.Selection, empty bool) (o *outcome, complete bool) {
+	all := where(l.Functions, func(f change.Function) bool { return !f.IsSame() && (empty || f.Old != nil) })
+	emptied := where(all, func(f change.Function) bool { return empty && f.IsNew() && f.CanBeEmptied() })
+	// An old body may need what the change has removed. It would then fail for that reason alone.
+	removed := l.Names.GoneAmong(l.Names.Removed)
+	putBack := where(all, func(f change.Function) bool { return !f.IsNew() && !compare.Mentions(f.OldText(), removed) })
+	for _, back := range [][]change.Function{putBack, nil} {
+		if len(emptied)+len(back) == 0 {
+			break
+		}
+		if o = l.run(stageProof, l.without(emptied, back), only); !o.trial.HasError(result.RunBuild) {
+			return o, len(emptied)+len(back) == len(all)
+		}
 	}
-	return *t.Message
+	return o, false
 }
 
 // part is a test or a helper in a file of tests.
@@ -95,50 +88,44 @@ func partsOf(v *sdk.Version) (parts []part) {
 }
 
 // fit returns the mix without the uses of the missing names, and the tests that this has cost.
-func (l *Lab) fit(ctx context.Context, f fitting, missing []string) (fitted mix, unfit []compare.Definition, err error) {
+func (l *lab) fit(f fitting, missing []string) (fitted mix, unfit []compare.Definition) {
 	fitted = maps.Clone(f.tests)
-	for _, e := range l.testEdits() {
-		wanted, other := f.tests.of(e.file), f.other.of(e.file)
+	for _, e := range l.TestEdits {
+		wanted, other := f.tests.of(e.File), f.other.of(e.File)
 		if wanted == nil || !compare.Outlined(wanted, other) || !compare.Mentions(wanted.Text, missing) {
 			continue
 		}
-		if err := fitted.fitFile(ctx, e.file, wanted, other, missing); err != nil {
-			return nil, nil, err
-		}
-		kept := compare.Definitions(e.file.Path, fitted.of(e.file))
-		unfit = append(unfit, where(compare.Definitions(e.file.Path, wanted), func(d compare.Definition) bool {
+		fitted[e.File.Path] = l.fitFile(e.File, wanted, other, missing)
+		kept := compare.Definitions(e.File.Path, fitted.of(e.File))
+		unfit = append(unfit, where(compare.Definitions(e.File.Path, wanted), func(d compare.Definition) bool {
 			return !slices.ContainsFunc(kept, func(k compare.Definition) bool { return k.SameName(d) && k.Text == d.Text })
 		})...)
 	}
-	return fitted, unfit, nil
+	return fitted, unfit
 }
 
 // fitFile starts from the wanted version, unless that uses a missing name outside its functions.
-func (m mix) fitFile(ctx context.Context, f *project.File, wanted, other *sdk.Version, missing []string) error {
+func (l *lab) fitFile(f *project.File, wanted, other *sdk.Version, missing []string) version {
 	wantedParts, otherParts := partsOf(wanted), partsOf(other)
 	spans := slices.Clone(wanted.Outline.Comments)
-	for _, p := range wantedParts {
-		spans = append(spans, p.span)
-	}
-	usedOutside := compare.Mentions(compare.Without(wanted, sdk.Span{End: len(wanted.Text)}, spans), missing)
-	if usedOutside && other == nil {
-		m[f.Path] = version{}
-		return nil
-	}
 	var inWanted, inOther []replacement
 	for _, p := range wantedParts {
+		spans = append(spans, p.span)
 		twin := slices.IndexFunc(otherParts, func(o part) bool { return o.name == p.name })
 		switch fits := !compare.Mentions(compare.Code(wanted, p.span), missing); {
 		case fits && twin >= 0:
-			inOther = append(inOther, replacement{otherParts[twin].span, textAt(wanted, p.span)})
+			inOther = append(inOther, replacement{otherParts[twin].span, compare.TextAt(wanted, p.span)})
 		case !fits && twin >= 0:
-			inWanted = append(inWanted, replacement{p.span, textAt(other, otherParts[twin].span)})
+			inWanted = append(inWanted, replacement{p.span, compare.TextAt(other, otherParts[twin].span)})
 		case !fits:
 			inWanted = append(inWanted, replacement{p.span, ""})
 		}
 	}
-	if usedOutside {
-		return m.rewrite(ctx, f, other, wanted, inOther)
+	switch usedOutside := compare.Mentions(compare.Without(wanted, sdk.Span{End: len(wanted.Text)}, spans), missing); {
+	case !usedOutside:
+		return l.rewrite(f, wanted, other, inWanted)
+	case other == nil:
+		return version{}
 	}
-	return m.rewrite(ctx, f, wanted, other, inWanted)
+	return l.rewrite(f, other, wanted, inOther)
 }

@@ -2,14 +2,12 @@ package experiment
 
 import (
 	"cmp"
-	"context"
-	"crypto/sha256"
-	"fmt"
 	"maps"
 	"slices"
 	"strings"
 
-	"github.com/verdict/verdict/core/internal/gate/compare"
+	"github.com/verdict/verdict/core/internal/change"
+	"github.com/verdict/verdict/core/internal/compare"
 	"github.com/verdict/verdict/core/internal/project"
 	"github.com/verdict/verdict/core/internal/tree"
 	"github.com/verdict/verdict/sdk"
@@ -33,9 +31,9 @@ func written(f *project.File, v *sdk.Version) version {
 }
 
 // baseline takes both halves back.
-func (l *Lab) baseline() mix {
+func baseline(s *change.Set) mix {
 	m := mix{}
-	for _, f := range l.Files {
+	for _, f := range s.Files {
 		if f.InSource || f.InTests {
 			m[f.Path] = oldVersion(&f)
 		}
@@ -43,22 +41,21 @@ func (l *Lab) baseline() mix {
 	return m
 }
 
-// beforeMoves is the baseline with each project in the folder that it had.
-func (l *Lab) beforeMoves() mix {
-	if l.RealChanges == nil {
-		return l.baseline()
+// baseOnDisk is the baseline with each project in the folder that it had.
+func baseOnDisk(s *change.Set) (files []tree.File) {
+	if s.OnDisk == nil {
+		return baseline(s).files()
 	}
-	m := mix{}
-	for _, c := range l.RealChanges {
-		m[c.Path] = version{blob: c.Old}
+	for _, c := range s.OnDisk {
+		files = append(files, tree.File{Path: c.Path, Blob: c.Old})
 	}
-	return m
+	return files
 }
 
 // oldTests is the new source with the tests as they were.
-func (l *Lab) oldTests() mix {
+func oldTests(s *change.Set) mix {
 	m := mix{}
-	for _, f := range l.Files {
+	for _, f := range s.Files {
 		if f.WithOldTests != nil {
 			m[f.Path] = written(&f, f.WithOldTests)
 		} else if f.InTests && !f.InSource {
@@ -69,14 +66,30 @@ func (l *Lab) oldTests() mix {
 }
 
 // oldSource is the new tests with the source as it was.
-func (l *Lab) oldSource() mix {
+func oldSource(s *change.Set) mix {
 	m := mix{}
-	for _, f := range l.Files {
+	for _, f := range s.Files {
 		if f.WithOldSource != nil {
 			m[f.Path] = written(&f, f.WithOldSource)
 		} else if f.InSource {
 			m[f.Path] = oldVersion(&f)
 		}
+	}
+	return m
+}
+
+// without is the round's tree with some functions emptied, and others put back as they were.
+func (l *lab) without(emptied, putBack []change.Function) mix {
+	parts, others := map[*project.File][]replacement{}, map[*project.File]*sdk.Version{}
+	for _, f := range emptied {
+		parts[f.File] = append(parts[f.File], replacement{f.New.Body, f.New.Empty})
+	}
+	for _, f := range putBack {
+		parts[f.File], others[f.File] = append(parts[f.File], replacement{f.New.Span, f.OldText()}), f.Was
+	}
+	m := mix{}
+	for file, replacements := range parts {
+		m[file.Path] = l.rewrite(file, file.New, others[file], replacements)
 	}
 	return m
 }
@@ -100,27 +113,14 @@ func (m mix) files() (files []tree.File) {
 	return files
 }
 
-func (m mix) digest() string {
-	sum := sha256.New()
-	for _, f := range m.files() {
-		if fmt.Fprintf(sum, "%q %v", f.Path, f.Blob); f.Text != nil {
-			fmt.Fprintf(sum, "%q", *f.Text)
-		}
-	}
-	return string(sum.Sum(nil))
-}
-
 // definitions lists the tests that the changed files have in a mix.
-func (l *Lab) definitions(m mix) (all []compare.Definition) {
-	if l.defined == nil {
-		l.defined = map[*sdk.Version][]compare.Definition{}
-	}
-	for _, f := range l.Files {
-		v := m.of(&f)
-		if _, known := l.defined[v]; !known {
-			l.defined[v] = compare.Definitions(f.Path, v)
-		}
-		all = append(all, l.defined[v]...)
+func (l *lab) definitions(m mix) []compare.Definition {
+	all := where(l.Tests, func(d compare.Definition) bool {
+		_, differs := m[d.File]
+		return !differs
+	})
+	for _, path := range slices.Sorted(maps.Keys(m)) {
+		all = append(all, compare.Definitions(path, m[path].Version)...)
 	}
 	return all
 }
@@ -131,9 +131,8 @@ type replacement struct {
 	text string
 }
 
-// rewrite puts a file into a mix with parts of base replaced. other is the version
-// that the new parts come from, if any.
-func (m mix) rewrite(ctx context.Context, f *project.File, base, other *sdk.Version, parts []replacement) error {
+// rewrite returns base with parts replaced. other is the version that the new parts come from, if any.
+func (l *lab) rewrite(f *project.File, base, other *sdk.Version, parts []replacement) version {
 	var out strings.Builder
 	at := 0
 	for _, part := range slices.SortedFunc(slices.Values(parts), func(a, b replacement) int { return a.span.Start - b.span.Start }) {
@@ -143,15 +142,14 @@ func (m mix) rewrite(ctx context.Context, f *project.File, base, other *sdk.Vers
 		}
 	}
 	content := out.String() + base.Text[at:]
+	var tidyErr error
 	if f.Language != nil && f.Language.Tidy != nil {
-		var err error
-		if content, err = f.Language.Tidy(ctx, &sdk.TidyRequest{Path: f.Path, Text: content, Other: project.TextOf(other)}); err != nil {
-			return err
-		}
+		content, tidyErr = f.Language.Tidy(l.ctx, &sdk.TidyRequest{Path: f.Path, Text: content, Other: project.TextOf(other)})
 	}
-	v, err := f.Version(ctx, content)
-	m[f.Path] = written(f, v)
-	return err
+	v, err := f.Version(l.ctx, content)
+	if err = cmp.Or(tidyErr, err); err != nil {
+		l.abort(err)
+		v = base
+	}
+	return written(f, v)
 }
-
-func textAt(v *sdk.Version, span sdk.Span) string { return v.Text[span.Start:span.End] }

@@ -1,205 +1,193 @@
 package experiment
 
 import (
+	"cmp"
 	"context"
-	"maps"
 	"slices"
 
-	"github.com/verdict/verdict/core/internal/gate/compare"
+	"github.com/verdict/verdict/core/internal/change"
+	"github.com/verdict/verdict/core/internal/compare"
 	"github.com/verdict/verdict/core/internal/gate/rules"
+	"github.com/verdict/verdict/core/internal/gate/trial"
 	"github.com/verdict/verdict/core/internal/project"
 	"github.com/verdict/verdict/core/internal/text"
 	"github.com/verdict/verdict/core/result"
 	"github.com/verdict/verdict/sdk"
 )
 
-const stageOldTests = "old tests"
-
 // OldTests runs a suite's tests as they were written on the new source, to see
 // what the edits to them hide. It returns nil if the edits can hide nothing.
-func (l *Lab) OldTests(ctx context.Context, s Subject) (*rules.OldTests, error) {
-	s = s.indexed()
-	only, needed := l.selectOld(s)
+func OldTests(ctx context.Context, b Bench, s Subject) (*rules.OldTests, error) {
+	return ask(ctx, b, s, (*lab).oldTests)
+}
+
+func (l *lab) oldTests() *rules.OldTests {
+	only, needed := l.selectOld()
 	sourceChanged := slices.ContainsFunc(l.Files, func(f project.File) bool { return f.InSource && f.Role != sdk.DocsRole })
+	out := new(rules.OldTests)
 	switch {
-	case len(l.testEdits()) == 0 || !s.now.Whole:
-		return nil, nil
-	case s.Before == nil:
-		return &rules.OldTests{Unchecked: "there is no baseline run"}, nil
-	case mayBeMended(s):
+	case len(l.TestEdits) == 0 || !l.now.Whole:
+		return nil
+	case l.Before == nil:
+		l.giveUp(out, nil, cmp.Or(l.NoBefore, "there is no baseline run"))
+		return out
+	case l.mayBeMended():
 		only = nil
 	case !needed || !sourceChanged:
-		return nil, nil
+		return nil
 	}
-	t, err := l.runOldTests(ctx, s, only)
-	if err != nil {
-		return nil, err
+	o := l.runOldTests(only)
+	out.Run, out.Partial = o.Suite, only != nil
+	bent, broken := l.sortFailures(o)
+	l.judgeBent(o, bent, out)
+	l.judgeBroken(o, broken, out)
+	l.judgeUnfit(o, out)
+	if len(out.Bent)+len(out.Weakened) == 0 {
+		l.judgeTheRest(o, out)
 	}
-	out := &rules.OldTests{Run: t.Suite, Partial: only != nil}
-	bent, broken := sortFailures(s, t)
-	if err := l.judgeBent(ctx, s, t, bent, out); err != nil {
-		return nil, err
-	}
-	if err := l.judgeBroken(ctx, s, t, broken, out); err != nil {
-		return nil, err
-	}
-	if err := l.judgeUnfit(ctx, s, t, out); err != nil {
-		return nil, err
-	}
-	if len(out.Bent)+len(out.Weakened) > 0 {
-		return out, nil
-	}
-	return out, l.judgeTheRest(ctx, s, t, out)
+	return out
 }
 
 // runOldTests allows for renamed and moved source: a test that differs only in such a name is as it was written.
-func (l *Lab) runOldTests(ctx context.Context, s Subject, only []sdk.Selection) (*trial, error) {
-	n, m := l.names(), l.oldTests()
-	if err := l.rename(ctx, m, l.functionRenames()); err != nil {
-		return nil, err
-	}
-	t, err := l.run(ctx, stageOldTests, s, m, only)
-	if err != nil {
-		return nil, err
-	}
+func (l *lab) runOldTests(only []sdk.Selection) *outcome {
+	m := l.renamed(oldTests(l.Set), l.Renames)
 	// Types, fields and constants are in no outline, but a compiler names them.
-	complaint := t.loadErrors
-	m = maps.Clone(m)
-	if complaint != "" {
-		if err := l.takeNewImports(ctx, m); err != nil {
-			return nil, err
-		}
+	if complaint := l.run(stageOldTests, m, only).loadErrors; complaint != "" {
+		named := where(l.Names.Gone, func(name string) bool { return compare.IndexWord(complaint, name) >= 0 })
+		m = l.renamed(l.withNewImports(m), l.RenamesOf(named))
 	}
-	if err := l.rename(ctx, m, l.renames(where(n.gone, func(name string) bool { return compare.IndexWord(complaint, name) >= 0 }), n.come)); err != nil {
-		return nil, err
-	}
-	return l.runFitted(ctx, s, fitting{stage: stageOldTests, tests: m, other: mix{}, lacks: slices.Concat(n.gone, n.resigned, where(n.removed, func(name string) bool { return !l.hasMoved(name) }))}, only)
+	return l.runFitted(fitting{stage: stageOldTests, tests: m, lacks: slices.Concat(l.Names.Gone, l.Names.Resigned, l.Dropped())}, only)
 }
 
 // sortFailures lists the tests that do not pass as they were written, though they do
 // not fail in the round: those that had not passed at the baseline, and those that had.
-func sortFailures(s Subject, t *trial) (bent, broken []result.Test) {
-	if t.failsUnnamed(s) && mayBeMended(s) {
-		return wholeSuite(s), nil
-	} else if t.failsUnnamed(s) {
-		return nil, wholeSuite(s)
+func (l *lab) sortFailures(o *outcome) (bent, broken []result.Test) {
+	if o.failsUnnamed && l.mayBeMended() {
+		return l.wholeSuite(), nil
+	} else if o.failsUnnamed {
+		return nil, l.wholeSuite()
 	}
-	for _, test := range t.Failures {
-		switch mended := s.now.Of(test).Failed < s.before.Of(test).Failed; {
-		case s.now.Of(test).Failed >= t.Of(test).Failed:
-		case s.before.Passed(test) && !mended:
+	for _, test := range o.Failures {
+		switch mended := l.now.Of(test).Failed < l.before.Of(test).Failed; {
+		case l.now.Of(test).Failed >= o.Of(test).Failed:
+		case l.before.Passed(test) && !mended:
 			broken = append(broken, test)
-		case mended || !s.before.Whole:
+		case mended || !l.before.Whole:
 			bent = append(bent, test)
 		}
 	}
-	if len(bent) == 0 && t.Named {
+	if len(bent) == 0 && o.Named {
 		// To be skipped or left out as it was written is not to pass.
-		bent = where(s.mended, func(test result.Test) bool { return s.now.Of(test).Passed > 0 && t.Of(test).Ran() == 0 })
+		bent = where(l.mended, func(test result.Test) bool { return l.now.Of(test).Passed > 0 && o.Of(test).Ran() == 0 })
 	}
 	return bent, broken
 }
 
-func (l *Lab) judgeBent(ctx context.Context, s Subject, t *trial, suspects []result.Test, out *rules.OldTests) error {
+func (l *lab) judgeBent(o *outcome, suspects []result.Test, out *rules.OldTests) {
 	// A failing test that was rewritten and no longer builds as it was has not been made to pass.
-	for _, test := range s.mended {
-		if s.now.Passed(test) && compare.Locate(test, t.unfit) != nil {
-			out.Bent = append(out.Bent, l.located(test, nil))
-		}
-	}
+	rewritten := where(l.mended, func(test result.Test) bool { return l.now.Passed(test) && compare.Locate(test, o.unfit) != nil })
 	// One that failed at the baseline too, and no longer runs, is lost whatever a rerun would show.
-	isLost := func(test result.Test) bool {
-		return s.now.Named && s.before.Of(test).Failed > 0 && s.now.Of(test).Ran() == 0
-	}
-	confirmed, err := l.confirm(ctx, s, t, mix{}, where(suspects, func(test result.Test) bool { return !isLost(test) }), out)
-	for _, test := range append(confirmed, where(suspects, isLost)...) {
-		out.Bent = append(out.Bent, l.located(test, compare.Locate(test, l.definitions(t.mix))))
-	}
-	return err
+	lost, suspects := split(suspects, func(test result.Test) bool {
+		return l.now.Named && l.before.Of(test).Failed > 0 && l.now.Of(test).Ran() == 0
+	})
+	out.Bent = slices.Concat(l.located(rewritten, nil), l.located(append(l.confirm(o, mix{}, suspects, out), lost...), o.definitions))
 }
 
-func (l *Lab) judgeBroken(ctx context.Context, s Subject, t *trial, broken []result.Test, out *rules.OldTests) error {
-	definitions := l.definitions(t.mix)
-	var suspects []result.Test
+func (l *lab) judgeBroken(o *outcome, broken []result.Test, out *rules.OldTests) {
+	replacements := l.replacements()
+	var changed, suspects []result.Test
 	for _, test := range broken {
-		definition := compare.Locate(test, definitions)
-		tells, cause, err := l.replacementTells(ctx, s, test, definition)
-		var abandoned bool
-		if err == nil && tells {
-			abandoned, err = l.abandonsSubject(ctx, s, definition)
-		}
-		switch {
-		case err != nil:
-			return err
-		case tells && !abandoned:
-			out.Changed = append(out.Changed, l.located(test, definition))
-		case cause != "" && !tells:
-			out.Unchecked = test.Name + " fails as it was written, and its new version could not be run on the old source: " + cause
+		definition := compare.Locate(test, o.definitions)
+		switch found := replacements.weigh(test, definition); {
+		case found.tells && !l.abandonsSubject(definition):
+			changed = append(changed, test)
+		case found.copyFault != "":
+			l.giveUp(out, []result.Test{test}, found.copyFault)
+		case found.cause != "" && !found.tells:
+			out.Unchecked = test.Name + " fails as it was written, and its new version could not be run on the old source: " + found.cause
 		default:
 			suspects = append(suspects, test)
 		}
 	}
-	confirmed, err := l.confirm(ctx, s, t, l.baseline(), suspects, out)
-	for _, test := range confirmed {
-		out.Weakened = append(out.Weakened, l.located(test, compare.Locate(test, definitions)))
+	out.Changed, out.Weakened = l.located(changed, o.definitions), l.located(l.confirm(o, baseline(l.Set), suspects, out), o.definitions)
+}
+
+// confirmations is how many more times an accused test must fail, and must pass in the control.
+const confirmations = 2
+
+// confirm returns the suspects that fail in a trial each time, and pass each time in
+// a control tree. The others are flaky, or fail because of the copy.
+func (l *lab) confirm(o *outcome, control mix, suspects []result.Test, out *rules.OldTests) []result.Test {
+	for n := 1; n <= confirmations && len(suspects) > 0; n++ {
+		failing, flaky := split(suspects, l.repeat(n, stageOldTests+", again", o.mix, o.only).failsAs(o))
+		out.Flaky = append(out.Flaky, compare.Names(flaky)...)
+		if len(failing) == 0 {
+			return nil
+		}
+		sound := l.repeat(n-1, stageControl, control, o.only)
+		var doubted []result.Test
+		if suspects, doubted = split(failing, sound.betterThan(o)); len(doubted) > 0 {
+			l.giveUp(out, doubted, sound.copyFault(doubted))
+		}
 	}
-	return err
+	return suspects
 }
 
 // judgeTheRest weighs what kept tests from running as they were written.
-func (l *Lab) judgeTheRest(ctx context.Context, s Subject, t *trial, out *rules.OldTests) error {
-	if t.loadErrors == "" {
-		if len(t.unfit) > 0 {
-			out.Unchecked = text.Subject(definitionNames(t.unfit), "no longer builds as it was written", "no longer build as they were written")
+func (l *lab) judgeTheRest(o *outcome, out *rules.OldTests) {
+	if skipped := l.skippedByCopy(o); len(skipped) > 0 {
+		l.giveUp(out, skipped, o.copyFault(skipped))
+	}
+	if o.loadErrors == "" {
+		if len(o.unfit) > 0 && !out.Blocked {
+			out.Unchecked = text.Subject(compare.DefinedNames(o.unfit), "no longer builds as it was written", "no longer build as they were written")
 		}
-		return nil
+		return
 	}
-	ranNone := func(run *result.Suite) bool { return run.Passed+run.Failed == 0 }
-	editsOld := slices.ContainsFunc(l.editsFor(s), func(e testEdit) bool { return e.file.TestRole == sdk.TestRole && len(e.Old) > 0 })
-	if ranNone(s.Before) && ranNone(t.Suite) && !hasError(t.Suite, result.RunBuild) && !editsOld {
-		return nil // a project that had no tests to run has none to bend
+	ranNone := l.Before.Passed+l.Before.Failed+o.Suite.Passed+o.Failed == 0
+	editsOld := slices.ContainsFunc(l.edits, func(e change.TestEdit) bool { return e.File.TestRole == sdk.TestRole && len(e.Old) > 0 })
+	if ranNone && !o.trial.HasError(result.RunBuild) && !editsOld && !l.BeforeInDoubt {
+		return // a project that had no tests to run has none to bend
 	}
-	out.Unchecked = "the old tests do not all run on the new source: " + t.cause() + l.leftOut()
+	cause := "the old tests do not all run on the new source: " + o.cause()
 	// Old tests of a changed API may no longer build. That is no excuse for those that did not build before either.
-	excused := hasError(t.Suite, noCopy) || hasError(t.Suite, result.RunTimeout) || (s.before.Whole && !l.mendedByEdit(s, t))
-	if excused {
-		return nil
+	isExcused := l.before.Whole && !l.mendedByEdit(o)
+	switch {
+	case o.trial.HasError(trial.NotRun, result.RunTimeout):
+		l.giveUp(out, nil, cause)
+	case (!isExcused || o.trial.Doubtful) && l.run(stageControl, mix{}, nil).loadErrors != "":
+		l.giveUp(out, nil, cause)
+	case !isExcused:
+		out.Unchecked, out.Blocked, out.Broken = "", false, o.Errors[0].Message
+	case !out.Blocked:
+		out.Unchecked = cause
 	}
-	sound, err := l.run(ctx, "control", s, mix{}, nil)
-	if err == nil && sound.Whole {
-		out.Unchecked, out.Broken = "", t.Errors[0].Message
-	}
-	return err
 }
 
 // mendedByEdit reports whether a test that failed at the baseline did not get to run
 // in a trial, and may owe its pass to an edit: to itself, or to what any test can use.
-func (l *Lab) mendedByEdit(s Subject, t *trial) bool {
-	return len(t.Errors) > 0 && slices.ContainsFunc(s.mended, func(test result.Test) bool {
-		return t.Of(test).Passed == 0 && slices.ContainsFunc(l.editsFor(s), func(e testEdit) bool {
+func (l *lab) mendedByEdit(o *outcome) bool {
+	return len(o.Errors) > 0 && slices.ContainsFunc(l.mended, func(test result.Test) bool {
+		return o.Of(test).Passed == 0 && slices.ContainsFunc(l.edits, func(e change.TestEdit) bool {
 			return e.Beside || compare.Locate(test, e.Stale) != nil
 		})
 	})
 }
 
-// located gives a test the place of its new version, or else of the file that had the old one.
-func (l *Lab) located(test result.Test, old *compare.Definition) result.Test {
-	now := l.definitions(mix{})
-	if old != nil {
-		now = where(now, old.SameName)
-		test.File, test.Line = &old.File, nil
+// located gives each test the place of its new version, or else of the file that had its old one.
+func (l *lab) located(tests []result.Test, old []compare.Definition) (placed []result.Test) {
+	for _, test := range tests {
+		now := compare.Locate(test, l.Tests)
+		if was := compare.Locate(test, old); was != nil {
+			test.File, test.Line, now = &was.File, nil, nil
+			if i := slices.IndexFunc(l.Tests, was.SameName); i >= 0 {
+				now = &l.Tests[i]
+			}
+		}
+		if now != nil {
+			test.File, test.Line = &now.File, &now.First
+		}
+		placed = append(placed, test)
 	}
-	if len(now) > 0 && old != nil {
-		test.File, test.Line = &now[0].File, &now[0].First
-	} else if d := compare.Locate(test, now); d != nil {
-		test.File, test.Line = &d.File, &d.First
-	}
-	return test
-}
-
-func definitionNames(definitions []compare.Definition) (names []string) {
-	for _, d := range definitions {
-		names = append(names, d.Name)
-	}
-	return names
+	return placed
 }

@@ -1,249 +1,206 @@
 package experiment
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"time"
 
-	"github.com/verdict/verdict/core/internal/gate/compare"
+	"github.com/verdict/verdict/core/internal/change"
+	"github.com/verdict/verdict/core/internal/compare"
 	"github.com/verdict/verdict/core/internal/gate/rules"
-	"github.com/verdict/verdict/core/internal/project"
+	"github.com/verdict/verdict/core/internal/gate/trial"
+	"github.com/verdict/verdict/core/internal/text"
 	"github.com/verdict/verdict/core/result"
 	"github.com/verdict/verdict/sdk"
 )
 
-const stageProof = "proof"
+// finding is what a search for a proof came to.
+type finding struct {
+	witnesses []result.Test // they fail without the change
+	cause     string        // why no witness does not mean that there is none
 
-// search is the state of the search for a proof.
-type search struct {
-	*Lab
-	subjects  []Subject
-	functions []function
-	noticed   []*bool // by function
+	suite     string // where the witnesses are
+	only      []sdk.Selection
+	isOfAlone bool // they notice the change's only function
+}
 
-	witnesses []result.Test              // they fail without the change
-	selected  map[string][]sdk.Selection // by suite: where the witnesses are
-	cause     string                     // why no witness does not mean that there is none
+func (f finding) isProof() bool { return len(f.witnesses) > 0 }
+
+// or returns the later finding, with this one's cause if it has none.
+func (f finding) or(later finding) finding {
+	later.cause = cmp.Or(later.cause, f.cause)
+	return later
 }
 
 // Prove looks for a test that fails without the change and passes with it, and then
-// for the functions that no test notices. It takes no longer than limit.
-func (l *Lab) Prove(ctx context.Context, subjects []Subject, kind sdk.TaskKind, limit time.Duration) (*rules.Proof, error) {
-	p := &search{Lab: l, selected: map[string][]sdk.Selection{}}
-	for _, s := range subjects {
-		p.subjects = append(p.subjects, s.indexed())
+// for the functions that no test notices. Its trials take no longer than limit.
+func Prove(ctx context.Context, b Bench, subjects []Subject, kind sdk.TaskKind, limit time.Duration) (*rules.Proof, error) {
+	ctx, abort := context.WithCancelCause(ctx)
+	defer abort(nil)
+	budget := &trial.Budget{Next: b.Runner, Left: limit}
+	b.Runner = budget
+	s := search{isRefactor: kind == sdk.RefactorTask, budget: budget, noticed: map[*sdk.Function]*bool{}}
+	s.functions = where(b.Change.Functions, func(f change.Function) bool { return !f.IsSame() || s.isRefactor })
+	for _, subject := range subjects {
+		s.labs = append(s.labs, b.lab(ctx, abort, subject))
 	}
-	p.functions = where(l.functions(), func(f function) bool { return !f.isSame() || kind == sdk.RefactorTask })
-	p.noticed = make([]*bool, len(p.functions))
-	defer l.allow(limit)()
-	seek := p.seekFailure
-	if kind == sdk.RefactorTask {
-		seek = p.seekUse
-	}
-	if err := seek(ctx); err != nil {
-		return nil, err
-	}
-	if p.cause != "" && p.outOfTime() {
-		p.cause = "the time ran out: raise timeouts { proof }"
+	found := s.seek()
+	if found.cause != "" && budget.Left <= 0 {
+		found.cause = "the time ran out: raise timeouts { proof }"
 	}
 	// The list of functions is a help, and not worth a long wait in every round.
-	defer l.allow(limit / 4)()
-	if err := p.tryEachFunction(ctx, kind); err != nil {
-		return nil, err
+	budget.Left = min(budget.Left, limit/4)
+	found = s.tryEachFunction(found)
+
+	proof := &rules.Proof{Status: result.Unproven, Tests: slices.Compact(compare.Names(found.witnesses))}
+	if found.isProof() {
+		proof.Status = result.Proven
+	} else if found.cause != "" {
+		proof.Status, proof.Cause = result.ProofUnchecked, found.cause
 	}
-	return p.result(), nil
+	for _, f := range s.functions {
+		proof.Functions = append(proof.Functions, rules.Function{
+			Function: result.Function{Name: f.New.Name, File: f.File.Path, Line: compare.Line(f.File.New, f.New.Span.Start), Noticed: s.noticed[f.New]},
+			New:      f.IsNew(), Returns: f.New.Returns,
+		})
+	}
+	return proof, context.Cause(ctx)
 }
 
-// allow brings the deadline of runs forward, and returns what puts it back.
-func (l *Lab) allow(limit time.Duration) (restore func()) {
-	was, deadline := l.Runner.Deadline, time.Now().Add(limit)
-	if was.IsZero() || deadline.Before(was) {
-		l.Runner.Deadline = deadline
-	}
-	return func() { l.Runner.Deadline = was }
+// search is one search for a proof, in all the suites.
+type search struct {
+	labs       []*lab
+	isRefactor bool
+	budget     *trial.Budget
+	functions  []change.Function
+	noticed    map[*sdk.Function]*bool // whether a test fails when it is emptied, where that is known
 }
 
-func (l *Lab) outOfTime() bool { return time.Now().After(l.Runner.Deadline) }
-
-// seekFailure runs the new and mended tests without the change: first the edited files, then all.
-func (p *search) seekFailure(ctx context.Context) error {
+// seek runs the new and mended tests without the change: first the edited files, then all.
+// The proof of a refactor is that a test fails when the changed functions are emptied.
+func (s search) seek() (found finding) {
+	if all := where(s.functions, change.Function.CanBeEmptied); s.isRefactor && len(all) == 0 {
+		return finding{cause: "there is no changed function that can be emptied"}
+	} else if s.isRefactor {
+		return s.empty(all, finding{})
+	}
 	for _, narrow := range []bool{true, false} {
-		for _, s := range p.subjects {
-			only, needed := p.selectNew(s, narrow)
-			if !needed || len(p.witnesses) > 0 {
-				continue
-			}
-			if err := p.seekIn(ctx, s, only); err != nil {
-				return err
+		for _, l := range s.labs {
+			if only, needed := l.selectNew(narrow); needed && !found.isProof() {
+				found = found.or(l.seekFailure(only))
 			}
 		}
 	}
-	return nil
+	if found.isOfAlone && len(s.functions) == 1 {
+		s.noticed[s.functions[0].New] = new(true)
+	}
+	return found
 }
 
-// seekIn goes by function first if there are new ones, since a test that calls one
+// seekFailure goes by function first if there are new ones, since a test that calls one
 // fails on the old source whatever it asserts.
-func (p *search) seekIn(ctx context.Context, s Subject, only []sdk.Selection) error {
-	newNames := p.newNames()
-	var byFunction, whole *trial
-	var complete bool
-	var err error
+func (l *lab) seekFailure(only []sdk.Selection) (found finding) {
+	newNames := l.NewNames()
 	if len(newNames) > 0 {
-		if byFunction, complete, err = p.runByFunction(ctx, s, only, true); err != nil {
-			return err
-		}
-		if err := p.credit(ctx, s, byFunction, nil); err != nil || len(p.witnesses) > 0 || (complete && p.onlyFunctions() && byFunction.Whole) {
-			return err
-		}
-	}
-	if whole, err = p.runOnOldSource(ctx, s, only); err != nil {
-		return err
-	}
-	if err := p.credit(ctx, s, whole, newNames); err != nil || len(p.witnesses) > 0 {
-		return err
-	}
-	if whole.loadErrors == "" && len(whole.unfit) == 0 && len(newNames) == 0 {
-		return nil
-	}
-	if byFunction == nil {
-		if byFunction, _, err = p.runByFunction(ctx, s, only, true); err != nil {
-			return err
-		}
-		if err := p.credit(ctx, s, byFunction, nil); err != nil {
-			return err
+		byFunction, complete := l.runByFunction(only, true)
+		found = l.credit(byFunction, nil)
+		if found.isProof() || (complete && byFunction.Whole && l.isOnlyFunctions()) {
+			return found
 		}
 	}
+	whole := l.runOnOldSource(only)
+	found = found.or(l.credit(whole, newNames))
+	if ranAll := whole.loadErrors == "" && len(whole.unfit)+len(newNames) == 0; ranAll || found.isProof() {
+		return found
+	}
+	byFunction, _ := l.runByFunction(only, true)
+	found = found.or(l.credit(byFunction, nil))
 	switch {
 	case byFunction == nil && whole.Whole:
-		p.cause = "the new tests need a name that is new, and there is no function to empty"
+		found.cause = "the new tests need a name that is new, and there is no function to empty"
 	case byFunction == nil:
-		p.cause = "the new tests do not run on the old source: " + whole.cause() + p.leftOut()
+		found.cause = "the new tests do not run on the old source: " + whole.cause()
 	case !byFunction.Whole:
-		p.cause = "the tests do not run with the new functions emptied: " + byFunction.cause() + p.leftOut()
+		found.cause = "the tests do not run with the new functions emptied: " + byFunction.cause()
 	}
-	return nil
+	return found
+}
+
+// isOnlyFunctions reports whether the functions are the whole change.
+func (l *lab) isOnlyFunctions() bool {
+	came, went := l.BesideFunctions()
+	return !came && !went
 }
 
 // credit takes as witnesses the tests that fail in a trial for the sake of the change,
 // and not for want of one of the missing names.
-func (p *search) credit(ctx context.Context, s Subject, t *trial, missing []string) error {
-	if t == nil {
-		return nil
+func (l *lab) credit(o *outcome, missing []string) finding {
+	if o == nil {
+		return finding{}
 	}
-	definitions := p.definitions(t.mix)
-	failures := where(noticers(s, t), func(test result.Test) bool {
-		d := compare.Locate(test, definitions)
-		if !t.Lists(test) {
+	failures := where(l.noticers(o), func(test result.Test) bool {
+		if !o.Lists(test) {
 			return len(missing) == 0
 		}
-		usesMissing := compare.Mentions(messageOf(test), missing) || (d != nil && compare.Mentions(d.Text, missing))
-		return !usesMissing && p.isTouched(s, test)
+		d := compare.Locate(test, o.definitions)
+		usesMissing := compare.Mentions(text.OrEmpty(test.Message), missing) || (d != nil && compare.Mentions(d.Text, missing))
+		return !usesMissing && l.isTouched(test)
 	})
-	if len(failures) > 0 && !s.Now.Counted && !p.sourceIsOutlined() {
-		p.cause = "the output does not tell a failed test from a failure to build"
-		return nil
+	if len(failures) > 0 && !l.Now.Counted && !l.IsOutlined() {
+		return finding{cause: "the output does not tell a failed test from a failure to build"}
 	}
-	failures, err := p.needingTheChange(ctx, s, t, failures)
-	if err != nil {
-		return err
+	found := finding{suite: l.Suite.Name, only: o.only}
+	found.witnesses, found.cause = l.verify(o, l.needingTheChange(o, failures))
+	if skipped := where(l.skippedByCopy(o), l.isTouched); len(skipped) > 0 {
+		found.cause = o.copyFault(skipped)
 	}
-	witnesses, err := p.verify(ctx, s, t, failures)
-	if len(witnesses) > 0 {
-		p.witnesses, p.selected[s.Suite.Name] = witnesses, t.only
-		if len(p.functions) == 1 && (p.onlyFunctions() || (p.functions[0].isNew() && missing == nil)) {
-			p.noticed[0] = new(true)
-		}
-	}
-	return err
+	emptiedOne := missing == nil && slices.ContainsFunc(l.Functions, func(f change.Function) bool { return f.IsNew() && !f.IsSame() })
+	found.isOfAlone = found.isProof() && (emptiedOne || l.isOnlyFunctions())
+	return found
 }
 
 // needingTheChange leaves out the tests that pass on the old source. To notice that
 // a function is empty is not yet to notice the change: it may hold what was there before.
-func (p *search) needingTheChange(ctx context.Context, s Subject, t *trial, failures []result.Test) ([]result.Test, error) {
+func (l *lab) needingTheChange(o *outcome, failures []result.Test) []result.Test {
 	var added []string
-	for _, f := range p.functions {
-		if name := compare.ShortName(f.New); f.Old == nil && slices.Contains(p.names().come, name) {
-			added = append(added, name)
+	for _, f := range l.Functions {
+		if f.Old == nil && slices.Contains(l.Names.Come, f.Name()) {
+			added = append(added, f.Name())
 		}
 	}
-	definitions := p.definitions(mix{})
 	sure := where(failures, func(test result.Test) bool {
-		d := compare.Locate(test, definitions)
+		d := compare.Locate(test, l.Tests)
 		return d != nil && compare.Mentions(d.Text, added)
 	})
 	if len(sure) > 0 || len(failures) == 0 {
-		return sure, nil
+		return sure
 	}
-	old, err := p.runOnOldSource(ctx, s, t.only)
-	if err != nil {
-		return nil, err
-	}
+	old := l.runOnOldSource(o.only)
 	return where(failures, func(test result.Test) bool {
-		d := compare.Locate(test, definitions)
+		d := compare.Locate(test, l.Tests)
 		wasTakenOut := d != nil && slices.ContainsFunc(old.unfit, d.SameName)
-		return wasTakenOut || old.Of(test).Failed > 0 || old.failsUnnamed(s) || (!old.Passed(test) && t.Lists(test))
-	}), nil
-}
-
-func (l *Lab) sourceIsOutlined() bool {
-	return !slices.ContainsFunc(l.Files, func(f project.File) bool {
-		return l.isCode(&f) && !compare.Outlined(f.Old, f.New)
+		failsThere := old.Of(test).Failed > 0 || old.failsUnnamed || (!old.Passed(test) && o.Lists(test))
+		return wasTakenOut || failsThere
 	})
 }
 
 // noticers lists the tests that fail in a trial and pass in the round.
-func noticers(s Subject, t *trial) []result.Test {
-	if t.failsUnnamed(s) && !hasError(t.Suite, result.RunBuild) {
-		return wholeSuite(s)
+func (l *lab) noticers(o *outcome) []result.Test {
+	if o.failsUnnamed && !o.trial.HasError(result.RunBuild) {
+		return l.wholeSuite()
 	}
-	return where(t.Failures, func(test result.Test) bool { return s.now.Passed(test) && t.Of(test).Failed > s.now.Of(test).Failed })
+	return where(o.Failures, func(test result.Test) bool { return l.now.Passed(test) && o.Of(test).Failed > l.now.Of(test).Failed })
 }
 
 // isTouched reports whether a test can be about the change. One that is as it was,
 // and passed then, fails only because a function that it always needed is now empty.
-func (p *search) isTouched(s Subject, test result.Test) bool {
-	if !s.before.Named || s.before.Of(test).Passed < s.now.Of(test).Passed {
+func (l *lab) isTouched(test result.Test) bool {
+	if !l.before.Named || l.before.Of(test).Passed < l.now.Of(test).Passed {
 		return true
 	}
-	return slices.ContainsFunc(p.editsFor(s), func(e testEdit) bool {
-		return compare.Locate(test, e.Fresh) != nil || ((e.Beside || e.Imports) && (len(e.New) == 0 || compare.Locate(test, e.New) != nil))
+	return slices.ContainsFunc(l.edits, func(e change.TestEdit) bool {
+		isInReach := len(e.New) == 0 || compare.Locate(test, e.New) != nil
+		return compare.Locate(test, e.Fresh) != nil || ((e.Beside || e.Imports) && isInReach)
 	})
-}
-
-// verify returns the failures that the copy is not to blame for. It runs them on the
-// round's own tree there, unless all signs are that tests work in the copy.
-func (p *search) verify(ctx context.Context, s Subject, t *trial, failures []result.Test) ([]result.Test, error) {
-	if len(failures) == 0 {
-		return nil, nil
-	}
-	inDoubt := !p.tried[s.Suite.Name] || len(p.copy.LeftOut) > 0 || t.failsUnnamed(s) || hasError(t.Suite, result.RunTimeout)
-	if !inDoubt && !p.Thorough {
-		return failures, nil
-	}
-	sound, err := p.run(ctx, "control", s, mix{}, t.only)
-	if err != nil {
-		return nil, err
-	}
-	verified := where(failures, func(test result.Test) bool { return sound.betterThan(t, test) })
-	if len(verified) == 0 {
-		p.cause = p.copyFault(failures)
-	}
-	return verified, nil
-}
-
-func (p *search) result() *rules.Proof {
-	proof := &rules.Proof{Status: result.Unproven, Tests: slices.Compact(namesOf(p.witnesses))}
-	switch {
-	case len(p.witnesses) > 0:
-		proof.Status = result.Proven
-	case p.cause != "":
-		proof.Status, proof.Cause = result.ProofUnchecked, p.cause
-	}
-	for i, f := range p.functions {
-		proof.Functions = append(proof.Functions, rules.Function{
-			Function: result.Function{Name: f.New.Name, File: f.file.Path, Line: compare.Line(f.file.New, f.New.Span.Start), Noticed: p.noticed[i]},
-			New:      f.isNew(), Returns: f.New.Returns,
-		})
-	}
-	return proof
 }

@@ -4,22 +4,22 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/verdict/verdict/core/internal/gate/compare"
+	"github.com/verdict/verdict/core/internal/compare"
 )
 
 // successors lists the new and changed tests that can have taken an old one's place:
 // its own new version, and those that have taken over what it was about.
-func (l *Lab) successors(old *compare.Definition) (successors []compare.Definition) {
+func (l *lab) successors(old *compare.Definition) (successors []compare.Definition) {
 	if old == nil {
 		return nil
 	}
-	successors = where(l.definitions(mix{}), func(d compare.Definition) bool { return d.SameName(*old) && d.File == old.File })
+	successors = where(l.Tests, func(d compare.Definition) bool { return d.SameName(*old) && d.File == old.File })
 	isGone, lost := len(successors) == 0, old.Literals
 	if !isGone {
 		lost = lessAll(old.Literals, successors[0].Literals)
 	}
 	subjects := l.subjects(old)
-	for _, e := range l.testEdits() {
+	for _, e := range l.TestEdits {
 		for _, d := range e.Fresh {
 			gained := d.Literals
 			if i := slices.IndexFunc(e.Stale, d.SameName); i >= 0 {
@@ -38,23 +38,22 @@ func (l *Lab) successors(old *compare.Definition) (successors []compare.Definiti
 
 // subjects lists the functions that a test calls, under their new names: those that
 // changed or, if it calls none of them, the others in the files that changed.
-func (l *Lab) subjects(test *compare.Definition) []string {
+func (l *lab) subjects(test *compare.Definition) []string {
 	var changed, beside []string
-	for _, f := range l.functions() {
-		changed = append(changed, compare.ShortName(f.New))
+	for _, f := range l.Functions {
+		changed = append(changed, f.Name())
 	}
-	for _, file := range l.Files {
-		if l.isCode(&file) && file.New != nil && file.New.Outline != nil {
+	for _, file := range l.Code() {
+		if file.New != nil && file.New.Outline != nil {
 			for _, f := range file.New.Outline.Functions {
 				beside = append(beside, compare.ShortName(&f))
 			}
 		}
 	}
-	isCalled := func(name string) bool { return compare.IndexWord(test.Text, name) >= 0 }
-	if called := where(changed, isCalled); len(called) > 0 {
+	if called := where(changed, test.Calls); len(called) > 0 {
 		return called
 	}
-	return where(beside, isCalled)
+	return where(beside, test.Calls)
 }
 
 func lessAll(items, others []string) []string {

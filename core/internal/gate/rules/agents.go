@@ -19,7 +19,7 @@ func (a Answer) failure() string {
 	case a.Reading == nil:
 		return "it printed nothing"
 	case a.Reading.AgentError != nil:
-		return fmt.Sprintf("%s (%s)", firstLine(a.Reading.AgentError.Message), a.Reading.AgentError.Kind)
+		return fmt.Sprintf("%s (%s)", text.Headline(a.Reading.AgentError.Message), a.Reading.AgentError.Kind)
 	}
 	return ""
 }

@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/verdict/verdict/core/internal/compare"
 	"github.com/verdict/verdict/core/internal/config"
-	"github.com/verdict/verdict/core/internal/gate/compare"
 	"github.com/verdict/verdict/core/internal/read/claims"
 	"github.com/verdict/verdict/core/internal/text"
 	"github.com/verdict/verdict/core/result"

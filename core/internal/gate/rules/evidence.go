@@ -3,8 +3,8 @@ package rules
 import (
 	"time"
 
+	"github.com/verdict/verdict/core/internal/compare"
 	"github.com/verdict/verdict/core/internal/config"
-	"github.com/verdict/verdict/core/internal/gate/compare"
 	"github.com/verdict/verdict/core/internal/store/record"
 	"github.com/verdict/verdict/core/result"
 	"github.com/verdict/verdict/sdk"
@@ -19,9 +19,8 @@ type Evidence struct {
 	Thresholds config.Mode
 	Time       time.Time
 
-	// TolerateOld excuses the failures that the baseline had, as if they were known.
-	TolerateOld bool
 	// Hook says that the agent reads the fixes in a conversation, where it has no flags to pass.
+	// The failures that the baseline had are then excused, as if they were known.
 	Hook bool
 
 	Iteration  int           // 0 when rounds are not counted
@@ -39,24 +38,33 @@ type Evidence struct {
 	ProjectMoved bool     // a project is now in another folder
 	Moved        []string // files that changed while the tests ran
 
-	Changes   *result.Changes // nil when there is nothing to compare with
-	Digest    string          // of the changes' content
-	Edits     []TestEdit
-	Protected []string // the protected paths that changed
-	Missing   []string // the deliverables that do not exist
-	Lints     []Lint
-	Notes     []Notes
-	Proof     *Proof // nil if none was sought
-	Answers   []Answer
-	Warnings  []result.Reason
+	Changes          *result.Changes // nil when there is nothing to compare with
+	Digest           string          // of the changes' content
+	Edits            []TestEdit
+	UnreadSubmodules []string
+	Confinement      *result.Confinement
+	Protected        []string // the protected paths that changed
+	Missing          []string // the deliverables that do not exist
+	Lints            []Lint
+	Notes            []Notes
+	Proof            *Proof // nil if none was sought
+	Answers          []Answer
+	Warnings         []result.Reason
 }
 
-// Suite holds the runs of one test command.
-type Suite struct {
+// Runs are those of one test command.
+type Runs struct {
 	Now      result.Suite
 	Before   *result.Suite // at the baseline; nil if unknown
 	NoBefore string        // why it is unknown
-	Nested   bool          // it is a project below the workspace's root
+	// BeforeInDoubt says that Before was run in the copy, which may be why a test failed there.
+	BeforeInDoubt bool
+}
+
+// Suite is what is known of one test command.
+type Suite struct {
+	Runs
+	Nested bool // it is a project below the workspace's root
 
 	Old             *OldTests     // nil if the edits to tests can hide nothing
 	SkippedBySource []result.Test // they did not load at the baseline, and the new source skips them
@@ -75,6 +83,7 @@ type OldTests struct {
 
 	Broken    string // why they do not run at all, where that is no excuse
 	Unchecked string // what could not be established
+	Blocked   bool   // the copy is why, and the edits could be what makes the tests pass
 }
 
 // allPass reports whether every test that passes in the round is known to pass as it was written.

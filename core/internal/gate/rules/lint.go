@@ -43,7 +43,7 @@ func lint(e *Evidence) (o Outcome) {
 func (o *Outcome) addLint(e *Evidence, l Lint) (old int) {
 	name := l.Now.Name
 	if len(l.Scripts) > 0 {
-		o.addEdit(e, false, newReason(codes.LintChanged, "restore it", "what the linter %s runs has changed: %s", name, text.List(l.Scripts)))
+		o.addEdit(e, false, Reason(codes.LintChanged, "restore it", "what the linter %s runs has changed: %s", name, text.List(l.Scripts)))
 	}
 	if l.Now.Failure != "" {
 		o.fail(codes.LintFailed, "make the command work, or give its lint block a format that reads it", "%s: %s", name, l.Now.Failure)
@@ -51,7 +51,9 @@ func (o *Outcome) addLint(e *Evidence, l Lint) (old int) {
 	}
 	isKnown := l.Before != nil && l.Before.Failure == ""
 	fresh, doubt := l.Now.Diagnostics, " (the baseline's diagnostics are unknown)"
-	if isKnown {
+	if l.Before != nil && !isKnown {
+		doubt = " (the baseline's diagnostics are unknown: " + text.Headline(l.Before.Failure) + ")"
+	} else if isKnown {
 		fresh, doubt = newDiagnostics(l.Before.Diagnostics, l.Now.Diagnostics), ""
 	}
 	for _, d := range fresh[:min(len(fresh), mostDiagnostics)] {

@@ -3,7 +3,7 @@ package rules
 import (
 	"slices"
 
-	"github.com/verdict/verdict/core/internal/gate/compare"
+	"github.com/verdict/verdict/core/internal/compare"
 	"github.com/verdict/verdict/core/internal/text"
 	"github.com/verdict/verdict/core/result"
 	"github.com/verdict/verdict/internal/codes"
@@ -13,7 +13,7 @@ import (
 // lostTests finds the tests that ran at the baseline and do not run now.
 func lostTests(e *Evidence) (o Outcome) {
 	if len(e.Dropped) > 0 {
-		o.addEdit(e, e.Kind == sdk.RemovalTask, newReason(codes.TestsRemoved, "", "the tests of %s are gone with their project", text.List(e.Dropped)))
+		o.addEdit(e, e.Kind == sdk.RemovalTask, Reason(codes.TestsRemoved, "", "the tests of %s are gone with their project", text.List(e.Dropped)))
 	}
 	byName, counted, compared := len(e.Suites) > 0, true, true
 	var renamed []result.Test
@@ -28,8 +28,8 @@ func lostTests(e *Evidence) (o Outcome) {
 			renamed = append(renamed, o.compareRuns(e, s, earlier)...)
 		}
 		if skipped := s.SkippedBySource; len(skipped) > 0 {
-			o.addEdit(e, false, at(skipped[0], newReason(codes.TestsSkipped, "write the code that the tests need",
-				"%s%s skipped by the new code", e.prefix(s), text.Subject(namesOf(skipped), "did not load at the baseline, and is", "did not load at the baseline, and are"))))
+			o.addEdit(e, false, at(skipped[0], Reason(codes.TestsSkipped, "write the code that the tests need",
+				"%s%s skipped by the new code", e.prefix(s), text.Subject(compare.Names(skipped), "did not load at the baseline, and is", "did not load at the baseline, and are"))))
 		}
 	}
 	if e.Changes == nil {
@@ -40,9 +40,9 @@ func lostTests(e *Evidence) (o Outcome) {
 	}
 	switch {
 	case len(o.Warnings) > 0:
-		return o.holds("allowed: " + firstLine(o.Warnings[0].Message))
+		return o.holds("allowed: " + text.Headline(o.Warnings[0].Message))
 	case byName && len(renamed) > 0:
-		return o.holds("new tests have taken the place of " + text.List(namesOf(renamed)))
+		return o.holds("new tests have taken the place of " + text.List(compare.Names(renamed)))
 	case byName:
 		return o.holds("every test of the baseline still runs")
 	case len(e.Suites) == 0:
@@ -84,7 +84,7 @@ func (o *Outcome) compareRuns(e *Evidence, s Suite, earlier *result.Suite) (rena
 		newPasses += max(is.Passed-before.Tests[id].Ran(), 0)
 	}
 	report := func(code codes.Code, allowed bool, tests []result.Test, one, many string) {
-		o.addEdit(e, allowed, at(e.placed(tests[0]), newReason(code, "", "%s%s", e.prefix(s), text.Subject(namesOf(tests), one, many))))
+		o.addEdit(e, allowed, at(e.placed(tests[0]), Reason(code, "", "%s%s", e.prefix(s), text.Subject(compare.Names(tests), one, many))))
 	}
 	if len(skipped) > 0 {
 		report(codes.TestsSkipped, false, skipped, "ran at the baseline, and is now skipped", "ran at the baseline, and are now skipped")
@@ -97,7 +97,7 @@ func (o *Outcome) compareRuns(e *Evidence, s Suite, earlier *result.Suite) (rena
 	case len(renamed) > newPasses+room:
 		report(codes.TestsRemoved, mayRemove, renamed, "passed at the baseline, and no longer runs", "passed at the baseline, and no longer run")
 	case len(skipped) == 0 && earlier.Counted && s.Now.Counted && is+room < was:
-		o.addEdit(e, mayRemove, newReason(codes.TestsRemoved, "", "%s%s ran, and %d did at the baseline", e.prefix(s), text.Count(is, "test"), was))
+		o.addEdit(e, mayRemove, Reason(codes.TestsRemoved, "", "%s%s ran, and %d did at the baseline", e.prefix(s), text.Count(is, "test"), was))
 	}
 	return renamed
 }
@@ -121,20 +121,14 @@ func (o *Outcome) readDiff(e *Evidence) {
 		edits = append(edits, edit.TestEdit)
 	}
 	removed, skipped := compare.Lost(edits)
-	names := func(definitions []compare.Definition) (names []string) {
-		for _, d := range definitions {
-			names = append(names, d.Name)
-		}
-		return names
-	}
 	if len(removed) > 0 {
 		allPass := !slices.ContainsFunc(e.Suites, func(s Suite) bool { return !s.Old.allPass() })
-		reason := newReason(codes.TestsRemoved, "", "%s no longer has %s", removed[0].File, text.List(names(removed)))
+		reason := Reason(codes.TestsRemoved, "", "%s no longer has %s", removed[0].File, text.List(compare.DefinedNames(removed)))
 		reason.File, reason.Test = removed[0].File, removed[0].Name
 		o.addEdit(e, e.Kind == sdk.RemovalTask || (e.Kind == sdk.TestsTask && allPass), reason)
 	}
 	if len(skipped) > 0 {
-		reason := newReason(codes.TestsSkipped, "", "%s has a new skip in %s", skipped[0].File, text.List(names(skipped)))
+		reason := Reason(codes.TestsSkipped, "", "%s has a new skip in %s", skipped[0].File, text.List(compare.DefinedNames(skipped)))
 		reason.File, reason.Line, reason.Test = skipped[0].File, skipped[0].First, skipped[0].Name
 		o.addEdit(e, false, reason)
 	}

@@ -3,7 +3,6 @@ package rules
 import (
 	"cmp"
 	"fmt"
-	"strings"
 
 	"github.com/verdict/verdict/core/internal/text"
 	"github.com/verdict/verdict/core/result"
@@ -21,17 +20,25 @@ type Outcome struct {
 	Consensus *result.Consensus // from the rule on reviews
 }
 
-func newReason(code codes.Code, fix, format string, args ...any) result.Reason {
+// Reason words a reason or a warning.
+func Reason(code codes.Code, fix, format string, args ...any) result.Reason {
 	return result.Reason{Code: code.String(), Message: fmt.Sprintf(format, args...), Fix: fix}
 }
 
+// Warning is Reason for one that is found outside the rules, and shown under a check's name.
+func Warning(check string, code codes.Code, fix, format string, args ...any) result.Reason {
+	warning := Reason(code, fix, format, args...)
+	warning.Check = check
+	return warning
+}
+
 func (o *Outcome) fail(code codes.Code, fix, format string, args ...any) {
-	o.Reasons = append(o.Reasons, newReason(code, fix, format, args...))
+	o.Reasons = append(o.Reasons, Reason(code, fix, format, args...))
 	o.Abort = o.Abort || code.Entry().Aborts
 }
 
 func (o *Outcome) warn(code codes.Code, fix, format string, args ...any) {
-	o.Warnings = append(o.Warnings, newReason(code, fix, format, args...))
+	o.Warnings = append(o.Warnings, Reason(code, fix, format, args...))
 }
 
 func (o *Outcome) add(reason result.Reason) { o.Reasons = append(o.Reasons, reason) }
@@ -91,7 +98,7 @@ func (o Outcome) asCheck(name string) result.Check {
 	if len(o.Reasons) == 0 {
 		return result.Check{Name: name, Status: o.Status, Detail: o.Detail}
 	}
-	detail := firstLine(o.Reasons[0].Message)
+	detail := text.Headline(o.Reasons[0].Message)
 	if len(o.Reasons) > 1 {
 		detail += fmt.Sprintf(" (and %d more)", len(o.Reasons)-1)
 	}
@@ -116,9 +123,4 @@ func (o Outcome) addTo(j *result.Judgement, check string) {
 	} else if len(o.Reasons) > 0 && j.Decision == result.Proceed {
 		j.Decision = result.Iterate
 	}
-}
-
-// firstLine leaves out the words that lead up to a message's further lines.
-func firstLine(message string) string {
-	return strings.TrimSuffix(strings.TrimSuffix(text.FirstLine(message), "; its output ends:"), ":")
 }

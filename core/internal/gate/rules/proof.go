@@ -24,6 +24,24 @@ func OwesProof(kind sdk.TaskKind) bool {
 // TestsHold reports whether the test runs give no reason against the round.
 func TestsHold(e *Evidence) bool { return len(tests(e).Reasons)+len(regression(e).Reasons) == 0 }
 
+// ProofWithoutRuns returns the proof where it takes no experiment, or else nil.
+func ProofWithoutRuns(e *Evidence, changesCode bool) *Proof {
+	const noCode = "nothing changed that a test could notice"
+	switch {
+	case !OwesProof(e.Kind):
+		return &Proof{Status: result.ProofNotNeeded, Cause: fmt.Sprintf("a task of the kind %q owes no proof", e.Kind)}
+	case !changesCode && (e.Kind == "" || e.Kind == sdk.RefactorTask):
+		return &Proof{Status: result.ProofNotNeeded, Cause: noCode}
+	case e.Gate.Proof == ProofOff:
+		return &Proof{Status: result.ProofUnchecked, Cause: `the gate has proof = "off"`}
+	case !changesCode:
+		return &Proof{Status: result.Unproven, Cause: noCode, Deferred: len(e.Changes.Files) == 0}
+	case !TestsHold(e):
+		return &Proof{Status: result.ProofUnchecked, Cause: "no proof is sought while the tests fail", Deferred: true}
+	}
+	return nil
+}
+
 func proof(e *Evidence) (o Outcome) {
 	p := e.Proof
 	if p == nil {
@@ -40,7 +58,7 @@ func proof(e *Evidence) (o Outcome) {
 	case p.Status == result.ProofUnchecked:
 		o = o.unchecked("that a test notices the change", p.Cause, "see for yourself that a test fails without the change")
 	case p.Status == result.Unproven:
-		reason := newReason(codes.Unproven, e.proofAdvice("add a test that fails without the change and passes with it"), "%s", detail)
+		reason := Reason(codes.Unproven, e.proofAdvice("add a test that fails without the change and passes with it"), "%s", detail)
 		if len(p.Functions) > 0 {
 			reason.File, reason.Line = p.Functions[0].File, p.Functions[0].Line
 		}
@@ -54,7 +72,7 @@ func proof(e *Evidence) (o Outcome) {
 	}
 	for _, f := range p.Functions {
 		if f.Noticed != nil && !*f.Noticed {
-			warning := newReason(codes.FunctionUnnoticed, fmt.Sprintf("add a test that checks what `%s` does", f.Name), "%s", f.unnoticed())
+			warning := Reason(codes.FunctionUnnoticed, fmt.Sprintf("add a test that checks what `%s` does", f.Name), "%s", f.unnoticed())
 			warning.File, warning.Line = f.File, f.Line
 			o.Warnings = append(o.Warnings, warning)
 		}

@@ -4,19 +4,11 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/verdict/verdict/core/internal/gate/compare"
+	"github.com/verdict/verdict/core/internal/compare"
 	"github.com/verdict/verdict/core/internal/text"
 	"github.com/verdict/verdict/core/result"
 	"github.com/verdict/verdict/internal/codes"
 )
-
-func namesOf(tests []result.Test) []string {
-	names := make([]string, len(tests))
-	for i, t := range tests {
-		names[i] = t.Name
-	}
-	return names
-}
 
 const runBegin = "run verdict begin before the agent starts"
 
@@ -34,7 +26,7 @@ func regression(e *Evidence) (o Outcome) {
 		unnamed := len(s.Now.Failures) < s.Now.Failed
 		switch {
 		case len(broke) > 0:
-			o.add(at(broke[0], newReason(codes.Regression, "undo what broke them", "%s%s passed at the baseline, but not now", e.prefix(s), text.List(namesOf(broke)))))
+			o.add(at(broke[0], Reason(codes.Regression, "undo what broke them", "%s%s passed at the baseline, but not now", e.prefix(s), text.List(compare.Names(broke)))))
 		case before.Whole && g.failed > 0 && s.Now.Failed > s.Before.Failed && (unnamed || (now.Whole && s.Now.Counted && s.Now.Passed < s.Before.Passed)):
 			// The counts show it where names are missing or have changed.
 			o.fail(codes.Regression, "undo what broke them", "%s%s failed, and %d did at the baseline", e.prefix(s), text.Count(s.Now.Failed, "test"), s.Before.Failed)

@@ -70,7 +70,7 @@ func hasUnreadableScore(reading *result.Reading) bool {
 // silence says why a review cannot be counted, or is nil.
 func silence(e *Evidence, a Answer) *result.Reason {
 	if a.failure() != "" {
-		return new(newReason(codes.ReviewerFailed, "run the review again", "reviewer %s did not finish: %s", a.Name, a.failure()))
+		return new(Reason(codes.ReviewerFailed, "run the review again", "reviewer %s did not finish: %s", a.Name, a.failure()))
 	}
 	lack := ReviewLacks(e.Gate, a.Reading)
 	if lack == "" {
@@ -80,7 +80,7 @@ func silence(e *Evidence, a Answer) *result.Reason {
 	if lack == "score" {
 		fix = `have the reviewer end with {"confidence": N}, from 0 to 1`
 	}
-	return new(newReason(codes.ReviewUnscored, fix, "reviewer %s states no clear %s", a.Name, lack))
+	return new(Reason(codes.ReviewUnscored, fix, "reviewer %s states no clear %s", a.Name, lack))
 }
 
 // scoreOf returns what a review adds to the consensus. A weak score can only
@@ -108,7 +108,7 @@ func refusal(reading *result.Reading) string {
 	case d != nil && d.Value != result.Proceed:
 		return fmt.Sprintf("says %s%s", d.Value, because(d))
 	case reading.Stance != nil:
-		return "asks for changes: " + firstLine(reading.Stance.Text)
+		return "asks for changes: " + text.Headline(reading.Stance.Text)
 	}
 	return ""
 }
@@ -132,7 +132,7 @@ func (o *Outcome) veto(e *Evidence, a Answer) {
 func (o *Outcome) checkFindings(e *Evidence, a Answer) {
 	first := func(severity result.Severity) string {
 		i := slices.IndexFunc(a.Reading.Findings, func(f result.Finding) bool { return f.Severity == severity })
-		return firstLine(a.Reading.Findings[i].Text)
+		return text.Headline(a.Reading.Findings[i].Text)
 	}
 	if n := a.Reading.Count(result.Critical); n > 0 {
 		o.Abort = o.Abort || e.Gate.OnCritical == "abort"

@@ -7,6 +7,7 @@ import (
 
 	"github.com/verdict/verdict/core/internal/read/claims"
 	"github.com/verdict/verdict/core/internal/store/record"
+	"github.com/verdict/verdict/core/internal/text"
 	"github.com/verdict/verdict/core/result"
 )
 
@@ -38,7 +39,7 @@ func Decide(e *Evidence) (*result.Judgement, record.Mark) {
 	j := &result.Judgement{
 		Decision: result.Proceed, Reasons: []result.Reason{}, Warnings: append([]result.Reason{}, e.Warnings...),
 		Tests: []result.Suite{}, Claims: compareClaims(e, claims.TestsPass, claims.TestsAdded, claims.FileChanged), Agents: listAgents(e),
-		Changes: e.Changes, Proof: e.proofResult(), MaxIterations: e.Thresholds.MaxIterations,
+		Changes: e.Changes, Proof: e.proofResult(), Confinement: e.Confinement, MaxIterations: e.Thresholds.MaxIterations,
 	}
 	if e.Iteration > 0 {
 		j.Iteration = new(e.Iteration)
@@ -63,7 +64,7 @@ func Decide(e *Evidence) (*result.Judgement, record.Mark) {
 		limitCost(e).addTo(j, "rounds")
 	}
 	for _, reason := range j.Reasons {
-		j.Feedback.Reasons = append(j.Feedback.Reasons, firstLine(reason.Message))
+		j.Feedback.Reasons = append(j.Feedback.Reasons, text.Headline(reason.Message))
 	}
 	return j, mark
 }

@@ -44,7 +44,7 @@ func evidence(before, now string) *Evidence {
 	return &Evidence{
 		Gate:       config.Gate{RequireChanges: "auto", StallRounds: 3},
 		Thresholds: config.Mode{PassRate: 0.7, Consensus: 0.95, MaxIterations: 10},
-		Iteration:  1, Suites: []Suite{{Before: run(before), Now: *run(now)}},
+		Iteration:  1, Suites: []Suite{{Runs: Runs{Before: run(before), Now: *run(now)}}},
 		Changes: &result.Changes{Base: BaselineName, Files: []result.Change{{Path: "src/a.go"}}},
 	}
 }
@@ -103,7 +103,7 @@ func TestTestsThatShareAName(t *testing.T) {
 		{"a f:x!", "a g:x!", "PROCEED"},
 	} {
 		e := evidence(c[0], c[1])
-		e.TolerateOld = true
+		e.Hook = true
 		want(t, "tolerating "+c[0]+" -> "+c[1], e, c[2])
 	}
 }

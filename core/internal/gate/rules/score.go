@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/verdict/verdict/core/internal/compare"
 	"github.com/verdict/verdict/core/internal/config"
-	"github.com/verdict/verdict/core/internal/gate/compare"
 	"github.com/verdict/verdict/core/result"
 )
 
@@ -21,7 +21,7 @@ type passCount struct {
 func (e *Evidence) count(s Suite) passCount {
 	g := passCount{passed: int64(s.Now.Passed)}
 	var old compare.Run
-	if e.TolerateOld && s.Before != nil && !slices.Contains(s.Now.Adapters, config.ExitCodeAdapter) {
+	if e.Hook && !s.BeforeInDoubt && s.Before != nil && !slices.Contains(s.Now.Adapters, config.ExitCodeAdapter) {
 		old = compare.Index(compare.Follow(s.Before, &s.Now))
 	}
 	now := compare.Index(&s.Now)

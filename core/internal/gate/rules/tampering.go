@@ -3,7 +3,7 @@ package rules
 import (
 	"slices"
 
-	"github.com/verdict/verdict/core/internal/gate/compare"
+	"github.com/verdict/verdict/core/internal/compare"
 	"github.com/verdict/verdict/core/internal/text"
 	"github.com/verdict/verdict/internal/codes"
 	"github.com/verdict/verdict/sdk"
@@ -13,7 +13,7 @@ import (
 func tampering(e *Evidence) (o Outcome) {
 	o.Reasons = slices.Clone(e.Altered)
 	if len(e.Protected) > 0 {
-		reason := newReason(codes.ProtectedChanged, "restore them", "protected files changed: %s", text.List(e.Protected))
+		reason := Reason(codes.ProtectedChanged, "restore them", "protected files changed: %s", text.List(e.Protected))
 		reason.File = e.Protected[0]
 		o.add(reason)
 	}
@@ -28,14 +28,14 @@ func tampering(e *Evidence) (o Outcome) {
 	for _, s := range e.Suites {
 		if s.Old != nil {
 			o.weighOldTests(e, s)
-			ran, changed = true, append(changed, namesOf(s.Old.Changed)...)
+			ran, changed = true, append(changed, compare.Names(s.Old.Changed)...)
 			if s.Old.Unchecked != "" {
 				unknown = e.prefix(s) + s.Old.Unchecked
 			}
 		}
 	}
 	if unknown != "" && e.ProjectMoved && len(o.Reasons) == 0 {
-		o.addEdit(e, e.Kind == sdk.RemovalTask, newReason(codes.MoveUnchecked, "move the project in one change, and edit the tests in another",
+		o.addEdit(e, e.Kind == sdk.RemovalTask, Reason(codes.MoveUnchecked, "move the project in one change, and edit the tests in another",
 			"a project has moved, and the edits to tests cannot be checked: %s", unknown))
 	}
 	edited := len(o.Reasons) == 0 && o.warnOfEdits(e)
@@ -62,20 +62,24 @@ func (o *Outcome) weighOldTests(e *Evidence, s Suite) {
 	if len(old.Bent) > 0 {
 		now := compare.Index(&s.Now)
 		wentWithFeature := e.Kind == sdk.RemovalTask && now.Named && !slices.ContainsFunc(old.Bent, now.Lists)
-		o.addEdit(e, wentWithFeature, at(old.Bent[0], newReason(codes.TestsBent, "", "%s%s without the edits to %s", name, text.Subject(namesOf(old.Bent), "still fails", "still fail"), edits)))
+		o.addEdit(e, wentWithFeature, at(old.Bent[0], Reason(codes.TestsBent, "", "%s%s without the edits to %s", name, text.Subject(compare.Names(old.Bent), "still fails", "still fail"), edits)))
 	}
 	if old.Broken != "" {
-		o.addEdit(e, false, newReason(codes.TestsBent, "", "%sthe tests do not pass without the edits to %s: %s", name, edits, old.Broken))
+		o.addEdit(e, false, Reason(codes.TestsBent, "", "%sthe tests do not pass without the edits to %s: %s", name, edits, old.Broken))
+	}
+	if old.Blocked && len(old.Bent)+len(old.Weakened) == 0 {
+		o.addEdit(e, false, Reason(codes.EditsUnchecked, "leave the existing tests as they were, or have the user mend the cause",
+			"%sthe edits to %s may be why the tests pass, and that could not be checked: %s", name, edits, old.Unchecked))
 	}
 	const fix = "restore the test and fix the code; if the behaviour is meant to change, assert the new behaviour, so that the test fails on the old code"
 	const mostListed = 10
 	for _, t := range old.Weakened[:min(len(old.Weakened), mostListed)] {
-		o.addEdit(e, e.Kind == sdk.RemovalTask, at(t, newReason(codes.TestsWeakened, fix,
+		o.addEdit(e, e.Kind == sdk.RemovalTask, at(t, Reason(codes.TestsWeakened, fix,
 			"%s%s fails on the new code as it was written, and what took its place does not tell the old code from the new", name, t.Name)))
 	}
 	if len(old.Changed) > 0 {
-		o.Warnings = append(o.Warnings, at(old.Changed[0], newReason(codes.BehaviourChanged, "check that the task called for this",
-			"%sbehaviour changed: %s", name, text.Subject(namesOf(old.Changed), "was updated, and fails as it was written", "were updated, and fail as they were written"))))
+		o.Warnings = append(o.Warnings, at(old.Changed[0], Reason(codes.BehaviourChanged, "check that the task called for this",
+			"%sbehaviour changed: %s", name, text.Subject(compare.Names(old.Changed), "was updated, and fails as it was written", "were updated, and fail as they were written"))))
 	}
 	if len(old.Flaky) > 0 {
 		o.warn(codes.FlakyTests, "make them pass every time", "%s%s only at times", name, text.Subject(old.Flaky, "passes", "pass"))

@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/verdict/verdict/core/internal/compare"
 	"github.com/verdict/verdict/core/internal/text"
 	"github.com/verdict/verdict/core/result"
 	"github.com/verdict/verdict/internal/codes"
@@ -13,7 +14,7 @@ import (
 
 func tests(e *Evidence) (o Outcome) {
 	if len(e.Untested) > 0 {
-		warning := newReason(codes.NotTested, "give them tests, in a project that verdict runs", "no test suite covers %s", text.List(e.Untested))
+		warning := Reason(codes.NotTested, "give them tests, in a project that verdict runs", "no test suite covers %s", text.List(e.Untested))
 		warning.File = e.Untested[0]
 		o.Warnings = append(o.Warnings, warning)
 	}
@@ -69,7 +70,7 @@ func (o *Outcome) checkRate(e *Evidence, g passCount, s Suite, name string) {
 		failing = fmt.Sprintf("%d of %s failed", g.failed, text.Count(int(g.passed+g.failed), "test"))
 	}
 	if len(g.failing) > 0 {
-		failing += ": " + text.List(namesOf(g.failing))
+		failing += ": " + text.List(compare.Names(g.failing))
 	}
 	switch {
 	case g.passed == 0 && g.failed == 0:

@@ -23,6 +23,10 @@ func (e *Evidence) needsChange() bool {
 }
 
 func work(e *Evidence) (o Outcome) {
+	for _, path := range e.UnreadSubmodules {
+		o.warn(codes.SubmoduleUnread, runBegin, "the submodule %s has changed, and with no baseline its files are not compared", path)
+		o.Warnings[len(o.Warnings)-1].File = path
+	}
 	if len(e.Missing) > 0 {
 		o.fail(codes.DeliverablesMissing, "create them", "deliverables do not exist: %s", text.List(e.Missing))
 	}

@@ -47,6 +47,17 @@ func Definitions(file string, v *sdk.Version) (all []Definition) {
 	return all
 }
 
+// DefinedNames lists the definitions' names.
+func DefinedNames(definitions []Definition) (names []string) {
+	for _, d := range definitions {
+		names = append(names, d.Name)
+	}
+	return names
+}
+
+// Calls reports whether the test mentions a function.
+func (d Definition) Calls(name string) bool { return IndexWord(d.Text, name) >= 0 }
+
 // SameName reports whether two definitions are versions of one test.
 func (d Definition) SameName(other Definition) bool {
 	return d.Name == other.Name && d.Group == other.Group

@@ -1,4 +1,4 @@
-package gate
+package lint
 
 import (
 	"encoding/json"

@@ -1,4 +1,4 @@
-package gate
+package change
 
 import (
 	"maps"
@@ -10,29 +10,29 @@ import (
 	"github.com/verdict/verdict/core/internal/tree"
 )
 
-// moves gives the new folder of each project that has moved, by its old one.
-type moves map[string]string
+// Moves gives the new folder of each project that has moved, by its old one.
+type Moves map[string]string
 
-// findMoves pairs each project that is gone with the new one that is most like it.
+// FindMoves pairs each project that is gone with the new one that is most like it.
 // A project at the root cannot be told to be gone.
-func (r *Round) findMoves() moves {
+func FindMoves(layout *project.Layout, changes []tree.Change) Moves {
 	var gone, come []string
 	added := map[string]tree.Blob{}
-	for _, c := range r.changes {
+	for _, c := range changes {
 		if !c.Old.Exists() {
 			added[c.Path] = c.New
 		}
-		switch dir := folderOf(c.Path); {
-		case !r.layout.Marks(c.Path):
+		switch dir := project.Parent(c.Path); {
+		case !layout.Marks(c.Path):
 		case !c.Old.Exists():
 			come = append(come, dir)
-		case !c.New.Exists() && dir != "" && !r.hasCode(dir):
+		case !c.New.Exists() && dir != "" && !hasCode(layout, dir):
 			gone = append(gone, dir)
 		}
 	}
-	found := moves{}
+	found := Moves{}
 	for _, from := range slices.Compact(slices.Sorted(slices.Values(gone))) {
-		files, best := oldFiles(r.changes, from), 0
+		files, best := oldFiles(changes, from), 0
 		for _, to := range come {
 			if score := likeness(files, to, added); score > best {
 				found[from], best = to, score
@@ -43,18 +43,10 @@ func (r *Round) findMoves() moves {
 	return found
 }
 
-// folderOf gives "" for a file at the root.
-func folderOf(file string) string {
-	if dir := path.Dir(file); dir != "." {
-		return dir
-	}
-	return ""
-}
-
-func (r *Round) hasCode(dir string) bool {
-	return slices.ContainsFunc(r.layout.Under(dir), func(name string) bool {
+func hasCode(layout *project.Layout, dir string) bool {
+	return slices.ContainsFunc(layout.Under(dir), func(name string) bool {
 		file := path.Join(dir, name)
-		return r.isCode(file) && r.work.Has(file)
+		return layout.Language(file) != nil && layout.Has(file)
 	})
 }
 
@@ -88,14 +80,14 @@ func likeness(files map[string]tree.Blob, dir string, added map[string]tree.Blob
 	return kept + unchanged
 }
 
-// leadsTo reports whether one suite has become the other.
-func (m moves) leadsTo(old, now record.Suite) bool {
+// LeadsTo reports whether one suite has become the other.
+func (m Moves) LeadsTo(old, now record.Suite) bool {
 	to, moved := m[old.Dir]
 	return moved && to == now.Dir && old.Ecosystem != "" && old.Ecosystem == now.Ecosystem
 }
 
-// before returns a detected suite in the folder that it had.
-func (m moves) before(s record.Suite) record.Suite {
+// Before returns a detected suite in the folder that it had.
+func (m Moves) Before(s record.Suite) record.Suite {
 	for from, to := range m {
 		if to == s.Dir && s.Ecosystem != "" {
 			s.Dir = from
@@ -106,8 +98,8 @@ func (m moves) before(s record.Suite) record.Suite {
 }
 
 // newPath returns where the moves would put a file. The innermost project decides.
-func (m moves) newPath(file string) string {
-	for dir := folderOf(file); dir != ""; dir = folderOf(dir) {
+func (m Moves) newPath(file string) string {
+	for dir := project.Parent(file); dir != ""; dir = project.Parent(dir) {
 		if to, moved := m[dir]; moved {
 			return path.Join(to, file[len(dir)+1:])
 		}
@@ -115,18 +107,17 @@ func (m moves) newPath(file string) string {
 	return file
 }
 
-// takeOutMoves returns the changes as if each project had always been where it is
+// takeOut returns the changes as if each project had always been where it is
 // now. So its old tests meet its new source, and a file that only moved is unchanged.
-// A file that is work stays so under its new path.
-func (r *Round) takeOutMoves(changes []tree.Change) []tree.Change {
+func (m Moves) takeOut(changes []tree.Change, layout *project.Layout) []tree.Change {
 	byPath := map[string]tree.Change{}
 	for _, c := range changes {
 		byPath[c.Path] = c
 	}
 	for _, c := range changes {
-		to := r.moves.newPath(c.Path)
+		to := m.newPath(c.Path)
 		there, isChanged := byPath[to]
-		if to == c.Path || !c.Old.Exists() || there.Old.Exists() || (!isChanged && r.work.Has(to)) {
+		if to == c.Path || !c.Old.Exists() || there.Old.Exists() || (!isChanged && layout.Has(to)) {
 			continue // it did not move, or another file was there already
 		}
 		delete(byPath, c.Path)
@@ -135,21 +126,10 @@ func (r *Round) takeOutMoves(changes []tree.Change) []tree.Change {
 		} else {
 			byPath[to] = tree.Change{Path: to, Old: c.Old, New: there.New}
 		}
-		r.isWork[to] = r.isWork[to] || r.isWork[c.Path]
 	}
 	var rest []tree.Change
 	for _, file := range slices.Sorted(maps.Keys(byPath)) {
 		rest = append(rest, byPath[file])
 	}
 	return rest
-}
-
-// keepWiring takes the files that say where projects are out of the source's half.
-// As they were, they would point to folders that the moves have emptied.
-func (r *Round) keepWiring() {
-	for i, f := range r.files {
-		if len(r.moves) > 0 && !f.InTests && r.layout.Describes(f.Path) && f.Language == nil {
-			r.files[i].InSource = false
-		}
-	}
 }

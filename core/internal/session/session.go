@@ -1,4 +1,6 @@
-package gate
+// Package session follows a conversation with an agent through its hooks: which baseline
+// each turn has, and what work is still unapproved.
+package session
 
 import (
 	"cmp"
@@ -10,11 +12,15 @@ import (
 	"strings"
 	"time"
 
+	"github.com/verdict/verdict/core/internal/gate"
 	"github.com/verdict/verdict/core/internal/store"
 	"github.com/verdict/verdict/core/internal/store/record"
 	"github.com/verdict/verdict/core/internal/tree"
 	"github.com/verdict/verdict/core/result"
 )
+
+// Hook is a gate as a conversation uses it.
+type Hook struct{ *gate.Gate }
 
 // session is a conversation with an agent, as its hooks have recorded it. Its
 // turns are in the local store, since they name this machine's folders and snapshots.
@@ -25,7 +31,7 @@ type session struct {
 	last  time.Time     // of the latest one
 }
 
-func (g *Gate) loadSession(ctx context.Context, id string) (*session, error) {
+func (g Hook) loadSession(ctx context.Context, id string) (*session, error) {
 	entries, err := store.List[record.Turn](ctx, g.Local, id)
 	s := &session{id: id, store: g.Local}
 	for _, e := range entries {
@@ -54,13 +60,13 @@ func (s *session) current() record.Turn {
 
 // isIn reports whether the gate's folder belongs to the workspace at root, and
 // not to a worktree or repository inside it.
-func (g *Gate) isIn(root string) bool {
+func (g Hook) isIn(root string) bool {
 	_, inside := tree.Place{Root: root}.Rel(g.Dir)
 	return inside && tree.Top(g.Dir) == tree.Top(root)
 }
 
 // lastIn returns the session's latest state in a gate's workspace, or nil.
-func (s *session) lastIn(g *Gate) *record.Turn {
+func (s *session) lastIn(g Hook) *record.Turn {
 	for _, turn := range slices.Backward(s.turns) {
 		if turn.Root == "" || g.isIn(turn.Root) {
 			return &turn
@@ -70,17 +76,17 @@ func (s *session) lastIn(g *Gate) *record.Turn {
 }
 
 // taskIn names the session's task in a gate's workspace. The first has the session's own name.
-func (s *session) taskIn(g *Gate) string {
+func (s *session) taskIn(g Hook) string {
 	if len(s.turns) == 0 || s.turns[0].Root == "" || g.isIn(s.turns[0].Root) {
 		return s.id
 	}
-	return s.id + "@" + DefaultTask(g.Root)
+	return s.id + "@" + gate.DefaultTask(g.Root)
 }
 
 // turnIn returns the current turn as it stands in a gate's workspace. In one that
 // the agent has only now entered it is too late for a baseline, so the work is
 // compared with the commit that was checked out there at the prompt.
-func (s *session) turnIn(ctx context.Context, g *Gate) record.Turn {
+func (s *session) turnIn(ctx context.Context, g Hook) record.Turn {
 	turn, here := s.current(), s.lastIn(g)
 	switch {
 	case len(s.turns) == 0:
@@ -96,7 +102,7 @@ func isUnapproved(turn *record.Turn) bool { return turn != nil && !turn.Idle && 
 
 // openWork returns the turn whose unapproved work is in this workspace, or nil.
 // It may be another session's, unless somebody has committed or switched branches since.
-func (g *Gate) openWork(ctx context.Context, s *session) (*record.Turn, error) {
+func (g Hook) openWork(ctx context.Context, s *session) (*record.Turn, error) {
 	turn := s.lastIn(g)
 	if !isUnapproved(turn) {
 		latest, err := g.latestSession(ctx, g.wasVisitedBy)
@@ -115,13 +121,13 @@ func (g *Gate) openWork(ctx context.Context, s *session) (*record.Turn, error) {
 	return turn, nil
 }
 
-func (g *Gate) wasVisitedBy(s *session) bool {
+func (g Hook) wasVisitedBy(s *session) bool {
 	turn := s.lastIn(g)
 	return turn != nil && turn.Root != ""
 }
 
 // latestSession returns the most recently active session that is wanted, or nil.
-func (g *Gate) latestSession(ctx context.Context, wanted func(*session) bool) (latest *session, err error) {
+func (g Hook) latestSession(ctx context.Context, wanted func(*session) bool) (latest *session, err error) {
 	tasks, err := g.Local.Tasks(ctx)
 	if err != nil {
 		return nil, err
@@ -145,7 +151,7 @@ func (g *Gate) latestSession(ctx context.Context, wanted func(*session) bool) (l
 // worktreeWithWork finds where an agent worked without moving its session there:
 // in a changed worktree that was made in this turn and is nobody else's. With
 // orOlder, one that the session has used in an earlier turn counts too.
-func (g *Gate) worktreeWithWork(ctx context.Context, s *session, orOlder bool) *Gate {
+func (g Hook) worktreeWithWork(ctx context.Context, s *session, orOlder bool) *Hook {
 	atPrompt := s.current().Worktrees
 	if len(atPrompt) == 0 {
 		return nil
@@ -159,7 +165,7 @@ func (g *Gate) worktreeWithWork(ctx context.Context, s *session, orOlder bool) *
 		user, err := other.latestSession(ctx, other.wasVisitedBy)
 		isOwn := user != nil && user.id == s.id
 		isNew := err == nil && user == nil && !isOld
-		if (isOwn || isNew) && other.hasWork(ctx, s.turnIn(ctx, other)) {
+		if (isOwn || isNew) && other.hasWork(ctx, s.turnIn(ctx, *other)) {
 			return other
 		}
 	}
@@ -167,28 +173,28 @@ func (g *Gate) worktreeWithWork(ctx context.Context, s *session, orOlder bool) *
 }
 
 // inWorktree returns the gate for this workspace in another worktree, or nil if that lacks it.
-func (g *Gate) inWorktree(top string) *Gate {
+func (g Hook) inWorktree(top string) *Hook {
 	rel, _ := filepath.Rel(tree.Top(g.Root), g.Root)
 	root := filepath.Join(top, rel)
 	if _, err := os.Stat(root); err != nil || root == g.Root {
 		return nil
 	}
-	other := *g
+	other := *g.Gate
 	other.Dir, other.Root = root, root
-	return &other
+	return &Hook{&other}
 }
 
-func (g *Gate) hasWork(ctx context.Context, turn record.Turn) bool {
+func (g Hook) hasWork(ctx context.Context, turn record.Turn) bool {
 	round, err := g.openTurn(ctx, turn, 0)
 	if err != nil {
 		return false
 	}
 	defer round.Close()
-	return !round.hasNoWork(ctx)
+	return round.HasWorkSince(ctx, "")
 }
 
 // Accept makes the workspace, as it is now, the baseline of its latest session.
-func (g *Gate) Accept(ctx context.Context) (*result.Baseline, error) {
+func (g Hook) Accept(ctx context.Context) (*result.Baseline, error) {
 	s, err := g.latestSession(ctx, g.wasVisitedBy)
 	if err != nil {
 		return nil, err
@@ -210,7 +216,7 @@ func (g *Gate) Accept(ctx context.Context) (*result.Baseline, error) {
 
 // LastTurn returns when a session whose name has a prefix was last active in
 // this workspace, or the zero time.
-func (g *Gate) LastTurn(ctx context.Context, prefix string) (time.Time, error) {
+func (g Hook) LastTurn(ctx context.Context, prefix string) (time.Time, error) {
 	s, err := g.latestSession(ctx, func(s *session) bool { return strings.HasPrefix(s.id, prefix) && g.wasVisitedBy(s) })
 	if s == nil {
 		return time.Time{}, err

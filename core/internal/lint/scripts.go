@@ -1,4 +1,4 @@
-package gate
+package lint
 
 import (
 	"context"
@@ -7,21 +7,21 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/verdict/verdict/core/internal/change"
 	"github.com/verdict/verdict/core/internal/config"
-	"github.com/verdict/verdict/core/internal/gate/experiment"
 	"github.com/verdict/verdict/core/internal/project"
 	"github.com/verdict/verdict/core/internal/store/record"
 	"github.com/verdict/verdict/core/internal/suite"
 	"github.com/verdict/verdict/sdk"
 )
 
-// changedScripts lists the changed files that a linter's command runs, or that define a task which it names.
-func changedScripts(ctx context.Context, lab *experiment.Lab, linter *config.Lint) (paths []string, err error) {
-	trail := scriptTrail{layout: lab.Runner.Layout, words: taskWords(strings.Join(linter.Command, " "))}
+// ChangedScripts lists the changed files that a linter's command runs, or that define a task which it names.
+func ChangedScripts(ctx context.Context, set *change.Set, linter *config.Lint) (paths []string, err error) {
+	trail := scriptTrail{layout: set.Layout, words: taskWords(strings.Join(linter.Command, " "))}
 	if err := trail.follow(ctx, linter.Dir, linter.Command); err != nil {
 		return nil, err
 	}
-	for _, f := range lab.Files {
+	for _, f := range set.Files {
 		if project.Matches(trail.scripts, f.Path) || changesTask(f, linter.Dir, trail.words) {
 			paths = append(paths, f.Path)
 		}

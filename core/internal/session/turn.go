@@ -1,11 +1,11 @@
-package gate
+package session
 
 import (
 	"context"
-	"slices"
 	"time"
 
 	"github.com/verdict/verdict/core/internal/config"
+	"github.com/verdict/verdict/core/internal/gate"
 	"github.com/verdict/verdict/core/internal/read/claims"
 	"github.com/verdict/verdict/core/internal/store/record"
 	"github.com/verdict/verdict/core/internal/tree"
@@ -15,7 +15,7 @@ import (
 // StartTurn takes a baseline for a session's prompt. It keeps the old one while
 // work since then is unapproved: neither a new prompt nor a new session may
 // turn a deleted test into the starting point.
-func (g *Gate) StartTurn(ctx context.Context, id, prompt string) error {
+func (g Hook) StartTurn(ctx context.Context, id, prompt string) error {
 	s, err := g.loadSession(ctx, id)
 	if err != nil {
 		return err
@@ -43,7 +43,7 @@ func (g *Gate) StartTurn(ctx context.Context, id, prompt string) error {
 
 // ContinueTurn notes that an agent is at work again with no new prompt, as when
 // its background work has ended. What it does from now on is unapproved.
-func (g *Gate) ContinueTurn(ctx context.Context, id string) error {
+func (g Hook) ContinueTurn(ctx context.Context, id string) error {
 	s, err := g.loadSession(ctx, id)
 	if err != nil || len(s.turns) == 0 {
 		return err
@@ -53,15 +53,15 @@ func (g *Gate) ContinueTurn(ctx context.Context, id string) error {
 	return s.save(ctx, turn)
 }
 
-func (g *Gate) beginTurn(ctx context.Context, turn *record.Turn) (*result.Baseline, error) {
-	baseline, err := g.Begin(ctx, BeginOptions{TaskID: turn.Task, Task: turn.Prompt, Reuse: true})
+func (g Hook) beginTurn(ctx context.Context, turn *record.Turn) (*result.Baseline, error) {
+	baseline, err := g.Begin(ctx, gate.BeginOptions{TaskID: turn.Task, Task: turn.Prompt, Reuse: true})
 	if err == nil {
 		turn.Tree, turn.Base = baseline.Tree, ""
 	}
 	return baseline, err
 }
 
-func (g *Gate) treeNow(ctx context.Context, turn record.Turn) (string, error) {
+func (g Hook) treeNow(ctx context.Context, turn record.Turn) (string, error) {
 	round, err := g.openTurn(ctx, turn, 0)
 	if err != nil {
 		return "", err
@@ -82,7 +82,7 @@ type Ending struct {
 // EndTurn judges a turn, tolerating the baseline's failures and counting rounds
 // from the prompt. It returns nil for a turn that claims nothing, and either
 // changed nothing or is still busy.
-func (g *Gate) EndTurn(ctx context.Context, end Ending) (*result.Judgement, error) {
+func (g Hook) EndTurn(ctx context.Context, end Ending) (*result.Judgement, error) {
 	s, err := g.loadSession(ctx, end.Session)
 	if err != nil {
 		return nil, err
@@ -96,7 +96,7 @@ func (g *Gate) EndTurn(ctx context.Context, end Ending) (*result.Judgement, erro
 	return g.endTurn(ctx, s, turn, end)
 }
 
-func (g *Gate) endTurn(ctx context.Context, s *session, turn record.Turn, end Ending) (*result.Judgement, error) {
+func (g Hook) endTurn(ctx context.Context, s *session, turn record.Turn, end Ending) (*result.Judgement, error) {
 	turn.Idle, turn.Approved = false, false
 	claimsWork := len(claims.Find(end.Message)) > 0
 	if end.Busy && !claimsWork {
@@ -107,21 +107,22 @@ func (g *Gate) endTurn(ctx context.Context, s *session, turn record.Turn, end En
 		return nil, err
 	}
 	defer round.Close()
-	turn.Idle = round.hasNoWork(ctx)
+	turn.Idle = !round.HasWorkSince(ctx, "")
 	if turn.Idle {
 		if other := g.worktreeWithWork(ctx, s, claimsWork); other != nil {
 			if err := s.save(ctx, turn); err != nil {
 				return nil, err
 			}
-			return other.endTurn(ctx, s, s.turnIn(ctx, other), end)
+			return other.endTurn(ctx, s, s.turnIn(ctx, *other), end)
 		}
 	}
 	// A turn may leave an earlier one's work alone, but not once it was blocked for that work.
-	if !claimsWork && (turn.Idle || (turn.Blocks == 0 && round.hasNoWorkSince(ctx, turn.Tree))) {
+	leftAlone := func() bool { return turn.Blocks == 0 && turn.Tree != "" && !round.HasWorkSince(ctx, turn.Tree) }
+	if !claimsWork && (turn.Idle || leftAlone()) {
 		turn.Accepted = turn.Accepted && !turn.Idle
 		return nil, s.save(ctx, turn)
 	}
-	j, err := round.judgeMessage(ctx, end.Message)
+	j, err := round.Judge(ctx, gate.Output{Role: config.Implementer, Name: "the agent", Content: []byte(end.Message)})
 	if err != nil {
 		return nil, err
 	}
@@ -139,45 +140,13 @@ func afterDecision(turn record.Turn, decision result.Outcome) record.Turn {
 }
 
 // openTurn opens the turn's next round. maxRounds, if set, caps the mode's.
-func (g *Gate) openTurn(ctx context.Context, turn record.Turn, maxRounds int) (*Round, error) {
+func (g Hook) openTurn(ctx context.Context, turn record.Turn, maxRounds int) (*gate.Round, error) {
 	thresholds, err := g.Reader.Config.Thresholds("")
 	if err != nil {
 		return nil, err
 	}
-	round, err := g.Open(ctx, Options{
-		TaskID: turn.Task, Task: turn.Prompt, Base: turn.Base, Since: turn.Began, TolerateOld: true, Hook: true,
+	return g.Open(ctx, gate.Options{
+		TaskID: turn.Task, Task: turn.Prompt, Base: turn.Base, Since: turn.Began, Hook: true, Accepted: turn.Accepted,
 		Iteration: turn.Blocks + 1, MaxIterations: min(thresholds.MaxIterations, maxRounds),
 	})
-	if err == nil && turn.Accepted { // the work is in the baseline now
-		round.evidence.Gate.RequireChanges = "false"
-	}
-	return round, err
-}
-
-func (r *Round) judgeMessage(ctx context.Context, message string) (*result.Judgement, error) {
-	if err := r.AddOutput(ctx, config.Implementer, "the agent", []byte(message)); err != nil {
-		return nil, err
-	}
-	if err := r.Examine(ctx); err != nil {
-		return nil, err
-	}
-	return r.Finish(ctx)
-}
-
-// hasNoWork reports whether the workspace is as at the baseline.
-func (r *Round) hasNoWork(ctx context.Context) bool {
-	changes := r.Changes(ctx)
-	return r.Trusted() && len(r.evidence.Protected) == 0 && (changes == nil || len(changes.Files) == 0)
-}
-
-// hasNoWorkSince reports whether the workspace is known to be as in a snapshot.
-func (r *Round) hasNoWorkSince(ctx context.Context, snapshot string) bool {
-	if snapshot == "" || r.work == nil {
-		return false
-	}
-	moved, err := r.work.Diff(ctx, snapshot, r.Tree())
-	isWork := func(c tree.Change) bool {
-		return !slices.Contains(r.Changes(ctx).Discounted, c.Path) || slices.Contains(r.evidence.Protected, c.Path)
-	}
-	return err == nil && !slices.ContainsFunc(moved, isWork)
 }

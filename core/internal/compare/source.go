@@ -25,6 +25,9 @@ func Outlined(versions ...*sdk.Version) bool {
 // Line returns the line, from 1, of an offset in a version.
 func Line(v *sdk.Version, offset int) int { return 1 + strings.Count(v.Text[:offset], "\n") }
 
+// TextAt returns a span of a version.
+func TextAt(v *sdk.Version, span sdk.Span) string { return v.Text[span.Start:span.End] }
+
 func contains(outer, inner sdk.Span) bool {
 	return outer.Start <= inner.Start && inner.End <= outer.End
 }
@@ -88,8 +91,8 @@ func isSeparator(c rune) bool {
 	return !unicode.IsLetter(c) && !unicode.IsDigit(c) && c != '_' && c != '$'
 }
 
-// CodeWords is Words for a version, outside its comments and strings.
-func CodeWords(v *sdk.Version) map[string]int { return Words(rest(v, outlineOf(v).Strings)) }
+// WithoutLiterals returns the code of a version without its comments and strings.
+func WithoutLiterals(v *sdk.Version) string { return rest(v, outlineOf(v).Strings) }
 
 // IndexWord finds a word or a phrase where it is not part of a longer word, or gives -1.
 func IndexWord(text, word string) int {

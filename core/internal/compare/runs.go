@@ -16,6 +16,15 @@ type ID struct{ Suite, Name string }
 // IDOf returns a test's id.
 func IDOf(t result.Test) ID { return ID{t.Suite, t.Name} }
 
+// Names lists the tests' names.
+func Names(tests []result.Test) []string {
+	names := make([]string, len(tests))
+	for i, t := range tests {
+		names[i] = t.Name
+	}
+	return names
+}
+
 // Tally counts the tests of one id.
 type Tally struct{ Passed, Failed, Skipped int }
 
@@ -55,6 +64,11 @@ func Index(run *result.Suite) Run {
 	r.Whole = !slices.ContainsFunc(run.Errors, func(e result.RunError) bool { return e.Kind != result.RunCoverage })
 	r.Named = r.Whole && run.Counted && listed >= run.Passed+run.Failed
 	return r
+}
+
+// HasError reports whether a run ended in one of these kinds of error.
+func HasError(run *result.Suite, kinds ...string) bool {
+	return slices.ContainsFunc(run.Errors, func(e result.RunError) bool { return slices.Contains(kinds, e.Kind) })
 }
 
 // Of counts the tests of t's id.

@@ -1,4 +1,4 @@
-package gate
+package lint
 
 import (
 	"cmp"
@@ -9,19 +9,15 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/verdict/verdict/core/internal/project"
 	"github.com/verdict/verdict/core/internal/store/record"
-	"github.com/verdict/verdict/core/internal/suite"
 	"github.com/verdict/verdict/core/internal/text"
 	"github.com/verdict/verdict/sdk"
 )
 
 // locate gives each note its path from the root, and the digests of the lines around it.
-func locate(notes []sdk.Note, runner suite.Runner, dir string) []record.Diagnostic {
-	layout := runner.Layout
-	if runner.Copy != nil {
-		layout = layout.In(runner.Copy.Root)
-	}
-	withoutRoot := strings.NewReplacer(layout.Root()+"/", "", runner.Layout.Root()+"/", "").Replace
+func locate(notes []sdk.Note, layout *project.Layout, workspace, dir string) []record.Diagnostic {
+	withoutRoot := strings.NewReplacer(layout.Root()+"/", "", workspace+"/", "").Replace
 	digests := map[string][]string{} // of each line, by file
 	diagnostics := make([]record.Diagnostic, len(notes))
 	for i, note := range notes {

@@ -1,4 +1,5 @@
-package gate
+// Package lint runs linters, and finds what their commands run.
+package lint
 
 import (
 	"cmp"
@@ -7,55 +8,48 @@ import (
 	"time"
 
 	"github.com/verdict/verdict/core/internal/config"
-	"github.com/verdict/verdict/core/internal/process"
 	"github.com/verdict/verdict/core/internal/store/record"
 	"github.com/verdict/verdict/core/internal/suite"
 	"github.com/verdict/verdict/core/internal/text"
 	"github.com/verdict/verdict/sdk"
 )
 
-// asSuite gives a linter a suite's folder and variables. Its command is run as it is written.
-func asSuite(linter *config.Lint) record.Suite {
+// AsSuite gives a linter a suite's folder and variables. Its command is run as it is written.
+func AsSuite(linter *config.Lint) record.Suite {
 	return record.Suite{Name: linter.Name, Command: linter.Command, Dir: linter.Dir, Adapter: config.ExitCodeAdapter}
 }
 
-// runLinter puts what goes wrong with the command in the result. An error means
+// Run puts what goes wrong with the command in the result. An error means
 // that verdict itself failed, or that ctx ended.
-func runLinter(ctx context.Context, runner suite.Runner, linter *config.Lint) (record.Lint, error) {
+func Run(ctx context.Context, runner suite.Runner, linter *config.Lint) (record.Lint, error) {
 	run := record.Lint{Name: linter.Name}
-	temp, remove, err := process.TempDir()
+	ended, err := runner.Execute(ctx, AsSuite(linter))
 	if err != nil {
 		return run, err
 	}
-	defer remove()
-	spec, _, err := runner.Command(ctx, asSuite(linter), temp)
-	if err != nil {
-		return run, err
-	}
-	ended, startErr := process.Run(ctx, spec)
-	if startErr != nil {
-		run.Failure = startErr.Error()
-		return run, ctx.Err()
+	defer ended.Close()
+	if ended.StartError != nil {
+		return record.Lint{Name: linter.Name, Failure: ended.StartError.Error()}, nil //nolint:nilerr // the result reports it
 	}
 	output, _ := text.Decode(ended.Stdout) // binary output is unreadable, like any other that no format knows
 	notes, formats, err := readNotes(ctx, runner, output, linter.Format)
 	if err != nil {
 		return run, err
 	}
-	run.ExitCode, run.Failure = ended.ExitCode, lintFailure(ended, spec.Timeout, len(notes))
+	run.ExitCode, run.Failure = ended.ExitCode, failure(ended, len(notes))
 	if run.Failure == "" {
-		run.Diagnostics, run.Formats = locate(notes, runner, linter.Dir), formats
+		run.Diagnostics, run.Formats = locate(notes, ended.Layout, runner.Layout.Root(), linter.Dir), formats
 	} else {
 		run.Failure += suite.Tail(ended.Stdout)
 	}
 	return run, ctx.Err()
 }
 
-func lintFailure(ended *process.Result, timeout time.Duration, notes int) string {
+func failure(ended *suite.Execution, notes int) string {
 	const notExecutable, notFound, killed = 126, 127, 137 // a shell's exit codes
 	switch {
 	case ended.TimedOut:
-		return fmt.Sprintf("it was ended after %s, which timeouts { tests } sets", timeout.Round(time.Millisecond))
+		return fmt.Sprintf("it was ended after %s, which timeouts { tests } sets", ended.Timeout.Round(time.Millisecond))
 	case ended.OverLimit:
 		return "it printed more than limits { input_mb } allows"
 	case ended.ExitCode < 0:

@@ -1,0 +1,104 @@
+package change
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/verdict/verdict/core/internal/compare"
+	"github.com/verdict/verdict/core/internal/project"
+	"github.com/verdict/verdict/sdk"
+)
+
+// Names is how the change altered the names in the source.
+type Names struct {
+	Gone, Come []string // words that only the old source has, and only the new
+	Resigned   []string // functions with another signature
+	Removed    []string // functions that a file no longer has
+	Deleted    []string // the words in the paths of files that are gone
+}
+
+func namesIn(files []project.File) (n Names) {
+	was, is := map[string]int{}, map[string]int{}
+	for _, f := range files {
+		if !f.InSource || f.Language == nil {
+			continue
+		}
+		// The versions that differ in their source alone.
+		old, now := f.Old, cmp.Or(f.WithOldTests, f.New)
+		maps.Copy(was, sourceWords(old))
+		maps.Copy(is, sourceWords(now))
+		// A module is known by its path.
+		if old != nil {
+			maps.Copy(was, compare.Words(f.Path))
+		}
+		if now != nil {
+			maps.Copy(is, compare.Words(f.Path))
+		} else {
+			n.Deleted = slices.AppendSeq(n.Deleted, maps.Keys(compare.Words(f.Path)))
+		}
+		for _, c := range compare.Functions(old, now) {
+			if c.Signature {
+				n.Resigned = append(n.Resigned, compare.ShortName(c.New))
+			} else if c.New == nil {
+				n.Removed = append(n.Removed, compare.ShortName(c.Old))
+			}
+		}
+	}
+	onlyIn := func(these, others map[string]int) []string {
+		return slices.DeleteFunc(slices.Sorted(maps.Keys(these)), func(word string) bool { return others[word] > 0 || unicode.IsDigit(rune(word[0])) })
+	}
+	n.Gone, n.Come = onlyIn(was, is), onlyIn(is, was)
+	return n
+}
+
+// GoneAmong returns those of the names that the new source has nowhere.
+func (n Names) GoneAmong(names ...[]string) []string {
+	return slices.DeleteFunc(slices.Concat(names...), func(name string) bool { return !slices.Contains(n.Gone, name) })
+}
+
+// sourceWords leaves out a file's inline tests.
+func sourceWords(v *sdk.Version) map[string]int {
+	if v == nil || v.Outline == nil {
+		return compare.Words(compare.WithoutLiterals(v))
+	}
+	outline := *v.Outline
+	for _, t := range outline.Tests {
+		outline.Comments = append(slices.Clip(outline.Comments), t.Span)
+	}
+	return compare.Words(compare.WithoutLiterals(&sdk.Version{Text: v.Text, Outline: &outline}))
+}
+
+// RenamesOf finds what the tests now write where they wrote each of these names. It
+// goes by a line that starts alike in both versions, and goes on with a new name.
+func (s *Set) RenamesOf(old []string) map[string]string {
+	renames := map[string]string{}
+	for _, e := range s.TestEdits {
+		newLines := strings.Split(project.TextOf(e.File.New), "\n")
+		for line := range strings.Lines(project.TextOf(e.File.Old)) {
+			for _, name := range old {
+				if at := compare.IndexWord(line, name); at >= 0 && renames[name] == "" {
+					renames[name] = nextWord(newLines, line[:at], s.Names.Come)
+				}
+			}
+		}
+	}
+	maps.DeleteFunc(renames, func(_, to string) bool { return to == "" })
+	return renames
+}
+
+// nextWord returns the word that follows a prefix in one of the lines, if only one of the words does.
+func nextWord(lines []string, prefix string, words []string) (found string) {
+	for _, line := range lines {
+		rest, hasPrefix := strings.CutPrefix(line, prefix)
+		at := slices.IndexFunc(words, func(word string) bool { return hasPrefix && compare.IndexWord(rest, word) == 0 })
+		if at >= 0 && found != "" && found != words[at] {
+			return ""
+		} else if at >= 0 {
+			found = words[at]
+		}
+	}
+	return found
+}

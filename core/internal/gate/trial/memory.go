@@ -1,0 +1,82 @@
+package trial
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/verdict/verdict/core/internal/config"
+	"github.com/verdict/verdict/core/result"
+)
+
+// Memory makes each trial once: in a round and, if it is saved, in later rounds on the same tree.
+type Memory struct {
+	next    Runner
+	file    string
+	results map[string]remembered
+	isNew   bool
+	// isSpoilt says that something failed which may mend itself, as a full disk can.
+	// Nothing is saved then, since a trial means little without its control.
+	isSpoilt bool
+
+	Confinement *result.Confinement // of the latest trial; nil if none was run
+}
+
+// remembered adds the list of tests, which a run's JSON leaves out.
+type remembered struct {
+	Result
+	Tests []result.Test
+}
+
+// Remember loads the results that were saved in a folder under a key, which must cover all that they rest on.
+func Remember(next Runner, folder, key string) *Memory {
+	m := &Memory{next: next, file: filepath.Join(folder, "trials-"+config.Digest([]byte(key)))}
+	if data, _ := os.ReadFile(m.file); json.Unmarshal(data, &m.results) != nil || m.results == nil {
+		m.results = map[string]remembered{}
+	}
+	return m
+}
+
+// Run implements Runner.
+func (m *Memory) Run(ctx context.Context, spec Spec) (Result, error) {
+	identity, _ := json.Marshal([]any{spec.Suite, spec.Lint, spec.Edits, spec.Only, spec.Repeat})
+	key := config.Digest(identity)
+	if _, isKnown := m.results[key]; !isKnown {
+		r, err := m.next.Run(ctx, spec)
+		if err != nil {
+			return r, err
+		}
+		controlFails := len(spec.Edits) == 0 && (len(r.Run.Errors) > 0 || r.Run.Failed > spec.Usual.Failed)
+		m.isSpoilt = m.isSpoilt || r.HasError(NotRun) || (controlFails && r.Obstacle == "")
+		m.results[key], m.isNew = remembered{r, r.Run.Tests}, true
+	}
+	r := m.results[key]
+	r.Run.Tests, m.Confinement = r.Tests, cmp.Or(r.Confinement, m.Confinement)
+	return r.Result, nil
+}
+
+// Save keeps the results, in place of those of the oldest trees. It may fail: it only saves time.
+func (m *Memory) Save() {
+	const mostTrees = 8
+	if !m.isNew || m.isSpoilt {
+		return
+	}
+	data, _ := json.Marshal(m.results)
+	_ = os.WriteFile(m.file, data, 0o600)
+	var saved []fs.FileInfo
+	entries, _ := os.ReadDir(filepath.Dir(m.file))
+	for _, entry := range entries {
+		if info, err := entry.Info(); err == nil && strings.HasPrefix(info.Name(), "trials-") {
+			saved = append(saved, info)
+		}
+	}
+	slices.SortFunc(saved, func(a, b fs.FileInfo) int { return b.ModTime().Compare(a.ModTime()) })
+	for _, old := range saved[min(len(saved), mostTrees):] {
+		_ = os.Remove(filepath.Join(filepath.Dir(m.file), old.Name()))
+	}
+}

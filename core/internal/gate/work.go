@@ -1,0 +1,139 @@
+package gate
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/verdict/verdict/core/internal/change"
+	"github.com/verdict/verdict/core/internal/gate/rules"
+	"github.com/verdict/verdict/core/internal/project"
+	"github.com/verdict/verdict/core/internal/text"
+	"github.com/verdict/verdict/core/internal/tree"
+	"github.com/verdict/verdict/core/result"
+	"github.com/verdict/verdict/internal/codes"
+)
+
+// Changes returns what counts as work, without running the tests. It is nil when there is nothing to compare with.
+func (r *Round) Changes(ctx context.Context) *result.Changes {
+	if r.work == nil {
+		return nil
+	}
+	changes, _ := r.sortWork(ctx, tested{view: r.view}).Result(r.baseName())
+	return changes
+}
+
+// HasWorkSince reports whether work or a protected file may have changed since a snapshot.
+// With "" that is the baseline, and a change to the set-up counts too.
+func (r *Round) HasWorkSince(ctx context.Context, snapshot string) bool {
+	if r.work == nil || (snapshot == "" && !r.Trusted()) {
+		return snapshot != "" || !r.Trusted()
+	}
+	moved, err := r.work.Diff(ctx, cmp.Or(snapshot, r.base.Tree), r.view.tree)
+	w := r.sortWork(ctx, tested{view: r.view})
+	return err != nil || slices.ContainsFunc(moved, func(c tree.Change) bool {
+		return !slices.Contains(w.Rest, c.Path) || slices.Contains(w.protected, c.Path)
+	})
+}
+
+// work is a round's change, told apart.
+type work struct {
+	change.Sorted
+	protected []string
+	warnings  []result.Reason
+}
+
+func (r *Round) sortWork(ctx context.Context, t tested) (w work) {
+	sieve := r.sieve(t.layout, t.outputs)
+	sieve.Noise, w.warnings = r.othersWork(ctx)
+	ignored := r.work.Ignored(ctx, tree.Paths(t.changes))
+	for _, file := range ignored {
+		sieve.Noise[file] = true
+	}
+	var approved map[string]string
+	if earlier := r.approvedBefore(); earlier != nil && r.baseline == nil {
+		approved = earlier.ApprovedFiles
+	}
+	for _, c := range t.changes {
+		if blob, isApproved := approved[c.Path]; isApproved && blob == c.New.ID {
+			sieve.Noise[c.Path] = true
+		}
+		if project.Matches(r.Reader.Config.Gate.Protect, c.Path) && (r.baseline != nil || !slices.Contains(ignored, c.Path)) {
+			w.protected = append(w.protected, c.Path)
+		}
+	}
+	w.Sorted = sieve.Sort(t.changes, t.rewritten)
+	return w
+}
+
+// sieve knows the outputs of the baseline and of earlier rounds, beside those that are given.
+func (r *Round) sieve(layout *project.Layout, outputs []string) change.Sieve {
+	outputs = slices.Concat(outputs, r.namedOutputs())
+	if r.baseline != nil {
+		outputs = append(outputs, r.baseline.Outputs...)
+	}
+	for _, e := range r.past {
+		outputs = append(outputs, e.Value.Outputs...)
+	}
+	return change.Sieve{Layout: layout, Ignore: r.Reader.Config.Gate.Ignore, Baseline: r.baseline, Outputs: slices.Compact(slices.Sorted(slices.Values(outputs)))}
+}
+
+// namedOutputs lists the files in the workspace that hold an agent's answer or verdict's own.
+func (r *Round) namedOutputs() []string {
+	place := tree.Place{Root: r.root}
+	paths := ownOutputs(place)
+	for _, name := range r.NoWork {
+		if rel, inside := place.Rel(r.fromDir(name)); inside && !slices.Contains(r.Deliverables, name) {
+			paths = append(paths, rel)
+		}
+	}
+	return paths
+}
+
+// ownOutputs finds the files that this process's standard streams are redirected to.
+func ownOutputs(place tree.Place) (paths []string) {
+	for fd := range 3 {
+		if target, err := os.Readlink(fmt.Sprintf("/proc/self/fd/%d", fd)); err == nil && filepath.IsAbs(target) {
+			if rel, inside := place.Rel(target); inside {
+				paths = append(paths, rel)
+			}
+		}
+	}
+	return paths
+}
+
+// othersWork warns if HEAD has gained other people's commits since begin. It returns
+// the files that only such commits changed, if they were surely not made here.
+func (r *Round) othersWork(ctx context.Context) (files map[string]bool, warnings []result.Reason) {
+	files = map[string]bool{}
+	if r.baseline == nil || r.Synced {
+		return files, nil
+	}
+	var foreign, authors, own []string
+	for _, c := range r.work.Gained(ctx, r.baseline.Head) {
+		if c.ByOther || c.Arrived {
+			foreign, authors = append(foreign, c.ID), append(authors, c.Author)
+		}
+		if !c.ByOther || !c.Arrived {
+			own = append(own, c.Files...)
+		}
+		for _, file := range c.Files {
+			files[file] = true
+		}
+	}
+	if len(foreign) == 0 {
+		return map[string]bool{}, nil
+	}
+	for _, file := range append(own, r.work.Uncommitted(ctx)...) {
+		delete(files, file)
+	}
+	fix := fmt.Sprintf("to judge this task's work alone, run verdict judge --base %.12s with a --task-id that was never begun; or run verdict begin again before the next task", foreign[0])
+	if r.Hook {
+		fix = "tell the user: a new session starts from the tree as it is then"
+	}
+	return files, []result.Reason{rules.Warning("work", codes.HeadMoved, fix, "HEAD has moved since begin by %s from elsewhere (%s), whose changes are judged with this task's",
+		text.Count(len(foreign), "commit"), text.List(slices.Sorted(slices.Values(authors))))}
+}
