@@ -94,6 +94,9 @@ func isSeparator(c rune) bool {
 // WithoutLiterals returns the code of a version without its comments and strings.
 func WithoutLiterals(v *sdk.Version) string { return rest(v, outlineOf(v).Strings) }
 
+// BesideTests returns the code of a version other than its tests, imports and strings.
+func BesideTests(v *sdk.Version) string { return rest(v, testSpans(v), outlineOf(v).Imports, outlineOf(v).Strings) }
+
 // IndexWord finds a word or a phrase where it is not part of a longer word, or gives -1.
 func IndexWord(text, word string) int {
 	for from := 0; word != ""; {

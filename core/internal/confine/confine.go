@@ -36,6 +36,7 @@ type Report struct {
 	// Refused holds the first few refusals. Only if Watched does none mean that there was none.
 	Refused []Refusal
 	Watched bool
+	Spilled bool // it changed a throwaway folder, where not all works as it does outside
 }
 
 // What a system can leave open.

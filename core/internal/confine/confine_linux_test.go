@@ -266,8 +266,8 @@ func TestMountsKeepChangesFromTheUsersFiles(t *testing.T) {
 	inEachMode(t, func(t *testing.T, y yard) {
 		y.Throwaway, y.Mounts = []string{y.users}, []Mount{{From: y.own, To: y.users + "/folder"}}
 		before := listing(y.users)
-		ended, _ := y.run(t, `set -e; echo more >>$USERS/file; cat $USERS/file; rm $USERS/file; echo covered >$USERS/folder/new; cat new`)
-		if worked := string(ended.Stdout) == "mine\nmore\ncovered\n"; worked != y.Namespaces {
+		ended, report := y.run(t, `set -e; echo more >>$USERS/file; cat $USERS/file; rm $USERS/file; echo covered >$USERS/folder/new; cat new`)
+		if worked := string(ended.Stdout) == "mine\nmore\ncovered\n"; worked != y.Namespaces || report.Spilled != y.Namespaces {
 			t.Errorf("got %q", ended.Stdout)
 		}
 		if diff := cmp.Diff(before, listing(y.users)); diff != "" {

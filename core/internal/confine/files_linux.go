@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -112,11 +113,16 @@ func (k *keeper) notes(o operand, couldSucceed func(file) bool) func(request) un
 // isRefused reports whether a file is closed to the command, and notes it if so.
 func (k *keeper) isRefused(f file) bool {
 	hasName := strings.HasPrefix(f.path, "/") && !strings.HasSuffix(f.path, " (deleted)") // unlike a pipe
-	if !hasName || IsUnder(f.path, k.writable) || IsUnder(f.path, devices()) {
-		return false
+	isReadOnly := slices.ContainsFunc(k.Mounts, func(m Mount) bool { return m.ReadOnly && IsUnder(f.path, []string{m.To}) })
+	switch {
+	case !hasName || IsUnder(f.path, devices()):
+	case isReadOnly || !IsUnder(f.path, slices.Concat(k.writable, k.throwaways)):
+		k.note(Write, f.path)
+		return true
+	case !IsUnder(f.path, k.writable) && !IsUnder(f.path, []string{sharedMemory}):
+		k.tell(func(a *answer) { a.Spilled = true })
 	}
-	k.note(Write, f.path)
-	return true
+	return false
 }
 
 func (o operand) follows(r request) bool {

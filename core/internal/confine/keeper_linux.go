@@ -44,9 +44,10 @@ type answer struct {
 // calls that they cannot decide, and ends all that the command leaves behind.
 type keeper struct {
 	orders
-	began    time.Time
-	writable []string
-	sockets  ownSockets
+	began      time.Time
+	writable   []string
+	throwaways []string // those that could be mounted
+	sockets    ownSockets
 
 	mu      sync.Mutex
 	answer  answer
@@ -92,11 +93,14 @@ func (k *keeper) start(encodedOrders string, argv []string) (pid int, err error)
 	}
 	k.writable = append(slices.Clone(k.Writable), k.Temp)
 	if k.Namespaces {
-		mounted, err := setUpNamespaces(k.Policy)
-		if err != nil {
+		if k.throwaways, err = setUpNamespaces(k.Policy); err != nil {
 			return 0, err
 		}
-		k.writable = append(k.writable, mounted...)
+		for _, m := range k.Mounts {
+			if !m.ReadOnly {
+				k.writable = append(k.writable, m.To)
+			}
+		}
 	} else if holdsNothingOfOurs(sharedMemory) {
 		k.writable = append(k.writable, sharedMemory)
 	}
@@ -125,7 +129,7 @@ func (k *keeper) restrictThread() error {
 	isWatched := watchErr == nil
 	// Where nothing can tell the command's own servers from others, it gets none.
 	noTCP := !k.Network && !k.Namespaces && !isWatched
-	abi, err := applyLandlock(k.writable, k.Network, noTCP)
+	abi, err := applyLandlock(slices.Concat(k.writable, k.throwaways), k.Network, noTCP)
 	if err != nil && !k.Namespaces {
 		return err
 	}

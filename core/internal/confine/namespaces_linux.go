@@ -10,8 +10,8 @@ import (
 )
 
 // setUpNamespaces makes everything read-only but what the policy names, and brings up a
-// private loopback. It returns the folders that it has made writable beside the policy's own.
-func setUpNamespaces(p Policy) (writable []string, err error) {
+// private loopback. It returns the folders that it could make throwaways.
+func setUpNamespaces(p Policy) (throwaways []string, err error) {
 	dir, err := os.Getwd()
 	if err != nil {
 		return nil, err
@@ -35,13 +35,10 @@ func setUpNamespaces(p Policy) (writable []string, err error) {
 	if err := makeReadOnly(unix.AT_FDCWD, "/"); err != nil {
 		return nil, fmt.Errorf("cannot make mounts read-only: %w", err)
 	}
-	writable = mountThrowaways(append(slices.Clone(p.Throwaway), sharedMemory), p.Temp)
+	throwaways = mountThrowaways(append(slices.Clone(p.Throwaway), sharedMemory), p.Temp)
 	for i, m := range append(mounts, p.Mounts...) {
 		if err := unix.MoveMount(trees[i], "", unix.AT_FDCWD, m.To, unix.MOVE_MOUNT_F_EMPTY_PATH); err != nil {
 			return nil, fmt.Errorf("cannot mount %s: %w", m.To, err)
-		}
-		if !m.ReadOnly {
-			writable = append(writable, m.To)
 		}
 	}
 	if err := unix.Mount("proc", "/proc", "proc", unix.MS_RDONLY|unix.MS_NOSUID|unix.MS_NODEV|unix.MS_NOEXEC, ""); err != nil {
@@ -51,7 +48,7 @@ func setUpNamespaces(p Policy) (writable []string, err error) {
 		err = bringUpLoopback()
 	}
 	// The working folder is still the one beneath the new mounts.
-	return writable, errors.Join(err, os.Chdir(dir))
+	return throwaways, errors.Join(err, os.Chdir(dir))
 }
 
 func cloneTree(m Mount) (fd int, err error) {

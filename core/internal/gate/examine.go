@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/verdict/verdict/core/internal/change"
@@ -98,7 +99,7 @@ func (x Examined) study(ctx context.Context, inCopy trial.Runner) (Examined, err
 	e.Edits, e.Protected, e.ProjectMoved, e.UnreadSubmodules = testEdits(x.set), w.protected, len(x.plan.moves) > 0, unread
 	e.Warnings = slices.Concat(e.Warnings, w.warnings)
 
-	memory := trial.Remember(&trial.Bounded{Next: inCopy}, x.work.CopyFolder(), x.identity())
+	memory := trial.Remember(&trial.Bounded{Next: inCopy}, x.work.CopyFolder(), func() string { return x.identity(ctx) })
 	x.evidence, err = x.experiment(ctx, e, experiment.Bench{Change: x.set, Runner: memory, Thorough: e.Gate.Proof == rules.ProofRequired})
 	if isCutShort := !x.Deadline.IsZero() && time.Now().After(x.Deadline); err == nil && !isCutShort {
 		memory.Save()
@@ -141,10 +142,14 @@ func testEdits(set *change.Set) (edits []rules.TestEdit) {
 }
 
 // identity covers what the trials of a round rest on. It leaves out logs and the like, which differ on every run.
-func (x Examined) identity() string {
+func (x Examined) identity(ctx context.Context) string {
 	cfg := x.Reader.Config
 	self, _ := os.Executable()
-	parts := []any{x.base.Tree, cfg.SHA256, PluginDigests(cfg), os.Getenv("PATH")}
+	env := slices.DeleteFunc(slices.Sorted(slices.Values(os.Environ())), func(variable string) bool {
+		name, _, _ := strings.Cut(variable, "=")
+		return slices.Contains([]string{"_", "PWD", "OLDPWD", "SHLVL"}, name) // a shell's own
+	})
+	parts := []any{x.base.Tree, cfg.SHA256, PluginDigests(cfg), env, x.work.IgnoredState(ctx, x.tested.began)}
 	if info, err := os.Stat(self); err == nil {
 		parts = append(parts, info.Size(), info.ModTime().UnixNano())
 	}

@@ -58,7 +58,7 @@ func (f File) equals(other File) bool {
 // Needs names, by absolute paths, what commands in a copy need beside the workspace's own files.
 type Needs struct {
 	Folders  []string // of dependencies, wherever they are
-	Programs []string // or their folders: an ignored folder that holds one counts as dependencies
+	Programs []string // or any paths: an ignored file or folder that holds one is copied, however large
 
 	// Confined says that commands cannot write outside the copy. It then has links to what lies beside
 	// the repository, and to the large ignored files that the tests have not written since Tested.

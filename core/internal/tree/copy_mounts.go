@@ -48,3 +48,13 @@ func (c *Copy) original(path string) string {
 	}
 	return filepath.Join(c.originals(), "./"+filepath.Base(c.work.Top), path[len(c.work.Top):])
 }
+
+// LargeAt returns the large ignored file or folder that a command has reached by a path, as the workspace names it, or "".
+func (c *Copy) LargeAt(path string) string {
+	for _, name := range c.Large {
+		if name = filepath.Join(c.work.Top, name); within(path, name) || within(path, c.original(name)) {
+			return name
+		}
+	}
+	return ""
+}

@@ -2,10 +2,13 @@ package tree
 
 import (
 	"context"
+	"fmt"
+	"os"
 	"path"
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 )
 
 // ignoreRules are the options that make ls-files ignore what the user's git does.
@@ -39,6 +42,18 @@ func (w *Workspace) IgnoredFiles(ctx context.Context) ([]string, error) {
 		}
 		return strings.HasSuffix(entry, "/")
 	}), err
+}
+
+// IgnoredState sums up the ignored files and folders, other than caches and what has been written since a time.
+func (w *Workspace) IgnoredState(ctx context.Context, since time.Time) (state string) {
+	entries, _ := w.ignoredIn(ctx, w.Root) // a snapshot has just done the same
+	for _, entry := range entries {
+		name := filepath.Join(w.Root, entry)
+		if info, err := os.Stat(name); err == nil && info.ModTime().Before(since) && w.folderKind(name) != Cache {
+			state += fmt.Sprintln(entry, info.Size(), info.ModTime().UnixNano())
+		}
+	}
+	return state
 }
 
 // Forced lists the files that the user's repository tracks though it ignores them.

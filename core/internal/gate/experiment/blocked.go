@@ -1,7 +1,6 @@
 package experiment
 
 import (
-	"maps"
 	"slices"
 	"strings"
 	"unicode"
@@ -39,20 +38,17 @@ func (l *lab) editsCouldHide(tests []result.Test) bool {
 	})
 }
 
-// cutsCode reports whether an edit takes code out of a test or a helper. One that only adds, or only
-// changes values and data, is how a change of behaviour looks, which a run would let through too.
+// cutsCode reports whether an edit takes a line out of a test or a helper, or alters more of one than its values. To add
+// lines, or to change values and data, is how a change of behaviour looks, which a run would let through too.
 func cutsCode(e change.TestEdit) bool {
 	if e.File.Language == nil && e.File.TestRole != sdk.SettingsRole {
 		return false
 	}
-	if e.Beside && !keeps(tokens(compare.WithoutLiterals(e.File.New)), tokens(compare.WithoutLiterals(e.File.Old))) {
+	if e.Beside && !keeps(shapeOf(compare.BesideTests(e.File.New), nil), shapeOf(compare.BesideTests(e.File.Old), nil)) {
 		return true
 	}
 	shape := func(d compare.Definition) map[string]int {
-		for _, literal := range append(slices.Clone(d.Literals), d.Name) {
-			d.Text = strings.Replace(d.Text, literal, "", 1)
-		}
-		return tokens(d.Text)
+		return shapeOf(d.Text, append(slices.Clone(d.Literals), d.Name))
 	}
 	return slices.ContainsFunc(e.Stale, func(old compare.Definition) bool {
 		successors := where(e.Fresh, old.SameName)
@@ -63,14 +59,19 @@ func cutsCode(e change.TestEdit) bool {
 	})
 }
 
-// tokens counts the names and the operators in code.
-func tokens(code string) map[string]int {
-	found := compare.Words(code)
-	maps.DeleteFunc(found, func(word string, _ int) bool { return unicode.IsDigit(rune(word[0])) })
-	for _, operator := range "=!<>&|" {
-		found[string(operator)] = strings.Count(code, string(operator))
+// shapeOf counts the lines of code, without these texts, numbers and spaces.
+func shapeOf(code string, without []string) map[string]int {
+	for _, part := range without {
+		code = strings.Replace(code, part, "", 1)
 	}
-	return found
+	lines := map[string]int{}
+	for line := range strings.Lines(code) {
+		isValue := func(c rune) bool { return unicode.IsSpace(c) || unicode.IsDigit(c) || strings.ContainsRune(".,-", c) }
+		if len(compare.Words(line)) > 0 {
+			lines[strings.Join(strings.FieldsFunc(line, isValue), "")]++
+		}
+	}
+	return lines
 }
 
 func keeps(now, old map[string]int) bool {

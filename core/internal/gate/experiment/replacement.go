@@ -49,8 +49,8 @@ func (l *lab) failuresOf(o *outcome) failures {
 	if o.failsUnnamed {
 		f.tests = l.wholeSuite()
 	}
-	// Tests that were kept from something would fail on any source.
-	if o.trial.Obstacle != "" && len(f.tests) > 0 {
+	// A test that cannot pass in the copy would fail on any source, however loose it is.
+	if len(f.tests) > 0 {
 		f.control = l.run(stageControl, mix{}, o.only)
 		f.tests, f.doubted = split(f.tests, f.control.betterThan(o))
 	}

@@ -68,7 +68,7 @@ func (c *cell) confined(ctx context.Context, command process.Spec, temp string) 
 	if errors.Is(err, confine.ErrUnavailable) {
 		c.unavailable = fmt.Errorf("%w; %s", err, toAllow("if old or emptied code can do no harm here", "confine = false"))
 	}
-	report.Refused = append(c.report.Refused, report.Refused...)
+	report.Refused, report.Spilled = append(c.report.Refused, report.Refused...), c.report.Spilled || report.Spilled
 	c.report = report
 	return ended, err
 }
@@ -115,6 +115,9 @@ func (c *cell) explain(r Result) Result {
 	r.Confinement = &result.Confinement{Guards: append([]string{}, c.report.Means...), Open: append([]string{}, c.report.Open...)}
 	targets := map[confine.Action][]string{}
 	for _, refusal := range c.report.Refused {
+		if large := c.copy.LargeAt(refusal.Target); large != "" && !slices.Contains(c.written, large) {
+			c.written = append(c.written, large)
+		}
 		targets[refusal.Action] = append(targets[refusal.Action], refusal.Target)
 	}
 	var obstacles []string
@@ -123,8 +126,7 @@ func (c *cell) explain(r Result) Result {
 	}
 	// The last is the likeliest to have ended a test: tools go on when they cannot write a log.
 	if files := targets[confine.Write]; len(files) > 0 {
-		file := files[len(files)-1]
-		obstacles = append(obstacles, "they tried to write "+file+": "+toAllow("if old or emptied code may change all that is beside it", fmt.Sprintf("writable = [%q]", filepath.Dir(file))))
+		obstacles = append(obstacles, c.refusedWrite(files[len(files)-1]))
 	}
 	if len(obstacles) == 0 && len(targets[confine.Signal]) > 0 {
 		obstacles = append(obstacles, "they tried to signal a process that they did not start: "+toAllow("if old or emptied code can do no harm here", "confine = false"))
@@ -134,12 +136,25 @@ func (c *cell) explain(r Result) Result {
 		obstacles = append(obstacles, "they may need a server or a folder outside the copy: "+toAllow("if old or emptied code may use that", `network = true, or writable = ["FOLDER"]`))
 	}
 	if len(c.copy.Large) > 0 {
-		obstacles = append(obstacles, "these ignored files are too large to copy, so the tests cannot change them: "+text.List(c.copy.Large))
+		obstacles = append(obstacles, "these ignored files were too large to copy: "+text.List(c.copy.Large))
 	}
-	r.Obstacle, r.CutOff, r.Doubtful = strings.Join(obstacles, "; "), len(targets[confine.Connect]) > 0, len(obstacles) > 0
+	r.Obstacle, r.CutOff, r.Doubtful = strings.Join(obstacles, "; "), len(targets[confine.Connect]) > 0, len(obstacles) > 0 || c.report.Spilled
 	return r
 }
 
+// refusedWrite never advises opening the repository, or the whole of the home folder.
+func (c *cell) refusedWrite(file string) string {
+	home, _ := os.UserHomeDir()
+	tried, folder := "they tried to write "+file+": ", filepath.Dir(file)
+	switch {
+	case confine.IsUnder(file, []string{c.Work.Top, filepath.Dir(c.copy.Scratch)}) || confine.IsUnder(c.Work.Top, []string{file}):
+		return tried + "have them find it from their own folder, not by an absolute path"
+	case slices.ContainsFunc(existing(home, c.Work.Top), func(users string) bool { return confine.IsUnder(users, []string{folder}) }):
+		return tried + "have them use TMPDIR, or create it and, " + toAllow("if old or emptied code may change it", fmt.Sprintf("writable = [%q]", file))
+	}
+	return tried + toAllow("if old or emptied code may change all that is beside it", fmt.Sprintf("writable = [%q]", folder))
+}
+
 func toAllow(condition, setting string) string {
-	return fmt.Sprintf("%s, add experiments { %s } to %s", condition, setting, config.FileName)
+	return fmt.Sprintf("%s, add experiments { %s } to %s before a task begins", condition, setting, config.FileName)
 }

@@ -26,6 +26,7 @@ type Copy struct {
 
 	copy    *tree.Copy
 	openErr error
+	written []string // the large ignored files that a trial has tried to write, which the copy then needs whole
 	passed  []string // the suites of which a test has passed here
 }
 
@@ -44,6 +45,7 @@ func (c *Copy) Prepare(ctx context.Context, edits []tree.File) (root string, err
 	if c.copy == nil && c.openErr == nil {
 		needs := project.Needs(c.Runner.Layout.Ecosystems, c.Work.Root, c.Suites)
 		needs.Confined, needs.Tested = c.Runner.Reader.Config.Experiments.Confine, c.Tested
+		needs.Programs = append(needs.Programs, c.written...)
 		c.copy, c.openErr = c.Work.OpenCopy(ctx, needs)
 	}
 	if err = c.openErr; err == nil {
@@ -62,7 +64,13 @@ func (c *Copy) Run(ctx context.Context, spec Spec) (Result, error) {
 	if _, err := c.Prepare(ctx, spec.Edits); err != nil {
 		return notRun(spec, err), ctx.Err()
 	}
+	known := len(c.written)
 	r, err := c.run(ctx, spec)
+	if err == nil && len(c.written) > known {
+		c.copy.Close()
+		c.copy = nil
+		return c.Run(ctx, spec)
+	}
 	if err == nil && len(spec.Only) > 0 && r.HasError(result.RunNoTests, result.RunUnknownFormat) {
 		spec.Only = nil // the runner did not take the selection
 		r, err = c.run(ctx, spec)

@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/verdict/verdict/core/internal/config"
 	"github.com/verdict/verdict/core/result"
@@ -17,7 +18,7 @@ import (
 // Memory makes each trial once: in a round and, if it is saved, in later rounds on the same tree.
 type Memory struct {
 	next    Runner
-	file    string
+	file    func() string
 	results map[string]remembered
 	isNew   bool
 	// isSpoilt says that something failed which may mend itself, as a full disk can.
@@ -33,17 +34,18 @@ type remembered struct {
 	Tests []result.Test
 }
 
-// Remember loads the results that were saved in a folder under a key, which must cover all that they rest on.
-func Remember(next Runner, folder, key string) *Memory {
-	m := &Memory{next: next, file: filepath.Join(folder, "trials-"+config.Digest([]byte(key)))}
-	if data, _ := os.ReadFile(m.file); json.Unmarshal(data, &m.results) != nil || m.results == nil {
-		m.results = map[string]remembered{}
-	}
-	return m
+// Remember keeps results in a folder. key must cover all that they rest on, and is asked for at the first trial.
+func Remember(next Runner, folder string, key func() string) *Memory {
+	return &Memory{next: next, file: sync.OnceValue(func() string { return filepath.Join(folder, "trials-"+config.Digest([]byte(key()))) })}
 }
 
 // Run implements Runner.
 func (m *Memory) Run(ctx context.Context, spec Spec) (Result, error) {
+	if m.results == nil {
+		if data, _ := os.ReadFile(m.file()); json.Unmarshal(data, &m.results) != nil || m.results == nil {
+			m.results = map[string]remembered{}
+		}
+	}
 	identity, _ := json.Marshal([]any{spec.Suite, spec.Lint, spec.Edits, spec.Only, spec.Repeat})
 	key := config.Digest(identity)
 	if _, isKnown := m.results[key]; !isKnown {
@@ -67,9 +69,9 @@ func (m *Memory) Save() {
 		return
 	}
 	data, _ := json.Marshal(m.results)
-	_ = os.WriteFile(m.file, data, 0o600)
+	_ = os.WriteFile(m.file(), data, 0o600)
 	var saved []fs.FileInfo
-	entries, _ := os.ReadDir(filepath.Dir(m.file))
+	entries, _ := os.ReadDir(filepath.Dir(m.file()))
 	for _, entry := range entries {
 		if info, err := entry.Info(); err == nil && strings.HasPrefix(info.Name(), "trials-") {
 			saved = append(saved, info)
@@ -77,6 +79,6 @@ func (m *Memory) Save() {
 	}
 	slices.SortFunc(saved, func(a, b fs.FileInfo) int { return b.ModTime().Compare(a.ModTime()) })
 	for _, old := range saved[min(len(saved), mostTrees):] {
-		_ = os.Remove(filepath.Join(filepath.Dir(m.file), old.Name()))
+		_ = os.Remove(filepath.Join(filepath.Dir(m.file()), old.Name()))
 	}
 }

@@ -79,7 +79,7 @@ func TestMemory(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			next, folder := &script{results: []Result{c.result}}, t.TempDir()
 			for _, key := range []string{"tree", c.laterKey} {
-				memory := Remember(next, folder, key)
+				memory := Remember(next, folder, func() string { return key })
 				for range 2 {
 					if got, err := memory.Run(t.Context(), c.spec); !cmp.Equal(got, c.result) || err != nil {
 						t.Error(err, cmp.Diff(c.result, got))
