@@ -2,6 +2,7 @@
 package claims
 
 import (
+	"cmp"
 	"path"
 	"regexp"
 	"slices"
@@ -16,12 +17,14 @@ import (
 // Kind is what a claim is about.
 type Kind int
 
-// Work is a general "done" or "fixed".
+// Work is a general "done" or "fixed". Edited says that the agent itself changed code, as in
+// "I fixed it" or "Added the check", and always comes with a claim of Work.
 const (
 	TestsPass Kind = iota
 	TestsAdded
 	FileChanged
 	Work
+	Edited
 )
 
 // Claim is one statement.
@@ -32,25 +35,42 @@ type Claim struct {
 	All   bool   // TestsPass: it says that none fails
 	Count int    // TestsPass: how many pass; TestsAdded: how many; -1 if it does not say
 	Path  string // FileChanged
+
+	// These are for TestsPass. Names is free text, since only a run knows what its tests are called.
+	Scope   Scope
+	Names   string
+	Unnamed int
+	// Elsewhere says that Names is gathered from the whole report, so it may also name tests that pass.
+	Elsewhere bool
 }
 
-// most bounds the claims of one report.
-const most = 100
+// These bound the claims of one report, and how much of it is read.
+const most, mostClauses = 100, 20_000
 
-type expressions struct{ tests, added, counted, verb, list, work, hedge, clause *regexp.Regexp }
+type expressions struct{ added, verb, list, work, edited, own, chore, described, recent, hedge, sentence, but *regexp.Regexp }
 
 var compiled = sync.OnceValue(func() expressions {
 	re := regexp.MustCompile
-	const verbs = `modified|updated|changed|edited|created|added|fixed|patched|wrote|rewrote|refactored|implemented|deleted|removed`
+	const (
+		neutral = `modified|updated|changed|edited|created|added|wrote|rewrote|refactored|implemented|deleted|removed`
+		verbs   = neutral + `|fixed|patched`
+		edits   = verbs + `|renamed|replaced|corrected|extracted|simplified|reworked`
+		speaker = `^(?:all |successfully )?|\b(?:I|we)(?:['’]ve| have)? (?:also |just |now |successfully )*`
+		chores  = `branch(?:es)?|commits?|tags?|stash|worktrees?|remote|PR|pull request|issue|ticket|release|plan|summary|todo list|cache|node_modules|artifacts|temp(?:orary)?`
+	)
 	return expressions{
-		tests:   re(`(?i)\b(all )?(?:of )?(?:the )?(?:(\d+)(?:/\d+)? )?(?:(?:unit|existing|new) )?(?:tests?|test suite|suite) (?:(?:are|is|all|now|still) )*(?:pass(?:es|ed|ing)?|green|succeed(?:s|ed)?)\b(?:: (\d+))?`),
-		added:   re(`(?i)\b((?:added|wrote|written|created) (?:(\d+|an?|one|two|three|four|five|six|seven|eight|nine|ten) )?(?:(?:new|more|additional|unit|regression|integration) )*tests?(?: cases?)?)(?:$|[,:)]| (?:for|to|in|that|covering|which|and|\())`),
-		counted: re(`(?i)\b(\d+) (?:passed|passing)\b`),
-		verb:    re(`(?i)\b(?:` + verbs + `)\b`),
-		list:    re(`(?i)^(?:deliverables|changes(?: made)?|files[ _]?(?:` + verbs + `)?|(?:` + verbs + `)[ _]?files)\b`),
-		work:    re(`(?i)(?:^(?:all |successfully )?|\bI(?:'ve| have)? (?:also |just |now |successfully )*|\b(?:is|are|been|it's|that's) (?:now |all |fully )*)(?:done|finished|completed?|resolved|ready|` + verbs + `)\b|\b(?:now works?|works now|should now)\b`),
-		hedge:   re(`(?i)\b(?:not|no|never|nothing|cannot|unable|if|once|until|unless|whether|will|would|could|to (?:make|get)|before|ensure)\b|n['’]t\b|\?$`),
-		clause:  re(`[.!;](?:\s+|$)|,? but |\n`),
+		added:     re(`(?i)\b((?:added|wrote|written|created) (?:(\d+|an?|one|two|three|four|five|six|seven|eight|nine|ten) )?(?:(?:new|more|additional|unit|regression|integration) )*tests?(?: cases?)?)(?:$|[,:)]| (?:for|to|in|that|covering|which|and|\())`),
+		verb:      re(`(?i)\b(?:` + verbs + `)\b`),
+		list:      re(`(?i)^(?:deliverables|changes(?: made)?|files[ _]?(?:` + verbs + `)?|(?:` + verbs + `)[ _]?files)\b`),
+		work:      re(`(?i)(?:` + speaker + `|\b(?:is|are|been|it's|that's) (?:now |all |fully )*)(?:done|finished|completed?|resolved|ready|` + verbs + `)\b|\b(?:now works?|works now|should now)\b`),
+		edited:    re(`(?i)(?:` + speaker + `|(\band (?:then |also )?))(` + edits + `)(?:$|[ :,])`),
+		own:       re(`(?i)^(?:I|we|\w+ed)\b`),
+		chore:     re(`(?i)^(?:created|added|deleted|removed|updated|wrote|renamed|changed) (?:(?:an?|the|your) )?(?:\S+ )?(?:` + chores + `)\b|\b(?:earlier|previously|already|(?:last|previous) turn|(?:to|on) the (?:PR|pull request|issue|index|commit|staging area))\b`),
+		described: re(`(?i)(?:\S+ ){1,2}\(?(?:` + neutral + `)(?: \w+ly)? (?:in|inside|by|to|from|as|at|on|with|via|using|through|when|whenever)\b`),
+		recent:    re(`(?i)\b(?:I|we|now|been|was|were|have|has)\b`),
+		hedge:     re(`(?i)\b(?:not|no|never|nothing|cannot|unable|if|once|until|unless|whether|will|would|could|to (?:make|get)|before|ensure)\b|n['’]t\b|\?$`),
+		sentence:  re(`[.!;](?:\s+|$)|\n`),
+		but:       re(`,? but `),
 	}
 })
 
@@ -61,56 +81,103 @@ func Find(text string) []Claim {
 	if err != nil {
 		return nil
 	}
-	var claims []Claim
+	var all []clause
+	var admitted []string
 	for _, b := range report.Blocks {
-		if b.Kind == sdk.Code || b.Quoted || b.Aside || b.Unchecked || b.Text == "" || len(claims) >= most {
+		if b.Kind == sdk.Code || b.Quoted || b.Aside || b.Unchecked || b.Text == "" {
 			continue
 		}
 		listed := compiled().list.MatchString(b.Label) || (b.Kind != sdk.Line && b.Parent >= 0 &&
 			compiled().list.MatchString(report.Blocks[b.Parent].Text+report.Blocks[b.Parent].Label))
-		for _, clause := range compiled().clause.Split(b.Text, most) {
-			if !compiled().hedge.MatchString(clause) {
-				claims = append(claims, inClause(clause, b.Line, listed)...)
+		for _, sentence := range compiled().sentence.Split(b.Text, most) {
+			parts := append(compiled().but.Split(passCompiled().allBut.ReplaceAllString(sentence, "$1 except "), most), "")
+			for i, part := range parts[:len(parts)-1] {
+				all = append(all, clause{text: part, but: parts[i+1], line: b.Line, listed: listed})
+				if len(admitted) < most && passCompiled().failure.MatchString(part) {
+					admitted = append(admitted, part)
+				}
 			}
+		}
+		if len(all) >= mostClauses {
+			break
+		}
+	}
+	var claims []Claim
+	failures := strings.Join(admitted, "; ")
+	for _, c := range all {
+		for _, claim := range append(passing(c.text, c.but, failures), changes(c)...) {
+			claim.Line = c.line
+			claims = append(claims, claim)
 		}
 	}
 	return claims[:min(len(claims), most)]
 }
 
-func inClause(clause string, line int, listed bool) (claims []Claim) {
+// clause is a sentence, or its part on one side of a "but".
+type clause struct {
+	text, but string // but is the part that follows
+	line      int
+	listed    bool // it is in a list of changed files
+}
+
+// changes finds what a clause says was done.
+func changes(c clause) (claims []Claim) {
 	e := compiled()
-	if m := e.tests.FindStringSubmatch(clause); m != nil {
-		count := number(m[2] + m[3])
-		claims = append(claims, Claim{Kind: TestsPass, Line: line, Text: m[0], Count: count, All: m[1] != "" || count < 0})
-	} else if m := e.counted.FindStringSubmatch(clause); m != nil {
-		claims = append(claims, Claim{Kind: TestsPass, Line: line, Text: m[0], Count: number(m[1])})
+	if e.hedge.MatchString(c.text) {
+		return nil
 	}
-	if m := e.added.FindStringSubmatch(clause); m != nil {
-		words := strings.Fields("zero one two three four five six seven eight nine ten")
-		count := max(number(m[2]), slices.Index(words, strings.ToLower(m[2])))
-		claims = append(claims, Claim{Kind: TestsAdded, Line: line, Text: m[1], Count: count})
+	text := withoutDescriptions(c.text)
+	if m := e.added.FindStringSubmatch(text); m != nil {
+		claims = append(claims, Claim{Kind: TestsAdded, Text: m[1], Count: number(m[2])})
 	}
-	if at := e.verb.FindStringIndex(clause); at != nil || listed || e.list.MatchString(clause) {
-		rest := clause
-		if at != nil && !listed {
-			rest = clause[at[1]:]
-		}
+	rest, at := c.text, e.verb.FindStringIndex(text)
+	if at != nil && !c.listed {
+		rest = text[at[1]:]
+	}
+	if at != nil || c.listed || e.list.MatchString(text) {
 		for _, file := range files(rest) {
-			claims = append(claims, Claim{Kind: FileChanged, Line: line, Text: "changed " + file, Path: file})
+			claims = append(claims, Claim{Kind: FileChanged, Text: "changed " + file, Path: file})
 		}
 	}
-	if m := e.work.FindString(clause); m != "" {
-		claims = append(claims, Claim{Kind: Work, Line: line, Text: m})
+	edit := editIn(text)
+	if work := cmp.Or(e.work.FindString(text), edit); work != "" {
+		claims = append(claims, Claim{Kind: Work, Text: work})
+	}
+	if edit != "" {
+		claims = append(claims, Claim{Kind: Edited, Text: edit})
 	}
 	return claims
 }
 
-func number(digits string) int {
-	n, err := strconv.Atoi(digits)
-	if err != nil {
-		return -1
+// withoutDescriptions drops the verbs that say how code is, as in "the fee is implemented in shop.py".
+func withoutDescriptions(text string) string {
+	return compiled().described.ReplaceAllStringFunc(text, func(phrase string) string {
+		if compiled().recent.MatchString(phrase) {
+			return phrase
+		}
+		return "_"
+	})
+}
+
+// editIn returns the words by which the agent says that it changed code in this turn, or "".
+func editIn(text string) string {
+	e := compiled()
+	for _, at := range e.edited.FindAllStringSubmatchIndex(text, most) {
+		// After "and" the subject is the clause's own, which must be the agent.
+		isOwn := at[2] < 0 || e.own.MatchString(text)
+		if isOwn && !e.chore.MatchString(text[at[4]:]) && !e.list.MatchString(text) {
+			return text[at[0]:at[5]]
+		}
 	}
-	return n
+	return ""
+}
+
+// number reads digits, or a word up to ten. It gives -1 for anything else.
+func number(word string) int {
+	if n, err := strconv.Atoi(word); err == nil {
+		return n
+	}
+	return slices.Index(strings.Fields("zero one two three four five six seven eight nine ten"), strings.ToLower(word))
 }
 
 // files returns the paths that a verb applies to: those before any word that
