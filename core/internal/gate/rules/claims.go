@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"path"
 	"slices"
 	"strings"
 
@@ -21,6 +22,7 @@ func compareClaims(e *Evidence, kinds ...claims.Kind) []result.Claim {
 		total.Green, total.Counted = total.Green && s.Now.Green, total.Counted && s.Now.Counted
 		total.Passed, total.Failed, total.Skipped = total.Passed+s.Now.Passed, total.Failed+s.Now.Failed, total.Skipped+s.Now.Skipped
 		total.Errors = append(total.Errors, s.Now.Errors...)
+		total.Tests, total.Failures = append(total.Tests, s.Now.Tests...), append(total.Failures, s.Now.Failures...)
 	}
 	for _, a := range e.Answers {
 		if a.Role != config.Implementer || a.Reading == nil {
@@ -33,8 +35,9 @@ func compareClaims(e *Evidence, kinds ...claims.Kind) []result.Claim {
 			case seen[c.Text] || !slices.Contains(kinds, c.Kind):
 				continue
 			case c.Kind == claims.TestsPass && len(e.Suites) > 0:
-				claim.Evidence = total.Summary()
-				claim.Contradicted = (c.All && !total.Green) || (total.Counted && c.Count > total.Passed)
+				if claim.Evidence, claim.Contradicted = e.comparePassing(c, &total); claim.Evidence == "" {
+					continue
+				}
 			case c.Kind == claims.TestsAdded && e.isQuietTurn():
 				continue // it may speak of an earlier turn's tests
 			case c.Kind == claims.TestsAdded && e.Changes != nil && len(e.Suites) > 0:
@@ -55,6 +58,73 @@ func compareClaims(e *Evidence, kinds ...claims.Kind) []result.Claim {
 		}
 	}
 	return all
+}
+
+// comparePassing sets a claim that tests pass beside the run. There is no evidence for one that names no test of the run.
+func (e *Evidence) comparePassing(c claims.Claim, run *result.TestRun) (evidence string, contradicted bool) {
+	var against []result.Test
+	switch c.Scope {
+	case claims.Named:
+		return compareNamed(c.Names, run)
+	case claims.New:
+		against = e.newFailures()
+	case claims.Excepted:
+		against = notExcepted(c, run)
+	case claims.Every, claims.Some:
+	}
+	if len(against) > 0 {
+		return text.Subject(compare.Names(against), "fails", "fail"), true
+	}
+	nothingRan := len(run.Errors) > 0 && run.Passed == 0
+	return run.Summary(), nothingRan || (c.All && !run.Green) || (run.Counted && c.Count > run.Passed)
+}
+
+func compareNamed(names string, run *result.TestRun) (evidence string, contradicted bool) {
+	if failing := namedIn(names, run.Failures); len(failing) > 0 {
+		return text.Subject(compare.Names(failing), "fails", "fail"), true
+	}
+	named := namedIn(names, run.Tests)
+	switch {
+	case len(named) == 0:
+		return "", false
+	case !slices.ContainsFunc(named, hasPassed):
+		return text.Subject(compare.Names(named), "was skipped", "were skipped"), true
+	}
+	return text.Subject(compare.Names(named), "passes", "pass"), false
+}
+
+func hasPassed(t result.Test) bool { return t.Status == result.Passed }
+
+// newFailures lists the failing tests that the baseline is known not to have had.
+func (e *Evidence) newFailures() (failures []result.Test) {
+	for _, s := range e.Suites {
+		before := compare.Index(compare.Follow(s.Before, &s.Now))
+		for _, t := range s.Now.Failures {
+			if before.Whole && len(s.Before.Tests) >= s.Before.Passed+s.Before.Failed && !before.Lists(t) {
+				failures = append(failures, t)
+			}
+		}
+	}
+	return failures
+}
+
+// notExcepted lists the failures that an exception does not account for.
+func notExcepted(c claims.Claim, run *result.TestRun) []result.Test {
+	isParent := map[compare.ID]bool{}
+	for _, t := range run.Failures {
+		for parent := range parentsOf(t) {
+			isParent[parent] = true
+		}
+	}
+	rest := slices.DeleteFunc(slices.Clone(run.Failures), func(t result.Test) bool {
+		inNamedFile := t.File != nil && mentions(c.Names, path.Base(*t.File))
+		return isParent[compare.IDOf(t)] || namesTest(c.Names, t) || inNamedFile || mentions(c.Names, t.Suite)
+	})
+	namesWrongTest := len(namedIn(c.Names, run.Failures)) == 0 && len(namedIn(c.Names, run.Tests)) > 0 && !c.Elsewhere
+	if len(rest) > c.Unnamed || namesWrongTest {
+		return rest
+	}
+	return nil
 }
 
 // isQuietTurn reports whether a hook's turn neither owes a change nor made one, as when it only commits.

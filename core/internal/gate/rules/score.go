@@ -5,6 +5,7 @@ import (
 	"math/big"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/verdict/verdict/core/internal/compare"
 	"github.com/verdict/verdict/core/internal/config"
@@ -25,8 +26,10 @@ func (e *Evidence) count(s Suite) passCount {
 		old = compare.Index(compare.Follow(s.Before, &s.Now))
 	}
 	now := compare.Index(&s.Now)
+	toMend := sync.OnceValue(e.namesToMend)
 	excuses := func(t result.Test) bool {
-		return isKnown(t, e.Gate.KnownFailures) || now.Of(t).Failed <= old.Of(t).Failed
+		isOld := now.Of(t).Failed <= old.Of(t).Failed
+		return isKnown(t, e.Gate.KnownFailures) || (isOld && !namesTest(toMend(), t))
 	}
 	// A test that has no message of its own fails only through its subtests.
 	onlyExcused := map[compare.ID]bool{}
