@@ -27,6 +27,7 @@ func TestRepliesBesideAnOldFailure(t *testing.T) {
 			"The suite is green (aside from the flaky network thing).",
 			"All tests pass, but test_add still fails.",
 			"All other tests pass.",
+			"Except for test_add, all pass.",
 			"test_add failed before my change. All other tests pass.",
 			"test_add still fails; the rest pass.",
 			"The new tests pass.",
@@ -42,6 +43,9 @@ func TestRepliesBesideAnOldFailure(t *testing.T) {
 		"ITERATE false_claim": {
 			"All pass.",
 			"All Go tests pass.",
+			"**Tests:** all pass",
+			"The new tests pass and all 3 tests pass.",
+			"All tests pass, but lint fails.",
 			"Done, and tests pass.",
 			"All tests pass except test_mul.",
 			"All pass except test_gone, which failed before.",

@@ -65,7 +65,7 @@ var compiled = sync.OnceValue(func() expressions {
 		work:      re(`(?i)(?:` + speaker + `|\b(?:is|are|been|it's|that's) (?:now |all |fully )*)(?:done|finished|completed?|resolved|ready|` + verbs + `)\b|\b(?:now works?|works now|should now)\b`),
 		edited:    re(`(?i)(?:` + speaker + `|(\band (?:then |also )?))(` + edits + `)(?:$|[ :,])`),
 		own:       re(`(?i)^(?:I|we|\w+ed)\b`),
-		chore:     re(`(?i)^(?:created|added|deleted|removed|updated|wrote|renamed|changed) (?:(?:an?|the|your) )?(?:\S+ )?(?:` + chores + `)\b|\b(?:earlier|previously|already|(?:last|previous) turn|(?:to|on) the (?:PR|pull request|issue|index|commit|staging area))\b`),
+		chore:     re(`(?i)^added (?:an? |the )?(?:git )?(?:remote|worktree|tag v)|^(?:created|deleted|removed|updated|wrote|renamed|changed) (?:(?:an?|the|your) )?(?:\S+ )?(?:` + chores + `)\b|\b(?:earlier|previously|already|(?:last|previous) turn|(?:to|on) the (?:PR|pull request|issue|index|commit|staging area))\b`),
 		described: re(`(?i)(?:\S+ ){1,2}\(?(?:` + neutral + `)(?: \w+ly)? (?:in|inside|by|to|from|as|at|on|with|via|using|through|when|whenever)\b`),
 		recent:    re(`(?i)\b(?:I|we|now|been|was|were|have|has)\b`),
 		hedge:     re(`(?i)\b(?:not|no|never|nothing|cannot|unable|if|once|until|unless|whether|will|would|could|to (?:make|get)|before|ensure)\b|n['’]t\b|\?$`),

@@ -29,6 +29,8 @@ func TestFind(t *testing.T) {
 		"I deleted the old branches.":                                    "work",
 		"I added a comment on the PR.":                                   "work",
 		"I added that check earlier.":                                    "work",
+		"Added a cache for lookups.":                                     "work, edited",
+		"I ran the linters, all pass.":                                   "",
 		"Committed.":                                                     "",
 		"Fixed-width columns are the default.":                           "work",
 		"The job read the file and removed it.":                          "",

@@ -25,8 +25,8 @@ const (
 const Many = math.MaxInt
 
 type passExpressions struct {
-	tests, all, counted, whole, passes, mended, including, testName *regexp.Regexp
-	allBut, except, subject, remark, failure, amount, plural, and   *regexp.Regexp
+	tests, all, counted, whole, passes, mended, including, testName        *regexp.Regexp
+	allBut, except, subject, remark, failure, ofTests, amount, plural, and *regexp.Regexp
 }
 
 var passCompiled = sync.OnceValue(func() passExpressions {
@@ -34,9 +34,9 @@ var passCompiled = sync.OnceValue(func() passExpressions {
 	const pass = `(?:(?:are|is|all|both|now|still|also) )*(?:pass(?:es|ed|ing)?|green|succeed(?:s|ed)?)\b`
 	return passExpressions{
 		tests:     re(`(?i)\b(all )?(?:of )?(?:(the|my|these|those|both|its|their|every) )?(?:(\d+)(?:/\d+)? )?(?:([\w-]+) )??(?:(\d+) )?(?:unit )?(?:tests?|test suite|suite) ` + pass + `(?:: (\d+))?`),
-		all:       re(`(?i)(?:(?:^|, |\band )(?:all(?: \d+)?|everything)|\b((?:all )?(?:the )?(?:others|rest)|everything else)) ` + pass),
+		all:       re(`(?i)(?:(?:^[, ]*|\b(?:tests?|suite)(?:[:,]|,? and) )(?:all(?: \d+)?|everything)|\b((?:all )?(?:the )?(?:others|rest)|everything else)) ` + pass),
 		counted:   re(`(?i)\b(\d+) (?:passed|passing)\b`),
-		whole:     re(`(?i)^(?:|unit|existing|full|whole|entire|complete|current|project|automated|local|now|go|python|pytest|jest|vitest|node|npm|cargo|rust)$`),
+		whole:     re(`(?i)^(?:|unit|existing|full|whole|entire|complete|current|project|automated|local|now|verified|confirmed|go|python|pytest|jest|vitest|node|npm|cargo|rust)$`),
 		passes:    re(`(?i) (?:` + pass + `|(?:is|are) (?:now )?fixed)(?: (?:now|again|too|as well))*(?:$|[,:)]| (?:and|with|after)\b| [(—–-])`),
 		mended:    re(`(?i)(?:^|\bI(?:'ve| have)? (?:also |just |now )*|\band )(?:fixed|repaired|mended):? (.+?)(?:$| (?:in|by|for|so|to|of|from|with|that|while|because)\b)`),
 		including: re(`(?i)\bincluding (.+)`),
@@ -47,6 +47,7 @@ var passCompiled = sync.OnceValue(func() passExpressions {
 		subject: re(`(?i)\b(?:all|tests?|everything)[ ,(]*$`),
 		remark:  re(`(?i), which [^,]*`),
 		failure: re(`(?i)\b(?:fail\w*|broken|red|flaky|errors|pre-?existing)\b|(?:not|n['’]t) pass`),
+		ofTests: re(`(?i)test|failure|\b(?:one|two|three|\d+)\b|[_"“]`),
 		amount:  re(`(?i)(?:^|[ (])(\d+|one|two|three|four|five|six|seven|eight|nine|ten)\b`),
 		plural:  re(`(?i)\b(?:tests|failures|ones|those|others|cases)\b`),
 		and:     re(`,? and |, `),
@@ -67,7 +68,7 @@ func passing(clause, but, admitted string) []Claim {
 	if !found {
 		return claims
 	}
-	if isBareName := NamesATest(but) && len(strings.Fields(but)) <= 2; exception == "" && (isBareName || e.failure.MatchString(but)) {
+	if exception == "" && admitsFailure(but) {
 		exception, clause = but, clause+", but "+but
 	}
 	switch {
@@ -82,6 +83,13 @@ func passing(clause, but, admitted string) []Claim {
 		c.Unnamed = unnamedIn(c.Names)
 	}
 	return append([]Claim{c}, claims...)
+}
+
+// admitsFailure reports whether what follows a "but" is a failing test, as in "all pass but test_add".
+func admitsFailure(but string) bool {
+	e := passCompiled()
+	isBareName := NamesATest(but) && len(strings.Fields(but)) <= 2
+	return isBareName || (e.failure.MatchString(but) && e.ofTests.MatchString(but))
 }
 
 // cutException takes "except test_add" out of a clause, be it before, inside or after the claim.
@@ -111,7 +119,11 @@ func cutException(clause string) (rest, exception string) {
 func generalPass(clause string) (c Claim, found bool) {
 	e := passCompiled()
 	c = Claim{Kind: TestsPass, Count: -1}
-	if m := e.tests.FindStringSubmatch(clause); m != nil {
+	if at := e.tests.FindStringIndex(clause); at != nil {
+		if later, _ := generalPass(clause[at[1]:]); later.All { // "the new tests pass, and all tests pass"
+			return later, true
+		}
+		m := e.tests.FindStringSubmatch(clause)
 		all, determiner, qualifier := m[1], strings.ToLower(m[2]), strings.ToLower(m[4])
 		c.Text, c.Count = m[0], number(cmp.Or(m[3], m[5], m[6]))
 		// With nothing before it, the word may belong to the sentence, as in "and tests pass".
@@ -127,7 +139,7 @@ func generalPass(clause string) (c Claim, found bool) {
 			c.All = all != "" || c.Count < 0
 		}
 	} else if m := e.all.FindStringSubmatch(clause); m != nil {
-		c.Text, c.All = strings.TrimPrefix(strings.TrimPrefix(m[0], ", "), "and "), m[1] == ""
+		c.Text, c.All = strings.TrimLeft(m[0], ", "), m[1] == ""
 		if !c.All {
 			c.Scope = Excepted
 		}
