@@ -80,7 +80,7 @@ func serve(ctx context.Context, a *app.App, c *client, timeout time.Duration) er
 	if err != nil {
 		return fmt.Errorf("%w: %s calls this command; to set that up, run verdict hook install %s, or see --settings", err, c.title, c.name)
 	}
-	if r := answer(ctx, a, c, e, deadline); r != (reply{}) && ctx.Err() == nil {
+	if r := reportRemoval(c, e, answer(ctx, a, c, e, deadline)); r != (reply{}) && ctx.Err() == nil {
 		return a.JSON(r)
 	}
 	return nil
