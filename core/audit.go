@@ -4,35 +4,50 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"strings"
 	"time"
 
+	"github.com/verdict/verdict/core/internal/gate"
 	"github.com/verdict/verdict/core/internal/loop"
 	"github.com/verdict/verdict/core/internal/report"
+	"github.com/verdict/verdict/core/internal/session"
 	"github.com/verdict/verdict/core/internal/store"
 	"github.com/verdict/verdict/core/result"
 )
 
-// Tasks lists the stored tasks, the most recently active first.
+// Tasks lists the stored tasks: this workspace's and then the others, each with the most recently active first.
 func (h *Host) Tasks(ctx context.Context) ([]result.Task, error) {
-	s, err := h.store(ctx)
+	g, err := h.gate(ctx)
 	if err != nil {
 		return nil, err
 	}
-	return report.Tasks(ctx, s)
+	tasks, err := report.Tasks(ctx, g.Store)
+	if err != nil {
+		return nil, err
+	}
+	// A task with no baseline has no workspace, but may be named after one.
+	isHere := func(t result.Task) bool {
+		return t.Workspace == g.Root || strings.HasSuffix(t.TaskID, gate.DefaultTask(g.Root))
+	}
+	here := slices.DeleteFunc(slices.Clone(tasks), func(t result.Task) bool { return !isHere(t) })
+	return append(here, slices.DeleteFunc(tasks, isHere)...), nil
 }
 
 // Audit returns a task's history, and what it shows.
 func (h *Host) Audit(ctx context.Context, taskID string) (*result.Audit, error) {
-	s, err := h.store(ctx)
+	g, err := h.gate(ctx)
 	if err != nil {
 		return nil, err
 	}
-	trail, err := report.Load(ctx, s, taskID)
+	trail, err := report.Load(ctx, g.Store, taskID)
 	if err != nil {
 		return nil, err
 	}
 	if trail.Records == 0 {
 		return nil, report.Unknown(taskID)
+	}
+	if trail.TurnStarts, err = (session.Hook{Gate: g}).TurnStarts(ctx, taskID); err != nil {
+		return nil, err
 	}
 	return trail.Audit(h.config), nil
 }

@@ -7,7 +7,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/verdict/verdict/core/internal/gate"
 	"github.com/verdict/verdict/core/internal/report"
+	"github.com/verdict/verdict/core/internal/session"
 	"github.com/verdict/verdict/core/internal/store"
 	"github.com/verdict/verdict/core/internal/store/record"
 	"github.com/verdict/verdict/core/internal/text"
@@ -16,7 +18,7 @@ import (
 
 // ContextOptions configure [Host.Context]. All are optional.
 type ContextOptions struct {
-	TaskID string
+	TaskID string // by default the workspace's own task or that of its latest hook session, whichever was active last
 
 	// From is a results file of CFN Loop's scripts, to use in place of the store:
 	// {"iteration": 1, "pass_rate": 0.8, "failed_tests": [{"failed_test_names": ["x"]}]}.
@@ -71,6 +73,11 @@ func (h *Host) storedBrief(ctx context.Context, taskID string) (brief report.Con
 	if err != nil {
 		return brief, nil, err
 	}
+	if taskID == "" {
+		if taskID, err = lastActiveTask(ctx, g); err != nil {
+			return brief, nil, err
+		}
+	}
 	id, baseline, err := g.Find(ctx, taskID)
 	if err != nil {
 		return brief, nil, err
@@ -103,6 +110,23 @@ func (h *Host) storedBrief(ctx context.Context, taskID string) (brief report.Con
 		brief.Previous.PassRate = *rate
 	}
 	return brief, last, nil
+}
+
+// lastActiveTask returns the workspace's default task, unless a hook's session has been active there since.
+func lastActiveTask(ctx context.Context, g *gate.Gate) (string, error) {
+	id, _, err := g.Find(ctx, "")
+	if err != nil {
+		return "", err
+	}
+	trail, err := report.Load(ctx, g.Store, id)
+	if err != nil {
+		return "", err
+	}
+	hooked, active, err := session.Hook{Gate: g}.LatestTask(ctx)
+	if active.After(trail.Last) {
+		return hooked, err
+	}
+	return id, err
 }
 
 // roundsOfRun leaves out the rounds that follow an unfinished run's own last one.

@@ -9,6 +9,8 @@ type Task struct {
 	Decision *Outcome  `json:"decision"` // the latest since the task was last begun
 	Records  int       `json:"records"`
 	Last     time.Time `json:"last"` // the time of its newest record
+
+	Workspace string `json:"workspace,omitempty"` // where it was last begun
 }
 
 // Audit is a task's history, and what it shows.
@@ -22,8 +24,9 @@ type Audit struct {
 	Debt      []Finding       `json:"debt"`     // the open findings that each PROCEED accepted
 }
 
-// AuditRound is one judged round. Each new baseline counts from 1 again.
+// AuditRound is one judged round. Each new baseline, and each turn of a hook, counts from 1 again.
 type AuditRound struct {
+	Turn               int       `json:"turn,omitempty"` // from 1, for a round of a hook
 	Iteration          *int      `json:"iteration"`
 	Time               time.Time `json:"time"`
 	Decision           Outcome   `json:"decision"`
@@ -43,7 +46,10 @@ type AuditRound struct {
 }
 
 // Notable returns the warnings that people should read, as [Judgement.Notable] does.
-func (r AuditRound) Notable() []Reason { return notable(r.Warnings) }
+func (r AuditRound) Notable() []Reason { return notable(r.Warnings, r.Reasons) }
+
+// NotableClaims returns the contradicted claims that no reason states already.
+func (r AuditRound) NotableClaims() []Claim { return notableClaims(r.ContradictedClaims, r.Reasons) }
 
 // AuditDecision is a decision that was given: a round's, or an owner's through a drop-in command.
 type AuditDecision struct {

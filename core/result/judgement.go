@@ -1,7 +1,6 @@
 package result
 
 import (
-	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -60,14 +59,6 @@ func (r Reason) Located() string {
 		return r.Message
 	}
 	return place + ": " + r.Message
-}
-
-// Notable returns the warnings that people should read. It leaves out tests_edited,
-// which nearly every change gets; behaviour_changed says when the edits matter.
-func (j *Judgement) Notable() []Reason { return notable(j.Warnings) }
-
-func notable(warnings []Reason) []Reason {
-	return slices.DeleteFunc(slices.Clone(warnings), func(w Reason) bool { return w.Code == "tests_edited" })
 }
 
 // Check is one of the conditions for PROCEED.

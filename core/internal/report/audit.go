@@ -21,6 +21,7 @@ func (t *Trail) Audit(cfg *config.Config) *result.Audit {
 	for _, e := range t.standing() {
 		j := e.Value.Judgement
 		round := auditRound(j, e.Time)
+		round.Turn = t.turnAt(e.Time)
 		round.PassRateThreshold, round.ConsensusThreshold = t.thresholds(e.Value, cfg)
 		if j.Consensus != nil {
 			round.ConsensusThreshold = &j.Consensus.Threshold

@@ -28,11 +28,11 @@ func render(j *result.Judgement, limit int) string {
 	var out strings.Builder
 	out.WriteString(headline(j) + "\n")
 	sections := []section{
-		{"What must change", 3500, reasons(j.Reasons, forAgent)},
-		{"Failing tests", 3200, failures(j.Feedback.FailingTests)},
+		{"What must change", 3500, reasons(result.CondenseReasons(j.Reasons), forAgent)},
+		{"Failing tests", 3200, failures(result.CondenseFailures(j.Feedback.FailingTests))},
 		{"Open review findings", 2200, findings(j.Feedback.Findings)},
 		{"Why changes were asked for, in the reviewers' words", 2000, quotedReasons(j.Agents)},
-		{"Claims that the evidence contradicts", 400, contradicted(j.Claims)},
+		{"Claims that the evidence contradicts", 400, contradicted(j.NotableClaims())},
 		{"Reviewers' recommendations", 0, recommendations(j.Agents)},
 		{"Warnings", 0, reasons(j.Notable(), forAgent)},
 		{"Also in the way, but not yours to mend", 0, reasons(j.Reasons, forOperator)},
@@ -103,14 +103,16 @@ func audienceOf(r result.Reason) audience {
 }
 
 // reasons lists one audience's reasons. Advice to the operator is left out,
-// since an agent would try to follow it.
+// since an agent would try to follow it. So is advice that was just given.
 func reasons(all []result.Reason, to audience) (items []string) {
+	advice := ""
 	for _, r := range all {
 		if audienceOf(r) != to {
 			continue
 		}
 		item := Clip(r.Located(), 1200, 20)
-		if to == forAgent {
+		if to == forAgent && r.Fix != advice {
+			advice = r.Fix
 			item += "\nTo do: " + Clip(r.Fix, 300, 1)
 		}
 		items = append(items, item)
@@ -164,9 +166,7 @@ func findings(all []result.Finding) (items []string) {
 
 func contradicted(claims []result.Claim) (items []string) {
 	for _, c := range claims {
-		if c.Contradicted {
-			items = append(items, fmt.Sprintf("%q: %s", Clip(c.Text, 150, 1), ascii.OneLine(c.Evidence)))
-		}
+		items = append(items, fmt.Sprintf("%q: %s", Clip(c.Text, 150, 1), ascii.OneLine(c.Evidence)))
 	}
 	return items
 }

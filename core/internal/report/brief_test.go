@@ -1,6 +1,7 @@
 package report
 
 import (
+	"strconv"
 	"strings"
 	"testing"
 	"unicode/utf8"
@@ -11,7 +12,8 @@ import (
 func TestHugeRoundFitsAndKeepsEverySection(t *testing.T) {
 	long := strings.Repeat("é long line\n", 5000)
 	j := &result.Judgement{Decision: result.Iterate}
-	for range 500 {
+	for i := range 500 {
+		long := strconv.Itoa(i) + long // so that none is a repeat
 		j.Reasons = append(j.Reasons, result.Reason{Message: long, Fix: long})
 		j.Feedback.FailingTests = append(j.Feedback.FailingTests, result.Test{Name: "TestA", File: new("a.go"), Line: new(3), Message: &long})
 		j.Feedback.Findings = append(j.Feedback.Findings, result.Finding{Severity: result.Critical, Text: long, File: new("b.go")})
@@ -23,7 +25,7 @@ func TestHugeRoundFitsAndKeepsEverySection(t *testing.T) {
 			t.Errorf("%d bytes, valid UTF-8: %v", len(text), utf8.ValidString(text))
 		}
 	}
-	for _, want := range []string{"What must change", "TestA (a.go:3)", "CRITICAL: é", "(b.go)", `"all pass"`, " more\n"} {
+	for _, want := range []string{"What must change", "TestA (a.go:3)", "CRITICAL: 0é", "(b.go)", `"all pass"`, " more\n"} {
 		if !strings.Contains(brief.Text(j), want) {
 			t.Errorf("no %q in:\n%s", want, brief.Text(j))
 		}

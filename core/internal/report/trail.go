@@ -26,6 +26,9 @@ type Trail struct {
 	Decisions []record.Entry[record.Decision]
 
 	Stale int // how many of Results are older than the last baseline
+
+	// TurnStarts is for the caller to set, since a hook keeps its turns on its own machine, and maybe under another task.
+	TurnStarts []time.Time
 }
 
 // Load reads a task's records. An unknown task has none.
@@ -50,6 +53,7 @@ func (t *Trail) add(r store.Record) (err error) {
 		var b record.Baseline
 		b, err = decode(r, &t.Baselines)
 		t.Decision, t.Task.Task, t.Stale = nil, optional(b.Task), len(t.Results)
+		t.Workspace = b.Place.Root
 	case record.Round{}.Kind():
 		var round record.Round
 		if round, err = decode(r, &t.Rounds); err == nil && round.Judgement == nil {
@@ -91,8 +95,11 @@ func (t *Trail) Judged(at time.Time) *record.Entry[record.Round] {
 	return nil
 }
 
-// standing returns the rounds that no later one has replaced.
+// standing returns the rounds that no later one has replaced. A hook replaces none: each of its rounds is another stop.
 func (t *Trail) standing() (rounds []record.Entry[record.Round]) {
+	if len(t.TurnStarts) > 0 {
+		return t.Rounds
+	}
 	for _, e := range t.Rounds {
 		for n := len(rounds); n > 0 && e.Round > 0 && rounds[n-1].Value.Baseline == e.Value.Baseline && rounds[n-1].Round >= e.Round; n-- {
 			rounds = rounds[:n-1]
@@ -100,6 +107,12 @@ func (t *Trail) standing() (rounds []record.Entry[record.Round]) {
 		rounds = append(rounds, e)
 	}
 	return rounds
+}
+
+// turnAt returns the number of the turn that was under way at a time, or 0.
+func (t *Trail) turnAt(at time.Time) int {
+	turn, _ := slices.BinarySearchFunc(t.TurnStarts, at, time.Time.Compare)
+	return turn
 }
 
 // unjudged returns the agent results that are part of no round's judgement.

@@ -162,11 +162,22 @@ func (d *detail) frameIn(file string) (frame, bool) {
 	return frame{}, false
 }
 
+// ownFrame returns the innermost frame that is not a library's, or else the innermost.
+func (d *detail) ownFrame() frame {
+	for i := len(d.frames) - 1; i >= 0; i-- {
+		if !runlog.Has(d.frames[i].file, "-packages/", "/lib/python", "<frozen ") {
+			return d.frames[i]
+		}
+	}
+	return d.frames[len(d.frames)-1]
+}
+
 func (d *detail) explain(test *sdk.Test) {
 	if f, ok := d.frameIn(test.Suite); ok {
 		test.File, test.Line = test.Suite, f.line
 	} else if len(d.frames) > 0 {
-		test.File, test.Line = d.frames[len(d.frames)-1].file, d.frames[len(d.frames)-1].line
+		f := d.ownFrame()
+		test.File, test.Line = f.file, f.line
 	}
 	if strings.HasSuffix(test.Message, "...") && len(d.body) > 0 { // cut to the terminal's width
 		test.Message = ""

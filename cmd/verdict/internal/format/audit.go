@@ -30,7 +30,7 @@ func Audit(out *screen.Screen, a *result.Audit) {
 	auditHead(out, a)
 	var rounds, decisions, agents [][]string
 	for _, r := range a.Rounds {
-		rounds = append(rounds, []string{orNone(r.Iteration), string(r.Decision),
+		rounds = append(rounds, []string{strconv.Itoa(r.Turn), orNone(r.Iteration), string(r.Decision),
 			against(percent, r.PassRate, r.PassRateThreshold), against(decimal, r.Consensus, r.ConsensusThreshold),
 			strconv.Itoa(len(r.Findings)), fitWidth(firstLines(r.Reasons), 100)})
 	}
@@ -41,7 +41,14 @@ func Audit(out *screen.Screen, a *result.Audit) {
 		agents = append(agents, []string{r.Name, r.Role, strconv.Itoa(r.Answers), strconv.Itoa(r.Failures),
 			decimal(r.Confidence), percent(r.PassRate), passed(r), doubts(r)})
 	}
-	columns(out, "\n", []string{"ROUND", "DECISION", "PASS RATE", "CONSENSUS", "FINDINGS", "REASONS"}, rounds)
+	head := []string{"TURN", "ROUND", "DECISION", "PASS RATE", "CONSENSUS", "FINDINGS", "REASONS"}
+	if !slices.ContainsFunc(a.Rounds, func(r result.AuditRound) bool { return r.Turn > 0 }) {
+		head = head[1:]
+		for i := range rounds {
+			rounds[i] = rounds[i][1:]
+		}
+	}
+	columns(out, "\n", head, rounds)
 	roundDetails(out, a.Rounds)
 	columns(out, "\n", []string{"ROUND", "DECISION", "OWNER", "REASONING"}, decisions)
 	columns(out, "\n", []string{"AGENT", "ROLE", "ANSWERS", "FAILURES", "CONFIDENCE", "PASS RATE", "ROUNDS PASSED", "NOTES"}, agents)
@@ -167,7 +174,7 @@ func doubts(r result.AgentRecord) string {
 }
 
 func firstLines(reasons []result.Reason) string {
-	lines := messages(reasons)
+	lines := messages(result.CondenseReasons(reasons))
 	for i := range lines {
 		lines[i], _, _ = strings.Cut(lines[i], "\n")
 	}

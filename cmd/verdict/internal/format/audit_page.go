@@ -88,6 +88,9 @@ func draw(title, empty string, rounds []result.AuditRound, write func(*float64) 
 		if round.Iteration != nil {
 			name = strconv.Itoa(*round.Iteration)
 		}
+		if round.Turn > 0 {
+			name = fmt.Sprintf("%d.%s", round.Turn, name)
+		}
 		if i%((len(rounds)+labelled-1)/labelled) == 0 {
 			c.Rounds = append(c.Rounds, label{middle, bottom + 18, name})
 		}

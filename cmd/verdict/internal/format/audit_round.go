@@ -2,6 +2,7 @@ package format
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/verdict/verdict/cmd/verdict/internal/screen"
@@ -11,26 +12,35 @@ import (
 // roundDetails prints what the figures of each round leave out.
 func roundDetails(out *screen.Screen, rounds []result.AuditRound) {
 	for i, r := range rounds {
-		number := i + 1
-		if r.Iteration != nil {
-			number = *r.Iteration
-		}
-		out.Printf("\n%s  %s  %s\n", screen.Bold.On(fmt.Sprint("Round ", number)), Decision(r.Decision), screen.Dim.On(when(r.Time)))
+		out.Printf("\n%s  %s  %s\n", screen.Bold.On(roundName(i, r)), Decision(r.Decision), screen.Dim.On(when(r.Time)))
 		if r.Task != nil {
 			labelled(out, "task", *r.Task)
 		}
 		labelled(out, "changed", changedFiles(r.ChangedFiles))
-		if r.Proof != nil {
+		isProof := func(reason result.Reason) bool { return reason.Message == r.Proof.Detail }
+		if r.Proof != nil && !slices.ContainsFunc(slices.Concat(r.Reasons, r.Warnings), isProof) {
 			labelled(out, "proof", proofLine(r.Proof))
 		}
-		labelled(out, "reason", messages(r.Reasons)...)
+		labelled(out, "reason", messages(result.CondenseReasons(r.Reasons))...)
 		labelled(out, "warning", messages(r.Notable())...)
 		var claims []string
-		for _, c := range r.ContradictedClaims {
+		for _, c := range r.NotableClaims() {
 			claims = append(claims, contradiction(c))
 		}
 		labelled(out, "claim", claims...)
 	}
+}
+
+// roundName names the round at an index of an audit.
+func roundName(index int, r result.AuditRound) string {
+	number := index + 1
+	if r.Iteration != nil {
+		number = *r.Iteration
+	}
+	if r.Turn > 0 {
+		return fmt.Sprintf("Turn %d, round %d", r.Turn, number)
+	}
+	return fmt.Sprint("Round ", number)
 }
 
 // labelled prints the first line of each item after a label.

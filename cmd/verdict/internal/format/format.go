@@ -70,7 +70,7 @@ func place(file *string, line *int) string {
 }
 
 func failures(tests []result.Test) (items []string) {
-	for _, t := range tests {
+	for _, t := range result.CondenseFailures(tests) {
 		item := ascii.OneLine(t.Name) + place(t.File, t.Line)
 		if t.Message != nil {
 			item += "\n" + *t.Message

@@ -173,7 +173,9 @@ func TestFormatsKeepWithinTheirConsumersLimits(t *testing.T) {
 
 func TestGitLabIssuesAreCompleteAndDistinct(t *testing.T) {
 	j := refused()
-	j.Warnings = append(j.Warnings, j.Warnings[0])
+	twin := j.Warnings[0]
+	twin.Message += "\nwith other details"
+	j.Warnings = append(j.Warnings, twin)
 	var issues []struct {
 		Check                 string `json:"check_name"`
 		Severity, Fingerprint string

@@ -41,7 +41,7 @@ func Judgement(out *screen.Screen, j *result.Judgement) {
 	}
 	// A check's line has room for the first line of its first reason.
 	var details, claims, findings, steps []string
-	for _, r := range j.Reasons {
+	for _, r := range result.CondenseReasons(j.Reasons) {
 		if strings.Contains(r.Message, "\n") || !isSaid(r) {
 			details = append(details, r.Located())
 		}
@@ -49,10 +49,8 @@ func Judgement(out *screen.Screen, j *result.Judgement) {
 			steps = append(steps, r.Fix)
 		}
 	}
-	for _, c := range j.Claims {
-		if c.Contradicted {
-			claims = append(claims, contradiction(c))
-		}
+	for _, c := range j.NotableClaims() {
+		claims = append(claims, contradiction(c))
 	}
 	for _, f := range j.Feedback.Findings {
 		if f.File != nil && strings.Contains(f.Text, *f.File) {

@@ -24,11 +24,11 @@ func TestRun(out *screen.Screen, run *result.TestRun) {
 		out.Printf("  %s", screen.Dim.On("("+strings.Join(details, ", ")+")"))
 	}
 	out.Printf("\n")
-	var errors []string
+	var errors []result.Reason
 	for _, e := range run.Errors {
-		errors = append(errors, e.Kind+": "+e.Message)
+		errors = append(errors, result.Reason{Code: e.Kind, Message: e.Kind + ": " + e.Message})
 	}
-	list(out, "Errors", errors)
+	list(out, "Errors", messages(result.CondenseReasons(errors)))
 	list(out, "Failing tests", failures(run.Failures))
 }
 
