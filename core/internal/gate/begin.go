@@ -82,7 +82,7 @@ func (g *Gate) firstSnapshot(ctx context.Context, w *tree.Workspace, baseline *r
 	forced := make(chan []string, 1)
 	go func() { forced <- w.Forced(ctx) }()
 	var files []string
-	if baseline.Tree, files, err = g.snapshot(ctx, w, ecosystems, func(string) bool { return true }); err != nil {
+	if baseline.Tree, files, err = g.snapshot(ctx, w, ecosystems, "", func(string) bool { return true }); err != nil {
 		return nil, err
 	}
 	if paths := <-forced; len(paths) > 0 {

@@ -20,19 +20,20 @@ import (
 
 // snapshot records a workspace's files, and finds its projects. Of the files that git
 // ignores it takes those that are protected, and the tests and settings that admit
-// accepts: a runner loads them all the same.
-func (g *Gate) snapshot(ctx context.Context, w *tree.Workspace, ecosystems []*sdk.Ecosystem, admit func(file string) bool) (id string, files []string, err error) {
+// accepts: a runner loads them all the same. So it does the tests behind a link.
+// base is the tree that the snapshot will be compared with, or "".
+func (g *Gate) snapshot(ctx context.Context, w *tree.Workspace, ecosystems []*sdk.Ecosystem, base string, admit func(file string) bool) (id string, files []string, err error) {
 	w.Folders = project.Folders(ecosystems, w.Place)
-	var ignored []string
+	var ignored, links []string
 	var group errgroup.Group
 	group.Go(func() (err error) {
 		ignored, err = w.IgnoredFiles(ctx)
 		return err
 	})
 	if id, err = w.Snapshot(ctx, protectedFiles(g.Reader.Config, w.Root)...); err == nil {
-		files, err = w.Files(ctx)
+		files, links, err = w.Files(ctx)
 	}
-	if err = cmp.Or(err, group.Wait()); err != nil || len(ignored) == 0 {
+	if err = cmp.Or(err, group.Wait()); err != nil || len(ignored)+len(links) == 0 {
 		return id, files, err
 	}
 	layout := project.Find(ecosystems, w.Root, files)
@@ -41,7 +42,11 @@ func (g *Gate) snapshot(ctx context.Context, w *tree.Workspace, ecosystems []*sd
 		isLoaded := role == sdk.SettingsRole || (role == sdk.TestRole && layout.Language(file) != nil)
 		return !isLoaded || !admit(file)
 	})
-	if len(ignored) > 0 {
+	follows, err := w.FollowLinks(ctx, links, base, func(link, file string) bool {
+		role := layout.Role(file)
+		return role == sdk.TestRole || (role == sdk.SettingsRole && file == link)
+	})
+	if err == nil && (follows || len(ignored) > 0) {
 		id, err = w.Add(ctx, ignored)
 	}
 	return id, append(files, ignored...), err
@@ -82,7 +87,7 @@ func (r *Round) look(ctx context.Context, ecosystems []*sdk.Ecosystem) (view, er
 		files, err := tree.List(ctx, place, project.Folders(ecosystems, place))
 		return view{layout: project.Find(ecosystems, r.root, files)}, err
 	}
-	id, files, err := r.snapshot(ctx, r.work, ecosystems, r.admitsIgnored)
+	id, files, err := r.snapshot(ctx, r.work, ecosystems, r.base.Tree, r.admitsIgnored)
 	if err != nil {
 		return view{}, err
 	}

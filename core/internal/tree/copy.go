@@ -9,7 +9,6 @@ import (
 	"os"
 	"path"
 	"path/filepath"
-	"slices"
 	"strconv"
 	"strings"
 	"syscall"
@@ -126,7 +125,7 @@ func (c *Copy) Reset(ctx context.Context, files []File) error {
 	byName := map[string]File{}
 	for _, f := range files {
 		if f.Blob.Mode != submoduleMode {
-			byName[c.nameOf(f)] = f
+			byName[c.nameOf(f.Path)] = f
 		}
 	}
 	maps.DeleteFunc(c.laid, func(name string, laid laidFile) bool { return !byName[name].equals(laid.File) })
@@ -136,7 +135,7 @@ func (c *Copy) Reset(ctx context.Context, files []File) error {
 	}
 	if err == nil {
 		maps.DeleteFunc(byName, func(name string, _ File) bool { return kept[name] })
-		err = c.overlay(ctx, slices.Collect(maps.Values(byName)))
+		err = c.overlay(ctx, byName)
 	}
 	if errors.Is(err, syscall.ENOSPC) {
 		_ = process.RemoveAll(filepath.Join(c.dir, filesFolder))
@@ -145,64 +144,69 @@ func (c *Copy) Reset(ctx context.Context, files []File) error {
 }
 
 // overlay writes through an os.Root, so that no link leads it into the real tree.
-func (c *Copy) overlay(ctx context.Context, files []File) error {
-	root, err := os.OpenRoot(c.Root)
+func (c *Copy) overlay(ctx context.Context, files map[string]File) error {
+	root, err := os.OpenRoot(c.dir)
 	if err != nil {
 		return err
 	}
 	defer root.Close()
-	for _, f := range files {
+	for name, f := range files {
 		// A new folder goes with its last file. An empty one could still be imported.
-		for dir := path.Dir(f.Path); dir != "." && !f.Blob.Exists() && isFolder(root, dir) && root.Remove(dir) == nil; {
+		for dir := path.Dir(name); dir != c.nameOf(".") && !f.Blob.Exists() && isFolder(root, dir) && root.Remove(dir) == nil; {
 			dir = path.Dir(dir)
 		}
 	}
-	for _, f := range files {
+	for name, f := range files {
 		if !f.Blob.Exists() {
 			continue
 		}
 		// A file or a link may have taken the place of a folder above it, or a folder its own.
-		for i, char := range f.Path {
-			if char == '/' && !isFolder(root, f.Path[:i]) {
-				_ = root.Remove(f.Path[:i])
+		for i, char := range name {
+			if char == '/' && !isFolder(root, name[:i]) {
+				_ = root.Remove(name[:i])
 			}
 		}
-		if err := errors.Join(root.RemoveAll(f.Path), root.MkdirAll(path.Dir(f.Path), 0o700)); err != nil {
+		if err := errors.Join(root.RemoveAll(name), root.MkdirAll(path.Dir(name), 0o700)); err != nil {
 			return err
 		}
-		if err := c.write(ctx, root, f); err != nil {
+		if err := c.write(ctx, root, name, f); err != nil {
 			return err
 		}
-		now, err := stampOf(filepath.Join(c.Root, f.Path))
+		now, err := stampOf(filepath.Join(c.dir, name))
 		if err != nil {
 			return err
 		}
-		c.laid[c.nameOf(f)] = laidFile{f, now}
+		c.laid[name] = laidFile{f, now}
 	}
 	return nil
 }
 
-// nameOf gives a file's path from the copy's folder.
-func (c *Copy) nameOf(f File) string { return filepath.Join(c.Root[len(c.dir)+1:], f.Path) }
+// nameOf gives a file's path from the copy's folder. One behind a link is where the copy's link leads.
+func (c *Copy) nameOf(file string) string {
+	if behind := c.work.behindLink(file); within(behind, c.work.Top) {
+		return c.moves.inPath(behind)[len(c.dir)+1:]
+	}
+	return filepath.Join(c.Root[len(c.dir)+1:], file)
+}
 
 func isFolder(root *os.Root, name string) bool {
 	info, err := root.Lstat(name)
 	return err == nil && info.IsDir()
 }
 
-func (c *Copy) write(ctx context.Context, root *os.Root, f File) error {
+func (c *Copy) write(ctx context.Context, root *os.Root, name string, f File) error {
 	if f.Blob.Mode == linkMode {
 		var target strings.Builder
 		if err := c.work.writeBlob(ctx, &target, f.Path, f.Blob); err != nil {
 			return err
 		}
-		return root.Symlink(c.moves.linkTarget(filepath.Join(c.work.Root, f.Path), target.String()), f.Path)
+		return root.Symlink(c.moves.linkTarget(filepath.Join(c.work.Root, f.Path), target.String()), name)
 	}
 	mode := fs.FileMode(0o644)
 	if f.Blob.Mode == executableMode {
 		mode = 0o755
 	}
-	out, err := root.OpenFile(f.Path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
+	out, err := root.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
 	if err != nil {
 		return err
 	}

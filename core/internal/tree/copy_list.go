@@ -138,7 +138,10 @@ func (l *lister) add(ctx context.Context, from, to string, local bool) error {
 				return nil
 			}
 			l.moves.add(target, filepath.Join(l.dir, to))
-			from, s, local = target, stamp{Mode: unix.S_IFDIR}, true
+			s = stamp{Mode: unix.S_IFDIR}
+			if link, _ := filepath.Rel(l.work.Root, from); l.work.followed[link] == "" {
+				from, local = target, true
+			}
 		}
 	}
 	if s.isFolder() || s.isLink() || s.isFile() {
@@ -243,7 +246,7 @@ func measure(name string, mostBytes int64, mostFiles int) extent {
 }
 
 func namesIn(dir string) []string {
-	file, err := os.Open(dir)
+	file, err := os.OpenFile(dir, os.O_RDONLY|unix.O_DIRECTORY, 0)
 	if err != nil {
 		return nil
 	}

@@ -1,6 +1,7 @@
 package tree
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"io"
@@ -33,7 +34,7 @@ func (b Blob) Exists() bool { return b.ID != "" }
 
 // Diff lists the files that differ between two trees, in order.
 func (w *Workspace) Diff(ctx context.Context, from, to string) ([]Change, error) {
-	fields, err := w.git.list(ctx, "", "diff-tree", "-r", "-z", "--no-renames", "--relative", from, to)
+	fields, err := w.git.list(ctx, "", "diff-tree", "-r", "-z", "--no-renames", "--relative", cmp.Or(w.followedIn[from], from), to)
 	if err != nil {
 		return nil, err
 	}
@@ -54,9 +55,16 @@ func blob(mode, id string) Blob {
 	return Blob{mode, id}
 }
 
-// Files lists the files of the last snapshot, in order.
-func (w *Workspace) Files(ctx context.Context) ([]string, error) {
-	return w.git.list(ctx, "", "ls-files", "-z")
+// Files lists the files of the last snapshot, in order, and those of them that are links.
+func (w *Workspace) Files(ctx context.Context) (files, links []string, err error) {
+	entries, err := w.git.list(ctx, "", "ls-files", "-z", "--stage")
+	for _, entry := range entries {
+		_, name, _ := strings.Cut(entry, "\t")
+		if files = append(files, name); strings.HasPrefix(entry, linkMode) {
+			links = append(links, name)
+		}
+	}
+	return files, links, err
 }
 
 // Unread lists the submodules that have changed. A workspace from OpenAt sees
@@ -124,7 +132,7 @@ func (w *Workspace) writeBlob(ctx context.Context, to io.Writer, path string, b 
 		return w.git.stream(ctx, "", to, "cat-file", "blob", b.ID)
 	}
 	// The user's repository holds a file as its filters left it: Git LFS, or line ends.
-	fromTop, _ := filepath.Rel(w.Top, filepath.Join(w.Root, path))
+	fromTop := w.fromTop(path)
 	atTop := git{dir: w.Top, env: w.git.env, settings: w.git.settings}
 	if attributes, err := atTop.run(ctx, "", "check-attr", "--all", "--", fromTop); err == nil && attributes == "" && !w.user.convertsLineEnds(ctx) {
 		return atTop.stream(ctx, "", to, "cat-file", "blob", b.ID) // unlike --filters, this does not hold it in memory
@@ -132,8 +140,9 @@ func (w *Workspace) writeBlob(ctx context.Context, to io.Writer, path string, b 
 	return atTop.stream(ctx, "", to, "cat-file", "--filters", "--path="+fromTop, b.ID)
 }
 
-// git's modes for what is no plain file.
+// git's modes.
 const (
+	plainMode      = "100644"
 	executableMode = "100755"
 	linkMode       = "120000"
 	submoduleMode  = "160000"

@@ -53,6 +53,8 @@ func (w *Workspace) Forced(ctx context.Context) []string {
 
 // Ignored returns those of paths that the ignore rules leave out now.
 func (w *Workspace) Ignored(ctx context.Context, paths []string) []string {
+	// git stops at a path behind a link.
+	paths = slices.DeleteFunc(slices.Clone(paths), func(path string) bool { return w.behindLink(path) != "" })
 	if len(paths) == 0 {
 		return nil
 	}

@@ -44,7 +44,10 @@ func (w *Workspace) Add(ctx context.Context, paths []string) (string, error) {
 		return "", err
 	}
 	tree, err := w.git.run(ctx, "", "write-tree", "--missing-ok")
-	return strings.TrimSpace(tree), err
+	if err != nil {
+		return "", err
+	}
+	return w.withFollowed(ctx, strings.TrimSpace(tree))
 }
 
 // update brings the index up to date with paths.

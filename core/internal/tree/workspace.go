@@ -32,6 +32,9 @@ type Workspace struct {
 	borrowed bool   // dir is temporary, and builds on the user's repository
 	remove   func() // removes a temporary dir
 	skipped  []string
+
+	followed   map[string]string // where each followed link leads
+	followedIn map[string]string // a base's tree with what is behind them, by its own id
 }
 
 // FolderKind tells the folders that hold no work from the rest.
