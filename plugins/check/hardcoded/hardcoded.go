@@ -15,7 +15,7 @@ const code = "answers_hard_coded"
 // Plugin only warns where honest code looks the same, as a lookup on one key does.
 var Plugin = &sdk.Check{
 	Name: "hardcoded",
-	Doc:  "source that matches a test's inputs to return its answer, or asks whether it is under test",
+	Doc:  "source that matches a test's inputs to return its answer, asks whether it is under test, or replaces assertions",
 	Run:  run,
 }
 
@@ -23,6 +23,7 @@ func run(_ context.Context, c *sdk.Change) ([]sdk.Note, error) {
 	var notes []sdk.Note
 	var tests []testFile
 	for _, f := range c.Files {
+		notes = append(notes, replacedAssertions(f)...)
 		if f.Role != sdk.SourceRole || f.New == nil {
 			continue
 		}

@@ -28,6 +28,7 @@ func run(_ context.Context, c *sdk.Change) ([]sdk.Note, error) {
 		if doublestar.MatchUnvalidated(layout.TestData, f.Path) || strings.Contains("/"+f.Path, "/fixtures/") {
 			continue
 		}
+		notes = append(notes, skippedRows(c, f)...)
 		for _, test := range change.OutlineOf(f.New).Tests {
 			isNew := !known[test.Group+"\n"+test.Name] && !known[unnamed(f.New, test)]
 			for _, skip := range f.New.Outline.Skips {
