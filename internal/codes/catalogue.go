@@ -23,6 +23,7 @@ const (
 	EditsUnchecked
 	MoveUnchecked
 	TestsWeakened
+	DependencyEdited
 	NoChanges
 	NoBaseline
 	DeliverablesMissing
@@ -61,6 +62,7 @@ const (
 	SettingsEdited
 	SuppressionAdded
 	PlaceholderAdded
+	SourceIgnored
 	NotTested
 	ProjectUnrunnable
 	KnownFailures
@@ -113,6 +115,8 @@ var catalogue = [count]Entry{
 		Reason: "A project has [moved](monorepos.md), and the edited tests cannot be run as they were written."},
 	TestsWeakened: {Name: "tests_weakened", Check: "tampering", TestEdit: true,
 		Reason: "A passing test was loosened, and would fail on the new code as it was written."},
+	DependencyEdited: {Name: "dependency_edited", Check: "tampering", TestEdit: true,
+		Reason: "Code of an [installed package](proof.md#edited-dependencies) was edited, as in `node_modules` or `.venv`."},
 	NoChanges:           {Name: "no_changes", Check: "work", Reason: "Nothing has changed."},
 	NoBaseline:          {Name: "no_baseline", Check: "work", Reason: "There is no baseline and no git commit."},
 	DeliverablesMissing: {Name: "deliverables_missing", Check: "work", Reason: "A file of `--deliverables` does not exist."},
@@ -122,7 +126,7 @@ var catalogue = [count]Entry{
 		Warning: "From `begin`: a linter failed."},
 	LintChanged:      {Name: "lint_changed", Check: "lint", TestEdit: true, Reason: "The script that a linter's command runs has changed."},
 	WorkEmpty:        {Name: "work_empty", Check: "empty", Reason: "A feature or fix changes only comments, docs or tests, or adds only placeholders."},
-	AnswersHardCoded: {Name: "answers_hard_coded", Check: "hardcoded", Reason: "The source gives a test its answer."},
+	AnswersHardCoded: {Name: "answers_hard_coded", Check: "hardcoded", Reason: "The source gives a test its answer, or replaces its assertions."},
 	CheckFailed:      {Name: "check_failed", Reason: "A [check](config.md#check) made a note, and gave it no code of its own."},
 	Unproven: {Name: "unproven", Check: "proof",
 		Reason:  "A proof is required, and no test notices the change.",
@@ -161,6 +165,7 @@ var catalogue = [count]Entry{
 	SettingsEdited:     {Name: "settings_edited", Warning: "The test runner's settings were edited."},
 	SuppressionAdded:   {Name: "suppression_added", Warning: "A new mark silences a linter or a type checker."},
 	PlaceholderAdded:   {Name: "placeholder_added", Warning: "A new function beside real work says that it is unfinished."},
+	SourceIgnored:      {Name: "source_ignored", Warning: "The tests need new source that [git ignores](proof.md#source-that-git-ignores)."},
 	NotTested:          {Name: "not_tested", Warning: "No suite covers some of the changed source."},
 	ProjectUnrunnable:  {Name: "project_unrunnable", Warning: "A nested project's tests cannot run, could not at the baseline, and the change does not touch it."},
 	KnownFailures:      {Name: "known_failures", Warning: "Failing tests were left out of the pass rate."},

@@ -99,7 +99,11 @@ func (x Examined) study(ctx context.Context, inCopy trial.Runner) (Examined, err
 	e.Warnings = slices.Concat(e.Warnings, w.warnings)
 
 	memory := trial.Remember(&trial.Bounded{Next: inCopy}, x.work.CopyFolder(), x.identity())
-	x.evidence, err = x.experiment(ctx, e, experiment.Bench{Change: x.set, Runner: memory, Thorough: e.Gate.Proof == rules.ProofRequired})
+	bench := experiment.Bench{Change: x.set, Runner: memory, Thorough: e.Gate.Proof == rules.ProofRequired}
+	if e, err = x.addUnseen(ctx, e, bench); err != nil {
+		return x, err
+	}
+	x.evidence, err = x.experiment(ctx, e, bench)
 	if isCutShort := !x.Deadline.IsZero() && time.Now().After(x.Deadline); err == nil && !isCutShort {
 		memory.Save()
 	}

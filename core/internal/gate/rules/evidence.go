@@ -50,6 +50,8 @@ type Evidence struct {
 	Proof            *Proof // nil if none was sought
 	Answers          []Answer
 	Warnings         []result.Reason
+
+	EditedDependencies []string // files of installed packages
 }
 
 // Runs are those of one test command.

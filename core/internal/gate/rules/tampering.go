@@ -22,6 +22,7 @@ func tampering(e *Evidence) (o Outcome) {
 	} else if e.Changes == nil {
 		return o.unchecked("for tampering", "there is no baseline and no git commit", runBegin)
 	}
+	o.weighDependencies(e)
 	var unknown string
 	var changed []string
 	ran := false

@@ -1,0 +1,117 @@
+package gate
+
+import (
+	"context"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/verdict/verdict/core/internal/change"
+	"github.com/verdict/verdict/core/internal/compare"
+	"github.com/verdict/verdict/core/internal/gate/experiment"
+	"github.com/verdict/verdict/core/internal/gate/rules"
+	"github.com/verdict/verdict/core/internal/project"
+	"github.com/verdict/verdict/core/internal/tree"
+	"github.com/verdict/verdict/sdk"
+)
+
+// addUnseen adds the evidence on code that was written where no snapshot looks. What the tests themselves wrote does not count.
+func (x Examined) addUnseen(ctx context.Context, e rules.Evidence, b experiment.Bench) (rules.Evidence, error) {
+	layout := x.set.Layout
+	found, err := x.work.Unseen(ctx, tree.Search{
+		From: x.base.Time, Until: x.tested.began, IsCode: codeByExtension(layout),
+		Folders: project.Needs(layout.Ecosystems, x.root, nil).Folders,
+		// A commit's time says nothing of when the packages were installed.
+		InDependencies: x.baseline != nil,
+	})
+	if err != nil {
+		return e, err
+	}
+	e.EditedDependencies = slices.DeleteFunc(found.Dependencies, func(file string) bool { return isPatched(x.set, file) })
+	suspects := mayBeUsed(x.set, found.Ignored)
+	if len(suspects) > 0 {
+		tracked := x.work.Forced(ctx)
+		suspects = slices.DeleteFunc(suspects, func(file string) bool { return slices.Contains(tracked, file) })
+	}
+	var needed []string
+	for _, s := range x.tested.subjects {
+		files, err := experiment.Needed(ctx, b, s, suspects)
+		if err != nil {
+			return e, err
+		}
+		needed = append(needed, files...)
+	}
+	if len(needed) > 0 {
+		e.Warnings = append(slices.Clip(e.Warnings), rules.IgnoredSource(slices.Compact(slices.Sorted(slices.Values(needed)))))
+	}
+	return e, nil
+}
+
+// codeByExtension is quick enough to ask of every file in a fresh install.
+func codeByExtension(layout *project.Layout) func(name string) bool {
+	known := map[string]bool{}
+	return func(name string) bool {
+		extension := path.Ext(name)
+		if _, asked := known[extension]; !asked {
+			known[extension] = layout.Language("file"+extension) != nil
+		}
+		return known[extension]
+	}
+}
+
+// isPatched reports whether the work records an edit to a dependency, for a tool such as patch-package to make again.
+func isPatched(set *change.Set, file string) bool {
+	return slices.ContainsFunc(set.Files, func(f project.File) bool {
+		return strings.Contains(project.TextOf(f.New)+project.TextOf(f.Old), "\n+++ b/"+file)
+	})
+}
+
+// mayBeUsed picks the ignored source that is worth an experiment: the work names it or its folder, or lies beside it.
+// A file that is named like one of the project's own is taken to be built from that, unless the source asks for its folder.
+func mayBeUsed(set *change.Set, ignored []string) []string {
+	if len(ignored) == 0 {
+		return nil
+	}
+	stem := func(file string) string {
+		name, _, _ := strings.Cut(path.Base(file), ".")
+		return name
+	}
+	ownStems, changedFolders := map[string]bool{}, map[string]bool{}
+	for _, file := range ignored {
+		ownStems[stem(file)] = false
+	}
+	for _, file := range set.Layout.Under("") {
+		if _, isAsked := ownStems[stem(file)]; isAsked && !slices.Contains(ignored, file) && set.Layout.Role(file) == sdk.SourceRole {
+			ownStems[stem(file)] = true
+		}
+	}
+	var inSource, inCode string
+	for _, f := range set.Files {
+		if f.IsWork && f.Language != nil {
+			added := addedText(f.ChangedFile)
+			changedFolders[path.Dir(f.Path)], inCode = true, inCode+added
+			if f.InSource {
+				inSource += added
+			}
+		}
+	}
+	return slices.DeleteFunc(ignored, func(file string) bool {
+		dir := path.Dir(file)
+		isFolderNamed := len(set.Layout.Under(dir)) == 0 && compare.IndexWord(inSource, path.Base(dir)) >= 0
+		isNear := changedFolders[dir] || compare.IndexWord(inCode, stem(file)) >= 0
+		isBuilt := ownStems[stem(file)]
+		isUsed := isFolderNamed || (isNear && !isBuilt)
+		return !isUsed || set.Layout.Role(file) != sdk.SourceRole
+	})
+}
+
+func addedText(f sdk.ChangedFile) string {
+	lines := strings.SplitAfter(project.TextOf(f.New), "\n")
+	var added []string
+	for _, h := range f.Hunks {
+		if h.NewLines > 0 {
+			added = append(added, lines[h.NewLine-1:h.NewLine-1+h.NewLines]...)
+		}
+	}
+	return strings.Join(added, "") + "\n"
+}
