@@ -17,6 +17,9 @@ import (
 
 // addUnseen adds the evidence on code that was written where no snapshot looks. What the tests themselves wrote does not count.
 func (x Examined) addUnseen(ctx context.Context, e rules.Evidence, b experiment.Bench) (rules.Evidence, error) {
+	if x.tested.began.IsZero() { // a past commit, which is not on disk
+		return e, nil
+	}
 	layout := x.set.Layout
 	found, err := x.work.Unseen(ctx, tree.Search{
 		From: x.base.Time, Until: x.tested.began, IsCode: codeByExtension(layout),
