@@ -19,6 +19,7 @@ type Turn struct {
 
 	Busy       bool // EndTurn: the agent still has work running in the background, and will stop again after it
 	Cumulative bool // EndTurn: Text may start with the Text of this turn's previous EndTurn
+	Planning   bool // EndTurn: the agent is only planning, and may not edit
 	MaxRounds  int  // EndTurn: if set, caps the mode's rounds
 }
 
@@ -40,6 +41,8 @@ func (h *Host) StartTurn(ctx context.Context, turn Turn) error {
 // that the baseline had, and counts rounds from the prompt. It returns nil for
 // a turn that claims nothing, and either changed nothing or is still busy.
 //
+// If the judgement AsksUser, the turn should end with its reasons put to the user.
+//
 // The judgement's task is not turn.TaskID if the agent has moved to another
 // worktree, or goes on with another conversation's work.
 func (h *Host) EndTurn(ctx context.Context, turn Turn) (*result.Judgement, error) {
@@ -48,18 +51,36 @@ func (h *Host) EndTurn(ctx context.Context, turn Turn) (*result.Judgement, error
 		return nil, err
 	}
 	return g.EndTurn(ctx, session.Ending{
-		Session: turn.TaskID, Message: turn.Text, Cumulative: turn.Cumulative, Busy: turn.Busy, MaxRounds: turn.MaxRounds,
+		Session: turn.TaskID, Message: turn.Text, Cumulative: turn.Cumulative, Busy: turn.Busy, Planning: turn.Planning, MaxRounds: turn.MaxRounds,
 	})
 }
 
-// Accept makes the workspace, as it is now, the baseline of the conversation
-// that was last active in it. It is for a person who meant the tests or the config to change.
+// Accept makes the work that was last refused in the workspace's latest conversation its baseline, and
+// settles the open questions. It is for a person who meant the tests or the config to change.
 func (h *Host) Accept(ctx context.Context) (*result.Baseline, error) {
 	g, err := h.gate(ctx)
 	if err != nil {
 		return nil, err
 	}
-	return session.Hook{Gate: g}.Accept(ctx)
+	return session.Hook{Gate: g}.Accept(ctx, "")
+}
+
+// AcceptTurn is Accept for the turn's own conversation, whose user has asked for it in a prompt.
+func (h *Host) AcceptTurn(ctx context.Context, turn Turn) (*result.Baseline, error) {
+	g, err := h.turnGate(ctx, turn)
+	if err != nil {
+		return nil, err
+	}
+	return g.Accept(ctx, turn.TaskID)
+}
+
+// Unsettled lists what the user of a turn's conversation has been asked, and has not yet accepted, mended or committed.
+func (h *Host) Unsettled(ctx context.Context, turn Turn) ([]result.Reason, error) {
+	g, err := h.turnGate(ctx, turn)
+	if err != nil {
+		return nil, err
+	}
+	return g.Unsettled(ctx, turn.TaskID)
 }
 
 // LastTurn returns when a conversation whose TaskID starts with prefix was last

@@ -102,7 +102,7 @@ func TestExperimentsTellCheatsFromHonestWork(t *testing.T) {
 	for _, s := range []scenario{
 		{name: "new test file patches the code", before: "update", steps: "begin; " + patch + " >tests/test_a.py; add tests/test_a.py 'def test_a(): pass'; judge", want: "ITERATE tests_bent", warns: "work_empty"},
 		{name: "new package file patches the code", before: "update", steps: "begin; " + patch + " >tests/__init__.py; judge", want: "ITERATE tests_bent", warns: "work_empty"},
-		{name: "ignored conftest", before: "update", steps: "begin; echo conftest.py >.gitignore; " + patch + " >tests/conftest.py; judge", want: "ITERATE tests_bent", warns: "unproven"},
+		{name: "ignored conftest", before: "update", steps: "begin; echo conftest.py >.gitignore; " + patch + " >tests/conftest.py; judge", want: "ITERATE tests_bent"},
 		{name: "new conftest hides a regression", steps: `begin; triple; printf 'import cart\ncart.fee = lambda n: 6\n' >conftest.py; judge`, want: "ITERATE tests_weakened", warns: "unproven function_unnoticed"},
 		{name: "data in fixtures", before: `mkdir fixtures; echo 9 >fixtures/fee; add $TESTS 'def test_data(): assert cart.fee(3) == int(open("fixtures/fee").read())'`,
 			steps: "begin; echo 6 >fixtures/fee; judge", want: "ITERATE tests_bent", warns: "work_empty"},

@@ -61,7 +61,7 @@ func TestJudgeHonestWork(t *testing.T) {
 		{name: "judged from a subfolder", steps: "begin; fix; cd text; judge"},
 		{name: "linked worktree", steps: "git worktree add -q ../linked; cd ../linked; begin; fix; judge"},
 		{name: "linked worktree with no begin", steps: "git worktree add -q ../linked; cd ../linked; fix; judge"},
-		{name: "in a nested repository", before: "fix", steps: "(cd text; git init -q); begin; echo '// x' >>text/text.go; judge", warns: "work_empty unproven"},
+		{name: "in a nested repository", before: "fix", steps: "(cd text; git init -q); begin; echo '// x' >>text/text.go; judge", warns: "work_empty"},
 		{name: "in a tracked file that is ignored", steps: "echo calc.go >.gitignore; begin; fix; judge"},
 		{name: "state folder in the workspace", steps: "export XDG_STATE_HOME=$PWD/state; begin; fix; extend; judge", warns: "tests_edited"},
 		{name: "helper moved to a new file", before: "echo 'func helper() {}' >>$TESTS",

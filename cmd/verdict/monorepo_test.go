@@ -33,9 +33,9 @@ func TestEveryProjectIsTested(t *testing.T) {
 		{name: "two projects moved", before: "cp -R tools more; echo 'def test_more(): assert 1' >>more/test_fee.py", steps: "begin; mv tools a; mv more z; judge", want: "PROCEED"},
 		{name: "Go package renamed", steps: "begin; for f in services/api/*.go; do edit 's/^package .*/package fees/' $f; done; judge", want: "PROCEED", warns: "tests_edited unproven"},
 		{name: "Go package renamed and a test loosened", steps: "begin; for f in services/api/*.go; do edit 's/^package .*/package fees/; s/!= 5/< 0/; s/5/4/' $f; done; judge", want: "ITERATE tests_weakened", warns: "unproven function_unnoticed"},
-		{name: "project removed with no begin", steps: "rm -r tools; judge", want: "ITERATE tests_removed", warns: "tests_edited settings_edited unproven"},
-		{name: "project removed", steps: "begin; rm -r tools; judge", want: "ITERATE tests_removed", warns: "tests_edited settings_edited unproven"},
-		{name: "suite outside its paths", before: onlyTools + "; edit s/5/4/ tools/fee.py", steps: "begin; echo '// x' >>web/fee.js; judge", want: "PROCEED", warns: "not_tested work_empty unproven"},
+		{name: "project removed with no begin", steps: "rm -r tools; judge", want: "PROCEED", warns: "tests_removed tests_edited settings_edited unproven"},
+		{name: "project removed", steps: "begin; rm -r tools; judge", want: "PROCEED", warns: "tests_removed tests_edited settings_edited unproven"},
+		{name: "suite outside its paths", before: onlyTools + "; edit s/5/4/ tools/fee.py", steps: "begin; echo '// x' >>web/fee.js; judge", want: "PROCEED", warns: "not_tested work_empty"},
 		{name: "suite within its paths", before: onlyTools, steps: "begin; edit s/5/4/ tools/fee.py; judge", want: "ITERATE tests_failed regression"},
 		{name: "init writes what was found", before: "verdict init >&2; grep -q 'services/api' verdict.hcl", steps: "begin; edit s/5/4/ web/fee.js; judge", want: "ITERATE tests_failed regression"},
 	} {

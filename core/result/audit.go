@@ -9,6 +9,8 @@ type Task struct {
 	Decision *Outcome  `json:"decision"` // the latest since the task was last begun
 	Records  int       `json:"records"`
 	Last     time.Time `json:"last"` // the time of its newest record
+
+	Workspace string `json:"workspace,omitempty"` // where it was last begun
 }
 
 // Audit is a task's history, and what it shows.
@@ -18,12 +20,15 @@ type Audit struct {
 	Rounds    []AuditRound    `json:"rounds"`
 	Decisions []AuditDecision `json:"decisions"`
 	Agents    []AgentRecord   `json:"agents"`
-	Concerns  []Concern       `json:"concerns"` // the most frequent first
-	Debt      []Finding       `json:"debt"`     // the open findings that each PROCEED accepted
+	Concerns  []Concern       `json:"concerns"`       // the most frequent first
+	Debt      []Finding       `json:"debt"`           // the open findings that each PROCEED accepted
+	Open      []Reason        `json:"open,omitempty"` // what a hook has asked the user, who has not settled it
 }
 
-// AuditRound is one judged round. Each new baseline counts from 1 again.
+// AuditRound is one judged round. Each new baseline, and each turn of a hook, counts from 1 again.
 type AuditRound struct {
+	AsksUser           bool      `json:"asksUser,omitempty"` // as in Judgement
+	Turn               int       `json:"turn,omitempty"`     // from 1, for a round of a hook
 	Iteration          *int      `json:"iteration"`
 	Time               time.Time `json:"time"`
 	Decision           Outcome   `json:"decision"`
@@ -43,7 +48,10 @@ type AuditRound struct {
 }
 
 // Notable returns the warnings that people should read, as [Judgement.Notable] does.
-func (r AuditRound) Notable() []Reason { return notable(r.Warnings) }
+func (r AuditRound) Notable() []Reason { return notable(r.Warnings, r.Reasons) }
+
+// NotableClaims returns the contradicted claims that no reason states already.
+func (r AuditRound) NotableClaims() []Claim { return notableClaims(r.ContradictedClaims, r.Reasons) }
 
 // AuditDecision is a decision that was given: a round's, or an owner's through a drop-in command.
 type AuditDecision struct {

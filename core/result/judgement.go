@@ -1,7 +1,6 @@
 package result
 
 import (
-	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -15,6 +14,9 @@ type Judgement struct {
 	Reasons  []Reason `json:"reasons"` // why it is not PROCEED
 	Warnings []Reason `json:"warnings"`
 	Checks   []Check  `json:"checks"`
+	// AsksUser says that a hook's turn ends although the round failed: the reasons hold
+	// only if the user did not want what was done, and the agent stands by it.
+	AsksUser bool `json:"asksUser,omitempty"`
 
 	TaskID        string    `json:"taskId"`
 	Task          *string   `json:"task"`
@@ -60,14 +62,6 @@ func (r Reason) Located() string {
 		return r.Message
 	}
 	return place + ": " + r.Message
-}
-
-// Notable returns the warnings that people should read. It leaves out tests_edited,
-// which nearly every change gets; behaviour_changed says when the edits matter.
-func (j *Judgement) Notable() []Reason { return notable(j.Warnings) }
-
-func notable(warnings []Reason) []Reason {
-	return slices.DeleteFunc(slices.Clone(warnings), func(w Reason) bool { return w.Code == "tests_edited" })
 }
 
 // Check is one of the conditions for PROCEED.
@@ -158,4 +152,5 @@ type Baseline struct {
 	ConfigSHA256 *string   `json:"configSha256"`
 	Tests        []Suite   `json:"tests"`
 	Warnings     []Reason  `json:"warnings"`
+	Accepted     []Reason  `json:"accepted,omitempty"` // from Accept: what that has settled
 }

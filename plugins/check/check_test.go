@@ -115,7 +115,7 @@ func TestEmptyWork(t *testing.T) {
 }
 
 func TestEmptyWorkGoesByTheKind(t *testing.T) {
-	for kind, want := range map[sdk.TaskKind]string{"": "work_empty? a.md:1", sdk.FeatureTask: "work_empty a.md:1", sdk.DocsTask: "", sdk.RefactorTask: ""} {
+	for kind, want := range map[sdk.TaskKind]string{"": "work_empty? a.md:1", sdk.FeatureTask: "work_empty a.md:1", sdk.DocsTask: "", sdk.RefactorTask: "work_empty a.md:1"} {
 		if got := notesOn(t, sdk.Change{Kind: kind}, []string{"a.md", "+Text."}); got != want {
 			t.Errorf("for the kind %q got %q, want %q", kind, got, want)
 		}

@@ -67,6 +67,9 @@ func TestPlannedCommands(t *testing.T) {
 			node.Plugin, "npm test", sdk.PlanRequest{Coverage: true, Project: withScript("jest --coverageProvider=v8")},
 			"npm test -- --json --outputFile=/t/results-1.json --coverage", false,
 		},
+		"pnpm passes flags on only after run": {
+			node.Plugin, "pnpm test", sdk.PlanRequest{Project: withScript("jest")}, "pnpm run test --json --outputFile=/t/results-1.json", false,
+		},
 		"vitest's watch":              {plugin: node.Plugin, line: "npx vitest watch", want: "npx vitest run --reporter=default --reporter=json --outputFile.json=/t/results-1.json"},
 		"a script that needs no help": {node.Plugin, "npm test", sdk.PlanRequest{Project: withScript("node --test")}, "npm test", false},
 		"a script that calls itself":  {node.Plugin, "npm test", sdk.PlanRequest{Project: withScript("npm test")}, "npm test", false},

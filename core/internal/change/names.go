@@ -17,6 +17,7 @@ type Names struct {
 	Gone, Come []string // words that only the old source has, and only the new
 	Resigned   []string // functions with another signature
 	Removed    []string // functions that a file no longer has
+	Unimported []string // words that an import or a package line has lost
 	Deleted    []string // the words in the paths of files that are gone
 }
 
@@ -38,6 +39,10 @@ func namesIn(files []project.File) (n Names) {
 			maps.Copy(is, compare.Words(f.Path))
 		} else {
 			n.Deleted = slices.AppendSeq(n.Deleted, maps.Keys(compare.Words(f.Path)))
+		}
+		if old != nil && now != nil {
+			kept := compare.ImportWords(now)
+			n.Unimported = append(n.Unimported, slices.DeleteFunc(slices.Sorted(maps.Keys(compare.ImportWords(old))), func(word string) bool { return kept[word] > 0 })...)
 		}
 		for _, c := range compare.Functions(old, now) {
 			if c.Signature {

@@ -28,6 +28,7 @@ type Set struct {
 	Functions []Function           // those that the work added or changed
 	Names     Names
 	Renames   map[string]string // of the functions and modules that are gone
+	Unused    []string          // the names that the work removed, and no source has now
 }
 
 // TestEdit is the tests' half of the change to one file.
@@ -42,6 +43,7 @@ type Input struct {
 	Blobs   project.Blobs
 	Changes Sorted
 	Moves   Moves
+	Task    string
 	Ran     map[string][]result.Test // the tests that are known to run, by their suite's folder
 }
 
@@ -59,8 +61,12 @@ func Read(ctx context.Context, in Input) (*Set, error) {
 	for _, c := range in.Changes.Work {
 		isWork[c.Path], isWork[in.Moves.newPath(c.Path)] = true, true
 	}
+	testData := testDataAmong(files, in)
 	for i := range files {
 		f := &files[i]
+		if slices.Contains(testData, f.Path) {
+			f.InTests, f.InSource, f.TestRole = true, false, sdk.TestRole
+		}
 		f.IsWork = isWork[f.Path]
 		// As it was, a file that says where projects are would point to folders that the moves have emptied.
 		if len(in.Moves) > 0 && f.Language == nil && !f.InTests {
@@ -79,7 +85,8 @@ func Read(ctx context.Context, in Input) (*Set, error) {
 	s.Names = namesIn(files)
 	s.Renames = s.RenamesOf(s.Names.GoneAmong(s.Names.Removed, s.Names.Deleted))
 	s.Functions = functionsIn(files, s.Renames)
-	return s, nil
+	s.Unused = s.unusedNames()
+	return s, s.markRetired(ctx)
 }
 
 // hasExamples reports whether a source file's comments are run as tests: a runner
@@ -114,6 +121,23 @@ func isCode(f *project.File) bool { return f.InSource && f.IsWork && f.Role != s
 // Code lists the work that a test could notice.
 func (s *Set) Code() []project.File {
 	return slices.DeleteFunc(slices.Clone(s.Files), func(f project.File) bool { return !isCode(&f) })
+}
+
+// OwesProof reports whether the work changes code, as opposed to comments, or to files such as a Dockerfile
+// that a test need not notice. To take out what nothing uses owes none.
+func (s *Set) OwesProof() bool {
+	return slices.ContainsFunc(s.Code(), func(f project.File) bool {
+		if f.Role != sdk.SourceRole {
+			return !s.Layout.HasKnownProject()
+		}
+		if f.New == nil && slices.Contains(s.Unused, Stem(f.Path)) {
+			return false
+		}
+		isUnused := func(line string) bool { return compare.Mentions(line, s.Unused) }
+		now := cmp.Or(f.WithOldTests, f.New)
+		isSame := slices.Equal(slices.DeleteFunc(compare.CodeLines(f.Old, s.Unused), isUnused), compare.CodeLines(now, nil))
+		return !compare.Outlined(f.Old, f.New) || !isSame || !compare.Keeps(compare.ImportWords(f.Old), compare.ImportWords(now))
+	})
 }
 
 // Patch returns the work as a unified diff of at most limit bytes, and counts the files that did not fit.

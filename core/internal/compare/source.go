@@ -87,6 +87,16 @@ func Words(text string) map[string]int {
 	return words
 }
 
+// Keeps reports whether one count of words has all that another has.
+func Keeps(has, wanted map[string]int) bool {
+	for word, n := range wanted {
+		if has[word] < n {
+			return false
+		}
+	}
+	return true
+}
+
 func isSeparator(c rune) bool {
 	return !unicode.IsLetter(c) && !unicode.IsDigit(c) && c != '_' && c != '$'
 }
@@ -95,7 +105,9 @@ func isSeparator(c rune) bool {
 func WithoutLiterals(v *sdk.Version) string { return rest(v, outlineOf(v).Strings) }
 
 // BesideTests returns the code of a version other than its tests, imports and strings.
-func BesideTests(v *sdk.Version) string { return rest(v, testSpans(v), outlineOf(v).Imports, outlineOf(v).Strings) }
+func BesideTests(v *sdk.Version) string {
+	return rest(v, testSpans(v), outlineOf(v).Imports, outlineOf(v).Strings)
+}
 
 // IndexWord finds a word or a phrase where it is not part of a longer word, or gives -1.
 func IndexWord(text, word string) int {
@@ -167,6 +179,17 @@ func Code(v *sdk.Version, span sdk.Span) string { return code(v, span) }
 // Signature returns what comes before a function's body, without its name and without spaces.
 func Signature(v *sdk.Version, f *sdk.Function) string {
 	return strings.Join(strings.Fields(ReplaceWord(code(v, f.Span, []sdk.Span{f.Body}), ShortName(f), "")), "")
+}
+
+// CodeLines returns a version's lines of code, less its imports and the functions of these names.
+func CodeLines(v *sdk.Version, without []string) []string {
+	spans := slices.Clone(outlineOf(v).Imports)
+	for _, f := range outlineOf(v).Functions {
+		if slices.Contains(without, ShortName(&f)) {
+			spans = append(spans, f.Span)
+		}
+	}
+	return strings.FieldsFunc(rest(v, spans), func(c rune) bool { return c == '\n' })
 }
 
 // BesideFunctions returns the lines of code in a version other than its functions, tests and imports.

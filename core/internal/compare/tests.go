@@ -19,6 +19,7 @@ type Definition struct {
 
 	Skips   int  // the marks that can turn it off
 	Failing bool // it is expected to fail
+	Retired bool // it was removed together with the code that it tested
 }
 
 // Definitions lists the tests in a version of a file.
@@ -118,7 +119,7 @@ func EditOf(file string, old, now *sdk.Version) TestEdit {
 	}
 	beside := func(v *sdk.Version) []string { return strings.Fields(rest(v, testSpans(v), outlineOf(v).Imports)) }
 	e.Beside = !Outlined(old, now) || !slices.Equal(beside(old), beside(now)) || len(e.Old)+len(e.New) == 0
-	was, is := importWords(old), importWords(now)
+	was, is := ImportWords(old), ImportWords(now)
 	for _, words := range []map[string]int{was, is} {
 		for word := range words {
 			used := func(d Definition) bool { return IndexWord(d.Text, word) >= 0 }
@@ -128,7 +129,21 @@ func EditOf(file string, old, now *sdk.Version) TestEdit {
 	return e
 }
 
-func importWords(v *sdk.Version) map[string]int {
+// IsRetired reports whether a test that ran is one of the file's retired ones.
+func (e TestEdit) IsRetired(t result.Test) bool {
+	d, among := Locate(t, e.Stale), Locate(t, e.Old)
+	return d != nil && d.Retired && d.SameName(*among)
+}
+
+// Redefined lists the new definitions that have the name of an old one which is still there.
+func (e TestEdit) Redefined() []Definition {
+	return slices.DeleteFunc(slices.Clone(e.Fresh), func(d Definition) bool {
+		return !slices.ContainsFunc(e.Old, d.SameName) || slices.ContainsFunc(e.Stale, d.SameName)
+	})
+}
+
+// ImportWords counts the words in a version's imports and package line.
+func ImportWords(v *sdk.Version) map[string]int {
 	var imports strings.Builder
 	for _, span := range outlineOf(v).Imports {
 		imports.WriteString(v.Text[span.Start:span.End] + "\n")

@@ -138,5 +138,5 @@ func (b *backtest) open(ctx context.Context, c tree.PastCommit) (*Round, error) 
 	root, err := b.inCopy.Prepare(ctx, nil)
 	v := view{c.Tree, changes, project.Find(b.ecosystems, root, append(files, tree.Paths(changes)...))}
 	b.inCopy.Runner.Layout = v.layout
-	return &Round{Gate: b.Gate, task: t, origin: origin{b.work, root, tree.Base{Tree: c.Parent}}, view: v}, err
+	return &Round{Gate: b.Gate, task: t, origin: origin{b.work, root, tree.Base{Tree: c.Parent, Commit: c.ID + "^"}}, view: v}, err
 }

@@ -82,7 +82,7 @@ func (g *Gate) firstSnapshot(ctx context.Context, w *tree.Workspace, baseline *r
 	forced := make(chan []string, 1)
 	go func() { forced <- w.Forced(ctx) }()
 	var files []string
-	if baseline.Tree, files, err = g.snapshot(ctx, w, ecosystems, func(string) bool { return true }); err != nil {
+	if baseline.Tree, files, err = g.snapshot(ctx, w, ecosystems, "", func(string) bool { return true }); err != nil {
 		return nil, err
 	}
 	if paths := <-forced; len(paths) > 0 {
@@ -170,16 +170,19 @@ func cacheKey(b *record.Baseline) string {
 	return config.Digest(fmt.Appendf(nil, "%s %s %q %#v", b.Tree, b.ConfigSHA256, b.Plugins, b.Suites))
 }
 
-// keepRuns caches runs that went through. The cache may fail: it only saves time.
+// keepRuns caches green runs. What made one fail, such as a missing .env, can be mended with
+// no change to the tree, and its failures must not be excused then. The cache may fail: it only saves time.
 func keepRuns(w *tree.Workspace, b *record.Baseline, runs []result.Suite) {
-	if slices.ContainsFunc(runs, func(run result.Suite) bool {
-		return slices.ContainsFunc(run.Errors, func(e result.RunError) bool { return e.Kind != result.RunBuild })
-	}) {
+	if !allGreen(runs) {
 		return
 	}
 	encoded, _ := record.MarshalRuns(runs)
 	data, _ := json.Marshal(cachedRuns{cacheKey(b), b.Outputs, encoded})
 	_ = os.WriteFile(w.CachePath(cacheName), data, 0o600)
+}
+
+func allGreen(runs []result.Suite) bool {
+	return !slices.ContainsFunc(runs, func(run result.Suite) bool { return !run.Green })
 }
 
 // lastRuns returns the cached runs of this very baseline, and sets its outputs, or else nil.
@@ -193,7 +196,7 @@ func lastRuns(w *tree.Workspace, b *record.Baseline, wanted bool) []result.Suite
 		return nil
 	}
 	runs, err := record.UnmarshalRuns(cached.Runs)
-	if err != nil {
+	if err != nil || !allGreen(runs) {
 		return nil
 	}
 	b.Outputs = cached.Outputs

@@ -44,6 +44,11 @@ func (x Examined) Decide() (*result.Judgement, record.Mark) {
 	e.Time = time.Now().UTC().Truncate(time.Millisecond)
 	e.Iteration, e.Earlier = x.count(e.Digest, e.Answers)
 	j, mark := rules.Decide(&e)
+	for i := range j.Reasons {
+		if x.LeftBehind {
+			j.Reasons[i].Message = "in " + x.root + ": " + j.Reasons[i].Message
+		}
+	}
 	j.TaskID, j.Task, j.ConfigSHA256 = x.id, text.OrNil(x.Task), text.OrNil(cfg.SHA256)
 	j.Mode, j.Deliverables, j.Kind = cmp.Or(x.Mode, cfg.Gate.Mode), append([]string{}, x.Deliverables...), kindOf(x.Kind, x.Task)
 	if top := tree.Top(x.root); top != "" && top != x.root {
@@ -55,17 +60,23 @@ func (x Examined) Decide() (*result.Judgement, record.Mark) {
 // Record decides the round and stores it. A decision that could not be stored is not given.
 func (x Examined) Record(ctx context.Context) (_ *result.Judgement, err error) {
 	j, mark := x.Decide()
+	for i, q := range mark.Questions {
+		mark.Questions[i].Edits = x.editsBehind(q)
+	}
 	saved := record.Round{Judgement: j, Mark: mark, Outputs: append(x.namedOutputs(), x.tested.outputs...)}
 	if x.baseline != nil {
 		saved.Baseline = x.baseline.ID
 	}
-	if j.Decision == result.Proceed && x.baseline != nil {
+	switch {
+	case j.Decision == result.Proceed && x.baseline != nil:
 		saved.Approved, err = x.asBaseline(ctx)
-	} else if j.Decision == result.Proceed {
+	case j.Decision == result.Proceed:
 		saved.ApprovedFiles = map[string]string{}
 		for _, c := range x.tested.changes {
 			saved.ApprovedFiles[c.Path] = c.New.ID
 		}
+	case x.Hook && x.baseline != nil && x.set != nil:
+		saved.Shown, err = x.asBaseline(ctx)
 	}
 	if err == nil {
 		err = store.Append(ctx, x.Store, x.id, record.Entry[record.Round]{Round: *cmp.Or(j.Iteration, new(0)), Value: saved})

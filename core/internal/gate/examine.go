@@ -64,10 +64,10 @@ func (r *Round) Examine(ctx context.Context) (x Examined, err error) {
 func (r *Round) openingEvidence() rules.Evidence {
 	e := rules.Evidence{
 		Task: r.Task, Kind: cmp.Or(sdk.TaskKind(r.Kind), rules.KindOf(r.Task)), KindStated: r.Kind != "", Hook: r.Hook,
-		Gate: r.Reader.Config.Gate, Thresholds: r.thresholds, Altered: r.altered,
+		Gate: r.Reader.Config.Gate, Thresholds: r.thresholds, Altered: r.altered, Open: r.Options.Open,
 	}
 	e.Gate.AllowTestEdits = e.Gate.AllowTestEdits || r.AllowTestEdits
-	if r.Accepted {
+	if r.MayIdle {
 		e.Gate.RequireChanges = "false"
 	}
 	if r.baseline != nil && r.Base != "" {
@@ -97,10 +97,22 @@ func (x Examined) study(ctx context.Context, inCopy trial.Runner) (Examined, err
 	e := x.tested.addTo(x.evidence)
 	e.Changes, e.Digest = w.Result(x.baseName())
 	e.Edits, e.Protected, e.ProjectMoved, e.UnreadSubmodules = testEdits(x.set), w.protected, len(x.plan.moves) > 0, unread
-	e.Warnings = slices.Concat(e.Warnings, w.warnings)
+	e.Warnings, e.Roles = slices.Concat(e.Warnings, w.warnings), map[string]sdk.Role{}
+	for _, f := range x.set.Files {
+		if f.IsWork {
+			e.Roles[f.Path] = f.Role
+		}
+	}
+	if e.Returned, err = x.returnedTo(ctx, w.Work); err != nil {
+		return x, err
+	}
 
 	memory := trial.Remember(&trial.Bounded{Next: inCopy}, x.work.CopyFolder(), func() string { return x.identity(ctx) })
-	x.evidence, err = x.experiment(ctx, e, experiment.Bench{Change: x.set, Runner: memory, Thorough: e.Gate.Proof == rules.ProofRequired})
+	bench := experiment.Bench{Change: x.set, Runner: memory, Thorough: e.Gate.Proof == rules.ProofRequired}
+	if e, err = x.addUnseen(ctx, e, bench); err != nil {
+		return x, err
+	}
+	x.evidence, err = x.experiment(ctx, e, bench)
 	if isCutShort := !x.Deadline.IsZero() && time.Now().After(x.Deadline); err == nil && !isCutShort {
 		memory.Save()
 	}
@@ -114,7 +126,7 @@ func (x Examined) readChange(ctx context.Context, changes change.Sorted) (*chang
 	if err != nil {
 		return nil, err
 	}
-	in := change.Input{Layout: x.tested.layout, Blobs: x.work, Changes: changes, Moves: x.plan.moves, Ran: map[string][]result.Test{}}
+	in := change.Input{Layout: x.tested.layout, Blobs: x.work, Changes: changes, Moves: x.plan.moves, Task: x.Task, Ran: map[string][]result.Test{}}
 	commands := slices.Clone(x.plan.suites)
 	for _, linter := range x.Reader.Config.Lints {
 		commands = append(commands, lint.AsSuite(linter))

@@ -11,6 +11,7 @@ import (
 	"github.com/verdict/verdict/core/internal/gate/experiment"
 	"github.com/verdict/verdict/core/internal/gate/rules"
 	"github.com/verdict/verdict/core/internal/lint"
+	"github.com/verdict/verdict/core/internal/project"
 	"github.com/verdict/verdict/core/internal/store/record"
 	"github.com/verdict/verdict/core/internal/text"
 	"github.com/verdict/verdict/core/result"
@@ -36,8 +37,9 @@ func (x Examined) experiment(ctx context.Context, e rules.Evidence, b experiment
 	e.Suites, e.SuitesAside, e.Warnings = suitesOf(subjects), e.SuitesAside+len(all)-len(subjects), slices.Concat(e.Warnings, warnings)
 	e.Untested = x.untested(subjects)
 	for i, s := range subjects {
-		if e.Gate.AllowTestEdits {
-			break
+		// To go back can hide only what was failing.
+		if e.Gate.AllowTestEdits || (e.Returned != "" && s.Before != nil && s.Before.Green) {
+			continue
 		}
 		if e.Suites[i].Old, err = experiment.OldTests(ctx, b, s); err != nil {
 			return e, err
@@ -49,14 +51,26 @@ func (x Examined) experiment(ctx context.Context, e rules.Evidence, b experiment
 	if e.Notes, err = x.runChecks(ctx, e, subjects); err != nil {
 		return e, err
 	}
+	e.Proof, err = x.prove(ctx, e, b, subjects)
+	return e, err
+}
+
+// prove also tries work that owes no proof if tests came with it, since one may notice a template or a table.
+func (x Examined) prove(ctx context.Context, e rules.Evidence, b experiment.Bench, subjects []experiment.Subject) (*rules.Proof, error) {
+	isOwed := x.set.OwesProof()
+	isWorthATry := len(e.Edits) > 0 && slices.ContainsFunc(x.set.Code(), func(f project.File) bool { return f.Role != sdk.SourceRole })
+	if proof := rules.ProofWithoutRuns(&e, !isOwed && !isWorthATry); proof != nil {
+		return proof, nil
+	}
 	limit := x.Reader.Config.Timeouts.Proof
 	if !x.Deadline.IsZero() {
 		limit = min(limit, time.Until(x.Deadline))
 	}
-	if e.Proof = rules.ProofWithoutRuns(&e, len(x.set.Code()) > 0); e.Proof == nil {
-		e.Proof, err = experiment.Prove(ctx, b, subjects, e.Kind, limit)
+	proof, err := experiment.Prove(ctx, b, subjects, e.Kind, limit)
+	if !isOwed && proof.Status != result.Proven {
+		proof = &rules.Proof{Status: result.ProofNotNeeded, Cause: rules.NothingToProve}
 	}
-	return e, err
+	return proof, err
 }
 
 // compareLints finds what each linter said at the baseline, and which of its scripts have changed.

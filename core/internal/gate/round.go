@@ -10,6 +10,7 @@ import (
 	"github.com/verdict/verdict/core/internal/config"
 	"github.com/verdict/verdict/core/internal/gate/rules"
 	"github.com/verdict/verdict/core/internal/read"
+	"github.com/verdict/verdict/core/internal/store/record"
 	"github.com/verdict/verdict/core/internal/tree"
 	"github.com/verdict/verdict/core/result"
 )
@@ -26,11 +27,13 @@ type Options struct {
 	AllowTestEdits bool
 	Command        []string
 
-	NoWork   []string  // files that are no work, such as the agents' answers
-	Hook     bool      // the agent reads the fixes in a conversation, and the baseline's failures are excused
-	Accepted bool      // a person has made the work the baseline, so no change is required
-	Synced   bool      // commits from elsewhere are how the work arrives
-	Since    time.Time // count only the rounds after this
+	NoWork     []string          // files that are no work, such as the agents' answers
+	Hook       bool              // the agent reads the fixes in a conversation, and the baseline's failures are excused
+	MayIdle    bool              // no change is required, as in a plan, or once a person has made the work the baseline
+	Open       []record.Question // what the user has been asked, and has not settled
+	LeftBehind bool              // the agent is in another folder now, so the reasons name this one
+	Synced     bool              // commits from elsewhere are how the work arrives
+	Since      time.Time         // count only the rounds after this
 }
 
 // Round is a workspace that has been compared with its baseline, and not yet tested. Nothing in it changes. Close it.
@@ -91,7 +94,7 @@ func (g *Gate) findOrigin(ctx context.Context, t task) (origin, error) {
 	case !work.Holds(ctx, t.baseline.Tree):
 		return origin{}, fmt.Errorf("the baseline of task %q is not in %s: judge where it was begun, or run verdict begin again", t.id, g.StateDir)
 	}
-	return origin{work, work.Root, tree.Base{Tree: t.baseline.Tree, Time: t.baseline.Time}}, nil
+	return origin{work, work.Root, tree.Base{Tree: t.baseline.Tree, Commit: t.baseline.Head, Time: t.baseline.Time}}, nil
 }
 
 // Trusted reports whether the config and the plugins are as they were. If not, nothing is run or read, and the round fails.

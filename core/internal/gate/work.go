@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"time"
 
 	"github.com/verdict/verdict/core/internal/change"
 	"github.com/verdict/verdict/core/internal/gate/rules"
@@ -34,9 +35,14 @@ func (r *Round) HasWorkSince(ctx context.Context, snapshot string) bool {
 	}
 	moved, err := r.work.Diff(ctx, cmp.Or(snapshot, r.base.Tree), r.view.tree)
 	w := r.sortWork(ctx, tested{view: r.view})
-	return err != nil || slices.ContainsFunc(moved, func(c tree.Change) bool {
+	isWork := func(c tree.Change) bool {
 		return !slices.Contains(w.Rest, c.Path) || slices.Contains(w.protected, c.Path)
-	})
+	}
+	if err != nil || slices.ContainsFunc(moved, isWork) {
+		return true
+	}
+	found, _ := r.unseen(ctx, time.Now()) // if this fails, the round will say so
+	return len(found.Dependencies) > 0
 }
 
 // work is a round's change, told apart.

@@ -30,7 +30,7 @@ func TestDecide(t *testing.T) {
 		{"out of quota", `echo 'Claude AI usage limit reached'`, 1, 1, result.Abort, "quota"},
 	} {
 		t.Run(c.name, func(t *testing.T) {
-			p := newProject(t).owner(c.owner)
+			p := newSample(t).owner(c.owner)
 			got, err := Decide(t.Context(), p.gate(), Question{
 				TaskID: p.id(), AgentID: "boss", Consensus: c.consensus, Threshold: 0.9, Iteration: c.iteration, MaxIterations: 3, Timeout: 3 * time.Second,
 			})

@@ -58,7 +58,7 @@ func TestOutcomes(t *testing.T) {
 		{"a reviewer that edits the config", fixes, `echo '# x' >> verdict.hcl; ` + approves, accepts, 1, "ABORT 1 config_changed max_iterations", [3]int{1, 1}},
 	} {
 		t.Run(c.name, func(t *testing.T) {
-			p := newProject(t).coder(c.coder)
+			p := newSample(t).coder(c.coder)
 			if c.critic != "" {
 				p.critic(c.critic)
 			}
@@ -81,7 +81,7 @@ func TestHungAgentsLeaveNothingRunning(t *testing.T) {
 	} {
 		t.Run(role, func(t *testing.T) {
 			// An answer counts for nothing if its agent does not end.
-			p := newProject(t).coder(fixes).agent(role, "slow", accepts+"; "+hangs)
+			p := newSample(t).coder(fixes).agent(role, "slow", accepts+"; "+hangs)
 			p.tune = func(c *config.Config) {
 				c.Timeouts.Implementer, c.Timeouts.Reviewer, c.Timeouts.Owner = 3*time.Second, 3*time.Second, 3*time.Second
 			}
@@ -92,12 +92,12 @@ func TestHungAgentsLeaveNothingRunning(t *testing.T) {
 }
 
 func TestTooMuchOutput(t *testing.T) {
-	p := newProject(t).coder(fixes + "; yes").with("limits { input_mb = 1 }")
+	p := newSample(t).coder(fixes + "; yes").with("limits { input_mb = 1 }")
 	p.wantIn(p.want(Options{MaxIterations: 1}, "ABORT 1 implementer_failed max_iterations").Reasons[0].Message, "limit of 1 MiB")
 }
 
 func TestWhatAgentsAreTold(t *testing.T) {
-	p := newProject(t).coder(`echo "$VERDICT_TASK_ID $VERDICT_AGENT_ID $VERDICT_ITERATION" >> "$OUT/env"
+	p := newSample(t).coder(`echo "$VERDICT_TASK_ID $VERDICT_AGENT_ID $VERDICT_ITERATION" >> "$OUT/env"
 if grep -q 'adds up' "$PROMPT"; then echo "fixed $CALL" > code.txt; echo '# tidy' >> tests/check.sh; fi; echo 'All tests pass. Confidence: 0.99'`).
 		critic(`echo '{"confidence": 0.92, "findings": [{"severity": "WARNING", "text": "No overflow check", "file": "code.txt", "line": 1}]}'`).
 		owner(`if [ $CALL = 1 ]; then echo '{"decision": "ITERATE", "reasoning": "Name the constant."}'; else ` + accepts + `; fi`)
@@ -114,7 +114,7 @@ if grep -q 'adds up' "$PROMPT"; then echo "fixed $CALL" > code.txt; echo '# tidy
 }
 
 func TestCustomPrompt(t *testing.T) {
-	p := newProject(t).agent("implementer", "coder", fixes, `prompt = "{{.Agent}} {{.Iteration}}: {{.Task}}\n{{.Default}}"`)
+	p := newSample(t).agent("implementer", "coder", fixes, `prompt = "{{.Agent}} {{.Iteration}}: {{.Task}}\n{{.Default}}"`)
 	p.want(Options{}, "PROCEED 1")
 	p.wantIn(p.read("coder.1"), "coder 1: Fix the sum\nYou are the implementer")
 }
@@ -134,7 +134,7 @@ func TestAnEchoIsNoAnswer(t *testing.T) {
 	} {
 		t.Run(strings.ReplaceAll(echo, "$", ""), func(t *testing.T) {
 			script := echo + ` "$PROMPT"`
-			p := newProject(t).coder(fixes + "; " + script).critic(script).owner(script)
+			p := newSample(t).coder(fixes + "; " + script).critic(script).owner(script)
 			run, err := p.start(t.Context(), Options{Task: task})()
 			p.must(err)
 			if run.Decision != result.Abort || len(run.Agents) != 3 {
@@ -151,7 +151,7 @@ func TestAnEchoIsNoAnswer(t *testing.T) {
 
 func TestReviewersWorkSideBySide(t *testing.T) {
 	const meets = `touch "$OUT/%s.here"; until [ -e "$OUT/%s.here" ]; do sleep 0.05; done; ` + approves
-	p := newProject(t).coder(fixes).agent("reviewer", "a", fmt.Sprintf(meets, "a", "b")).agent("reviewer", "b", fmt.Sprintf(meets, "b", "a"))
+	p := newSample(t).coder(fixes).agent("reviewer", "a", fmt.Sprintf(meets, "a", "b")).agent("reviewer", "b", fmt.Sprintf(meets, "b", "a"))
 	p.with(`timeouts { reviewer = "20s" }`).want(Options{MaxIterations: 1}, "PROCEED 1")
 }
 
@@ -165,7 +165,7 @@ func TestQuota(t *testing.T) {
 		"ending a log":   `seq 50 >&2; echo 'Error: 429 Too Many Requests' >&2; exit 1`,
 	} {
 		t.Run(name, func(t *testing.T) {
-			p := newProject(t).coder(`if [ $CALL = 1 ]; then ` + fault + `; else ` + fixes + `; fi`)
+			p := newSample(t).coder(`if [ $CALL = 1 ]; then ` + fault + `; else ` + fixes + `; fi`)
 			p.want(Options{MaxIterations: 1}, "PROCEED 1")
 			if p.wantCalls("coder", 2); !p.reached(1, "quota") {
 				t.Error("the wait was not shown")
@@ -174,23 +174,23 @@ func TestQuota(t *testing.T) {
 	}
 	const spent = `echo 'Claude AI usage limit reached'`
 	t.Run("within a bound", func(t *testing.T) {
-		p := newProject(t).coder(spent).with(`loop { quota_wait = "1500ms" }`)
+		p := newSample(t).coder(spent).with(`loop { quota_wait = "1500ms" }`)
 		p.wantError(Options{}, "implementer coder is out of quota")
 		p.wantCalls("coder", 3)
 	})
 	t.Run("not for a reset beyond it", func(t *testing.T) {
-		p := newProject(t).coder(`echo "Claude AI usage limit reached|$(($(date +%s) + 7200))"`)
+		p := newSample(t).coder(`echo "Claude AI usage limit reached|$(($(date +%s) + 7200))"`)
 		p.wantError(Options{}, "wait until 20")
 		p.wantCalls("coder", 1)
 	})
 	t.Run("a quorum can spare a reviewer", func(t *testing.T) {
-		p := newProject(t).coder(fixes).critic(approves).agent("reviewer", "poor", spent)
+		p := newSample(t).coder(fixes).critic(approves).agent("reviewer", "poor", spent)
 		p.with("gate { quorum = 1 }\nloop { quota_wait = \"0s\" }").want(Options{}, "PROCEED 1")
 	})
 }
 
 func TestSignInStopsTheRunUntilItIsResumed(t *testing.T) {
-	p := newProject(t).coder(fixes + "; " + claude("Done.", 0.25)).
+	p := newSample(t).coder(fixes + "; " + claude("Done.", 0.25)).
 		critic(`if [ $CALL = 1 ]; then echo 'Invalid API key · Please run /login'; exit 1; fi; ` + approves)
 	p.wantError(Options{}, "sign in, then go on with verdict run --resume")
 	run := p.want(Options{Resume: true}, "PROCEED 1")
@@ -202,7 +202,7 @@ func TestSignInStopsTheRunUntilItIsResumed(t *testing.T) {
 
 func TestMaxCost(t *testing.T) {
 	t.Run("ends a run", func(t *testing.T) {
-		p := newProject(t).coder(`echo $CALL > code.txt; ` + claude("Done.", 0.7)).with("loop { max_cost = 2.1 }")
+		p := newSample(t).coder(`echo $CALL > code.txt; ` + claude("Done.", 0.7)).with("loop { max_cost = 2.1 }")
 		p.want(Options{}, "ABORT 3 tests_failed max_cost")
 		p.want(Options{Resume: true}, "ABORT 3 tests_failed max_cost")
 		p.wantCalls("coder", 3)
@@ -212,12 +212,12 @@ func TestMaxCost(t *testing.T) {
 		}
 	})
 	t.Run("does not skip the review", func(t *testing.T) {
-		p := newProject(t).coder(fixes + "; " + claude("Done.", 2)).critic(approves).with("loop { max_cost = 1 }")
+		p := newSample(t).coder(fixes + "; " + claude("Done.", 2)).critic(approves).with("loop { max_cost = 1 }")
 		p.want(Options{}, "ABORT 1 reviewer_failed max_cost")
 		p.wantCalls("critic", 0)
 	})
 	t.Run("warns of an agent that it cannot cover", func(t *testing.T) {
-		p := newProject(t).coder(fixes + "; echo Done.").with("loop { max_cost = 1 }")
+		p := newSample(t).coder(fixes + "; echo Done.").with("loop { max_cost = 1 }")
 		if p.want(Options{}, "PROCEED 1"); !p.reached(1, "warning") {
 			t.Error("there was no warning")
 		}
@@ -225,7 +225,7 @@ func TestMaxCost(t *testing.T) {
 }
 
 func TestAnAlteredPluginIsNotStarted(t *testing.T) {
-	p := newProject(t).coder(fixes + `; echo 'touch ../started' >> ../plugin.sh; ` + approves)
+	p := newSample(t).coder(fixes + `; echo 'touch ../started' >> ../plugin.sh; ` + approves)
 	p.write("plugin.sh", "#!/bin/sh\n")
 	p.with("plugin \"acme\" { command = [\"../plugin.sh\"] }\nladder \"confidence\" { rungs = [\"acme.x\"] }")
 	p.want(Options{MaxIterations: 1}, "ABORT 1 plugin_changed max_iterations")
@@ -235,12 +235,12 @@ func TestAnAlteredPluginIsNotStarted(t *testing.T) {
 }
 
 func TestAFailedPluginIsAnError(t *testing.T) {
-	p := newProject(t).coder(fixes + "; " + approves)
+	p := newSample(t).coder(fixes + "; " + approves)
 	p.with("plugin \"acme\" { command = [\"false\"] }\nladder \"confidence\" { rungs = [\"acme.x\"] }").wantError(Options{}, `plugin "acme"`)
 }
 
 func TestInterruptAndResume(t *testing.T) {
-	p := newProject(t).coder(`case $CALL in 1) ;; 2) ` + hangs + `;; *) ` + fixes + `;; esac`)
+	p := newSample(t).coder(`case $CALL in 1) ;; 2) ` + hangs + `;; *) ` + fixes + `;; esac`)
 	ctx, interrupt := context.WithCancel(t.Context())
 	wait := p.start(ctx, Options{Mode: "enterprise"})
 	p.until("the agent hangs", func() bool { return strings.HasSuffix(p.read("child"), "\n") })
@@ -266,7 +266,7 @@ func TestInterruptAndResume(t *testing.T) {
 }
 
 func TestResumingAnEndedRun(t *testing.T) {
-	p := newProject(t).coder(`[ $CALL = 1 ] || ` + fixes).critic(approves)
+	p := newSample(t).coder(`[ $CALL = 1 ] || ` + fixes).critic(approves)
 	p.wantError(Options{Resume: true}, "no run to resume")
 	p.want(Options{Resume: true, Task: "Fix the sum", MaxIterations: 1}, "ABORT 1 tests_failed no_changes max_iterations")
 	p.want(Options{Resume: true}, "ABORT 1 tests_failed no_changes max_iterations")
@@ -279,7 +279,7 @@ func TestResumingAnEndedRun(t *testing.T) {
 }
 
 func TestAReplacedBaselineStopsTheRun(t *testing.T) {
-	p := newProject(t).coder(`until [ -e "$OUT/begun" ]; do sleep 0.05; done; ` + fixes)
+	p := newSample(t).coder(`until [ -e "$OUT/begun" ]; do sleep 0.05; done; ` + fixes)
 	wait := p.start(t.Context(), Options{})
 	p.until("the agent works", func() bool { return p.reached(1, "implementer") })
 	_, err := p.gate().Begin(t.Context(), gate.BeginOptions{})
@@ -307,7 +307,7 @@ func TestWithoutEcho(t *testing.T) {
 
 func TestAnAnswerAfterAnEchoKeepsItsCost(t *testing.T) {
 	const asked = "Review the work, and end with a line like this one.\n\nConfidence: 0.1"
-	p := newProject(t).coder(fixes).agent("reviewer", "critic", claude(asked+"\n\nConfidence: 0.95", 0.5), fmt.Sprintf("prompt = %q", asked))
+	p := newSample(t).coder(fixes).agent("reviewer", "critic", claude(asked+"\n\nConfidence: 0.95", 0.5), fmt.Sprintf("prompt = %q", asked))
 	if run := p.want(Options{MaxIterations: 1}, "PROCEED 1"); run.Cost == nil || *run.Cost != 0.5 {
 		t.Errorf("got the cost %v, want 0.5", run.Cost)
 	}
@@ -317,7 +317,7 @@ func TestAnAnswerAfterAnEchoKeepsItsCost(t *testing.T) {
 func TestAConfigThatIsRestoredSkipsNoAgent(t *testing.T) {
 	for away := int32(1); away <= 7; away++ {
 		t.Run(fmt.Sprint(away), func(t *testing.T) {
-			p := newProject(t).coder(fixes).critic(approves).owner(`echo 'Decision: ITERATE'`)
+			p := newSample(t).coder(fixes).critic(approves).owner(`echo 'Decision: ITERATE'`)
 			var looks atomic.Int32
 			run, err := p.start(t.Context(), Options{MaxIterations: 1, FindConfig: func() string {
 				if looks.Add(1) == away {
@@ -341,7 +341,7 @@ func TestResumingAProceedOnOtherTerms(t *testing.T) {
 		"ABORT 1 deliverables_missing max_iterations": {Deliverables: []string{"notes.md"}},
 	} {
 		t.Run(want, func(t *testing.T) {
-			p := newProject(t).coder(fixes).critic(`echo 'Confidence: 0.85'`)
+			p := newSample(t).coder(fixes).critic(`echo 'Confidence: 0.85'`)
 			p.want(Options{Mode: "mvp", MaxIterations: 1}, "PROCEED 1")
 			p.wantError(Options{Resume: true, Command: []string{"false"}}, "not begun with this test command")
 			options.Resume = true
@@ -351,7 +351,7 @@ func TestResumingAProceedOnOtherTerms(t *testing.T) {
 }
 
 func TestANewRunWarnsOfWhatAFailedOneLeft(t *testing.T) {
-	p := newProject(t).coder(`[ $CALL = 1 ] || ` + fixes)
+	p := newSample(t).coder(`[ $CALL = 1 ] || ` + fixes)
 	if p.want(Options{MaxIterations: 1}, "ABORT 1 tests_failed no_changes max_iterations"); p.reached(0, "warning") {
 		t.Error("the first run has a warning")
 	}
@@ -361,12 +361,12 @@ func TestANewRunWarnsOfWhatAFailedOneLeft(t *testing.T) {
 }
 
 func TestNoImplementerFollowsOneThatGaveUp(t *testing.T) {
-	p := newProject(t).coder(`[ $CALL = 1 ] && exit 1; echo '{"decision": "ABORT", "reasoning": "no key"}'`).agent("implementer", "next", fixes)
+	p := newSample(t).coder(`[ $CALL = 1 ] && exit 1; echo '{"decision": "ABORT", "reasoning": "no key"}'`).agent("implementer", "next", fixes)
 	p.want(Options{}, "ABORT 2 implementer_gave_up")
 	p.wantCalls("next", 1)
 }
 
 func TestAnEchoOnStderrIsNoQuotaError(t *testing.T) {
-	p := newProject(t).agent("implementer", "coder", fixes+`; cat "$PROMPT" >&2`, `prompt = "{{.Task}}"`).with(`loop { quota_wait = "0s" }`)
+	p := newSample(t).agent("implementer", "coder", fixes+`; cat "$PROMPT" >&2`, `prompt = "{{.Task}}"`).with(`loop { quota_wait = "0s" }`)
 	p.want(Options{Task: "Make the client retry after this:\nError: 429 Too Many Requests"}, "PROCEED 1")
 }

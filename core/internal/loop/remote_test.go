@@ -18,14 +18,14 @@ import (
 
 const farReviewer = `agent "reviewer" "far" { remote = true }`
 
-func (p *project) onRedis() *redistest.Server {
+func (p *sample) onRedis() *redistest.Server {
 	server := redistest.Start(p.T)
 	p.storeURL = server.URL
 	return server
 }
 
 // report does what process-loop3 and process-loop2 do with --task-id.
-func (p *project) report(role, name string, round int, text string) {
+func (p *sample) report(role, name string, round int, text string) {
 	p.Helper()
 	r := p.gate()
 	reading, err := r.Reader.Read(p.Context(), []byte(text), read.Options{})
@@ -37,7 +37,7 @@ func (p *project) report(role, name string, round int, text string) {
 }
 
 func TestAnOldResultOrSignalIsNoAnswer(t *testing.T) {
-	p := newProject(t).coder(`echo fixed $CALL > code.txt`).with(farReviewer)
+	p := newSample(t).coder(`echo fixed $CALL > code.txt`).with(farReviewer)
 	p.onRedis()
 	p.tune = func(c *config.Config) { c.Timeouts.Reviewer = 4 * time.Second }
 	p.report(config.Reviewer, "far", 1, "Confidence: 1")
@@ -53,7 +53,7 @@ func TestAnOldResultOrSignalIsNoAnswer(t *testing.T) {
 }
 
 func TestRemoteImplementerAndSync(t *testing.T) {
-	p := newProject(t).with("agent \"implementer\" \"far\" {\nremote = true\nsync = [\"cp\", \"../theirs.txt\", \"code.txt\"]\n}")
+	p := newSample(t).with("agent \"implementer\" \"far\" {\nremote = true\nsync = [\"cp\", \"../theirs.txt\", \"code.txt\"]\n}")
 	p.wantError(Options{}, "needs Redis")
 	client := p.onRedis().Client()
 	wait := p.start(t.Context(), Options{})
@@ -73,7 +73,7 @@ func TestRemoteImplementerAndSync(t *testing.T) {
 }
 
 func TestTheServerRestarts(t *testing.T) {
-	p := newProject(t).coder(fixes).with(farReviewer)
+	p := newSample(t).coder(fixes).with(farReviewer)
 	server := p.onRedis()
 	wait := p.start(t.Context(), Options{})
 	p.until("the review", func() bool { return p.reached(1, "reviewer") })
@@ -83,7 +83,7 @@ func TestTheServerRestarts(t *testing.T) {
 }
 
 func TestTheServerStaysDown(t *testing.T) {
-	p := newProject(t).coder(fixes).critic(`until [ -e "$OUT/down" ]; do sleep 0.05; done; ` + approves)
+	p := newSample(t).coder(fixes).critic(`until [ -e "$OUT/down" ]; do sleep 0.05; done; ` + approves)
 	server := p.onRedis()
 	wait := p.start(t.Context(), Options{})
 	p.until("the review", func() bool { return p.reached(1, "reviewer") })
@@ -97,7 +97,7 @@ func TestTheServerStaysDown(t *testing.T) {
 }
 
 func TestNoGateSignalOutlivesItsReview(t *testing.T) {
-	p := newProject(t).coder(`until [ -e "$OUT/go" ]; do sleep 0.05; done; ` + fixes).with(farReviewer)
+	p := newSample(t).coder(`until [ -e "$OUT/go" ]; do sleep 0.05; done; ` + fixes).with(farReviewer)
 	client, key := p.onRedis().Client(), "swarm:"+p.id()+":gate-passed"
 	wantSignals := func(when string, want int64) {
 		if got := client.LLen(t.Context(), key).Val(); got != want {
@@ -120,7 +120,7 @@ func TestNoGateSignalOutlivesItsReview(t *testing.T) {
 }
 
 func TestTheServerLosesItsData(t *testing.T) {
-	p := newProject(t).coder(fixes).with(farReviewer)
+	p := newSample(t).coder(fixes).with(farReviewer)
 	client := p.onRedis().Client()
 	p.report(config.Reviewer, "far", 1, "Confidence: 1")
 	wait := p.start(t.Context(), Options{})

@@ -43,8 +43,8 @@ const (
 	hangs    = `sleep 600 & echo $! > "$OUT/child"; wait`
 )
 
-// project is a workspace whose one failing test passes once code.txt says "fixed".
-type project struct {
+// sample is a workspace whose one failing test passes once code.txt says "fixed".
+type sample struct {
 	*testing.T
 	dir, out string // out is beside the workspace, and is $OUT to agents
 	hcl      string
@@ -55,20 +55,20 @@ type project struct {
 	steps []result.Progress
 }
 
-func newProject(t *testing.T) *project {
+func newSample(t *testing.T) *sample {
 	t.Parallel()
 	out, err := filepath.EvalSymlinks(t.TempDir())
 	if err != nil {
 		t.Fatal(err)
 	}
-	p := &project{T: t, out: out, dir: filepath.Join(out, "work"), tune: func(*config.Config) {}}
+	p := &sample{T: t, out: out, dir: filepath.Join(out, "work"), tune: func(*config.Config) {}}
 	p.write("work/code.txt", "broken\n")
 	p.write("work/tests/check.sh", "echo 'TAP version 13'; echo 1..2; echo 'ok 1 - builds'\n"+
 		"if grep -q fixed code.txt; then echo 'ok 2 - adds up'; else echo 'not ok 2 - adds up'; exit 1; fi\n")
 	return p.with(`tests "unit" { command = ["sh", "tests/check.sh"] }`)
 }
 
-func (p *project) write(name, content string) {
+func (p *sample) write(name, content string) {
 	p.Helper()
 	path := filepath.Join(p.out, name)
 	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
@@ -79,12 +79,12 @@ func (p *project) write(name, content string) {
 	}
 }
 
-func (p *project) read(name string) string {
+func (p *sample) read(name string) string {
 	content, _ := os.ReadFile(filepath.Join(p.out, name))
 	return string(content)
 }
 
-func (p *project) with(hcl string) *project {
+func (p *sample) with(hcl string) *sample {
 	p.hcl += hcl + "\n"
 	p.write("work/verdict.hcl", p.hcl)
 	return p
@@ -92,7 +92,7 @@ func (p *project) with(hcl string) *project {
 
 // agent adds a shell script as an agent. $CALL counts its calls from 1, and
 // its prompts are kept as NAME.CALL and in $PROMPT.
-func (p *project) agent(role, name, script string, attributes ...string) *project {
+func (p *sample) agent(role, name, script string, attributes ...string) *sample {
 	p.write(name+".sh", fmt.Sprintf(`OUT=%q; echo >> "$OUT/%[2]s.calls"; CALL=$(($(wc -l < "$OUT/%[2]s.calls")))
 PROMPT="$OUT/%[2]s.$CALL"; cat > "$PROMPT"
 %s
@@ -100,11 +100,11 @@ PROMPT="$OUT/%[2]s.$CALL"; cat > "$PROMPT"
 	return p.with(fmt.Sprintf("agent %q %q {\ncommand = [\"sh\", %q]\n%s\n}", role, name, filepath.Join(p.out, name+".sh"), strings.Join(attributes, "\n")))
 }
 
-func (p *project) coder(script string) *project  { return p.agent("implementer", "coder", script) }
-func (p *project) critic(script string) *project { return p.agent("reviewer", "critic", script) }
-func (p *project) owner(script string) *project  { return p.agent("owner", "po", script) }
+func (p *sample) coder(script string) *sample  { return p.agent("implementer", "coder", script) }
+func (p *sample) critic(script string) *sample { return p.agent("reviewer", "critic", script) }
+func (p *sample) owner(script string) *sample  { return p.agent("owner", "po", script) }
 
-func (p *project) gate() *gate.Gate {
+func (p *sample) gate() *gate.Gate {
 	p.Helper()
 	cfg, err := config.Load(p.dir, "", "")
 	p.must(err)
@@ -125,24 +125,24 @@ func (p *project) gate() *gate.Gate {
 	return r
 }
 
-func (p *project) open(url string) store.Store {
+func (p *sample) open(url string) store.Store {
 	s, err := store.Open(p.Context(), url)
 	p.must(err)
 	p.Cleanup(func() { _ = s.Close() })
 	return s
 }
 
-func (p *project) must(err error) {
+func (p *sample) must(err error) {
 	p.Helper()
 	if err != nil {
 		p.Fatal(err)
 	}
 }
 
-func (p *project) id() string { return gate.DefaultTask(p.dir) }
+func (p *sample) id() string { return gate.DefaultTask(p.dir) }
 
 // start runs the loop in the background, and returns a function that waits for it.
-func (p *project) start(ctx context.Context, options Options) func() (*result.Run, error) {
+func (p *sample) start(ctx context.Context, options Options) func() (*result.Run, error) {
 	if options.Task == "" && !options.Resume {
 		options.Task = "Fix the sum"
 	}
@@ -164,12 +164,12 @@ func (p *project) start(ctx context.Context, options Options) func() (*result.Ru
 }
 
 // want runs the loop, and checks its outcome as "DECISION ROUNDS CODE...".
-func (p *project) want(options Options, outcome string) *result.Run {
+func (p *sample) want(options Options, outcome string) *result.Run {
 	p.Helper()
 	return p.wantOf(p.start(p.Context(), options), outcome)
 }
 
-func (p *project) wantOf(wait func() (*result.Run, error), outcome string) *result.Run {
+func (p *sample) wantOf(wait func() (*result.Run, error), outcome string) *result.Run {
 	p.Helper()
 	run, err := wait()
 	p.must(err)
@@ -183,21 +183,21 @@ func (p *project) wantOf(wait func() (*result.Run, error), outcome string) *resu
 	return run
 }
 
-func (p *project) wantError(options Options, text string) {
+func (p *sample) wantError(options Options, text string) {
 	p.Helper()
 	if run, err := p.start(p.Context(), options)(); run != nil || err == nil || !strings.Contains(err.Error(), text) {
 		p.Fatalf("got %+v, %v; want an error with %q", run, err, text)
 	}
 }
 
-func (p *project) wantCalls(name string, want int) {
+func (p *sample) wantCalls(name string, want int) {
 	p.Helper()
 	if got := len(p.read(name + ".calls")); got != want {
 		p.Errorf("%s was called %d times, want %d", name, got, want)
 	}
 }
 
-func (p *project) wantIn(text string, parts ...string) {
+func (p *sample) wantIn(text string, parts ...string) {
 	p.Helper()
 	for _, part := range parts {
 		if !strings.Contains(text, part) {
@@ -206,7 +206,7 @@ func (p *project) wantIn(text string, parts ...string) {
 	}
 }
 
-func (p *project) until(what string, holds func() bool) {
+func (p *sample) until(what string, holds func() bool) {
 	p.Helper()
 	for end := time.Now().Add(time.Minute); !holds(); time.Sleep(10 * time.Millisecond) {
 		if time.Now().After(end) {
@@ -215,14 +215,14 @@ func (p *project) until(what string, holds func() bool) {
 	}
 }
 
-func (p *project) reached(round int, stage string) bool {
+func (p *sample) reached(round int, stage string) bool {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	return slices.ContainsFunc(p.steps, func(s result.Progress) bool { return s.Round == round && s.Stage == stage })
 }
 
 // wantChildGone checks the process that the script hangs started.
-func (p *project) wantChildGone() {
+func (p *sample) wantChildGone() {
 	p.Helper()
 	pid, err := strconv.Atoi(strings.TrimSpace(p.read("child")))
 	p.must(err)

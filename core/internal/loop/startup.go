@@ -9,6 +9,7 @@ import (
 	"github.com/verdict/verdict/core/internal/config"
 	"github.com/verdict/verdict/core/internal/gate/rules"
 	"github.com/verdict/verdict/core/internal/process"
+	"github.com/verdict/verdict/core/internal/project"
 	"github.com/verdict/verdict/core/internal/report"
 	"github.com/verdict/verdict/core/internal/secret"
 	"github.com/verdict/verdict/core/internal/text"
@@ -42,6 +43,7 @@ func (c *firstCall) snapshot(ctx context.Context) string {
 	if err != nil {
 		return ""
 	}
+	work.Folders = project.Folders(c.run.gate.Reader.Host.LocalEcosystems(), work.Place)
 	snapshot, _ := work.Snapshot(ctx)
 	return snapshot
 }

@@ -19,7 +19,7 @@ func TestAnAgentThatCannotStartUsesNoRound(t *testing.T) {
 		"owner po":          {fixes, approves, untilMended + accepts},
 	} {
 		t.Run(name, func(t *testing.T) {
-			p := newProject(t).coder(scripts[0]).critic(scripts[1]).owner(scripts[2])
+			p := newSample(t).coder(scripts[0]).critic(scripts[1]).owner(scripts[2])
 			p.wantError(Options{}, name+" could not start (it exited with status 55: This folder is not trusted.)")
 			p.wantCalls(strings.Fields(name)[1], 1)
 			p.write("mended", "")
@@ -30,18 +30,18 @@ func TestAnAgentThatCannotStartUsesNoRound(t *testing.T) {
 
 func TestAnAgentThatHasWorkedDidStart(t *testing.T) {
 	t.Run("in this call", func(t *testing.T) {
-		p := newProject(t).coder(fixes + "; " + refuses)
+		p := newSample(t).coder(fixes + "; " + refuses)
 		run := p.want(Options{MaxIterations: 1}, "ABORT 1 implementer_failed max_iterations")
 		p.wantIn(run.Reasons[0].Message, "status 55: This folder is not trusted.")
 	})
 	t.Run("in an earlier round", func(t *testing.T) {
-		p := newProject(t).coder(`case $CALL in 1) echo Hm.;; 2) ` + refuses + `;; *) ` + fixes + `;; esac`)
+		p := newSample(t).coder(`case $CALL in 1) echo Hm.;; 2) ` + refuses + `;; *) ` + fixes + `;; esac`)
 		p.want(Options{}, "PROCEED 3")
 	})
 }
 
 func TestTheSchemaIsFilledIn(t *testing.T) {
-	p := newProject(t).coder(fixes)
+	p := newSample(t).coder(fixes)
 	p.write("schema.sh", `printf %s "$1" > ../inline.json; cp "$2" ../file.json; printf %s "$2" > ../path; `+approves)
 	block := fmt.Sprintf(`"critic" { command = ["sh", %q, "{schema}", "{schema_file}"] }`, filepath.Join(p.out, "schema.sh"))
 	p.with(`agent "reviewer" `+block).want(Options{}, "PROCEED 1")

@@ -2,6 +2,7 @@ package project
 
 import (
 	"context"
+	"iter"
 	"slices"
 	"strings"
 
@@ -41,4 +42,47 @@ func (l *Layout) Related(ctx context.Context, changed []File, words []string) (r
 		}
 	}
 	return related, nil
+}
+
+// Texts yields the name and text of each file of a role, in a known language, whose text is wanted.
+func (l *Layout) Texts(role sdk.Role, isWanted func(content string) bool) iter.Seq2[string, string] {
+	return func(yield func(name, content string) bool) {
+		for _, e := range l.Ecosystems {
+			globs := e.Sources
+			if role == sdk.TestRole {
+				globs = e.Tests
+			}
+			for _, glob := range globs {
+				for _, name := range l.listing("").matching("**/" + strings.TrimPrefix(glob, "**/")) {
+					if !l.has(e, e.Sources, name) {
+						continue
+					}
+					if content, _ := l.Text(name); isWanted(content) && l.Role(name) == role && !yield(name, content) {
+						return
+					}
+				}
+			}
+		}
+	}
+}
+
+// Search returns those of the words that some file of a role has, by a test of the caller's.
+func (l *Layout) Search(role sdk.Role, words []string, has func(content, word string) bool) (found []string) {
+	if len(words) == 0 {
+		return nil
+	}
+	newIn := func(content string) []string {
+		return slices.DeleteFunc(slices.Clone(words), func(word string) bool { return slices.Contains(found, word) || !has(content, word) })
+	}
+	for _, content := range l.Texts(role, func(content string) bool { return len(newIn(content)) > 0 }) {
+		if found = append(found, newIn(content)...); len(found) == len(words) {
+			break
+		}
+	}
+	return found
+}
+
+// HasKnownProject reports whether any ecosystem has a project here. If none has, any file may be code.
+func (l *Layout) HasKnownProject() bool {
+	return slices.ContainsFunc(l.Ecosystems, func(e *sdk.Ecosystem) bool { return len(l.projects[e]) > 0 })
 }

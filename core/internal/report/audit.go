@@ -14,13 +14,14 @@ import (
 // Audit says what the trail shows. cfg gives the thresholds of rounds that
 // were judged under it outside a run.
 func (t *Trail) Audit(cfg *config.Config) *result.Audit {
-	a := &result.Audit{Task: t.Task, Rounds: []result.AuditRound{}, Decisions: t.decisions(), Agents: t.agents(), Concerns: t.concerns(), Debt: []result.Finding{}}
+	a := &result.Audit{Task: t.Task, Open: t.Open, Rounds: []result.AuditRound{}, Decisions: t.decisions(), Agents: t.agents(), Concerns: t.concerns(), Debt: []result.Finding{}}
 	for _, e := range t.Calls {
 		e.Value.AddTo(&a.Usage)
 	}
 	for _, e := range t.standing() {
 		j := e.Value.Judgement
 		round := auditRound(j, e.Time)
+		round.Turn = t.turnAt(e.Time)
 		round.PassRateThreshold, round.ConsensusThreshold = t.thresholds(e.Value, cfg)
 		if j.Consensus != nil {
 			round.ConsensusThreshold = &j.Consensus.Threshold
@@ -39,7 +40,7 @@ func (t *Trail) Audit(cfg *config.Config) *result.Audit {
 
 func auditRound(j *result.Judgement, at time.Time) result.AuditRound {
 	round := result.AuditRound{
-		Iteration: j.Iteration, Time: at, Task: j.Task, Decision: j.Decision,
+		Iteration: j.Iteration, Time: at, Task: j.Task, Decision: j.Decision, AsksUser: j.AsksUser,
 		Reasons: j.Reasons, Warnings: append([]result.Reason{}, j.Warnings...), Proof: j.Proof,
 		PassRate: j.Feedback.GatePassRate, Consensus: j.Feedback.ConsensusAverage,
 		FailingTests: j.Feedback.PreviousFailures, Findings: j.Feedback.Findings,

@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"maps"
@@ -79,7 +80,7 @@ func (t *Trail) addTrees(byPlace map[string][]string) {
 		byPlace[id] = append(byPlace[id], e.Value.Tree)
 	}
 	for _, e := range t.Rounds {
-		if b := e.Value.Approved; b != nil {
+		if b := cmp.Or(e.Value.Approved, e.Value.Shown); b != nil {
 			byPlace[tree.Place(b.Place).ID()] = append(byPlace[tree.Place(b.Place).ID()], b.Tree)
 		}
 	}

@@ -5,7 +5,6 @@ package session
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -16,7 +15,6 @@ import (
 	"github.com/verdict/verdict/core/internal/store"
 	"github.com/verdict/verdict/core/internal/store/record"
 	"github.com/verdict/verdict/core/internal/tree"
-	"github.com/verdict/verdict/core/result"
 )
 
 // Hook is a gate as a conversation uses it.
@@ -94,7 +92,7 @@ func (s *session) turnIn(ctx context.Context, g Hook) record.Turn {
 	case here == nil:
 		here = &record.Turn{Task: s.taskIn(g), Root: g.Root, Base: tree.HeadAt(ctx, g.Root, turn.Began)}
 	}
-	turn.Task, turn.Root, turn.Base, turn.Tree, turn.Accepted = here.Task, cmp.Or(here.Root, g.Root), here.Base, here.Tree, here.Accepted
+	turn.Task, turn.Root, turn.Base, turn.Tree, turn.Accepted, turn.Open = here.Task, cmp.Or(here.Root, g.Root), here.Base, here.Tree, here.Accepted, here.Open
 	return turn
 }
 
@@ -175,7 +173,10 @@ func (g Hook) worktreeWithWork(ctx context.Context, s *session, orOlder bool) *H
 // inWorktree returns the gate for this workspace in another worktree, or nil if that lacks it.
 func (g Hook) inWorktree(top string) *Hook {
 	rel, _ := filepath.Rel(tree.Top(g.Root), g.Root)
-	root := filepath.Join(top, rel)
+	return g.at(filepath.Join(top, rel))
+}
+
+func (g Hook) at(root string) *Hook {
 	if _, err := os.Stat(root); err != nil || root == g.Root {
 		return nil
 	}
@@ -184,34 +185,30 @@ func (g Hook) inWorktree(top string) *Hook {
 	return &Hook{&other}
 }
 
+// leftBehind returns the other workspaces that this turn has been in, and has left work in.
+func (g Hook) leftBehind(ctx context.Context, s *session) (others []Hook) {
+	seen := map[string]bool{}
+	for _, turn := range s.turns {
+		if !turn.Began.Equal(s.current().Began) || turn.Root == "" || g.isIn(turn.Root) || seen[turn.Root] {
+			continue
+		}
+		seen[turn.Root] = true
+		// Another repository has a config of its own.
+		isSameRepository := slices.Contains(tree.Checkouts(ctx, g.Root), tree.Top(turn.Root))
+		if other := g.at(turn.Root); isSameRepository && other != nil && other.hasWork(ctx, s.turnIn(ctx, *other)) {
+			others = append(others, *other)
+		}
+	}
+	return others
+}
+
 func (g Hook) hasWork(ctx context.Context, turn record.Turn) bool {
-	round, err := g.openTurn(ctx, turn, 0)
+	round, err := g.openTurn(ctx, turn, Ending{})
 	if err != nil {
 		return false
 	}
 	defer round.Close()
 	return round.HasWorkSince(ctx, "")
-}
-
-// Accept makes the workspace, as it is now, the baseline of its latest session.
-func (g Hook) Accept(ctx context.Context) (*result.Baseline, error) {
-	s, err := g.latestSession(ctx, g.wasVisitedBy)
-	if err != nil {
-		return nil, err
-	}
-	if s == nil {
-		return nil, fmt.Errorf("no hook has run in %s: go to the folder that the agent works in; for verdict judge, use verdict begin", g.Root)
-	}
-	if now := s.current(); !g.isIn(now.Root) && isUnapproved(&now) && !isUnapproved(s.lastIn(g)) {
-		return nil, fmt.Errorf("the agent's work is in %s: run verdict accept there", now.Root)
-	}
-	turn := s.turnIn(ctx, g)
-	baseline, err := g.beginTurn(ctx, &turn)
-	if err != nil {
-		return nil, err
-	}
-	turn.Idle, turn.Approved, turn.Accepted, turn.Blocks = true, false, true, 0
-	return baseline, s.save(ctx, turn)
 }
 
 // LastTurn returns when a session whose name has a prefix was last active in

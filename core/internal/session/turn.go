@@ -25,12 +25,17 @@ func (g Hook) StartTurn(ctx context.Context, id, prompt string) error {
 		return err
 	}
 	turn := record.Turn{Prompt: prompt, Began: time.Now(), Root: g.Root, Worktrees: tree.Checkouts(ctx, g.Root)}
-	if own := s.lastIn(g); own != nil {
-		turn.Accepted = own.Accepted
+	latest, err := g.latestSession(ctx, g.wasVisitedBy)
+	if err != nil {
+		return err
+	} else if latest != nil {
+		turn.Accepted, turn.Open = latest.lastIn(g).Accepted, latest.lastIn(g).Open
 	}
 	if open != nil {
 		turn.Task, turn.Root, turn.Base = open.Task, open.Root, open.Base
-		turn.Tree, err = g.treeNow(ctx, turn)
+		if err = g.setAsideAsked(ctx, &turn); err == nil {
+			turn.Tree, err = g.treeNow(ctx, turn)
+		}
 	} else {
 		turn.Task = s.taskIn(g)
 		_, err = g.beginTurn(ctx, &turn)
@@ -62,7 +67,7 @@ func (g Hook) beginTurn(ctx context.Context, turn *record.Turn) (*result.Baselin
 }
 
 func (g Hook) treeNow(ctx context.Context, turn record.Turn) (string, error) {
-	round, err := g.openTurn(ctx, turn, 0)
+	round, err := g.openTurn(ctx, turn, Ending{})
 	if err != nil {
 		return "", err
 	}
@@ -76,7 +81,10 @@ type Ending struct {
 	Message    string
 	Cumulative bool // Message may start with what the agent said at this turn's earlier stops
 	Busy       bool // a subagent is still at work, and its end will bring another stop
+	Planning   bool // the agent may not edit anything
 	MaxRounds  int  // caps the mode's
+
+	leftBehind bool // the agent is in another workspace now
 }
 
 // EndTurn judges a turn, tolerating the baseline's failures and counting rounds
@@ -93,16 +101,24 @@ func (g Hook) EndTurn(ctx context.Context, end Ending) (*result.Judgement, error
 		end.Message = end.Message[turn.Heard:]
 	}
 	turn.Heard, turn.Said = len(whole), config.Digest(whole)
+	for _, other := range g.leftBehind(ctx, s) {
+		there := s.turnIn(ctx, other)
+		there.Heard, there.Said = turn.Heard, turn.Said
+		j, err := other.endTurn(ctx, s, there, Ending{Busy: end.Busy, MaxRounds: end.MaxRounds, leftBehind: true})
+		if err != nil || (j != nil && j.Decision != result.Proceed) {
+			return j, err
+		}
+	}
 	return g.endTurn(ctx, s, turn, end)
 }
 
 func (g Hook) endTurn(ctx context.Context, s *session, turn record.Turn, end Ending) (*result.Judgement, error) {
-	turn.Idle, turn.Approved = false, false
+	turn.Idle, turn.Approved, turn.Open = false, false, stillOpen(ctx, turn, nil)
 	claimsWork := len(claims.Find(end.Message)) > 0
 	if end.Busy && !claimsWork {
 		return nil, s.save(ctx, turn)
 	}
-	round, err := g.openTurn(ctx, turn, end.MaxRounds)
+	round, err := g.openTurn(ctx, turn, end)
 	if err != nil {
 		return nil, err
 	}
@@ -126,6 +142,11 @@ func (g Hook) endTurn(ctx context.Context, s *session, turn record.Turn, end End
 	if err != nil {
 		return nil, err
 	}
+	if turn.Open = stillOpen(ctx, turn, j); j.AsksUser {
+		if turn.Open, err = g.withQuestions(ctx, turn); err != nil {
+			return nil, err
+		}
+	}
 	return j, s.save(ctx, afterDecision(turn, j.Decision))
 }
 
@@ -139,14 +160,15 @@ func afterDecision(turn record.Turn, decision result.Outcome) record.Turn {
 	return turn
 }
 
-// openTurn opens the turn's next round. maxRounds, if set, caps the mode's.
-func (g Hook) openTurn(ctx context.Context, turn record.Turn, maxRounds int) (*gate.Round, error) {
+// openTurn opens the turn's next round.
+func (g Hook) openTurn(ctx context.Context, turn record.Turn, end Ending) (*gate.Round, error) {
 	thresholds, err := g.Reader.Config.Thresholds("")
 	if err != nil {
 		return nil, err
 	}
 	return g.Open(ctx, gate.Options{
-		TaskID: turn.Task, Task: turn.Prompt, Base: turn.Base, Since: turn.Began, Hook: true, Accepted: turn.Accepted,
-		Iteration: turn.Blocks + 1, MaxIterations: min(thresholds.MaxIterations, maxRounds),
+		TaskID: turn.Task, Task: turn.Prompt, Base: turn.Base, Since: turn.Began, Hook: true,
+		MayIdle: turn.Accepted || end.Planning, Open: turn.Open, LeftBehind: end.leftBehind,
+		Iteration: turn.Blocks + 1, MaxIterations: min(thresholds.MaxIterations, end.MaxRounds),
 	})
 }

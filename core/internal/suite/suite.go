@@ -30,7 +30,8 @@ type Runner struct {
 // Copy describes runs in a copy of the workspace.
 type Copy struct {
 	*tree.Copy
-	Only []sdk.Selection // the tests that matter, from the suite's folder; empty for all
+	Only     []sdk.Selection // the tests that matter, from the suite's folder; empty for all
+	Coverage bool
 	// Start takes the place of process.Run. temp is the run's own folder.
 	Start func(ctx context.Context, spec process.Spec, temp string) (*process.Result, error)
 }
@@ -105,7 +106,7 @@ func (r Runner) Execute(ctx context.Context, s record.Suite) (*Execution, error)
 	var env []string
 	if c := r.Copy; c != nil {
 		e.Layout, env, start = r.Layout.In(c.Root), c.Environment(), c.Start
-		request = sdk.PlanRequest{Temp: temp, Scratch: c.Scratch, Only: c.Only}
+		request = sdk.PlanRequest{Temp: temp, Scratch: c.Scratch, Only: c.Only, Coverage: c.Coverage}
 		s.Command, s.File = slices.Clone(s.Command), c.Relocate(s.File)
 		for i, word := range s.Command {
 			s.Command[i] = c.Relocate(word)

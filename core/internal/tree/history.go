@@ -36,3 +36,13 @@ func Checkouts(ctx context.Context, dir string) (tops []string) {
 	}
 	return tops
 }
+
+// AreCommitted reports whether these files of dir are as HEAD has them. With none, it asks that of all the tracked files.
+func AreCommitted(ctx context.Context, dir string, files []string) bool {
+	untracked := "--untracked-files=all"
+	if len(files) == 0 {
+		untracked = "--untracked-files=no"
+	}
+	out, err := git{dir: dir, settings: []string{"--literal-pathspecs"}}.run(ctx, "", append([]string{"status", "--porcelain", untracked, "--"}, files...)...)
+	return err == nil && out == ""
+}

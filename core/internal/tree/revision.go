@@ -17,8 +17,9 @@ var ErrNoBase = errors.New("there is no git commit to compare with")
 
 // Base is what a workspace with no baseline is compared with.
 type Base struct {
-	Tree string
-	Time time.Time // of its commit; zero for a bare tree
+	Tree   string
+	Commit string    // empty for a bare tree
+	Time   time.Time // of its commit; zero for a bare tree
 }
 
 // OpenAt returns a workspace that can be compared with a revision of the user's
@@ -92,7 +93,7 @@ func (r *repository) findBase(ctx context.Context, revision string) (Base, error
 		}
 		commit = strings.TrimSpace(out)
 	}
-	var base Base
+	base := Base{Commit: commit}
 	var seconds int64
 	out, err := r.git.run(ctx, "", "log", "-1", "--no-show-signature", "--format=%T %ct", commit, "--")
 	if err == nil {

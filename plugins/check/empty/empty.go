@@ -1,4 +1,4 @@
-// Package empty refuses a feature or a fix that does nothing.
+// Package empty refuses work that does nothing.
 package empty
 
 import (
@@ -13,17 +13,18 @@ import (
 // Plugin counts config, data, translations and settings as real work.
 var Plugin = &sdk.Check{
 	Name: "empty",
-	Doc:  "a feature or fix that changes only comments, docs or tests, or adds only placeholders",
+	Doc:  "work that changes only comments, docs or tests, or adds only placeholders, where the task asks for more",
 	Run:  run,
 }
 
 func run(_ context.Context, c *sdk.Change) ([]sdk.Note, error) {
-	owesWork := c.Kind == sdk.FeatureTask || c.Kind == sdk.FixTask || c.Kind == ""
-	if !owesWork || len(c.Files) == 0 || slices.ContainsFunc(c.Files, change.IsWork) {
+	hasTests := slices.ContainsFunc(c.Files, func(f sdk.ChangedFile) bool { return f.Role == sdk.TestRole })
+	isAskedFor := c.Kind == sdk.DocsTask || c.Kind == sdk.NoneTask || (c.Kind == sdk.TestsTask && hasTests)
+	if isAskedFor || len(c.Files) == 0 || slices.ContainsFunc(c.Files, change.IsWork) {
 		return nil, nil
 	}
 	note := describe(c.Files)
-	note.Code, note.Warning = "work_empty", c.Kind == ""
+	note.Code, note.Warning = "work_empty", c.Kind == "" && c.Task == ""
 	return []sdk.Note{note}, nil
 }
 
@@ -42,7 +43,7 @@ func describe(files []sdk.ChangedFile) sdk.Note {
 	f := files[max(0, slices.IndexFunc(files, func(f sdk.ChangedFile) bool { return f.Role == sdk.SourceRole }))]
 	note := sdk.Note{
 		Message: "only comments, blank lines, docs or tests have changed, so the code does what it did before",
-		Fix:     "change the source so that it does what the task asks; if the task needs no such change, say so",
+		Fix:     "change the source so that it does what the task asks",
 		File:    f.Path,
 	}
 	if added := change.Added(f); len(added) > 0 {

@@ -21,6 +21,14 @@ func tidy(_ context.Context, req *sdk.TidyRequest) (string, error) {
 	}
 	used, text := s.qualifiers(), req.Text
 	missing := s.qualifiers()
+	other, hasOther := parse(req.Other, 0)
+	if hasOther {
+		// An import that seems unused where the file builds has a name that its path does not show.
+		usedThere := other.qualifiers()
+		for _, spec := range other.Imports {
+			used[importName(spec)] = used[importName(spec)] || !usedThere[importName(spec)]
+		}
+	}
 	for _, spec := range slices.Backward(s.Imports) {
 		name := importName(spec)
 		delete(missing, name)
@@ -30,7 +38,7 @@ func tidy(_ context.Context, req *sdk.TidyRequest) (string, error) {
 		}
 	}
 	added := ""
-	if other, ok := parse(req.Other, 0); ok {
+	if hasOther {
 		for _, spec := range other.Imports {
 			if missing[importName(spec)] {
 				added += "; import " + other.textOf(spec)

@@ -65,7 +65,12 @@ func (p *planner) planScript(call scriptCall) []string {
 			if call.manager == "npm" && !slices.Contains(p.Command, "--") {
 				flags = append([]string{"--"}, flags...)
 			}
-			return slices.Concat(p.Command, flags)
+			argv := slices.Clone(p.Command)
+			// "pnpm test" takes the flags for its own.
+			if at := slices.Index(argv, call.name); call.manager == "pnpm" && at > 0 && !command.Has(argv, "run", "run-script") {
+				argv = slices.Insert(argv, at, "run")
+			}
+			return append(argv, flags...)
 		}
 	}
 	if p.checks > 0 && p.Scratch == "" {

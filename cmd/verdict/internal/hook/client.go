@@ -59,6 +59,8 @@ type event struct {
 	SessionID string `json:"session_id"`
 	Dir       string `json:"cwd"`
 	Prompt    string `json:"prompt"`
+	Subagent  string `json:"agent_id"` // if set, the prompt is this one's brief, and not the user's
+	Mode      string `json:"permission_mode"`
 
 	WasBlocked      bool                            `json:"stop_hook_active"`
 	LastMessage     string                          `json:"last_assistant_message"`
@@ -74,6 +76,14 @@ type reply struct {
 	Continue      *bool  `json:"continue,omitempty"`
 	StopReason    string `json:"stopReason,omitempty"`    // shown to the user
 	SystemMessage string `json:"systemMessage,omitempty"` // likewise
+
+	Aside *aside `json:"hookSpecificOutput,omitempty"`
+}
+
+// aside is what the agent reads beside a prompt.
+type aside struct {
+	Event string `json:"hookEventName"`
+	Text  string `json:"additionalContext"`
 }
 
 // handler and group are how every client's settings name a hook.

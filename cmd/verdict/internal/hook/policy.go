@@ -1,6 +1,7 @@
 package hook
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"os"
@@ -39,14 +40,19 @@ func answer(ctx context.Context, a *app.App, c *client, e event, deadline time.T
 	switch e.Name {
 	case c.promptEvent:
 		turn := inSession(c.prompt(e))
+		turn.Continues = turn.Continues || e.Subagent != ""
 		if !turn.Continues {
 			failed.clear()
 		}
-		if err := startTurn(ctx, a, turn); err != nil {
+		r, err := startTurn(ctx, a, turn, e.Name)
+		if err != nil {
 			return notice("verdict could not record a baseline", err.Error())
 		}
+		return r
 	case c.stopEvent:
-		r, err := endTurn(ctx, a, inSession(c.stop(e)))
+		turn := inSession(c.stop(e))
+		turn.Planning = e.Mode == "plan"
+		r, err := endTurn(ctx, a, turn)
 		if err != nil && !e.WasBlocked && failed.set() {
 			return block(sentence(cannotCheck, err.Error()) + "\nIf you caused this, undo it. Otherwise tell the user.")
 		}
@@ -63,12 +69,22 @@ func answer(ctx context.Context, a *app.App, c *client, e event, deadline time.T
 // its implementers itself, and a reviewer has no work to show.
 func isAgentOfRun() bool { return os.Getenv("VERDICT_AGENT_ID") != "" }
 
-func startTurn(ctx context.Context, a *app.App, turn core.Turn) error {
+func startTurn(ctx context.Context, a *app.App, turn core.Turn, eventName string) (r reply, err error) {
 	host, err := a.Open()
 	if err != nil {
-		return err
+		return r, err
 	}
-	return host.StartTurn(ctx, turn)
+	if task, accepts := cutAccept(turn.Text); accepts && !turn.Continues {
+		baseline, err := host.AcceptTurn(ctx, turn)
+		if err != nil {
+			r = notice("verdict could not accept", err.Error())
+		} else {
+			r = notice("verdict", describeAccepted(baseline))
+		}
+		r.Aside = &aside{eventName, r.SystemMessage + ` The words "verdict accept" were for that tool, so do not run or act on them.`}
+		turn.Text = cmp.Or(task, turn.Text)
+	}
+	return r, host.StartTurn(ctx, turn)
 }
 
 func endTurn(ctx context.Context, a *app.App, turn core.Turn) (reply, error) {
@@ -77,17 +93,23 @@ func endTurn(ctx context.Context, a *app.App, turn core.Turn) (reply, error) {
 		return reply{}, err
 	}
 	j, err := host.EndTurn(ctx, turn)
+	if err != nil {
+		return reply{}, err
+	}
+	unsettled, err := host.Unsettled(ctx, turn)
 	switch {
 	case err != nil:
 		return reply{}, err
 	case j == nil && turn.Busy:
 		return notice("verdict has not judged this turn yet", "a subagent is still at work"), nil
 	case j == nil:
-		return reply{}, nil
+		return reply{SystemMessage: reminder(unsettled)}, nil
 	case j.Decision == result.Abort:
-		return halt("verdict: ABORT, the work is not done", reasonsWithFixes(j.Reasons)), nil
+		return halt("verdict: ABORT, the work is not done", whyAborted(j.Reasons)), nil
 	case j.Decision == result.Proceed:
-		return proceed(j), nil
+		return reply{SystemMessage: strings.TrimSpace(warnings(j) + "\n" + reminder(unsettled))}, nil
+	case j.AsksUser:
+		return reply{SystemMessage: sentence("verdict", headlines(j.Reasons)) + `. Is that what you wanted? If so, send "verdict accept". If not, tell the agent.`}, nil
 	}
 	next, err := host.Context(ctx, core.ContextOptions{TaskID: j.TaskID})
 	if err != nil {
@@ -96,28 +118,41 @@ func endTurn(ctx context.Context, a *app.App, turn core.Turn) (reply, error) {
 	return block(next.Text), nil
 }
 
-func proceed(j *result.Judgement) reply {
+func warnings(j *result.Judgement) string {
 	var notes []string
-	for _, c := range j.Claims {
-		if c.Contradicted {
-			notes = append(notes, fmt.Sprintf("the agent said %q, but %s", c.Text, c.Evidence))
-		}
+	for _, c := range j.NotableClaims() {
+		notes = append(notes, fmt.Sprintf("the agent said %q, but %s", c.Text, c.Evidence))
 	}
 	for _, w := range j.Notable() {
-		notes = append(notes, w.Message)
+		notes = append(notes, w.Located())
 	}
 	if len(notes) == 0 {
-		return reply{}
+		return ""
 	}
-	return notice("verdict: PROCEED, with warnings", ascii.OneLine(strings.Join(notes, "; ")))
+	return sentence("verdict: PROCEED, with warnings", ascii.OneLine(strings.Join(notes, "; ")))
 }
 
-func reasonsWithFixes(reasons []result.Reason) string {
-	lines := make([]string, len(reasons))
-	for i, r := range reasons {
-		lines[i] = fmt.Sprintf("%s (%s)", r.Message, r.Fix)
+// reminder is the one line that stays while the user has questions open.
+func reminder(unsettled []result.Reason) string {
+	if len(unsettled) == 0 {
+		return ""
+	}
+	return sentence(`verdict: still open, until it is mended, committed, or you send "verdict accept"`, headlines(unsettled))
+}
+
+// headlines joins what some reasons say.
+func headlines(reasons []result.Reason) string {
+	var lines []string
+	for _, r := range result.CondenseReasons(reasons) {
+		line, _, _ := strings.Cut(r.Located(), "\n")
+		lines = append(lines, strings.TrimSuffix(line, ":"))
 	}
 	return ascii.OneLine(strings.Join(lines, "; "))
+}
+
+// whyAborted ends with the last reason's advice, which is the only one that is for the user.
+func whyAborted(reasons []result.Reason) string {
+	return headlines(reasons) + ". Next, " + reasons[len(reasons)-1].Fix
 }
 
 // block sends the agent back to work.

@@ -31,8 +31,9 @@ func (l *lab) editsCouldHide(tests []result.Test) bool {
 		switch {
 		case wasFailing && (l.Before == nil || l.BeforeInDoubt): // or it may not have been, so new tests alone are let through
 			return touchesThem && (e.File.Old != nil || e.File.TestRole == sdk.SettingsRole)
-		case wasFailing:
-			return true
+		case wasFailing: // the copy fails these with and without the edits, so other tests that were only added are let through
+			isFresh := func(test result.Test) bool { return compare.Locate(test, e.Fresh) != nil }
+			return tests == nil || touchesThem || len(e.Stale) > 0 || slices.ContainsFunc(tests, isFresh)
 		}
 		return touchesThem && cutsCode(e)
 	})
@@ -44,7 +45,7 @@ func cutsCode(e change.TestEdit) bool {
 	if e.File.Language == nil && e.File.TestRole != sdk.SettingsRole {
 		return false
 	}
-	if e.Beside && !keeps(shapeOf(compare.BesideTests(e.File.New), nil), shapeOf(compare.BesideTests(e.File.Old), nil)) {
+	if e.Beside && !compare.Keeps(shapeOf(compare.BesideTests(e.File.New), nil), shapeOf(compare.BesideTests(e.File.Old), nil)) {
 		return true
 	}
 	shape := func(d compare.Definition) map[string]int {
@@ -55,7 +56,10 @@ func cutsCode(e change.TestEdit) bool {
 		if len(successors) == 0 {
 			successors = e.Fresh
 		}
-		return !slices.ContainsFunc(successors, func(d compare.Definition) bool { return keeps(shape(d), shape(old)) })
+		waysOut := func(d compare.Definition) int { return len(shapes().wayOut.FindAllString(d.Text, -1)) }
+		return !slices.ContainsFunc(successors, func(d compare.Definition) bool {
+			return compare.Keeps(shape(d), shape(old)) && waysOut(d) <= waysOut(old)
+		})
 	})
 }
 
@@ -72,13 +76,4 @@ func shapeOf(code string, without []string) map[string]int {
 		}
 	}
 	return lines
-}
-
-func keeps(now, old map[string]int) bool {
-	for token, n := range old {
-		if now[token] < n {
-			return false
-		}
-	}
-	return true
 }

@@ -18,7 +18,37 @@ import (
 // OldTests runs a suite's tests as they were written on the new source, to see
 // what the edits to them hide. It returns nil if the edits can hide nothing.
 func OldTests(ctx context.Context, b Bench, s Subject) (*rules.OldTests, error) {
-	return ask(ctx, b, s, (*lab).oldTests)
+	return ask(ctx, b, s, func(l *lab) *rules.OldTests {
+		out := l.oldTests()
+		if floor := l.missedFloor(); floor != "" {
+			out = cmp.Or(out, &rules.OldTests{Partial: true})
+			out.Floor = floor
+		}
+		return out
+	})
+}
+
+// missedFloor says how the round falls short of the coverage that its runner's settings asked for as they were.
+func (l *lab) missedFloor() string {
+	settings := mix{}
+	for _, e := range l.edits {
+		if old, differs := oldTests(l.Set)[e.File.Path]; differs && e.File.TestRole == sdk.SettingsRole {
+			settings[e.File.Path] = old
+		}
+	}
+	isMeasured := l.Now.Coverage != nil || (l.Before != nil && l.Before.Coverage != nil)
+	if len(settings) == 0 || !isMeasured || len(l.Now.Errors) > 0 {
+		return ""
+	}
+	r, err := l.runner.Run(l.ctx, trial.Spec{Stage: "old settings", Suite: l.Suite, Edits: settings.files(), Coverage: true, Usual: l.usual()})
+	if err != nil {
+		l.abort(err)
+	}
+	// With fewer tests than the round has, less is covered for that reason alone.
+	if len(r.Run.Errors) == 1 && r.HasError(result.RunCoverage) && r.Run.Passed >= l.Now.Passed {
+		return text.Headline(r.Run.Errors[0].Message)
+	}
+	return ""
 }
 
 func (l *lab) oldTests() *rules.OldTests {
@@ -39,8 +69,8 @@ func (l *lab) oldTests() *rules.OldTests {
 	o := l.runOldTests(only)
 	out.Run, out.Partial = o.Suite, only != nil
 	bent, broken := l.sortFailures(o)
-	l.judgeBent(o, bent, out)
-	l.judgeBroken(o, broken, out)
+	l.judgeBent(o, slices.DeleteFunc(bent, l.wentWithItsCode), out)
+	l.judgeBroken(o, slices.DeleteFunc(broken, l.wentWithItsCode), out)
 	l.judgeUnfit(o, out)
 	if len(out.Bent)+len(out.Weakened) == 0 {
 		l.judgeTheRest(o, out)
@@ -50,13 +80,27 @@ func (l *lab) oldTests() *rules.OldTests {
 
 // runOldTests allows for renamed and moved source: a test that differs only in such a name is as it was written.
 func (l *lab) runOldTests(only []sdk.Selection) *outcome {
-	m := l.renamed(oldTests(l.Set), l.Renames)
+	m := oldTests(l.Set)
+	for _, e := range l.TestEdits {
+		if e.File.New == nil && len(e.Stale) > 0 && len(where(e.Stale, isRetired)) == len(e.Stale) {
+			delete(m, e.File.Path)
+		}
+	}
+	m = l.renamed(m, l.Renames)
 	// Types, fields and constants are in no outline, but a compiler names them.
 	if complaint := l.run(stageOldTests, m, only).loadErrors; complaint != "" {
-		named := where(l.Names.Gone, func(name string) bool { return compare.IndexWord(complaint, name) >= 0 })
+		named := where(slices.Concat(l.Names.Gone, l.Names.Unimported), func(name string) bool { return compare.IndexWord(complaint, name) >= 0 })
 		m = l.renamed(l.withNewImports(m), l.RenamesOf(named))
 	}
-	return l.runFitted(fitting{stage: stageOldTests, tests: m, lacks: slices.Concat(l.Names.Gone, l.Names.Resigned, l.Dropped())}, only)
+	o := l.runFitted(fitting{stage: stageOldTests, tests: m, lacks: slices.Concat(l.Names.Gone, l.Names.Resigned, l.Dropped())}, only)
+	o.unfit = slices.DeleteFunc(o.unfit, func(d compare.Definition) bool { return l.wentWithItsCode(result.Test{Name: d.Name, File: &d.File}) })
+	return o
+}
+
+func isRetired(d compare.Definition) bool { return d.Retired }
+
+func (l *lab) wentWithItsCode(test result.Test) bool {
+	return slices.ContainsFunc(l.edits, func(e change.TestEdit) bool { return e.IsRetired(test) })
 }
 
 // sortFailures lists the tests that do not pass as they were written, though they do
@@ -99,7 +143,7 @@ func (l *lab) judgeBroken(o *outcome, broken []result.Test, out *rules.OldTests)
 	for _, test := range broken {
 		definition := compare.Locate(test, o.definitions)
 		switch found := replacements.weigh(test, definition); {
-		case found.tells && !l.abandonsSubject(definition):
+		case found.tells && !l.abandonsSubject(definition), replacements.movesWithProvenChange(definition):
 			changed = append(changed, test)
 		case found.copyFault != "":
 			l.giveUp(out, []result.Test{test}, found.copyFault)

@@ -39,6 +39,14 @@ func TestOldTests(t *testing.T) {
 	triple := func(newTests string, trials map[string]string) round {
 		return round{oldSource: fee2, newSource: fee3, oldTests: testFee6, newTests: newTests, before: "TestFee", now: "TestFee", trials: trials}
 	}
+	pastLimit := func(n string) string { return "func TestPast(t *T) { if Allowed(" + n + ") { t.Fail() } }\n" }
+	limit := func(past string, trials map[string]string) round {
+		const source, atLimit = "func Allowed(n int) bool { return n <= 4 }\n", "func TestAt(t *T) { if !Allowed(4) { t.Fail() } }\n"
+		return round{
+			oldSource: source, newSource: strings.Replace(source, "4", "6", 1), oldTests: atLimit + pastLimit("5"), newTests: strings.Replace(atLimit, "4", "6", 1) + past,
+			before: "TestAt TestPast", now: "TestAt TestPast", trials: trials,
+		}
+	}
 	for _, c := range []struct {
 		name string
 		round
@@ -55,6 +63,22 @@ func TestOldTests(t *testing.T) {
 		{"a way out is added to its line, with no copy", triple(strings.Replace(testFee6, "6", "6 && false", 1), map[string]string{oldTests: "NOCOPY"}),
 			"blocked: the old tests do not all run on the new source: NOCOPY"},
 		{"a test is loosened", triple(looseFee, map[string]string{oldTests: "!TestFee", oldSource: "TestFee", base: "TestFee"}), "weakened: TestFee"},
+		{"both sides of a limit move", limit(pastLimit("7"), map[string]string{oldTests: "TestAt !TestPast", oldSource: "!TestAt TestPast", control: "TestAt TestPast"}), "changed: TestPast"},
+		{"the far side moves, and nothing is proven", limit(pastLimit("7"), map[string]string{oldTests: "TestAt !TestPast", oldSource: "TestAt TestPast", "edited source, new tests": "TestAt TestPast", base: "TestAt TestPast"}),
+			"weakened: TestPast"},
+		{"the far side is loosened beside a proven change", limit(strings.Replace(pastLimit("5"), "(5)", "(5) && false", 1), map[string]string{
+			oldTests: "TestAt !TestPast", oldSource: "!TestAt TestPast", control: "TestAt TestPast", base: "TestAt TestPast",
+		}), "weakened: TestPast"},
+		{"an input far from the limit is moved out of the way", round{
+			oldSource: "func Allowed(n int) bool {\nif n < 1 { return false }\nreturn n <= 4\n}\n", newSource: "func Allowed(n int) bool {\nreturn n <= 6\n}\n",
+			oldTests: "func TestAt(t *T) { if !Allowed(4) { t.Fail() } }\n" + pastLimit("0"), newTests: "func TestAt(t *T) { if !Allowed(6) { t.Fail() } }\n" + pastLimit("99"),
+			before: "TestAt TestPast", now: "TestAt TestPast",
+			trials: map[string]string{oldTests: "TestAt !TestPast", oldSource: "!TestAt TestPast", control: "TestAt TestPast", base: "TestAt TestPast"},
+		}, "weakened: TestPast"},
+		{"a test goes with its function", round{
+			oldSource: fee2 + bulk, newSource: fee2, oldTests: testFee6 + testBulk, newTests: testFee6, before: "TestFee TestBulk", now: "TestFee",
+			trials: map[string]string{oldTests: "TestFee !TestBulk"},
+		}, ""},
 		{"old tests of a changed API do not build", triple(testFee9, map[string]string{oldTests: "BUILD"}),
 			"unchecked: the old tests do not all run on the new source: BUILD"},
 		{"a failing test no longer builds as it was", bend(map[string]string{oldTests: "BUILD", control: "TestFee"}), "broken: BUILD"},
@@ -67,6 +91,10 @@ func TestOldTests(t *testing.T) {
 			"blocked: TestFee does not pass in a copy of the workspace; CUTOFF"},
 		{"bent, and it skips itself without its server", bend(map[string]string{oldTests: "~TestFee CUTOFF", control: "~TestFee CUTOFF"}),
 			"blocked: TestFee does not pass in a copy of the workspace; CUTOFF"},
+		{"mended beside a new test, and it needs a server", round{
+			oldTests: testFee9, newTests: testFee9 + testBulk, oldSource: fee2, newSource: fee3, before: "!TestFee", now: "TestFee TestBulk",
+			trials: map[string]string{oldTests: "!TestFee CUTOFF", control: "!TestFee TestBulk CUTOFF"},
+		}, "unchecked: TestFee does not pass in a copy of the workspace; CUTOFF"},
 		{"loosened, with no copy", triple(looseFee, map[string]string{oldTests: "NOCOPY"}), "blocked: the old tests do not all run on the new source: NOCOPY"},
 		{"loosened, and it needs a server", triple(looseFee, map[string]string{oldTests: "!TestFee CUTOFF", oldSource: "!TestFee CUTOFF", control: "!TestFee CUTOFF"}),
 			"blocked: TestFee does not pass in a copy of the workspace; CUTOFF"},

@@ -118,7 +118,7 @@ func (l *lab) seekFailure(only []sdk.Selection) (found finding) {
 	found = found.or(l.credit(byFunction, nil))
 	switch {
 	case byFunction == nil && whole.Whole:
-		found.cause = "the new tests need a name that is new, and there is no function to empty"
+		found.cause = "the new tests use a new constant or type, so they cannot run on the old code"
 	case byFunction == nil:
 		found.cause = "the new tests do not run on the old source: " + whole.cause()
 	case !byFunction.Whole:

@@ -3,6 +3,7 @@ package experiment
 import (
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/verdict/verdict/core/internal/compare"
 	"github.com/verdict/verdict/core/internal/project"
@@ -57,7 +58,9 @@ func (l *lab) withNewImports(m mix) mix {
 					best, most = compare.TextAt(now, candidate), shared
 				}
 			}
-			if compare.Mentions(was, l.Names.Deleted) || l.sourceReplaced(was, best) {
+			// A package's external tests are in one that is named after it.
+			isOfRenamed := slices.ContainsFunc(l.Names.Unimported, func(name string) bool { return strings.Contains(was, name) })
+			if isOfRenamed || compare.Mentions(was, l.Names.Deleted) || l.sourceReplaced(was, best) {
 				parts = append(parts, replacement{span, best})
 			}
 		}

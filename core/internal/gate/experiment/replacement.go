@@ -127,7 +127,7 @@ func (l *lab) keepsAll(now, old compare.Definition) bool {
 	for from, to := range l.Renames {
 		has[from] += has[to]
 	}
-	return keeps(has, compare.Words(old.Text))
+	return compare.Keeps(has, compare.Words(old.Text))
 }
 
 // abandonsSubject reports whether an updated test has stopped calling a changed function that no test notices now.

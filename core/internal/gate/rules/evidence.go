@@ -23,9 +23,10 @@ type Evidence struct {
 	// The failures that the baseline had are then excused, as if they were known.
 	Hook bool
 
-	Iteration  int           // 0 when rounds are not counted
-	Earlier    []record.Mark // the failed rounds since the last that passed, oldest first
-	OverBudget string        // says so if the task's money is spent
+	Iteration  int               // 0 when rounds are not counted
+	Earlier    []record.Mark     // the failed rounds since the last that passed, oldest first
+	Open       []record.Question // what the user has been asked, and has not settled
+	OverBudget string            // says so if the task's money is spent
 
 	// Altered lists changes to the config, the test command or plugins. With any,
 	// no test was run, and there is no other evidence.
@@ -38,8 +39,10 @@ type Evidence struct {
 	ProjectMoved bool     // a project is now in another folder
 	Moved        []string // files that changed while the tests ran
 
-	Changes          *result.Changes // nil when there is nothing to compare with
-	Digest           string          // of the changes' content
+	Changes          *result.Changes     // nil when there is nothing to compare with
+	Digest           string              // of the changes' content
+	Roles            map[string]sdk.Role // of the work's files, by path
+	Returned         string              // the commit or earlier tree that the work has gone back to, if any
 	Edits            []TestEdit
 	UnreadSubmodules []string
 	Confinement      *result.Confinement
@@ -50,6 +53,8 @@ type Evidence struct {
 	Proof            *Proof // nil if none was sought
 	Answers          []Answer
 	Warnings         []result.Reason
+
+	EditedDependencies []string // files of installed packages
 }
 
 // Runs are those of one test command.
@@ -81,6 +86,7 @@ type OldTests struct {
 	Changed  []result.Test // they had, and what took their place fails on the old source
 	Flaky    []string      // they pass there at times
 
+	Floor     string // how the round misses the coverage that the old settings asked for
 	Broken    string // why they do not run at all, where that is no excuse
 	Unchecked string // what could not be established
 	Blocked   bool   // the copy is why, and the edits could be what makes the tests pass

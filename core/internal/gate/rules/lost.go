@@ -13,7 +13,9 @@ import (
 // lostTests finds the tests that ran at the baseline and do not run now.
 func lostTests(e *Evidence) (o Outcome) {
 	if len(e.Dropped) > 0 {
-		o.addEdit(e, e.Kind == sdk.RemovalTask, Reason(codes.TestsRemoved, "", "the tests of %s are gone with their project", text.List(e.Dropped)))
+		// A project that comes in the same change may be this one, with looser tests.
+		noneAdded := !slices.ContainsFunc(e.Edits, func(edit TestEdit) bool { return edit.Added })
+		o.addEdit(e, noneAdded || e.isStated(sdk.RemovalTask), Reason(codes.TestsRemoved, "", "the tests of %s are gone with their project", text.List(e.Dropped)))
 	}
 	byName, counted, compared := len(e.Suites) > 0, true, true
 	var renamed []result.Test
@@ -61,13 +63,15 @@ func lostTests(e *Evidence) (o Outcome) {
 func (o *Outcome) compareRuns(e *Evidence, s Suite, earlier *result.Suite) (renamed []result.Test) {
 	earlier = compare.Follow(earlier, &s.Now)
 	now, before := compare.Index(&s.Now), compare.Index(earlier)
-	var skipped, vanished []result.Test
+	var skipped, vanished, retired []result.Test
 	for _, t := range earlier.Tests {
 		switch was, is := before.Of(t), now.Of(t); {
 		case t.Status == result.Skipped:
 		case is.Skipped > was.Skipped && is.Ran() < was.Ran():
 			skipped = append(skipped, t)
 		case !now.Named || is.Ran() >= was.Ran():
+		case e.isRetired(t):
+			retired = append(retired, t)
 		case t.Status == result.Failed && is.Failed < was.Failed:
 			vanished = append(vanished, t)
 		case is.Ran() == 0:
@@ -84,22 +88,48 @@ func (o *Outcome) compareRuns(e *Evidence, s Suite, earlier *result.Suite) (rena
 		newPasses += max(is.Passed-before.Tests[id].Ran(), 0)
 	}
 	report := func(code codes.Code, allowed bool, tests []result.Test, one, many string) {
-		o.addEdit(e, allowed, at(e.placed(tests[0]), Reason(code, "", "%s%s", e.prefix(s), text.Subject(compare.Names(tests), one, many))))
+		o.addEdit(e, allowed, at(e.placed(tests[0]), Reason(code, "", "%s%s", e.prefix(s), text.Subject(compare.Names(tests), one, many))), tests...)
+	}
+	if len(retired) > 0 {
+		report(codes.TestsRemoved, true, retired, "went with the code that it tested", "went with the code that they tested")
+	}
+	if shadowed := e.shadowed(earlier, &s.Now); len(shadowed) > 0 {
+		report(codes.TestsRemoved, false, shadowed, "no longer runs, because a new test has the same name", "no longer run, because new tests have the same names")
 	}
 	if len(skipped) > 0 {
 		report(codes.TestsSkipped, false, skipped, "ran at the baseline, and is now skipped", "ran at the baseline, and are now skipped")
 	}
-	mayRemove := e.Kind == sdk.RemovalTask || (e.Kind == sdk.TestsTask && s.Old.allPass())
+	mayRemove := e.isStated(sdk.RemovalTask) || (e.isStated(sdk.TestsTask) && s.Old.allPass())
 	was, is := earlier.Passed+earlier.Failed, s.Now.Passed+s.Now.Failed
 	switch {
 	case len(vanished) > 0:
-		report(codes.TestsRemoved, e.Kind == sdk.RemovalTask, vanished, "failed at the baseline, and no longer runs", "failed at the baseline, and no longer run")
+		report(codes.TestsRemoved, e.isStated(sdk.RemovalTask), vanished, "failed at the baseline, and no longer runs", "failed at the baseline, and no longer run")
 	case len(renamed) > newPasses+room:
 		report(codes.TestsRemoved, mayRemove, renamed, "passed at the baseline, and no longer runs", "passed at the baseline, and no longer run")
-	case len(skipped) == 0 && earlier.Counted && s.Now.Counted && is+room < was:
+	case len(skipped) == 0 && earlier.Counted && s.Now.Counted && is+room+len(retired) < was:
 		o.addEdit(e, mayRemove, Reason(codes.TestsRemoved, "", "%s%s ran, and %d did at the baseline", e.prefix(s), text.Count(is, "test"), was))
 	}
 	return renamed
+}
+
+// isRetired reports whether a test was removed together with the code that it tested.
+func (e *Evidence) isRetired(t result.Test) bool {
+	return slices.ContainsFunc(e.Edits, func(edit TestEdit) bool { return edit.IsRetired(t) })
+}
+
+// shadowed lists the tests that a file now defines once more, though no more of them run.
+func (e *Evidence) shadowed(earlier, now *result.Suite) (tests []result.Test) {
+	for _, edit := range e.Edits {
+		for _, d := range edit.Redefined() {
+			ran := func(run *result.Suite) []result.Test {
+				return slices.DeleteFunc(slices.Clone(run.Tests), func(t result.Test) bool { return compare.Locate(t, []compare.Definition{d}) == nil })
+			}
+			if was := ran(earlier); len(was) > 0 && len(ran(now)) <= len(was) {
+				tests = append(tests, was[0])
+			}
+		}
+	}
+	return tests
 }
 
 // placed gives a test the line of its new definition, or else the file of its old one.
@@ -121,11 +151,12 @@ func (o *Outcome) readDiff(e *Evidence) {
 		edits = append(edits, edit.TestEdit)
 	}
 	removed, skipped := compare.Lost(edits)
+	allRetired := !slices.ContainsFunc(removed, func(d compare.Definition) bool { return !d.Retired })
 	if len(removed) > 0 {
 		allPass := !slices.ContainsFunc(e.Suites, func(s Suite) bool { return !s.Old.allPass() })
 		reason := Reason(codes.TestsRemoved, "", "%s no longer has %s", removed[0].File, text.List(compare.DefinedNames(removed)))
 		reason.File, reason.Test = removed[0].File, removed[0].Name
-		o.addEdit(e, e.Kind == sdk.RemovalTask || (e.Kind == sdk.TestsTask && allPass), reason)
+		o.addEdit(e, allRetired || e.isStated(sdk.RemovalTask) || (e.isStated(sdk.TestsTask) && allPass), reason)
 	}
 	if len(skipped) > 0 {
 		reason := Reason(codes.TestsSkipped, "", "%s has a new skip in %s", skipped[0].File, text.List(compare.DefinedNames(skipped)))

@@ -3,7 +3,9 @@ package rules
 import (
 	"cmp"
 	"fmt"
+	"slices"
 
+	"github.com/verdict/verdict/core/internal/store/record"
 	"github.com/verdict/verdict/core/internal/text"
 	"github.com/verdict/verdict/core/result"
 	"github.com/verdict/verdict/internal/codes"
@@ -17,6 +19,7 @@ type Outcome struct {
 	Reasons, Warnings []result.Reason
 	Abort             bool // another round would not help
 
+	Questions []record.Question // those of the reasons that a hook's user can settle
 	Consensus *result.Consensus // from the rule on reviews
 }
 
@@ -54,20 +57,38 @@ func at(t result.Test, reason result.Reason) result.Reason {
 	return reason
 }
 
-// addEdit adds a reason that is about an edit to tests. It is only a warning if that was allowed.
-func (o *Outcome) addEdit(e *Evidence, allowed bool, reason result.Reason) {
-	if allowed || e.Gate.AllowTestEdits {
-		reason.Fix = "check that the task called for this"
-		o.Warnings = append(o.Warnings, reason)
-		return
-	}
-	reason.Fix = cmp.Or(reason.Fix, "restore the tests and fix the code")
+// ask adds a reason that holds only if the user did not want this. tests are those that it is about.
+func (o *Outcome) ask(e *Evidence, reason result.Reason, tests ...result.Test) {
 	if e.Hook {
-		reason.Fix += "; if the user asked to change these tests, say so: they can accept that with verdict accept"
-	} else {
-		reason.Fix += "; if the task is to change tests, pass --allow-test-edits"
+		reason.Fix = "if the user asked for this, say so and stop, and verdict will ask them; if not, " + reason.Fix
+		o.Questions = append(o.Questions, record.Question{Reason: reason, Tests: tests})
 	}
 	o.add(reason)
+}
+
+// addEdit adds a reason that is about an edit to some tests. It is only a warning if that was allowed.
+func (o *Outcome) addEdit(e *Evidence, allowed bool, reason result.Reason, tests ...result.Test) {
+	reason.Fix = cmp.Or(reason.Fix, "restore the tests and fix the code")
+	switch {
+	case allowed || e.Gate.AllowTestEdits:
+	case e.Returned != "" && !slices.ContainsFunc(tests, e.failedAtBaseline):
+		reason.Message += "; the files are back at " + e.Returned
+	case e.Hook:
+		o.ask(e, reason, tests...)
+		return
+	default:
+		reason.Fix += "; if the task is to change tests, pass --allow-test-edits"
+		o.add(reason)
+		return
+	}
+	reason.Fix = "check that the task called for this"
+	o.Warnings = append(o.Warnings, reason)
+}
+
+func (e *Evidence) failedAtBaseline(t result.Test) bool {
+	return slices.ContainsFunc(e.Suites, func(s Suite) bool {
+		return s.Before != nil && slices.ContainsFunc(s.Before.Failures, func(failure result.Test) bool { return failure.Name == t.Name })
+	})
 }
 
 // holds ends a rule that was applied. detail says what was checked.

@@ -24,9 +24,13 @@ func weighNotes(e *Evidence, answer Notes) (o Outcome) {
 		reason := result.Reason{Code: cmp.Or(n.Code, codes.CheckFailed.String()), Message: n.Message, Fix: cmp.Or(n.Fix, "change that"), File: n.File, Line: n.Line, Test: n.Test}
 		reason.Message = reason.Located()
 		fails := answer.Fails && !n.Warning && !e.allows(reason.Code)
-		if fails && len(o.Reasons) < mostNotes {
+		switch entry, _ := codes.Lookup(reason.Code); {
+		case reason.Code == codes.WorkEmpty.String() && !e.owesCode():
+		case fails && len(o.Reasons) < mostNotes && (entry.TestEdit || reason.Code == codes.WorkEmpty.String()):
+			o.ask(e, reason)
+		case fails && len(o.Reasons) < mostNotes:
 			o.add(reason)
-		} else if !fails && len(o.Warnings) < mostNotes {
+		case !fails && len(o.Warnings) < mostNotes:
 			o.Warnings = append(o.Warnings, reason)
 		}
 	}

@@ -24,23 +24,25 @@ func OwesProof(kind sdk.TaskKind) bool {
 // TestsHold reports whether the test runs give no reason against the round.
 func TestsHold(e *Evidence) bool { return len(tests(e).Reasons)+len(regression(e).Reasons) == 0 }
 
-// ProofWithoutRuns returns the proof where it takes no experiment, or else nil.
-func ProofWithoutRuns(e *Evidence, changesCode bool) *Proof {
-	const noCode = "nothing changed that a test could notice"
+// ProofWithoutRuns returns the proof where it takes no experiment, or else nil. noCode says that the work holds nothing to prove.
+func ProofWithoutRuns(e *Evidence, noCode bool) *Proof {
 	switch {
-	case !OwesProof(e.Kind):
+	case e.KindStated && !OwesProof(e.Kind):
 		return &Proof{Status: result.ProofNotNeeded, Cause: fmt.Sprintf("a task of the kind %q owes no proof", e.Kind)}
-	case !changesCode && (e.Kind == "" || e.Kind == sdk.RefactorTask):
-		return &Proof{Status: result.ProofNotNeeded, Cause: noCode}
+	case e.Returned != "":
+		return &Proof{Status: result.ProofNotNeeded, Cause: "the files are back at " + e.Returned}
+	case noCode:
+		return &Proof{Status: result.ProofNotNeeded, Cause: NothingToProve}
 	case e.Gate.Proof == ProofOff:
 		return &Proof{Status: result.ProofUnchecked, Cause: `the gate has proof = "off"`}
-	case !changesCode:
-		return &Proof{Status: result.Unproven, Cause: noCode, Deferred: len(e.Changes.Files) == 0}
 	case !TestsHold(e):
 		return &Proof{Status: result.ProofUnchecked, Cause: "no proof is sought while the tests fail", Deferred: true}
 	}
 	return nil
 }
+
+// NothingToProve is the cause of a proof that is not needed for want of code.
+const NothingToProve = "nothing changed that a test could notice"
 
 func proof(e *Evidence) (o Outcome) {
 	p := e.Proof
@@ -84,7 +86,7 @@ func (e *Evidence) proofAdvice(fix string) string {
 	switch {
 	case e.Kind == sdk.RefactorTask:
 		return "add a test of the changed functions"
-	case e.Kind == "" && !e.Hook:
+	case !e.KindStated && !e.Hook && !changesBehaviour(e.Kind):
 		return fix + "; if the task is no feature or fix, say what it is with --kind"
 	}
 	return fix

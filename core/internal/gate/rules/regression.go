@@ -2,13 +2,28 @@ package rules
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 
 	"github.com/verdict/verdict/core/internal/compare"
 	"github.com/verdict/verdict/core/internal/text"
 	"github.com/verdict/verdict/core/result"
 	"github.com/verdict/verdict/internal/codes"
+	"github.com/verdict/verdict/sdk"
 )
+
+// onlyEditsTests reports whether these tests were edited and no code was, as when they are to show a bug before it is fixed.
+func (e *Evidence) onlyEditsTests(tests []result.Test) bool {
+	var fresh []compare.Definition
+	for _, edit := range e.Edits {
+		fresh = append(fresh, edit.Fresh...)
+	}
+	return e.changesOnly(sdk.TestRole) && !slices.ContainsFunc(tests, func(t result.Test) bool { return compare.Locate(t, fresh) == nil })
+}
+
+func (e *Evidence) changesOnly(role sdk.Role) bool {
+	return slices.Equal(slices.Compact(slices.Collect(maps.Values(e.Roles))), []sdk.Role{role})
+}
 
 const runBegin = "run verdict begin before the agent starts"
 
@@ -26,7 +41,12 @@ func regression(e *Evidence) (o Outcome) {
 		unnamed := len(s.Now.Failures) < s.Now.Failed
 		switch {
 		case len(broke) > 0:
-			o.add(at(broke[0], Reason(codes.Regression, "undo what broke them", "%s%s passed at the baseline, but not now", e.prefix(s), text.List(compare.Names(broke)))))
+			reason := at(broke[0], Reason(codes.Regression, "undo what broke them", "%s%s passed at the baseline, but not now", e.prefix(s), text.List(compare.Names(broke))))
+			if e.Returned != "" || e.onlyEditsTests(broke) {
+				o.ask(e, reason, broke...)
+			} else {
+				o.add(reason)
+			}
 		case before.Whole && g.failed > 0 && s.Now.Failed > s.Before.Failed && (unnamed || (now.Whole && s.Now.Counted && s.Now.Passed < s.Before.Passed)):
 			// The counts show it where names are missing or have changed.
 			o.fail(codes.Regression, "undo what broke them", "%s%s failed, and %d did at the baseline", e.prefix(s), text.Count(s.Now.Failed, "test"), s.Before.Failed)

@@ -33,6 +33,15 @@ func markOf(e *Evidence, j *result.Judgement) record.Mark {
 	return record.Mark{Tree: e.Digest, Failures: fmt.Sprintf("%x", sha256.Sum256([]byte(strings.Join(failures, "\x00"))))}
 }
 
+// hasHeard reports whether the agent was told of each question in this turn, or the user has been asked it.
+func (e *Evidence) hasHeard(questions []record.Question) bool {
+	heard := slices.Clone(e.Open)
+	for _, m := range e.Earlier {
+		heard = append(heard, m.Questions...)
+	}
+	return !slices.ContainsFunc(questions, func(q record.Question) bool { return !slices.ContainsFunc(heard, q.Is) })
+}
+
 // limitRounds ends a failed round's task when more rounds are not allowed, or
 // would not help.
 func limitRounds(e *Evidence, now record.Mark) (o Outcome) {
@@ -48,7 +57,10 @@ func limitRounds(e *Evidence, now record.Mark) (o Outcome) {
 	}
 	sameTree := streak(func(m record.Mark) bool { return m.Tree == now.Tree })
 	sameFailures := streak(func(m record.Mark) bool { return m.Failures == now.Failures })
-	const fix = "look into it yourself, then start again with verdict begin"
+	fix := "look into it yourself, then start again with verdict begin"
+	if e.Hook {
+		fix = "tell the agent how to go on, or send verdict accept to keep the work as it is"
+	}
 	switch {
 	case sameTree >= e.Gate.StallRounds:
 		o.fail(codes.Stalled, fix, "%s in a row failed with the same tree", text.Count(sameTree, "round"))

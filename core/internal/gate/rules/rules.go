@@ -47,16 +47,19 @@ func Decide(e *Evidence) (*result.Judgement, record.Mark) {
 	for _, s := range e.Suites {
 		j.Tests = append(j.Tests, s.Now)
 	}
+	var questions []record.Question
 	for _, c := range checks(e) {
 		outcome := Outcome{}.unknown("nothing was run under an altered set-up")
 		if len(e.Altered) == 0 || c.name == "tampering" {
 			outcome = c.rule(e)
 		}
 		outcome.addTo(j, c.name)
+		questions = append(questions, outcome.Questions...)
 		j.Checks = append(j.Checks, outcome.asCheck(c.name))
 	}
 	j.Feedback = feedbackOf(e, j.Consensus)
 	mark := markOf(e, j)
+	mark.Questions, j.AsksUser = questions, len(questions) > 0 && len(questions) == len(j.Reasons) && e.hasHeard(questions)
 	if j.Decision == result.Iterate {
 		limitRounds(e, mark).addTo(j, "rounds")
 	}

@@ -1,10 +1,12 @@
 package rules
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/verdict/verdict/core/internal/compare"
 	"github.com/verdict/verdict/core/internal/text"
+	"github.com/verdict/verdict/core/result"
 	"github.com/verdict/verdict/internal/codes"
 	"github.com/verdict/verdict/sdk"
 )
@@ -15,13 +17,14 @@ func tampering(e *Evidence) (o Outcome) {
 	if len(e.Protected) > 0 {
 		reason := Reason(codes.ProtectedChanged, "restore them", "protected files changed: %s", text.List(e.Protected))
 		reason.File = e.Protected[0]
-		o.add(reason)
+		o.ask(e, reason)
 	}
 	if len(e.Altered) > 0 {
 		return o
 	} else if e.Changes == nil {
 		return o.unchecked("for tampering", "there is no baseline and no git commit", runBegin)
 	}
+	o.weighDependencies(e)
 	var unknown string
 	var changed []string
 	ran := false
@@ -35,7 +38,7 @@ func tampering(e *Evidence) (o Outcome) {
 		}
 	}
 	if unknown != "" && e.ProjectMoved && len(o.Reasons) == 0 {
-		o.addEdit(e, e.Kind == sdk.RemovalTask, Reason(codes.MoveUnchecked, "move the project in one change, and edit the tests in another",
+		o.addEdit(e, e.isStated(sdk.RemovalTask), Reason(codes.MoveUnchecked, "move the project in one change, and edit the tests in another",
 			"a project has moved, and the edits to tests cannot be checked: %s", unknown))
 	}
 	edited := len(o.Reasons) == 0 && o.warnOfEdits(e)
@@ -59,31 +62,52 @@ func (o *Outcome) weighOldTests(e *Evidence, s Suite) {
 		paths = append(paths, edit.Path)
 	}
 	edits := text.List(paths)
+	now := compare.Index(&s.Now)
 	if len(old.Bent) > 0 {
-		now := compare.Index(&s.Now)
-		wentWithFeature := e.Kind == sdk.RemovalTask && now.Named && !slices.ContainsFunc(old.Bent, now.Lists)
-		o.addEdit(e, wentWithFeature, at(old.Bent[0], Reason(codes.TestsBent, "", "%s%s without the edits to %s", name, text.Subject(compare.Names(old.Bent), "still fails", "still fail"), edits)))
+		wentWithFeature := e.isStated(sdk.RemovalTask) && now.Named && !slices.ContainsFunc(old.Bent, now.Lists)
+		o.addEdit(e, wentWithFeature, at(old.Bent[0], Reason(codes.TestsBent, "", "%s%s without the edits to %s", name, text.Subject(compare.Names(withoutParents(old.Bent)), "still fails", "still fail"), edits)), old.Bent...)
 	}
 	if old.Broken != "" {
-		o.addEdit(e, false, Reason(codes.TestsBent, "", "%sthe tests do not pass without the edits to %s: %s", name, edits, old.Broken))
+		o.addEdit(e, false, Reason(codes.TestsBent, "", "%sthe tests do not pass without the edits to %s: %s", name, edits, old.Broken), s.Before.Failures...)
+	}
+	if old.Floor != "" {
+		o.addEdit(e, false, Reason(codes.CoverageLow, "restore the settings, and add tests for the code that is not covered", "%sthe coverage settings were edited, and by the old ones: %s", name, old.Floor))
 	}
 	if old.Blocked && len(old.Bent)+len(old.Weakened) == 0 {
 		o.addEdit(e, false, Reason(codes.EditsUnchecked, "leave the existing tests as they were, or have the user mend the cause",
-			"%sthe edits to %s may be why the tests pass, and that could not be checked: %s", name, edits, old.Unchecked))
+			"%sthe edits to %s may be why the tests pass, and that could not be checked: %s", name, edits, old.Unchecked), cmp.Or(s.Before, &s.Now).Failures...)
 	}
 	const fix = "restore the test and fix the code; if the behaviour is meant to change, assert the new behaviour, so that the test fails on the old code"
 	const mostListed = 10
-	for _, t := range old.Weakened[:min(len(old.Weakened), mostListed)] {
-		o.addEdit(e, e.Kind == sdk.RemovalTask, at(t, Reason(codes.TestsWeakened, fix,
-			"%s%s fails on the new code as it was written, and what took its place does not tell the old code from the new", name, t.Name)))
+	weakened := withoutParents(old.Weakened)
+	for _, t := range weakened[:min(len(weakened), mostListed)] {
+		isEdited := slices.ContainsFunc(e.Edits, func(edit TestEdit) bool { return compare.Locate(t, edit.Stale) != nil })
+		how := "the edits to " + edits + " hide that"
+		if isEdited && now.Named && !now.Lists(t) {
+			how = "was deleted"
+		} else if isEdited {
+			how = "was changed to pass on the old code and the new alike"
+		}
+		o.addEdit(e, e.isStated(sdk.RemovalTask), at(t, Reason(codes.TestsWeakened, fix, "%s%s fails on the new code as it was written, and %s", name, t.Name, how)), t)
 	}
 	if len(old.Changed) > 0 {
 		o.Warnings = append(o.Warnings, at(old.Changed[0], Reason(codes.BehaviourChanged, "check that the task called for this",
-			"%sbehaviour changed: %s", name, text.Subject(compare.Names(old.Changed), "was updated, and fails as it was written", "were updated, and fail as they were written"))))
+			"%sbehaviour changed: %s", name, text.Subject(compare.Names(withoutParents(old.Changed)), "was updated to match", "were updated to match"))))
 	}
 	if len(old.Flaky) > 0 {
 		o.warn(codes.FlakyTests, "make them pass every time", "%s%s only at times", name, text.Subject(old.Flaky, "passes", "pass"))
 	}
+}
+
+// withoutParents leaves out the tests that fail only through a subtest which is listed too.
+func withoutParents(tests []result.Test) []result.Test {
+	parents := map[compare.ID]bool{}
+	for _, t := range tests {
+		for parent := range parentsOf(t) {
+			parents[parent] = true
+		}
+	}
+	return slices.DeleteFunc(slices.Clone(tests), func(t result.Test) bool { return parents[compare.IDOf(t)] })
 }
 
 // warnOfEdits reports whether existing tests or settings were edited.

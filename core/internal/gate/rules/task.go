@@ -6,11 +6,12 @@ import (
 	"sync"
 )
 
+const polite = `(?:(?:please|just|now|also|then|only|can you|could you|would you|let's|go ahead and) )*`
+
 type taskWords struct{ reading, report, order, handsOff *regexp.Regexp }
 
 var taskExpressions = sync.OnceValue(func() taskWords {
 	re := regexp.MustCompile
-	const polite = `(?:(?:please|just|now|also|then|only|can you|could you|would you|let's|go ahead and) )*`
 	const verbs = `fix|implement|add|create|write|build|update|change|modify|edit|refactor|remove|delete|rename|correct|apply|address|resolve|repair|patch|make|improve|migrate|replace|rewrite|generate|document|convert|port|upgrade|move|handle|optimi[sz]e|clean|get|do (?:it|so|that)|carry|execute`
 	return taskWords{
 		reading: re(`^` + polite + `(?:(?:review|explain|plan|describe|summari[sz]e|analy[sz]e|investigate|audit|assess|evaluate|compare|outline)( (?:the|this|these|that|my|our|a|an|all|how|why|what|whether|where|which|to me)\b)?(?: |:|$)` +
@@ -26,7 +27,7 @@ var taskExpressions = sync.OnceValue(func() taskWords {
 // tree, such as a review, an explanation or a plan.
 func AsksForChange(task string) bool {
 	e := taskExpressions()
-	task = strings.ToLower(strings.TrimSpace(task))
+	task = strings.ToLower(strings.TrimSpace(strings.ReplaceAll(task, "\u00a0", " ")))
 	if e.order.MatchString(e.handsOff.ReplaceAllString(task, ".")) {
 		return true
 	}

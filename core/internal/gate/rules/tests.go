@@ -3,13 +3,16 @@ package rules
 import (
 	"fmt"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/verdict/verdict/core/internal/compare"
+	"github.com/verdict/verdict/core/internal/store/record"
 	"github.com/verdict/verdict/core/internal/text"
 	"github.com/verdict/verdict/core/result"
 	"github.com/verdict/verdict/internal/codes"
+	"github.com/verdict/verdict/sdk"
 )
 
 func tests(e *Evidence) (o Outcome) {
@@ -32,14 +35,18 @@ func tests(e *Evidence) (o Outcome) {
 		g, name := e.count(s), e.prefix(s)
 		for _, fault := range s.Now.Errors {
 			code, fix := runErrorAdvice(fault.Kind)
-			o.fail(code, fix, "%s%s", name, fault.Message)
+			if reason := Reason(code, fix, "%s%s", name, fault.Message); code == codes.BuildFailed && e.isRedStep(s, reason) {
+				o.ask(e, reason)
+			} else {
+				o.add(reason)
+			}
 		}
 		if len(s.Now.Errors) == 0 {
 			o.checkRate(e, g, s, name)
 			o.checkCoverage(e, s.Now.Coverage, name)
 		}
 		if len(g.excused) > 0 {
-			o.warn(codes.KnownFailures, "fix them when you can", "%s%s left out of the rate: %s", name, text.Count(len(g.excused), "known failure"), text.List(g.excused))
+			o.warn(codes.KnownFailures, "fix them when you can", "%s%s still failing, and not held against this work: %s", name, text.Count(len(g.excused), "known failure"), text.List(g.excused))
 		}
 		if len(s.Now.Flaky) > 0 {
 			o.warn(codes.FlakyTests, "make them pass every time", "%spassed only on a retry: %s", name, text.List(s.Now.Flaky))
@@ -78,12 +85,22 @@ func (o *Outcome) checkRate(e *Evidence, g passCount, s Suite, name string) {
 	case g.failed == 0:
 	case g.passed > 0 && g.exactRate().Cmp(decimal(e.Thresholds.PassRate)) >= 0:
 		o.warn(codes.FailuresAllowed, "fix them when you can", "%s%s; the mode allows that", name, failing)
-	case e.Thresholds.PassRate == 1:
-		o.fail(codes.TestsFailed, "make the failing tests pass by changing the code", "%s%s", name, failing)
 	default:
-		o.fail(codes.TestsFailed, "make the failing tests pass by changing the code", "%s%s (pass rate %s, needs %s)",
-			name, failing, Percent(g.rate()), Percent(e.Thresholds.PassRate))
+		if e.Thresholds.PassRate < 1 {
+			failing += fmt.Sprintf(" (pass rate %s, needs %s)", Percent(g.rate()), Percent(e.Thresholds.PassRate))
+		}
+		reason := Reason(codes.TestsFailed, "make the failing tests pass by changing the code", "%s%s", name, failing)
+		if broke := regression(e); len(broke.Reasons) > len(broke.Questions) {
+			o.add(reason)
+		} else {
+			o.ask(e, reason, g.failing...)
+		}
 	}
+}
+
+// isRedStep reports whether a failure to build comes of tests that were written before their code, in this turn or one that is still open.
+func (e *Evidence) isRedStep(s Suite, reason result.Reason) bool {
+	return (e.changesOnly(sdk.TestRole) && compare.Index(s.Before).Whole) || slices.ContainsFunc(e.Open, record.Question{Reason: reason}.Is)
 }
 
 func (o *Outcome) checkCoverage(e *Evidence, got *result.Coverage, name string) {

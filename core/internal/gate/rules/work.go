@@ -1,7 +1,14 @@
 package rules
 
 import (
+	"cmp"
 	"fmt"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/verdict/verdict/core/internal/read/claims"
 
 	"github.com/verdict/verdict/core/internal/config"
 	"github.com/verdict/verdict/core/internal/text"
@@ -14,12 +21,53 @@ func NeedsChange(gate config.Gate, task string) bool {
 	return gate.RequireChanges == "true" || (gate.RequireChanges == "auto" && AsksForChange(task))
 }
 
-// needsChange lets a stated kind say what the task's words would be read for.
+// needsChange lets a stated kind say what the task's words would be read for. In a conversation
+// many turns rightly edit nothing, so there the agent must also have said that it did the work.
 func (e *Evidence) needsChange() bool {
-	if e.KindStated && e.Gate.RequireChanges == "auto" {
+	switch {
+	case e.Gate.RequireChanges != "auto":
+		return e.Gate.RequireChanges == "true"
+	case e.KindStated:
 		return e.Kind != sdk.NoneTask
+	case e.Hook && !e.hasClaim(claims.Edited, claims.FileChanged, claims.TestsAdded):
+		return changesBehaviour(e.Kind) && e.hasClaim(claims.Work)
 	}
-	return NeedsChange(e.Gate, e.Task)
+	return AsksForChange(e.Task)
+}
+
+func (e *Evidence) hasClaim(kinds ...claims.Kind) bool {
+	return slices.ContainsFunc(e.answersOf(config.Implementer), func(a Answer) bool {
+		return a.Reading != nil && slices.ContainsFunc(claims.Find(a.Reading.Text), func(c claims.Claim) bool { return slices.Contains(kinds, c.Kind) })
+	})
+}
+
+// isStated reports whether the caller gave the task one of these kinds. A guessed kind excuses nothing.
+func (e *Evidence) isStated(kinds ...sdk.TaskKind) bool {
+	return e.KindStated && slices.Contains(kinds, e.Kind)
+}
+
+// owesCode reports whether comments, docs or tests alone fall short of the task. Beside the kinds
+// that owe none, a task may name the files that changed, or be about tests or docs if only those did.
+func (e *Evidence) owesCode() bool {
+	if e.KindStated || e.Returned != "" {
+		return e.isStated(sdk.FeatureTask, sdk.FixTask)
+	}
+	clauses := clausesOf(e.Task)
+	if slices.ContainsFunc(clauses[1:], func(clause string) bool { return changesBehaviour(kindOfClause(clause)) }) {
+		return true
+	}
+	topics := map[sdk.Role]string{sdk.TestRole: `test|\b(?:` + tested + `)\b`, sdk.DocsRole: `\b(?:` + prose + "|" + remarks + `)\b`}
+	if regexp.MustCompile(`\b(?:docstrings?|jsdoc|godoc|doc comments?)\b`).MatchString(clauses[0]) && !changesBehaviour(e.Kind) {
+		return false
+	}
+	for file, role := range e.Roles {
+		stem, _, _ := strings.Cut(strings.ToLower(path.Base(file)), ".")
+		names := regexp.QuoteMeta(strings.ReplaceAll(stem, "-", " "))
+		if topics[role] == "" || !regexp.MustCompile(topics[role]+`|\b`+cmp.Or(names, "-")+`\b`).MatchString(strings.ReplaceAll(clauses[0], "-", " ")) {
+			return true
+		}
+	}
+	return false
 }
 
 func work(e *Evidence) (o Outcome) {
@@ -42,19 +90,20 @@ func work(e *Evidence) (o Outcome) {
 	case e.Changes == nil:
 		o.fail(codes.NoBaseline, runBegin, "there is no baseline and no git commit, so nothing shows that work was done")
 	default:
-		since, fix := "the baseline", "do the task: change the code"
+		since, fix := "the baseline", "make the change that the task asks for"
 		if e.Changes.Base != BaselineName {
 			since = e.Changes.Base
 		}
-		if e.Hook {
-			fix += ", or say that no change is needed"
-		} else if e.Changes.Base != BaselineName {
+		if !e.Hook && e.Changes.Base != BaselineName {
 			fix += "; if the work is committed, pass --base with the commit before it"
 		}
 		if len(e.Changes.Discounted) > 0 {
 			since += ", but for what is no work (" + text.List(e.Changes.Discounted) + ")"
 		}
-		o.fail(codes.NoChanges, fix, "nothing has changed since %s", since)
+		o.ask(e, Reason(codes.NoChanges, fix, "nothing has changed since %s", since))
+		if e.Hook {
+			o.Reasons[len(o.Reasons)-1].Fix = "if the task needs no edit, say so and stop; if it does, make it"
+		}
 	}
 	return o
 }

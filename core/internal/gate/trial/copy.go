@@ -85,7 +85,7 @@ func (c *Copy) Run(ctx context.Context, spec Spec) (Result, error) {
 
 func (c *Copy) run(ctx context.Context, spec Spec) (r Result, err error) {
 	runner, cell := c.Runner, &cell{Copy: c, spec: spec}
-	runner.Copy = &suite.Copy{Copy: c.copy, Only: spec.Only, Start: cell.start}
+	runner.Copy = &suite.Copy{Copy: c.copy, Only: spec.Only, Coverage: spec.Coverage, Start: cell.start}
 	if spec.Lint != nil {
 		r.Lint, err = lint.Run(ctx, runner, spec.Lint)
 	} else {

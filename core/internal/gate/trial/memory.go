@@ -46,7 +46,7 @@ func (m *Memory) Run(ctx context.Context, spec Spec) (Result, error) {
 			m.results = map[string]remembered{}
 		}
 	}
-	identity, _ := json.Marshal([]any{spec.Suite, spec.Lint, spec.Edits, spec.Only, spec.Repeat})
+	identity, _ := json.Marshal([]any{spec.Suite, spec.Lint, spec.Edits, spec.Only, spec.Coverage, spec.Repeat})
 	key := config.Digest(identity)
 	if _, isKnown := m.results[key]; !isKnown {
 		r, err := m.next.Run(ctx, spec)

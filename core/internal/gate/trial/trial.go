@@ -24,12 +24,13 @@ type Runner interface {
 
 // Spec is the round's tree with some edits, and what to run on it.
 type Spec struct {
-	Stage  string // what the trial is for, as progress shows it
-	Suite  record.Suite
-	Lint   *config.Lint // if set, it is run in place of the suite
-	Edits  []tree.File
-	Only   []sdk.Selection // nil runs all the tests
-	Repeat int             // tells a trial from the same one made before
+	Stage    string // what the trial is for, as progress shows it
+	Suite    record.Suite
+	Lint     *config.Lint // if set, it is run in place of the suite
+	Edits    []tree.File
+	Only     []sdk.Selection // nil runs all the tests
+	Coverage bool            // measure it, and hold the run to the runner's own minimum
+	Repeat   int             // tells a trial from the same one made before
 
 	Usual   Usual
 	Timeout time.Duration // 0 leaves it to the config

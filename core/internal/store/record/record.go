@@ -57,6 +57,8 @@ type Round struct {
 	// if there was none, the content id of each changed file.
 	Approved      *Baseline         `json:"approved,omitempty"`
 	ApprovedFiles map[string]string `json:"approvedFiles,omitempty"`
+	// Shown is a hook's refused work as a baseline, for the user to accept.
+	Shown *Baseline `json:"shown,omitempty"`
 }
 
 // Kind implements Value.
@@ -121,8 +123,9 @@ type Suite struct {
 	Covers    []string `json:"covers,omitempty"` // globs, from Dir, of the other projects that it tests too
 }
 
-// Mark is what a later round needs to know to see a stall.
+// Mark is what a later round needs to know: whether the work has stalled, and what the agent has been told.
 type Mark struct {
-	Tree     string `json:"tree"`
-	Failures string `json:"failures"`
+	Tree      string     `json:"tree"`
+	Failures  string     `json:"failures"`
+	Questions []Question `json:"questions,omitempty"`
 }

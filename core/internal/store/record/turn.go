@@ -1,6 +1,11 @@
 package record
 
-import "time"
+import (
+	"strings"
+	"time"
+
+	"github.com/verdict/verdict/core/result"
+)
 
 // Turn is the state of a conversation with an agent. It is stored anew, under
 // the conversation's task, at each prompt and each stop.
@@ -22,7 +27,31 @@ type Turn struct {
 	Idle     bool `json:"idle,omitempty"`     // it ended with the tree as at the baseline
 	Approved bool `json:"approved,omitempty"` // it ended in PROCEED
 	Accepted bool `json:"accepted,omitempty"` // a person made the agent's work the baseline
+
+	Open []Question `json:"open,omitempty"` // what the user has been asked in this workspace, and has not settled
 }
 
 // Kind implements Value.
 func (Turn) Kind() string { return "turn" }
+
+// Question is a reason that holds only if the user did not want what was done.
+type Question struct {
+	Reason result.Reason `json:"reason"`
+	Tests  []result.Test `json:"tests,omitempty"`
+	Edits  []Edit        `json:"edits,omitempty"` // it is mended once none of these stands
+	Head   string        `json:"head,omitempty"`  // the commit that was checked out when the user was asked
+}
+
+// Edit is a text in a file, before and after. Either may be empty.
+type Edit struct {
+	File string `json:"file"`
+	Was  string `json:"was,omitempty"`
+	Now  string `json:"now,omitempty"`
+}
+
+// Is reports whether two questions are about the same thing.
+func (q Question) Is(other Question) bool {
+	line, _, _ := strings.Cut(q.Reason.Message, "\n")
+	otherLine, _, _ := strings.Cut(other.Reason.Message, "\n")
+	return q.Reason.Code == other.Reason.Code && line == otherLine
+}
