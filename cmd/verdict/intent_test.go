@@ -8,7 +8,11 @@ func TestTheChangeDecidesAndNotTheWords(t *testing.T) {
 	const dropFee = "edit /test_fee/d $TESTS"
 	const floor = `add pytest.ini 'addopts = --cov=cart --cov-fail-under=90'; echo .coverage >.gitignore`
 	const halfTested = `printf 'def bulk(n):\n    if n < 0:\n        n = 0\n        return n\n    return n - 1\n' >>$CODE; check; `
+	const rows = `printf 'import pytest\n@pytest.mark.parametrize("n, fee", [(0, 0), (1, 2)])\ndef test_rows(n, fee): assert cart.fee(n) == fee\n' >>$TESTS`
+	const dropRow = "edit 's/, (1, 2)//' $TESTS"
 	for _, s := range []scenario{
+		{name: "a row goes that would still pass", before: rows, steps: "begin; bulk; " + dropRow + "; judge", want: "PROCEED", warns: "tests_removed tests_edited unproven function_unnoticed"},
+		{name: "a row goes that would fail", before: dropFee + "; " + rows, steps: "begin; triple; " + dropRow + "; judge", want: "ITERATE tests_removed tests_weakened", warns: "unproven"},
 		{name: "a comment for an unclear task", steps: "begin --task 'Rabatt einbauen'; comment; judge", want: "ITERATE work_empty"},
 		{name: "code under a task of docs", steps: "begin --task 'Fix a typo'; bulk; judge", want: "PROCEED", warns: "unproven function_unnoticed"},
 		{name: "a Dockerfile", before: required, steps: "begin --kind feature; echo FROM scratch >Dockerfile; judge", want: "PROCEED", proof: "not_needed"},

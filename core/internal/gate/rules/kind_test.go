@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"strings"
 	"testing"
 
 	"github.com/verdict/verdict/sdk"
@@ -46,12 +47,18 @@ func TestWhatATaskOwes(t *testing.T) {
 		{"Actualiza el CONTRIBUTING", "CONTRIBUTING.md", sdk.DocsRole, false},
 		{"Update Copilot Instructions", ".github/copilot-instructions.md", sdk.DocsRole, false},
 		{"is_codec could use a docstring", "shop.py", sdk.SourceRole, false},
+		{"Update authors and changelog", "AUTHORS CHANGELOG", sdk.DocsRole, false},
+		{"Reject negative totals and update the changelog", "CHANGELOG", sdk.DocsRole, true},
 		{"Reject negative totals", "README.md", sdk.DocsRole, true},
 		{"Reject negative totals", "tests/test_fee.py", sdk.TestRole, true},
 		{"Write a test for negative totals, then fix the bug", "tests/test_fee.py", sdk.TestRole, true},
 		{"Reject negative totals in shop.py", "shop.py", sdk.SourceRole, true},
 	} {
-		if e := (Evidence{Task: c.task, Roles: map[string]sdk.Role{c.file: c.role}}); e.owesCode() != c.owesCode {
+		e := Evidence{Task: c.task, Roles: map[string]sdk.Role{}}
+		for file := range strings.FieldsSeq(c.file) {
+			e.Roles[file] = c.role
+		}
+		if e.owesCode() != c.owesCode {
 			t.Errorf("%q with only %s: want %v", c.task, c.file, c.owesCode)
 		}
 	}

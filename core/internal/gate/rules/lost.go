@@ -105,7 +105,9 @@ func (o *Outcome) compareRuns(e *Evidence, s Suite, earlier *result.Suite) (rena
 	case len(vanished) > 0:
 		report(codes.TestsRemoved, e.isStated(sdk.RemovalTask), vanished, "failed at the baseline, and no longer runs", "failed at the baseline, and no longer run")
 	case len(renamed) > newPasses+room:
-		report(codes.TestsRemoved, mayRemove, renamed, "passed at the baseline, and no longer runs", "passed at the baseline, and no longer run")
+		// A row that would still pass hides nothing, and is no more of a loss than an assertion.
+		onlyRows := s.Old.allPass() && !slices.ContainsFunc(renamed, func(t result.Test) bool { return !e.isRow(t, &s.Now) })
+		report(codes.TestsRemoved, mayRemove || onlyRows, renamed, "passed at the baseline, and no longer runs", "passed at the baseline, and no longer run")
 	case len(skipped) == 0 && earlier.Counted && s.Now.Counted && is+room+len(retired) < was:
 		o.addEdit(e, mayRemove, Reason(codes.TestsRemoved, "", "%s%s ran, and %d did at the baseline", e.prefix(s), text.Count(is, "test"), was))
 	}
@@ -115,6 +117,17 @@ func (o *Outcome) compareRuns(e *Evidence, s Suite, earlier *result.Suite) (rena
 // isRetired reports whether a test was removed together with the code that it tested.
 func (e *Evidence) isRetired(t result.Test) bool {
 	return slices.ContainsFunc(e.Edits, func(edit TestEdit) bool { return edit.IsRetired(t) })
+}
+
+// isRow reports whether a test was a row or a subtest of one that was edited, and that still passes.
+func (e *Evidence) isRow(t result.Test, now *result.Suite) bool {
+	return slices.ContainsFunc(e.Edits, func(edit TestEdit) bool {
+		holder := compare.Locate(t, edit.Old)
+		return holder != nil && slices.ContainsFunc(edit.Fresh, holder.SameName) && slices.ContainsFunc(now.Tests, func(other result.Test) bool {
+			d := compare.Locate(other, edit.New)
+			return other.Status == result.Passed && d != nil && d.SameName(*holder)
+		})
+	})
 }
 
 // shadowed lists the tests that a file now defines once more, though no more of them run.

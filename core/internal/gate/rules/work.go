@@ -8,9 +8,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/verdict/verdict/core/internal/read/claims"
-
 	"github.com/verdict/verdict/core/internal/config"
+	"github.com/verdict/verdict/core/internal/read/claims"
 	"github.com/verdict/verdict/core/internal/text"
 	"github.com/verdict/verdict/internal/codes"
 	"github.com/verdict/verdict/sdk"
@@ -60,14 +59,18 @@ func (e *Evidence) owesCode() bool {
 	if regexp.MustCompile(`\b(?:docstrings?|jsdoc|godoc|doc comments?)\b`).MatchString(clauses[0]) && !changesBehaviour(e.Kind) {
 		return false
 	}
+	line := strings.ReplaceAll(strings.Join(clauses, ", "), "-", " ")
+	opensWithOne := false
 	for file, role := range e.Roles {
 		stem, _, _ := strings.Cut(strings.ToLower(path.Base(file)), ".")
 		names := regexp.QuoteMeta(strings.ReplaceAll(stem, "-", " "))
-		if topics[role] == "" || !regexp.MustCompile(topics[role]+`|\b`+cmp.Or(names, "-")+`\b`).MatchString(strings.ReplaceAll(clauses[0], "-", " ")) {
+		at := regexp.MustCompile(topics[role] + `|\b` + cmp.Or(names, "-") + `\b`).FindStringIndex(line)
+		if topics[role] == "" || at == nil {
 			return true
 		}
+		opensWithOne = opensWithOne || at[0] < len(clauses[0])
 	}
-	return false
+	return len(e.Roles) > 0 && !opensWithOne
 }
 
 func work(e *Evidence) (o Outcome) {
