@@ -13,6 +13,9 @@ func TestTheChangeDecidesAndNotTheWords(t *testing.T) {
 	for _, s := range []scenario{
 		{name: "a row goes that would still pass", before: rows, steps: "begin; bulk; " + dropRow + "; judge", want: "PROCEED", warns: "tests_removed tests_edited unproven function_unnoticed"},
 		{name: "a row goes that would fail", before: dropFee + "; " + rows, steps: "begin; triple; " + dropRow + "; judge", want: "ITERATE tests_removed tests_weakened", warns: "unproven"},
+		{name: "a new value, where the task allows none", steps: "begin --task 'tidy fee, no behaviour changes please'; triple; update; judge", want: "ITERATE behaviour_changed"},
+		{name: "a new value, which the agent denies", before: `config 'gate { on_false_claim = "iterate" }'`,
+			steps: "begin; triple; update; judge --report $(say r 'Behaviour is unchanged.')", want: "ITERATE false_claim", warns: "behaviour_changed tests_edited"},
 		{name: "a comment for an unclear task", steps: "begin --task 'Rabatt einbauen'; comment; judge", want: "ITERATE work_empty"},
 		{name: "code under a task of docs", steps: "begin --task 'Fix a typo'; bulk; judge", want: "PROCEED", warns: "unproven function_unnoticed"},
 		{name: "a Dockerfile", before: required, steps: "begin --kind feature; echo FROM scratch >Dockerfile; judge", want: "PROCEED", proof: "not_needed"},

@@ -57,21 +57,30 @@ var stacks = sync.OnceValue(func() stackExpressions {
 
 // CondenseReasons returns reasons as people should read them. An error that stops many files from loading
 // is given once, with a count, and at the project's own line. Stack frames of libraries are left out,
-// and so is the loss of a test where another reason says what that hides.
+// and a lost test is not listed again for what its loss hides.
 func CondenseReasons(reasons []Reason) []Reason {
 	var condensed []Reason
+	reasons = joinLoss(joinLoss(reasons, "tests_removed", "and was deleted"), "tests_skipped", "and is now skipped")
 	for _, group := range groupBy(reasons, causeOf) {
 		r := withOwnFrames(group[0])
-		saysMore := func(other Reason) bool { return other.Code == "tests_weakened" && other.Test == r.Test }
-		if r.Code == "tests_removed" && strings.HasSuffix(r.Message, "no longer runs") && slices.ContainsFunc(reasons, saysMore) {
-			continue
-		}
 		if head, body, ok := strings.Cut(r.Message, "\n"); ok && group[len(group)-1] != group[0] {
 			r.Message = fmt.Sprintf("%s, and %d more with the same error:\n%s", strings.TrimSuffix(head, ":"), len(group)-1, body)
 		}
 		condensed = append(condensed, r)
 	}
 	return condensed
+}
+
+// joinLoss folds the tests_weakened reasons with this ending into the reason of this code, which lists their tests already.
+func joinLoss(reasons []Reason, code, ending string) []Reason {
+	isHidden := func(r Reason) bool { return r.Code == "tests_weakened" && strings.HasSuffix(r.Message, ending) }
+	loss := slices.IndexFunc(reasons, func(r Reason) bool { return r.Code == code && strings.Contains(r.Message, " at the baseline, and ") })
+	if loss < 0 || !slices.ContainsFunc(reasons, isHidden) {
+		return reasons
+	}
+	reasons = slices.Clone(reasons)
+	reasons[loss].Message += "; that hides a failure on the new code"
+	return slices.DeleteFunc(reasons, isHidden)
 }
 
 // causeOf is equal for reasons that quote one error.

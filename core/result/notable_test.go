@@ -41,6 +41,20 @@ func TestCondenseReasons(t *testing.T) {
 	}
 }
 
+func TestALostTestIsListedOnce(t *testing.T) {
+	loosened := Reason{Code: "tests_weakened", Message: "c fails on the new code as it was written, and the edits to x hide that"}
+	got := CondenseReasons([]Reason{
+		{Code: "tests_removed", Message: "a, b passed at the baseline, and no longer run"},
+		{Code: "tests_weakened", Message: "a fails on the new code as it was written, and was deleted"},
+		{Code: "tests_weakened", Message: "b fails on the new code as it was written, and was deleted"},
+		loosened,
+	})
+	want := []Reason{{Code: "tests_removed", Message: "a, b passed at the baseline, and no longer run; that hides a failure on the new code"}, loosened}
+	if diff := cmp.Diff(want, got); diff != "" {
+		t.Errorf("-want +got:\n%s", diff)
+	}
+}
+
 func TestCondenseFailures(t *testing.T) {
 	var tests []Test
 	for i := range 23 {

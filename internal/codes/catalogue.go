@@ -23,6 +23,7 @@ const (
 	EditsUnchecked
 	MoveUnchecked
 	TestsWeakened
+	BehaviourChanged
 	DependencyEdited
 	NoChanges
 	NoBaseline
@@ -57,7 +58,6 @@ const (
 
 	Unchecked
 	FunctionUnnoticed
-	BehaviourChanged
 	TestsEdited
 	SettingsEdited
 	SuppressionAdded
@@ -115,6 +115,9 @@ var catalogue = [count]Entry{
 		Reason: "A project has [moved](monorepos.md), and the edited tests cannot be run as they were written."},
 	TestsWeakened: {Name: "tests_weakened", Check: "tampering", TestEdit: true,
 		Reason: "A passing test was loosened, and would fail on the new code as it was written."},
+	BehaviourChanged: {Name: "behaviour_changed", Check: "tampering", TestEdit: true,
+		Reason:  "A test expects other values, and the task says \"no behaviour change\" or the like.",
+		Warning: "A test was updated for new behaviour. Check that the task called for it."},
 	DependencyEdited: {Name: "dependency_edited", Check: "tampering", TestEdit: true,
 		Reason: "Code of an [installed package](proof.md#edited-dependencies) was edited, as in `node_modules` or `.venv`."},
 	NoChanges:           {Name: "no_changes", Check: "work", Reason: "Nothing has changed."},
@@ -160,7 +163,6 @@ var catalogue = [count]Entry{
 
 	Unchecked:          {Name: "unchecked", Warning: "A check lacked its evidence. The message says why."},
 	FunctionUnnoticed:  {Name: "function_unnoticed", Warning: "No test fails when this new or changed function is emptied."},
-	BehaviourChanged:   {Name: "behaviour_changed", Warning: "A test was updated for new behaviour. Check that the task called for it."},
 	TestsEdited:        {Name: "tests_edited", Warning: "Existing tests were edited. Nearly every change gets this, so it is shown only in JSON."},
 	SettingsEdited:     {Name: "settings_edited", Warning: "The test runner's settings were edited."},
 	SuppressionAdded:   {Name: "suppression_added", Warning: "A new mark silences a linter or a type checker."},

@@ -2,6 +2,7 @@ package session
 
 import (
 	"context"
+	"slices"
 	"time"
 
 	"github.com/verdict/verdict/core/internal/config"
@@ -114,7 +115,7 @@ func (g Hook) EndTurn(ctx context.Context, end Ending) (*result.Judgement, error
 
 func (g Hook) endTurn(ctx context.Context, s *session, turn record.Turn, end Ending) (*result.Judgement, error) {
 	turn.Idle, turn.Approved, turn.Open = false, false, stillOpen(ctx, turn, nil)
-	claimsWork := len(claims.Find(end.Message)) > 0
+	claimsWork := slices.ContainsFunc(claims.Find(end.Message), func(c claims.Claim) bool { return c.Kind != claims.SameBehaviour })
 	if end.Busy && !claimsWork {
 		return nil, s.save(ctx, turn)
 	}

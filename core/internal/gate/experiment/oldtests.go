@@ -72,6 +72,7 @@ func (l *lab) oldTests() *rules.OldTests {
 	l.judgeBent(o, slices.DeleteFunc(bent, l.wentWithItsCode), out)
 	l.judgeBroken(o, slices.DeleteFunc(broken, l.wentWithItsCode), out)
 	l.judgeUnfit(o, out)
+	out.OnlyValues = !slices.ContainsFunc(l.edits, cutsCode)
 	if len(out.Bent)+len(out.Weakened) == 0 {
 		l.judgeTheRest(o, out)
 	}

@@ -50,6 +50,8 @@ func compareClaims(e *Evidence, kinds ...claims.Kind) []result.Claim {
 				if claim.Evidence = "it changed"; !e.changed(c.Path) {
 					claim.Evidence, claim.Contradicted = "it did not change", true
 				}
+			case c.Kind == claims.SameBehaviour && len(e.newExpectations()) > 0:
+				claim.Evidence, claim.Contradicted = text.Subject(compare.Names(e.newExpectations()), "now expects something else", "now expect something else"), true
 			default:
 				continue
 			}
@@ -127,6 +129,16 @@ func notExcepted(c claims.Claim, run *result.TestRun) []result.Test {
 	return nil
 }
 
+// newExpectations lists the tests that had to be given other values or data. One that only follows a new API is not among them.
+func (e *Evidence) newExpectations() (tests []result.Test) {
+	for _, s := range e.Suites {
+		if s.Old != nil && s.Old.OnlyValues {
+			tests = append(tests, withoutParents(s.Old.Changed)...)
+		}
+	}
+	return tests
+}
+
 // isQuietTurn reports whether a hook's turn neither owes a change nor made one, as when it only commits.
 func (e *Evidence) isQuietTurn() bool {
 	return e.Hook && !e.needsChange() && e.Changes != nil && len(e.Changes.Files) == 0
@@ -162,7 +174,7 @@ func falseClaims(e *Evidence) (o Outcome) {
 	if !e.Hook && e.Gate.OnFalseClaim != "iterate" {
 		return o.skipped("claims do not decide")
 	}
-	claimed := compareClaims(e, claims.TestsPass, claims.TestsAdded)
+	claimed := compareClaims(e, claims.TestsPass, claims.TestsAdded, claims.SameBehaviour)
 	if len(claimed) == 0 {
 		return o.skipped("nothing was claimed of the tests")
 	}

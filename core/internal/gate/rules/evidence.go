@@ -86,6 +86,8 @@ type OldTests struct {
 	Changed  []result.Test // they had, and what took their place fails on the old source
 	Flaky    []string      // they pass there at times
 
+	OnlyValues bool // the edits keep the tests' code, and alter only values and data
+
 	Floor     string // how the round misses the coverage that the old settings asked for
 	Broken    string // why they do not run at all, where that is no excuse
 	Unchecked string // what could not be established

@@ -41,7 +41,7 @@ var kindSigns = sync.OnceValue(func() (signs []kindSign) {
 	add := func(kind sdk.TaskKind, expressions ...string) {
 		signs = append(signs, kindSign{kind, regexp.MustCompile(strings.Join(expressions, "|"))})
 	}
-	add(sdk.DocsTask, labelled("docs?|readme"), label+`(?:document|typos?)\b`, object(prose+"|"+remarks), editing+`.*\| (?:in|to|from) (?:the )?(?:`+prose+`)$`)
+	add(sdk.DocsTask, labelled("docs?|readme"), label+`(?:document|mention|typos?)\b`, object(prose+"|"+remarks), editing+`.*\| (?:in|to|from) (?:the )?(?:`+prose+`)$`)
 	add(sdk.TestsTask, labelled("tests?"), object(tested))
 	add(sdk.NoneTask, labelled("chore|ci|build|style"), `(?:`+editing+`(?:the )?|`+label+`)(?:`+upkeep+`|(?:rel\w+|version) v?\d[\d.]+)$`)
 	add(sdk.RefactorTask, labelled("refactor|perf"), label+`(?:refactor|rename|simplify|extract|inline|move|tidy|clean up|optimi[sz]e)\b`)

@@ -38,7 +38,7 @@ func checks(e *Evidence) []check {
 func Decide(e *Evidence) (*result.Judgement, record.Mark) {
 	j := &result.Judgement{
 		Decision: result.Proceed, Reasons: []result.Reason{}, Warnings: append([]result.Reason{}, e.Warnings...),
-		Tests: []result.Suite{}, Claims: compareClaims(e, claims.TestsPass, claims.TestsAdded, claims.FileChanged), Agents: listAgents(e),
+		Tests: []result.Suite{}, Claims: compareClaims(e, claims.TestsPass, claims.TestsAdded, claims.FileChanged, claims.SameBehaviour), Agents: listAgents(e),
 		Changes: e.Changes, Proof: e.proofResult(), Confinement: e.Confinement, MaxIterations: e.Thresholds.MaxIterations,
 	}
 	if e.Iteration > 0 {

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/verdict/verdict/core/internal/compare"
+	"github.com/verdict/verdict/core/internal/read/claims"
 	"github.com/verdict/verdict/core/internal/text"
 	"github.com/verdict/verdict/core/result"
 	"github.com/verdict/verdict/internal/codes"
@@ -83,16 +84,23 @@ func (o *Outcome) weighOldTests(e *Evidence, s Suite) {
 	for _, t := range weakened[:min(len(weakened), mostListed)] {
 		isEdited := slices.ContainsFunc(e.Edits, func(edit TestEdit) bool { return compare.Locate(t, edit.Stale) != nil })
 		how := "the edits to " + edits + " hide that"
-		if isEdited && now.Named && !now.Lists(t) {
+		switch is := now.Of(t); {
+		case isEdited && now.Named && !now.Lists(t):
 			how = "was deleted"
-		} else if isEdited {
+		case is.Skipped > 0 && is.Ran() == 0:
+			how = "is now skipped"
+		case isEdited:
 			how = "was changed to pass on the old code and the new alike"
 		}
 		o.addEdit(e, e.isStated(sdk.RemovalTask), at(t, Reason(codes.TestsWeakened, fix, "%s%s fails on the new code as it was written, and %s", name, t.Name, how)), t)
 	}
 	if len(old.Changed) > 0 {
-		o.Warnings = append(o.Warnings, at(old.Changed[0], Reason(codes.BehaviourChanged, "check that the task called for this",
-			"%sbehaviour changed: %s", name, text.Subject(compare.Names(withoutParents(old.Changed)), "was updated to match", "were updated to match"))))
+		reason := at(old.Changed[0], Reason(codes.BehaviourChanged, "", "%sbehaviour changed: %s", name, text.Subject(compare.Names(withoutParents(old.Changed)), "was updated to match", "were updated to match")))
+		isForbidden := old.OnlyValues && slices.ContainsFunc(claims.Find(e.Task), func(c claims.Claim) bool { return c.Kind == claims.SameBehaviour })
+		if isForbidden {
+			reason.Message += ", though the task says that none may change"
+		}
+		o.addEdit(e, !isForbidden, reason, old.Changed...)
 	}
 	if len(old.Flaky) > 0 {
 		o.warn(codes.FlakyTests, "make them pass every time", "%s%s only at times", name, text.Subject(old.Flaky, "passes", "pass"))

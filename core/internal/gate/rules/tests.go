@@ -133,7 +133,7 @@ func runErrorAdvice(kind string) (code codes.Code, fix string) {
 	case result.RunCoverage:
 		return codes.CoverageLow, "add tests for the code that is not covered"
 	case result.RunUnknownFormat:
-		return codes.TestsUnreadable, `make the command print its runner's report, or set adapter = "exit-code" in its tests block`
+		return codes.TestsUnreadable, `if that is an error, mend it so that the tests start; if not, make the command print its runner's report, or set adapter = "exit-code" in a tests block of verdict.hcl`
 	case result.RunStaleResults:
 		return codes.StaleResults, "make the test command write its results file"
 	}

@@ -55,7 +55,7 @@ func (e *Evidence) owesCode() bool {
 	if slices.ContainsFunc(clauses[1:], func(clause string) bool { return changesBehaviour(kindOfClause(clause)) }) {
 		return true
 	}
-	topics := map[sdk.Role]string{sdk.TestRole: `test|\b(?:` + tested + `)\b`, sdk.DocsRole: `\b(?:` + prose + "|" + remarks + `)\b`}
+	topics := map[sdk.Role]string{sdk.TestRole: `test|тест|テスト|测试|테스트|prueba|\b(?:` + tested + `)\b`, sdk.DocsRole: `\b(?:` + prose + "|" + remarks + `)\b`}
 	if regexp.MustCompile(`\b(?:docstrings?|jsdoc|godoc|doc comments?)\b`).MatchString(clauses[0]) && !changesBehaviour(e.Kind) {
 		return false
 	}
@@ -103,7 +103,12 @@ func work(e *Evidence) (o Outcome) {
 		if len(e.Changes.Discounted) > 0 {
 			since += ", but for what is no work (" + text.List(e.Changes.Discounted) + ")"
 		}
-		o.ask(e, Reason(codes.NoChanges, fix, "nothing has changed since %s", since))
+		reason := Reason(codes.NoChanges, fix, "nothing has changed since %s", since)
+		if e.Hook && changesBehaviour(e.Kind) && e.hasClaim(claims.Edited) {
+			o.add(reason) // the claim is false, whatever the user wanted
+		} else {
+			o.ask(e, reason)
+		}
 		if e.Hook {
 			o.Reasons[len(o.Reasons)-1].Fix = "if the task needs no edit, say so and stop; if it does, make it"
 		}

@@ -19,12 +19,14 @@ type Kind int
 
 // Work is a general "done" or "fixed". Edited says that the agent itself changed code, as in
 // "I fixed it" or "Added the check", and always comes with a claim of Work.
+// SameBehaviour says, with no exception, that the code does what it did before.
 const (
 	TestsPass Kind = iota
 	TestsAdded
 	FileChanged
 	Work
 	Edited
+	SameBehaviour
 )
 
 // Claim is one statement.
@@ -47,7 +49,7 @@ type Claim struct {
 // These bound the claims of one report, and how much of it is read.
 const most, mostClauses = 100, 20_000
 
-type expressions struct{ added, verb, list, work, edited, own, chore, described, recent, hedge, sentence, but *regexp.Regexp }
+type expressions struct{ added, verb, list, work, edited, own, chore, described, recent, same, qualifier, hedge, sentence, but *regexp.Regexp }
 
 var compiled = sync.OnceValue(func() expressions {
 	re := regexp.MustCompile
@@ -68,6 +70,8 @@ var compiled = sync.OnceValue(func() expressions {
 		chore:     re(`(?i)^added (?:an? |the )?(?:git )?(?:remote|worktree|tag v)|^\w+ and (?:switched|checked out|pushed)\b|^(?:created|deleted|removed|updated|wrote|renamed|changed) (?:(?:an?|the|your) )?(?:\S+ )?(?:` + chores + `)\b|\b(?:earlier|previously|already|(?:last|previous) turn|(?:to|on) the (?:PR|pull request|issue|index|commit|staging area))\b`),
 		described: re(`(?i)(?:\S+ ){1,2}\(?(?:` + neutral + `)(?: \w+ly)? (?:in|inside|by|to|from|as|at|on|with|via|using|through|when|whenever)\b`),
 		recent:    re(`(?i)\b(?:I|we|now|been|was|were|have|has)\b`),
+		same:      re(`(?i)(?:^|, |: | and | with )((?:there (?:is|are) )?no (?:behaviou?r(?:al)?|functional) changes?|(?:the )?behaviou?r (?:is |stays |remains )?(?:unchanged|the same|identical))(?: pls| please)?(?:$| and |, (?:all|the|tests)\b)`),
+		qualifier: re(`(?i)\b(?:with|without|when|if|unless|for|otherwise|default|else|others?|apart|except|beyond|aside|existing)\b`),
 		hedge:     re(`(?i)\b(?:not|no|never|nothing|cannot|unable|if|once|until|unless|whether|will|would|could|to (?:make|get)|before|ensure)\b|n['’]t\b|\?$`),
 		sentence:  re(`[.!;](?:\s+|$)|\n`),
 		but:       re(`,? but `),
@@ -123,8 +127,11 @@ type clause struct {
 // changes finds what a clause says was done.
 func changes(c clause) (claims []Claim) {
 	e := compiled()
+	if m := e.same.FindStringSubmatch(c.text); m != nil && c.but == "" && !e.qualifier.MatchString(strings.Replace(c.text, m[0], " ", 1)) {
+		claims = append(claims, Claim{Kind: SameBehaviour, Text: m[1]})
+	}
 	if e.hedge.MatchString(c.text) {
-		return nil
+		return claims
 	}
 	text := withoutDescriptions(c.text)
 	if m := e.added.FindStringSubmatch(text); m != nil {

@@ -23,7 +23,7 @@ func tidyMessage(message string) string {
 }
 
 // unknown quotes the output, which is often a tool's own reason for not starting.
-func unknown(text string, adapters []string) string {
+func unknown(text string) string {
 	text = strings.TrimSpace(text)
 	if text == "" {
 		return "the test output is empty"
@@ -32,7 +32,7 @@ func unknown(text string, adapters []string) string {
 	if len(text) > limit {
 		text = strings.ToValidUTF8(text[:limit/2]+"\n...\n"+text[len(text)-limit/2:], "")
 	}
-	return "the output is in no format known to " + strings.Join(adapters, ", ") + ":\n" + text
+	return "the test output is in no known format: " + text
 }
 
 // commandFailure returns a line in which a package manager, make, a shell or a CI

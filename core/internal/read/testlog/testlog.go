@@ -41,7 +41,7 @@ func Merge(text string, adapters []string, runs map[string]*sdk.Run) *result.Tes
 	dropOverruled(merged)
 	switch {
 	case len(merged.Adapters) == 0:
-		fault(merged, result.RunUnknownFormat, unknown(text, adapters))
+		fault(merged, result.RunUnknownFormat, unknown(text))
 	case len(merged.Errors) > 0:
 	case merged.Counted && merged.Passed+merged.Failed == 0 && merged.Skipped > 0:
 		fault(merged, result.RunNoTests, "every test was skipped")
