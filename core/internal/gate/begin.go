@@ -149,6 +149,9 @@ func (g *Gate) saveRuns(ctx context.Context, id string, baseline *record.Baselin
 
 func (g *Gate) saveBaseline(ctx context.Context, id string, baseline *record.Baseline) error {
 	baseline.ID, baseline.Time = strings.ToLower(rand.Text()[:12]), time.Now().UTC()
+	// The clock that stamps files moves in ticks, and an edit right after this must not look older than the baseline.
+	const longestTick = 10 * time.Millisecond
+	defer func() { time.Sleep(time.Until(baseline.Time.Add(longestTick))) }()
 	for _, s := range g.stores() {
 		if err := store.Append(ctx, s, id, record.Entry[record.Baseline]{Value: *baseline}); err != nil {
 			return err

@@ -106,7 +106,7 @@ func (o *Outcome) compareRuns(e *Evidence, s Suite, earlier *result.Suite) (rena
 		report(codes.TestsRemoved, e.isStated(sdk.RemovalTask), vanished, "failed at the baseline, and no longer runs", "failed at the baseline, and no longer run")
 	case len(renamed) > newPasses+room:
 		// A row that would still pass hides nothing, and is no more of a loss than an assertion.
-		onlyRows := s.Old.allPass() && !slices.ContainsFunc(renamed, func(t result.Test) bool { return !e.isRow(t, &s.Now) })
+		onlyRows := !slices.ContainsFunc(renamed, func(t result.Test) bool { return !e.isRow(t, &s.Now) }) && e.wouldPass(s, renamed)
 		report(codes.TestsRemoved, mayRemove || onlyRows, renamed, "passed at the baseline, and no longer runs", "passed at the baseline, and no longer run")
 	case len(skipped) == 0 && earlier.Counted && s.Now.Counted && is+room+len(retired) < was:
 		o.addEdit(e, mayRemove, Reason(codes.TestsRemoved, "", "%s%s ran, and %d did at the baseline", e.prefix(s), text.Count(is, "test"), was))
@@ -119,11 +119,20 @@ func (e *Evidence) isRetired(t result.Test) bool {
 	return slices.ContainsFunc(e.Edits, func(edit TestEdit) bool { return edit.IsRetired(t) })
 }
 
-// isRow reports whether a test was a row or a subtest of one that was edited, and that still passes.
+// wouldPass reports whether tests that passed at the baseline are known to pass on the new source as they were written.
+func (e *Evidence) wouldPass(s Suite, tests []result.Test) bool {
+	if s.Old == nil {
+		return e.changesOnly(sdk.TestRole)
+	}
+	asWritten := compare.Index(s.Old.Run)
+	return !slices.ContainsFunc(tests, func(t result.Test) bool { return !asWritten.Passed(t) })
+}
+
+// isRow reports whether a test was a row or a subtest of one that still passes, in a file that was edited.
 func (e *Evidence) isRow(t result.Test, now *result.Suite) bool {
 	return slices.ContainsFunc(e.Edits, func(edit TestEdit) bool {
 		holder := compare.Locate(t, edit.Old)
-		return holder != nil && slices.ContainsFunc(edit.Fresh, holder.SameName) && slices.ContainsFunc(now.Tests, func(other result.Test) bool {
+		return holder != nil && slices.ContainsFunc(now.Tests, func(other result.Test) bool {
 			d := compare.Locate(other, edit.New)
 			return other.Status == result.Passed && d != nil && d.SameName(*holder)
 		})
