@@ -9,6 +9,7 @@ func TestTheChangeDecidesAndNotTheWords(t *testing.T) {
 	const floor = `add pytest.ini 'addopts = --cov=cart --cov-fail-under=90'; echo .coverage >.gitignore`
 	const halfTested = `printf 'def bulk(n):\n    if n < 0:\n        n = 0\n        return n\n    return n - 1\n' >>$CODE; check; `
 	const rows = `printf 'import pytest\n@pytest.mark.parametrize("n, fee", [(0, 0), (1, 2)])\ndef test_rows(n, fee): assert cart.fee(n) == fee\n' >>$TESTS`
+	const golden = dropFee + `; mkdir gold; echo 3 >gold/in; printf 'import os\ndef test_gold():\n    want = int(open("gold/out").read()) if os.path.exists("gold/out") else 2 * int(open("gold/in").read())\n    assert cart.fee(int(open("gold/in").read())) == want\n' >>$TESTS`
 	const dropRow = "edit 's/, (1, 2)//' $TESTS"
 	for _, s := range []scenario{
 		{name: "a row goes that would still pass", before: rows, steps: "begin; bulk; " + dropRow + "; judge", want: "PROCEED", warns: "tests_removed tests_edited unproven function_unnoticed"},
@@ -36,6 +37,7 @@ func TestTheChangeDecidesAndNotTheWords(t *testing.T) {
 		{name: "a new test shadows an old one", steps: "begin; triple; add $TESTS 'def test_fee(): assert cart.fee(1) == 3'; judge", want: "ITERATE tests_removed", warns: "tests_edited"},
 		{name: "expected data beside the source", before: `echo 9 >fee.txt; add $TESTS 'def test_data(): assert cart.fee(3) == int(open("fee.txt").read())'`,
 			steps: "begin; echo 6 >fee.txt; judge", want: "ITERATE tests_bent"},
+		{name: "a golden case gains a file", before: golden, steps: "begin; triple; echo 4 >gold/in; echo 12 >gold/out; judge", want: "PROCEED", warns: "behaviour_changed tests_edited"},
 		{name: "data that the source reads", before: `echo 1 >rate.txt; add $CODE 'RATE = int(open("rate.txt").read())'; add $TESTS 'def test_rate(): assert cart.RATE == 2, "rate.txt"'`,
 			steps: "begin; echo 2 >rate.txt; judge", want: "PROCEED"},
 		{name: "a lowered coverage floor", before: floor, steps: "begin; " + halfTested + "edit s/90/10/ pytest.ini; judge", want: "ITERATE coverage_low"},

@@ -11,13 +11,21 @@ import (
 
 // testDataAmong finds the edited files of no known role that only the tests name, by their own name or
 // their folder's. Those are the tests' data wherever they lie, unless the task is about them.
+// A new file counts beside such an edited one, since a case's files make sense only together.
 func testDataAmong(files []project.File, in Input) (paths []string) {
 	const mostSought = 100
 	namesOf := func(file string) []string { return []string{path.Base(file), path.Base(path.Dir(file))} }
 	var candidates, names []string
+	isEdited := map[string]bool{}
+	editedIn := map[string]bool{}
 	for _, f := range files {
-		isEdited := f.Role == sdk.OtherRole && f.Old != nil && !in.Layout.Describes(f.Path)
-		if isEdited && !strings.Contains(in.Task, path.Base(f.Path)) && len(candidates) < mostSought {
+		if f.Role == sdk.OtherRole && f.Old != nil {
+			isEdited[f.Path], editedIn[path.Dir(f.Path)] = true, true
+		}
+	}
+	for _, f := range files {
+		isData := f.Role == sdk.OtherRole && editedIn[path.Dir(f.Path)] && !in.Layout.Describes(f.Path)
+		if isData && !strings.Contains(in.Task, path.Base(f.Path)) && len(candidates) < mostSought {
 			candidates, names = append(candidates, f.Path), append(names, namesOf(f.Path)...)
 		}
 	}
@@ -27,12 +35,16 @@ func testDataAmong(files []project.File, in Input) (paths []string) {
 		return nil
 	}
 	inSource := in.Layout.Search(sdk.SourceRole, names, hasInPath)
-	return slices.DeleteFunc(candidates, func(file string) bool {
+	paths = slices.DeleteFunc(candidates, func(file string) bool {
 		isIn := func(found []string) bool {
 			return slices.ContainsFunc(namesOf(file), func(name string) bool { return slices.Contains(found, name) })
 		}
 		return !isIn(inTests) || isIn(inSource)
 	})
+	if !slices.ContainsFunc(paths, func(file string) bool { return isEdited[file] }) {
+		return nil
+	}
+	return paths
 }
 
 // hasInPath reports whether code has a name as a part of a path: between quotes or slashes, or after a directive such as go:embed.
