@@ -112,7 +112,7 @@ func (y yard) run(t *testing.T, script string) (*process.Result, Report) {
 	self, _ := os.Executable()
 	ended, report, err := runKeeper(t.Context(), y.orders, process.Spec{
 		Argv: []string{"/bin/sh", "-c", script}, Dir: y.own, Timeout: time.Minute, Limit: 1 << 20, Merge: true,
-		Env: []string{"USERS=" + y.users, "HOME=" + y.users, "TMPDIR=" + y.Temp, "PEER=" + self, "GORACE=atexit_sleep_ms=0"},
+		Env: []string{"USERS=" + y.users, "HOME=" + y.users, "TMPDIR=" + y.Temp, "GOCOVERDIR=" + y.Temp, "PEER=" + self, "GORACE=atexit_sleep_ms=0"},
 	})
 	if (err != nil || !report.Watched) && os.Getenv("CI") == "" {
 		t.Skip("this machine cannot confine in this way: ", err)
