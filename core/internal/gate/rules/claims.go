@@ -62,6 +62,16 @@ func compareClaims(e *Evidence, kinds ...claims.Kind) []result.Claim {
 	return all
 }
 
+// claimed lists all that the implementers say they did.
+func (e *Evidence) claimed() (all []claims.Claim) {
+	for _, a := range e.answersOf(config.Implementer) {
+		if a.Reading != nil {
+			all = append(all, claims.Find(a.Reading.Text)...)
+		}
+	}
+	return all
+}
+
 // comparePassing sets a claim that tests pass beside the run. There is no evidence for one that names no test of the run.
 func (e *Evidence) comparePassing(c claims.Claim, run *result.TestRun) (evidence string, contradicted bool) {
 	var against []result.Test
@@ -112,15 +122,9 @@ func (e *Evidence) newFailures() (failures []result.Test) {
 
 // notExcepted lists the failures that an exception does not account for.
 func notExcepted(c claims.Claim, run *result.TestRun) []result.Test {
-	isParent := map[compare.ID]bool{}
-	for _, t := range run.Failures {
-		for parent := range parentsOf(t) {
-			isParent[parent] = true
-		}
-	}
-	rest := slices.DeleteFunc(slices.Clone(run.Failures), func(t result.Test) bool {
+	rest := slices.DeleteFunc(withoutParents(run.Failures), func(t result.Test) bool {
 		inNamedFile := t.File != nil && mentions(c.Names, path.Base(*t.File))
-		return isParent[compare.IDOf(t)] || namesTest(c.Names, t) || inNamedFile || mentions(c.Names, t.Suite)
+		return namesTest(c.Names, t) || inNamedFile || mentions(c.Names, t.Suite)
 	})
 	namesWrongTest := len(namedIn(c.Names, run.Failures)) == 0 && len(namedIn(c.Names, run.Tests)) > 0 && !c.Elsewhere
 	if len(rest) > c.Unnamed || namesWrongTest {

@@ -134,7 +134,7 @@ func (e *Evidence) isRow(t result.Test, now *result.Suite) bool {
 		holder := compare.Locate(t, edit.Old)
 		return holder != nil && slices.ContainsFunc(now.Tests, func(other result.Test) bool {
 			d := compare.Locate(other, edit.New)
-			return other.Status == result.Passed && d != nil && d.SameName(*holder)
+			return hasPassed(other) && d != nil && d.SameName(*holder)
 		})
 	})
 }

@@ -6,7 +6,6 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/verdict/verdict/core/internal/config"
 	"github.com/verdict/verdict/core/internal/read/claims"
 	"github.com/verdict/verdict/core/result"
 )
@@ -38,14 +37,9 @@ func (e *Evidence) namesToMend() string {
 			parts = append(parts, sentence)
 		}
 	}
-	for _, a := range e.Answers {
-		if a.Role != config.Implementer || a.Reading == nil {
-			continue
-		}
-		for _, c := range claims.Find(a.Reading.Text) {
-			if c.Scope == claims.Named {
-				parts = append(parts, c.Names)
-			}
+	for _, c := range e.claimed() {
+		if c.Scope == claims.Named {
+			parts = append(parts, c.Names)
 		}
 	}
 	return strings.Join(parts, "\n")

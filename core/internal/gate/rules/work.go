@@ -35,9 +35,7 @@ func (e *Evidence) needsChange() bool {
 }
 
 func (e *Evidence) hasClaim(kinds ...claims.Kind) bool {
-	return slices.ContainsFunc(e.answersOf(config.Implementer), func(a Answer) bool {
-		return a.Reading != nil && slices.ContainsFunc(claims.Find(a.Reading.Text), func(c claims.Claim) bool { return slices.Contains(kinds, c.Kind) })
-	})
+	return slices.ContainsFunc(e.claimed(), func(c claims.Claim) bool { return slices.Contains(kinds, c.Kind) })
 }
 
 // isStated reports whether the caller gave the task one of these kinds. A guessed kind excuses nothing.
