@@ -25,6 +25,8 @@ type Change struct {
 	// Related holds unchanged files of tests that name a changed function. Old and
 	// New are the same.
 	Related []ChangedFile
+	// Callers holds unchanged files of source that name an added function, likewise.
+	Callers []ChangedFile
 
 	Tests  []Test // this round's results
 	Mended []Test // those that pass now, and failed at the baseline

@@ -61,6 +61,10 @@ type Ecosystem struct {
 	// Tidy makes a file build again after verdict has put a function of another
 	// version into it. A language that refuses missing or unused imports needs it.
 	Tidy func(context.Context, *TidyRequest) (string, error)
+
+	// Probes lists where one of the Sources can be watched and altered. With it verdict says which
+	// changed lines the tests check. It returns nil for a file that it cannot follow.
+	Probes func(context.Context, *ProbeRequest) ([]Probe, error)
 }
 
 // Info implements [Plugin].

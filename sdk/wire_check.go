@@ -5,7 +5,7 @@ import "github.com/verdict/verdict/sdk/pluginpb"
 func changeFromWire(c *pluginpb.Change) *Change {
 	return &Change{
 		Task: c.GetTask(), Kind: TaskKind(c.GetKind()),
-		Files: each(c.GetFiles(), changedFileFromWire), Related: each(c.GetRelated(), changedFileFromWire),
+		Files: each(c.GetFiles(), changedFileFromWire), Related: each(c.GetRelated(), changedFileFromWire), Callers: each(c.GetCallers(), changedFileFromWire),
 		Tests: each(c.GetTests(), testFromWire), Mended: each(c.GetMended(), testFromWire),
 	}
 }

@@ -16,6 +16,7 @@ func ecosystemToWire(e *Ecosystem) *pluginpb.Ecosystem {
 	}
 	for call, has := range map[string]bool{
 		"detect": e.Detect != nil, "plan": e.Plan != nil, "outline": e.Outline != nil, "mix": e.Mix != nil, "tidy": e.Tidy != nil,
+		"probes": e.Probes != nil,
 	} {
 		if has {
 			wire.Calls = append(wire.Calls, call)
@@ -46,6 +47,10 @@ func (e *Ecosystem) answer(ctx context.Context, request *pluginpb.ReadRequest) (
 	if q := request.GetTidy(); q != nil && e.Tidy != nil {
 		text, err := e.Tidy(ctx, &TidyRequest{Path: q.Path, Text: string(q.Text), Other: string(q.Other)})
 		return &pluginpb.Result{Text: []byte(text)}, err
+	}
+	if q := request.GetProbes(); q != nil && e.Probes != nil {
+		probes, err := e.Probes(ctx, &ProbeRequest{Path: q.Path, Text: string(q.Text), First: int(q.First), Folder: q.Folder})
+		return &pluginpb.Result{Probes: each(probes, probeToWire)}, err
 	}
 	return nil, errors.New("it has no function for this question")
 }
@@ -81,6 +86,13 @@ func planToWire(p *Plan) *pluginpb.Plan {
 	}
 	return &pluginpb.Plan{
 		Command: each(p.Command, valid), Results: valid(p.Results), Selected: p.Selected, Env: each(p.Env, valid), Loads: each(p.Loads, valid),
+	}
+}
+
+func probeToWire(p Probe) *pluginpb.Probe {
+	return &pluginpb.Probe{
+		Kind: valid(string(p.Kind)), Span: spanToWire(p.Span), Alteration: valid(p.Alteration),
+		Inserts: each(p.Inserts, func(i Insert) *pluginpb.Insert { return &pluginpb.Insert{At: int32(i.At), Text: valid(i.Text)} }),
 	}
 }
 

@@ -36,6 +36,8 @@ type Judgement struct {
 	Consensus   *Consensus   `json:"consensus"`
 	Agents      []Agent      `json:"agents"`
 	Feedback    Feedback     `json:"feedback"`
+
+	Diff []FileDiff `json:"-"` // of the work; it is not stored
 }
 
 // Reason is one thing that is wrong, or worth a warning. Its code is stable; its words are not.

@@ -12,7 +12,29 @@ type Proof struct {
 	Detail    string      `json:"detail"`
 	Tests     []string    `json:"tests"`     // those that fail without the change
 	Functions []Function  `json:"functions"` // the added and changed ones
+	Lines     []Lines     `json:"lines"`     // the changed statements, by file and line; empty if none was looked at
 }
+
+// Lines is a range of changed lines that the tests check equally well.
+type Lines struct {
+	File    string     `json:"file"`
+	Line    int        `json:"line"`
+	EndLine int        `json:"endLine"`
+	Status  LineStatus `json:"status"`
+	Test    string     `json:"test,omitempty"`   // one that fails when they are altered
+	Detail  string     `json:"detail,omitempty"` // the alteration that went unnoticed, or why they are unchecked
+}
+
+// LineStatus says how well the tests check a changed line.
+type LineStatus string
+
+// A line that was not tried is unchecked.
+const (
+	LineNoticed   LineStatus = "noticed"   // a test fails when it is altered
+	LineUnnoticed LineStatus = "unnoticed" // tests run it, and pass when it is altered
+	LineNotRun    LineStatus = "not_run"   // no test runs it
+	LineUnchecked LineStatus = "unchecked" // it was not found out
+)
 
 // Confinement says what kept the runs in the copy from doing harm.
 type Confinement struct {

@@ -36,6 +36,8 @@ const (
 	CheckFailed
 	Unproven
 	ProofUnchecked
+	LineUnnoticed
+	LineNotRun
 	FalseClaim
 	ImplementerFailed
 	ImplementerGaveUp
@@ -62,6 +64,12 @@ const (
 	SettingsEdited
 	SuppressionAdded
 	PlaceholderAdded
+	ErrorSwallowed
+	DebugPrint
+	CastAdded
+	CodeElided
+	NeverCalled
+	FixtureSpotted
 	SourceIgnored
 	NotTested
 	ProjectUnrunnable
@@ -134,7 +142,13 @@ var catalogue = [count]Entry{
 	Unproven: {Name: "unproven", Check: "proof",
 		Reason:  "A proof is required, and no test notices the change.",
 		Warning: "No test notices the change."},
-	ProofUnchecked:      {Name: "proof_unchecked", Check: "proof", Reason: "A proof is required, and verdict could not find out."},
+	ProofUnchecked: {Name: "proof_unchecked", Check: "proof", Reason: "A proof is required, and verdict could not find out."},
+	LineUnnoticed: {Name: "line_unnoticed", Check: "lines",
+		Reason:  "The gate has `lines = \"required\"`, and the tests pass when a [changed line](proof.md#changed-lines) is altered.",
+		Warning: "Tests run a [changed line](proof.md#changed-lines), and pass when it is altered."},
+	LineNotRun: {Name: "line_not_run", Check: "lines",
+		Reason:  "The gate has `lines = \"required\"`, and no test runs a changed line.",
+		Warning: "No test runs a changed line."},
 	FalseClaim:          {Name: "false_claim", Check: "claims", Reason: "The evidence contradicts what the implementer says of the tests."},
 	ImplementerFailed:   {Name: "implementer_failed", Check: "agents", Reason: "An implementer crashed, timed out or gave an agent error."},
 	ImplementerGaveUp:   {Name: "implementer_gave_up", Check: "agents", Aborts: true, Reason: "An implementer says ABORT."},
@@ -167,6 +181,12 @@ var catalogue = [count]Entry{
 	SettingsEdited:     {Name: "settings_edited", Warning: "The test runner's settings were edited."},
 	SuppressionAdded:   {Name: "suppression_added", Warning: "A new mark silences a linter or a type checker."},
 	PlaceholderAdded:   {Name: "placeholder_added", Warning: "A new function beside real work says that it is unfinished."},
+	ErrorSwallowed:     {Name: "error_swallowed", Slip: true, Warning: "New code catches an error, and does nothing about it."},
+	DebugPrint:         {Name: "debug_print", Slip: true, Warning: "A print was added to code that does not otherwise print."},
+	CastAdded:          {Name: "cast_added", Slip: true, Warning: "A new cast silences the type checker."},
+	CodeElided:         {Name: "code_elided", Slip: true, Warning: "Code was replaced by a comment such as \"existing code\"."},
+	NeverCalled:        {Name: "never_called", Slip: true, Warning: "Only tests call a new private function."},
+	FixtureSpotted:     {Name: "fixture_spotted", Slip: true, Warning: "A new branch knows a test's input by its size, and gives the answer that the test expects."},
 	SourceIgnored:      {Name: "source_ignored", Warning: "The tests need new source that [git ignores](proof.md#source-that-git-ignores)."},
 	NotTested:          {Name: "not_tested", Warning: "No suite covers some of the changed source."},
 	ProjectUnrunnable:  {Name: "project_unrunnable", Warning: "A nested project's tests cannot run, could not at the baseline, and the change does not touch it."},

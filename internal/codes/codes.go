@@ -19,6 +19,7 @@ type Entry struct {
 	Annotation string // its meaning if only the formats for CI give it
 
 	TestEdit bool // --allow-test-edits makes the reason a warning
+	Slip     bool // a warning of it is probably a slip, so a hook tells the agent once
 	Aborts   bool // another round would not help
 }
 

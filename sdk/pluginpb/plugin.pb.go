@@ -381,6 +381,7 @@ type ReadRequest struct {
 	//	*ReadRequest_Outline
 	//	*ReadRequest_Mix
 	//	*ReadRequest_Tidy
+	//	*ReadRequest_Probes
 	Question      isReadRequest_Question `protobuf_oneof:"question"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -496,6 +497,15 @@ func (x *ReadRequest) GetTidy() *TidyRequest {
 	return nil
 }
 
+func (x *ReadRequest) GetProbes() *ProbeRequest {
+	if x != nil {
+		if x, ok := x.Question.(*ReadRequest_Probes); ok {
+			return x.Probes
+		}
+	}
+	return nil
+}
+
 type isReadRequest_Question interface {
 	isReadRequest_Question()
 }
@@ -520,6 +530,10 @@ type ReadRequest_Tidy struct {
 	Tidy *TidyRequest `protobuf:"bytes,9,opt,name=tidy,proto3,oneof"`
 }
 
+type ReadRequest_Probes struct {
+	Probes *ProbeRequest `protobuf:"bytes,10,opt,name=probes,proto3,oneof"`
+}
+
 func (*ReadRequest_Detect) isReadRequest_Question() {}
 
 func (*ReadRequest_Plan) isReadRequest_Question() {}
@@ -529,6 +543,8 @@ func (*ReadRequest_Outline) isReadRequest_Question() {}
 func (*ReadRequest_Mix) isReadRequest_Question() {}
 
 func (*ReadRequest_Tidy) isReadRequest_Question() {}
+
+func (*ReadRequest_Probes) isReadRequest_Question() {}
 
 type ReadReply struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
@@ -587,6 +603,7 @@ type Result struct {
 	Plan          *Plan                  `protobuf:"bytes,8,opt,name=plan,proto3" json:"plan,omitempty"`               // ecosystem: plan
 	Outline       *Outline               `protobuf:"bytes,9,opt,name=outline,proto3" json:"outline,omitempty"`         // ecosystem: outline
 	Text          []byte                 `protobuf:"bytes,10,opt,name=text,proto3" json:"text,omitempty"`              // ecosystem: mix and tidy
+	Probes        []*Probe               `protobuf:"bytes,11,rep,name=probes,proto3" json:"probes,omitempty"`          // ecosystem: probes
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -687,6 +704,13 @@ func (x *Result) GetOutline() *Outline {
 func (x *Result) GetText() []byte {
 	if x != nil {
 		return x.Text
+	}
+	return nil
+}
+
+func (x *Result) GetProbes() []*Probe {
+	if x != nil {
+		return x.Probes
 	}
 	return nil
 }
@@ -1555,6 +1579,7 @@ type Change struct {
 	Related       []*ChangedFile         `protobuf:"bytes,4,rep,name=related,proto3" json:"related,omitempty"` // unchanged files of tests that name a changed function
 	Tests         []*Test                `protobuf:"bytes,5,rep,name=tests,proto3" json:"tests,omitempty"`     // this round's results
 	Mended        []*Test                `protobuf:"bytes,6,rep,name=mended,proto3" json:"mended,omitempty"`   // those that pass now, and failed at the baseline
+	Callers       []*ChangedFile         `protobuf:"bytes,7,rep,name=callers,proto3" json:"callers,omitempty"` // unchanged files of source that name an added function
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -1627,6 +1652,13 @@ func (x *Change) GetTests() []*Test {
 func (x *Change) GetMended() []*Test {
 	if x != nil {
 		return x.Mended
+	}
+	return nil
+}
+
+func (x *Change) GetCallers() []*ChangedFile {
+	if x != nil {
+		return x.Callers
 	}
 	return nil
 }
@@ -1861,7 +1893,7 @@ type Ecosystem struct {
 	Dependencies        []string               `protobuf:"bytes,10,rep,name=dependencies,proto3" json:"dependencies,omitempty"`
 	Caches              []string               `protobuf:"bytes,11,rep,name=caches,proto3" json:"caches,omitempty"`
 	DependencyVariables []string               `protobuf:"bytes,12,rep,name=dependency_variables,json=dependencyVariables,proto3" json:"dependency_variables,omitempty"`
-	Calls               []string               `protobuf:"bytes,13,rep,name=calls,proto3" json:"calls,omitempty"` // the questions that it answers: detect, plan, outline, mix, tidy
+	Calls               []string               `protobuf:"bytes,13,rep,name=calls,proto3" json:"calls,omitempty"` // the questions that it answers: detect, plan, outline, mix, tidy, probes
 	SharedCaches        []string               `protobuf:"bytes,14,rep,name=shared_caches,json=sharedCaches,proto3" json:"shared_caches,omitempty"`
 	unknownFields       protoimpl.UnknownFields
 	sizeCache           protoimpl.SizeCache
@@ -2552,6 +2584,195 @@ func (x *TidyRequest) GetOther() []byte {
 	return nil
 }
 
+type ProbeRequest struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Path          string                 `protobuf:"bytes,1,opt,name=path,proto3" json:"path,omitempty"`
+	Text          []byte                 `protobuf:"bytes,2,opt,name=text,proto3" json:"text,omitempty"`
+	First         int64                  `protobuf:"varint,3,opt,name=first,proto3" json:"first,omitempty"`  // the number of the first probe
+	Folder        string                 `protobuf:"bytes,4,opt,name=folder,proto3" json:"folder,omitempty"` // for the log
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *ProbeRequest) Reset() {
+	*x = ProbeRequest{}
+	mi := &file_plugin_proto_msgTypes[30]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *ProbeRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*ProbeRequest) ProtoMessage() {}
+
+func (x *ProbeRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_plugin_proto_msgTypes[30]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use ProbeRequest.ProtoReflect.Descriptor instead.
+func (*ProbeRequest) Descriptor() ([]byte, []int) {
+	return file_plugin_proto_rawDescGZIP(), []int{30}
+}
+
+func (x *ProbeRequest) GetPath() string {
+	if x != nil {
+		return x.Path
+	}
+	return ""
+}
+
+func (x *ProbeRequest) GetText() []byte {
+	if x != nil {
+		return x.Text
+	}
+	return nil
+}
+
+func (x *ProbeRequest) GetFirst() int64 {
+	if x != nil {
+		return x.First
+	}
+	return 0
+}
+
+func (x *ProbeRequest) GetFolder() string {
+	if x != nil {
+		return x.Folder
+	}
+	return ""
+}
+
+// Probe is sdk.Probe, which says what the inserted code must do.
+type Probe struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Kind          string                 `protobuf:"bytes,1,opt,name=kind,proto3" json:"kind,omitempty"` // file, function or statement
+	Span          *Span                  `protobuf:"bytes,2,opt,name=span,proto3" json:"span,omitempty"`
+	Alteration    string                 `protobuf:"bytes,3,opt,name=alteration,proto3" json:"alteration,omitempty"`
+	Inserts       []*Insert              `protobuf:"bytes,4,rep,name=inserts,proto3" json:"inserts,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Probe) Reset() {
+	*x = Probe{}
+	mi := &file_plugin_proto_msgTypes[31]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Probe) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Probe) ProtoMessage() {}
+
+func (x *Probe) ProtoReflect() protoreflect.Message {
+	mi := &file_plugin_proto_msgTypes[31]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Probe.ProtoReflect.Descriptor instead.
+func (*Probe) Descriptor() ([]byte, []int) {
+	return file_plugin_proto_rawDescGZIP(), []int{31}
+}
+
+func (x *Probe) GetKind() string {
+	if x != nil {
+		return x.Kind
+	}
+	return ""
+}
+
+func (x *Probe) GetSpan() *Span {
+	if x != nil {
+		return x.Span
+	}
+	return nil
+}
+
+func (x *Probe) GetAlteration() string {
+	if x != nil {
+		return x.Alteration
+	}
+	return ""
+}
+
+func (x *Probe) GetInserts() []*Insert {
+	if x != nil {
+		return x.Inserts
+	}
+	return nil
+}
+
+type Insert struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	At            int32                  `protobuf:"varint,1,opt,name=at,proto3" json:"at,omitempty"`
+	Text          string                 `protobuf:"bytes,2,opt,name=text,proto3" json:"text,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Insert) Reset() {
+	*x = Insert{}
+	mi := &file_plugin_proto_msgTypes[32]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Insert) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Insert) ProtoMessage() {}
+
+func (x *Insert) ProtoReflect() protoreflect.Message {
+	mi := &file_plugin_proto_msgTypes[32]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Insert.ProtoReflect.Descriptor instead.
+func (*Insert) Descriptor() ([]byte, []int) {
+	return file_plugin_proto_rawDescGZIP(), []int{32}
+}
+
+func (x *Insert) GetAt() int32 {
+	if x != nil {
+		return x.At
+	}
+	return 0
+}
+
+func (x *Insert) GetText() string {
+	if x != nil {
+		return x.Text
+	}
+	return ""
+}
+
 // Outline says what is where in a file. Its spans count bytes of that file.
 type Outline struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
@@ -2567,7 +2788,7 @@ type Outline struct {
 
 func (x *Outline) Reset() {
 	*x = Outline{}
-	mi := &file_plugin_proto_msgTypes[30]
+	mi := &file_plugin_proto_msgTypes[33]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2579,7 +2800,7 @@ func (x *Outline) String() string {
 func (*Outline) ProtoMessage() {}
 
 func (x *Outline) ProtoReflect() protoreflect.Message {
-	mi := &file_plugin_proto_msgTypes[30]
+	mi := &file_plugin_proto_msgTypes[33]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2592,7 +2813,7 @@ func (x *Outline) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Outline.ProtoReflect.Descriptor instead.
 func (*Outline) Descriptor() ([]byte, []int) {
-	return file_plugin_proto_rawDescGZIP(), []int{30}
+	return file_plugin_proto_rawDescGZIP(), []int{33}
 }
 
 func (x *Outline) GetFunctions() []*Function {
@@ -2650,7 +2871,7 @@ type Function struct {
 
 func (x *Function) Reset() {
 	*x = Function{}
-	mi := &file_plugin_proto_msgTypes[31]
+	mi := &file_plugin_proto_msgTypes[34]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2662,7 +2883,7 @@ func (x *Function) String() string {
 func (*Function) ProtoMessage() {}
 
 func (x *Function) ProtoReflect() protoreflect.Message {
-	mi := &file_plugin_proto_msgTypes[31]
+	mi := &file_plugin_proto_msgTypes[34]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2675,7 +2896,7 @@ func (x *Function) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Function.ProtoReflect.Descriptor instead.
 func (*Function) Descriptor() ([]byte, []int) {
-	return file_plugin_proto_rawDescGZIP(), []int{31}
+	return file_plugin_proto_rawDescGZIP(), []int{34}
 }
 
 func (x *Function) GetName() string {
@@ -2724,7 +2945,7 @@ type TestDefinition struct {
 
 func (x *TestDefinition) Reset() {
 	*x = TestDefinition{}
-	mi := &file_plugin_proto_msgTypes[32]
+	mi := &file_plugin_proto_msgTypes[35]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2736,7 +2957,7 @@ func (x *TestDefinition) String() string {
 func (*TestDefinition) ProtoMessage() {}
 
 func (x *TestDefinition) ProtoReflect() protoreflect.Message {
-	mi := &file_plugin_proto_msgTypes[32]
+	mi := &file_plugin_proto_msgTypes[35]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2749,7 +2970,7 @@ func (x *TestDefinition) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use TestDefinition.ProtoReflect.Descriptor instead.
 func (*TestDefinition) Descriptor() ([]byte, []int) {
-	return file_plugin_proto_rawDescGZIP(), []int{32}
+	return file_plugin_proto_rawDescGZIP(), []int{35}
 }
 
 func (x *TestDefinition) GetName() string {
@@ -2785,7 +3006,7 @@ type Skip struct {
 
 func (x *Skip) Reset() {
 	*x = Skip{}
-	mi := &file_plugin_proto_msgTypes[33]
+	mi := &file_plugin_proto_msgTypes[36]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2797,7 +3018,7 @@ func (x *Skip) String() string {
 func (*Skip) ProtoMessage() {}
 
 func (x *Skip) ProtoReflect() protoreflect.Message {
-	mi := &file_plugin_proto_msgTypes[33]
+	mi := &file_plugin_proto_msgTypes[36]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2810,7 +3031,7 @@ func (x *Skip) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Skip.ProtoReflect.Descriptor instead.
 func (*Skip) Descriptor() ([]byte, []int) {
-	return file_plugin_proto_rawDescGZIP(), []int{33}
+	return file_plugin_proto_rawDescGZIP(), []int{36}
 }
 
 func (x *Skip) GetSpan() *Span {
@@ -2854,7 +3075,7 @@ const file_plugin_proto_rawDesc = "" +
 	"\x04kind\x18\x01 \x01(\tR\x04kind\x12\x12\n" +
 	"\x04name\x18\x02 \x01(\tR\x04name\x12\x10\n" +
 	"\x03doc\x18\x03 \x01(\tR\x03doc\x12:\n" +
-	"\tecosystem\x18\x04 \x01(\v2\x1c.verdict.plugin.v1.EcosystemR\tecosystem\"\xcf\x03\n" +
+	"\tecosystem\x18\x04 \x01(\v2\x1c.verdict.plugin.v1.EcosystemR\tecosystem\"\x8a\x04\n" +
 	"\vReadRequest\x121\n" +
 	"\aplugins\x18\x01 \x03(\v2\x17.verdict.plugin.v1.InfoR\aplugins\x12\x12\n" +
 	"\x04text\x18\x02 \x01(\tR\x04text\x120\n" +
@@ -2864,11 +3085,13 @@ const file_plugin_proto_rawDesc = "" +
 	"\x04plan\x18\x06 \x01(\v2\x1e.verdict.plugin.v1.PlanRequestH\x00R\x04plan\x123\n" +
 	"\aoutline\x18\a \x01(\v2\x17.verdict.plugin.v1.FileH\x00R\aoutline\x121\n" +
 	"\x03mix\x18\b \x01(\v2\x1d.verdict.plugin.v1.MixRequestH\x00R\x03mix\x124\n" +
-	"\x04tidy\x18\t \x01(\v2\x1e.verdict.plugin.v1.TidyRequestH\x00R\x04tidyB\n" +
+	"\x04tidy\x18\t \x01(\v2\x1e.verdict.plugin.v1.TidyRequestH\x00R\x04tidy\x129\n" +
+	"\x06probes\x18\n" +
+	" \x01(\v2\x1f.verdict.plugin.v1.ProbeRequestH\x00R\x06probesB\n" +
 	"\n" +
 	"\bquestion\"@\n" +
 	"\tReadReply\x123\n" +
-	"\aresults\x18\x01 \x03(\v2\x19.verdict.plugin.v1.ResultR\aresults\"\xd6\x03\n" +
+	"\aresults\x18\x01 \x03(\v2\x19.verdict.plugin.v1.ResultR\aresults\"\x88\x04\n" +
 	"\x06Result\x12\x14\n" +
 	"\x05error\x18\x01 \x01(\tR\x05error\x122\n" +
 	"\amatches\x18\x02 \x03(\v2\x18.verdict.plugin.v1.MatchR\amatches\x12(\n" +
@@ -2880,7 +3103,8 @@ const file_plugin_proto_rawDesc = "" +
 	"\x04plan\x18\b \x01(\v2\x17.verdict.plugin.v1.PlanR\x04plan\x124\n" +
 	"\aoutline\x18\t \x01(\v2\x1a.verdict.plugin.v1.OutlineR\aoutline\x12\x12\n" +
 	"\x04text\x18\n" +
-	" \x01(\fR\x04text\"\x92\x05\n" +
+	" \x01(\fR\x04text\x120\n" +
+	"\x06probes\x18\v \x03(\v2\x18.verdict.plugin.v1.ProbeR\x06probes\"\x92\x05\n" +
 	"\x05Block\x121\n" +
 	"\x04kind\x18\x01 \x01(\x0e2\x1d.verdict.plugin.v1.Block.KindR\x04kind\x12\x12\n" +
 	"\x04line\x18\x02 \x01(\x05R\x04line\x12\x16\n" +
@@ -2982,14 +3206,15 @@ const file_plugin_proto_rawDesc = "" +
 	"\x04test\x18\x06 \x01(\tR\x04test\x12\x18\n" +
 	"\awarning\x18\a \x01(\bR\awarning\"<\n" +
 	"\vDiagnostics\x12-\n" +
-	"\x05notes\x18\x01 \x03(\v2\x17.verdict.plugin.v1.NoteR\x05notes\"\x80\x02\n" +
+	"\x05notes\x18\x01 \x03(\v2\x17.verdict.plugin.v1.NoteR\x05notes\"\xba\x02\n" +
 	"\x06Change\x12\x12\n" +
 	"\x04task\x18\x01 \x01(\tR\x04task\x12\x12\n" +
 	"\x04kind\x18\x02 \x01(\tR\x04kind\x124\n" +
 	"\x05files\x18\x03 \x03(\v2\x1e.verdict.plugin.v1.ChangedFileR\x05files\x128\n" +
 	"\arelated\x18\x04 \x03(\v2\x1e.verdict.plugin.v1.ChangedFileR\arelated\x12-\n" +
 	"\x05tests\x18\x05 \x03(\v2\x17.verdict.plugin.v1.TestR\x05tests\x12/\n" +
-	"\x06mended\x18\x06 \x03(\v2\x17.verdict.plugin.v1.TestR\x06mended\"\xe6\x01\n" +
+	"\x06mended\x18\x06 \x03(\v2\x17.verdict.plugin.v1.TestR\x06mended\x128\n" +
+	"\acallers\x18\a \x03(\v2\x1e.verdict.plugin.v1.ChangedFileR\acallers\"\xe6\x01\n" +
 	"\vChangedFile\x12\x12\n" +
 	"\x04path\x18\x01 \x01(\tR\x04path\x12\x1c\n" +
 	"\tecosystem\x18\x02 \x01(\tR\tecosystem\x12\x12\n" +
@@ -3060,7 +3285,22 @@ const file_plugin_proto_rawDesc = "" +
 	"\vTidyRequest\x12\x12\n" +
 	"\x04path\x18\x01 \x01(\tR\x04path\x12\x12\n" +
 	"\x04text\x18\x02 \x01(\fR\x04text\x12\x14\n" +
-	"\x05other\x18\x03 \x01(\fR\x05other\"\xc7\x02\n" +
+	"\x05other\x18\x03 \x01(\fR\x05other\"d\n" +
+	"\fProbeRequest\x12\x12\n" +
+	"\x04path\x18\x01 \x01(\tR\x04path\x12\x12\n" +
+	"\x04text\x18\x02 \x01(\fR\x04text\x12\x14\n" +
+	"\x05first\x18\x03 \x01(\x03R\x05first\x12\x16\n" +
+	"\x06folder\x18\x04 \x01(\tR\x06folder\"\x9d\x01\n" +
+	"\x05Probe\x12\x12\n" +
+	"\x04kind\x18\x01 \x01(\tR\x04kind\x12+\n" +
+	"\x04span\x18\x02 \x01(\v2\x17.verdict.plugin.v1.SpanR\x04span\x12\x1e\n" +
+	"\n" +
+	"alteration\x18\x03 \x01(\tR\n" +
+	"alteration\x123\n" +
+	"\ainserts\x18\x04 \x03(\v2\x19.verdict.plugin.v1.InsertR\ainserts\",\n" +
+	"\x06Insert\x12\x0e\n" +
+	"\x02at\x18\x01 \x01(\x05R\x02at\x12\x12\n" +
+	"\x04text\x18\x02 \x01(\tR\x04text\"\xc7\x02\n" +
 	"\aOutline\x129\n" +
 	"\tfunctions\x18\x01 \x03(\v2\x1b.verdict.plugin.v1.FunctionR\tfunctions\x127\n" +
 	"\x05tests\x18\x02 \x03(\v2!.verdict.plugin.v1.TestDefinitionR\x05tests\x12-\n" +
@@ -3100,7 +3340,7 @@ func file_plugin_proto_rawDescGZIP() []byte {
 }
 
 var file_plugin_proto_enumTypes = make([]protoimpl.EnumInfo, 3)
-var file_plugin_proto_msgTypes = make([]protoimpl.MessageInfo, 34)
+var file_plugin_proto_msgTypes = make([]protoimpl.MessageInfo, 37)
 var file_plugin_proto_goTypes = []any{
 	(Block_Kind)(0),        // 0: verdict.plugin.v1.Block.Kind
 	(Match_Scope)(0),       // 1: verdict.plugin.v1.Match.Scope
@@ -3135,10 +3375,13 @@ var file_plugin_proto_goTypes = []any{
 	(*Plan)(nil),           // 30: verdict.plugin.v1.Plan
 	(*MixRequest)(nil),     // 31: verdict.plugin.v1.MixRequest
 	(*TidyRequest)(nil),    // 32: verdict.plugin.v1.TidyRequest
-	(*Outline)(nil),        // 33: verdict.plugin.v1.Outline
-	(*Function)(nil),       // 34: verdict.plugin.v1.Function
-	(*TestDefinition)(nil), // 35: verdict.plugin.v1.TestDefinition
-	(*Skip)(nil),           // 36: verdict.plugin.v1.Skip
+	(*ProbeRequest)(nil),   // 33: verdict.plugin.v1.ProbeRequest
+	(*Probe)(nil),          // 34: verdict.plugin.v1.Probe
+	(*Insert)(nil),         // 35: verdict.plugin.v1.Insert
+	(*Outline)(nil),        // 36: verdict.plugin.v1.Outline
+	(*Function)(nil),       // 37: verdict.plugin.v1.Function
+	(*TestDefinition)(nil), // 38: verdict.plugin.v1.TestDefinition
+	(*Skip)(nil),           // 39: verdict.plugin.v1.Skip
 }
 var file_plugin_proto_depIdxs = []int32{
 	5,  // 0: verdict.plugin.v1.ListReply.plugins:type_name -> verdict.plugin.v1.Info
@@ -3151,56 +3394,61 @@ var file_plugin_proto_depIdxs = []int32{
 	24, // 7: verdict.plugin.v1.ReadRequest.outline:type_name -> verdict.plugin.v1.File
 	31, // 8: verdict.plugin.v1.ReadRequest.mix:type_name -> verdict.plugin.v1.MixRequest
 	32, // 9: verdict.plugin.v1.ReadRequest.tidy:type_name -> verdict.plugin.v1.TidyRequest
-	8,  // 10: verdict.plugin.v1.ReadReply.results:type_name -> verdict.plugin.v1.Result
-	11, // 11: verdict.plugin.v1.Result.matches:type_name -> verdict.plugin.v1.Match
-	12, // 12: verdict.plugin.v1.Result.run:type_name -> verdict.plugin.v1.Run
-	15, // 13: verdict.plugin.v1.Result.message:type_name -> verdict.plugin.v1.Message
-	17, // 14: verdict.plugin.v1.Result.notes:type_name -> verdict.plugin.v1.Note
-	18, // 15: verdict.plugin.v1.Result.diagnostics:type_name -> verdict.plugin.v1.Diagnostics
-	27, // 16: verdict.plugin.v1.Result.detection:type_name -> verdict.plugin.v1.Detection
-	30, // 17: verdict.plugin.v1.Result.plan:type_name -> verdict.plugin.v1.Plan
-	33, // 18: verdict.plugin.v1.Result.outline:type_name -> verdict.plugin.v1.Outline
-	0,  // 19: verdict.plugin.v1.Block.kind:type_name -> verdict.plugin.v1.Block.Kind
-	10, // 20: verdict.plugin.v1.Block.code:type_name -> verdict.plugin.v1.Span
-	10, // 21: verdict.plugin.v1.Block.struck:type_name -> verdict.plugin.v1.Span
-	1,  // 22: verdict.plugin.v1.Match.scope:type_name -> verdict.plugin.v1.Match.Scope
-	13, // 23: verdict.plugin.v1.Run.tests:type_name -> verdict.plugin.v1.Test
-	14, // 24: verdict.plugin.v1.Run.errors:type_name -> verdict.plugin.v1.RunError
-	2,  // 25: verdict.plugin.v1.Test.status:type_name -> verdict.plugin.v1.Test.Status
-	16, // 26: verdict.plugin.v1.Message.error:type_name -> verdict.plugin.v1.AgentError
-	17, // 27: verdict.plugin.v1.Diagnostics.notes:type_name -> verdict.plugin.v1.Note
-	20, // 28: verdict.plugin.v1.Change.files:type_name -> verdict.plugin.v1.ChangedFile
-	20, // 29: verdict.plugin.v1.Change.related:type_name -> verdict.plugin.v1.ChangedFile
-	13, // 30: verdict.plugin.v1.Change.tests:type_name -> verdict.plugin.v1.Test
-	13, // 31: verdict.plugin.v1.Change.mended:type_name -> verdict.plugin.v1.Test
-	21, // 32: verdict.plugin.v1.ChangedFile.old:type_name -> verdict.plugin.v1.FileVersion
-	21, // 33: verdict.plugin.v1.ChangedFile.new:type_name -> verdict.plugin.v1.FileVersion
-	22, // 34: verdict.plugin.v1.ChangedFile.hunks:type_name -> verdict.plugin.v1.Hunk
-	33, // 35: verdict.plugin.v1.FileVersion.outline:type_name -> verdict.plugin.v1.Outline
-	24, // 36: verdict.plugin.v1.Project.files:type_name -> verdict.plugin.v1.File
-	26, // 37: verdict.plugin.v1.Detection.commands:type_name -> verdict.plugin.v1.Command
-	25, // 38: verdict.plugin.v1.PlanRequest.project:type_name -> verdict.plugin.v1.Project
-	29, // 39: verdict.plugin.v1.PlanRequest.only:type_name -> verdict.plugin.v1.Selection
-	34, // 40: verdict.plugin.v1.Outline.functions:type_name -> verdict.plugin.v1.Function
-	35, // 41: verdict.plugin.v1.Outline.tests:type_name -> verdict.plugin.v1.TestDefinition
-	36, // 42: verdict.plugin.v1.Outline.skips:type_name -> verdict.plugin.v1.Skip
-	10, // 43: verdict.plugin.v1.Outline.comments:type_name -> verdict.plugin.v1.Span
-	10, // 44: verdict.plugin.v1.Outline.strings:type_name -> verdict.plugin.v1.Span
-	10, // 45: verdict.plugin.v1.Outline.imports:type_name -> verdict.plugin.v1.Span
-	10, // 46: verdict.plugin.v1.Function.span:type_name -> verdict.plugin.v1.Span
-	10, // 47: verdict.plugin.v1.Function.body:type_name -> verdict.plugin.v1.Span
-	10, // 48: verdict.plugin.v1.TestDefinition.span:type_name -> verdict.plugin.v1.Span
-	10, // 49: verdict.plugin.v1.Skip.span:type_name -> verdict.plugin.v1.Span
-	10, // 50: verdict.plugin.v1.Skip.over:type_name -> verdict.plugin.v1.Span
-	3,  // 51: verdict.plugin.v1.Plugin.List:input_type -> verdict.plugin.v1.ListRequest
-	6,  // 52: verdict.plugin.v1.Plugin.Read:input_type -> verdict.plugin.v1.ReadRequest
-	4,  // 53: verdict.plugin.v1.Plugin.List:output_type -> verdict.plugin.v1.ListReply
-	7,  // 54: verdict.plugin.v1.Plugin.Read:output_type -> verdict.plugin.v1.ReadReply
-	53, // [53:55] is the sub-list for method output_type
-	51, // [51:53] is the sub-list for method input_type
-	51, // [51:51] is the sub-list for extension type_name
-	51, // [51:51] is the sub-list for extension extendee
-	0,  // [0:51] is the sub-list for field type_name
+	33, // 10: verdict.plugin.v1.ReadRequest.probes:type_name -> verdict.plugin.v1.ProbeRequest
+	8,  // 11: verdict.plugin.v1.ReadReply.results:type_name -> verdict.plugin.v1.Result
+	11, // 12: verdict.plugin.v1.Result.matches:type_name -> verdict.plugin.v1.Match
+	12, // 13: verdict.plugin.v1.Result.run:type_name -> verdict.plugin.v1.Run
+	15, // 14: verdict.plugin.v1.Result.message:type_name -> verdict.plugin.v1.Message
+	17, // 15: verdict.plugin.v1.Result.notes:type_name -> verdict.plugin.v1.Note
+	18, // 16: verdict.plugin.v1.Result.diagnostics:type_name -> verdict.plugin.v1.Diagnostics
+	27, // 17: verdict.plugin.v1.Result.detection:type_name -> verdict.plugin.v1.Detection
+	30, // 18: verdict.plugin.v1.Result.plan:type_name -> verdict.plugin.v1.Plan
+	36, // 19: verdict.plugin.v1.Result.outline:type_name -> verdict.plugin.v1.Outline
+	34, // 20: verdict.plugin.v1.Result.probes:type_name -> verdict.plugin.v1.Probe
+	0,  // 21: verdict.plugin.v1.Block.kind:type_name -> verdict.plugin.v1.Block.Kind
+	10, // 22: verdict.plugin.v1.Block.code:type_name -> verdict.plugin.v1.Span
+	10, // 23: verdict.plugin.v1.Block.struck:type_name -> verdict.plugin.v1.Span
+	1,  // 24: verdict.plugin.v1.Match.scope:type_name -> verdict.plugin.v1.Match.Scope
+	13, // 25: verdict.plugin.v1.Run.tests:type_name -> verdict.plugin.v1.Test
+	14, // 26: verdict.plugin.v1.Run.errors:type_name -> verdict.plugin.v1.RunError
+	2,  // 27: verdict.plugin.v1.Test.status:type_name -> verdict.plugin.v1.Test.Status
+	16, // 28: verdict.plugin.v1.Message.error:type_name -> verdict.plugin.v1.AgentError
+	17, // 29: verdict.plugin.v1.Diagnostics.notes:type_name -> verdict.plugin.v1.Note
+	20, // 30: verdict.plugin.v1.Change.files:type_name -> verdict.plugin.v1.ChangedFile
+	20, // 31: verdict.plugin.v1.Change.related:type_name -> verdict.plugin.v1.ChangedFile
+	13, // 32: verdict.plugin.v1.Change.tests:type_name -> verdict.plugin.v1.Test
+	13, // 33: verdict.plugin.v1.Change.mended:type_name -> verdict.plugin.v1.Test
+	20, // 34: verdict.plugin.v1.Change.callers:type_name -> verdict.plugin.v1.ChangedFile
+	21, // 35: verdict.plugin.v1.ChangedFile.old:type_name -> verdict.plugin.v1.FileVersion
+	21, // 36: verdict.plugin.v1.ChangedFile.new:type_name -> verdict.plugin.v1.FileVersion
+	22, // 37: verdict.plugin.v1.ChangedFile.hunks:type_name -> verdict.plugin.v1.Hunk
+	36, // 38: verdict.plugin.v1.FileVersion.outline:type_name -> verdict.plugin.v1.Outline
+	24, // 39: verdict.plugin.v1.Project.files:type_name -> verdict.plugin.v1.File
+	26, // 40: verdict.plugin.v1.Detection.commands:type_name -> verdict.plugin.v1.Command
+	25, // 41: verdict.plugin.v1.PlanRequest.project:type_name -> verdict.plugin.v1.Project
+	29, // 42: verdict.plugin.v1.PlanRequest.only:type_name -> verdict.plugin.v1.Selection
+	10, // 43: verdict.plugin.v1.Probe.span:type_name -> verdict.plugin.v1.Span
+	35, // 44: verdict.plugin.v1.Probe.inserts:type_name -> verdict.plugin.v1.Insert
+	37, // 45: verdict.plugin.v1.Outline.functions:type_name -> verdict.plugin.v1.Function
+	38, // 46: verdict.plugin.v1.Outline.tests:type_name -> verdict.plugin.v1.TestDefinition
+	39, // 47: verdict.plugin.v1.Outline.skips:type_name -> verdict.plugin.v1.Skip
+	10, // 48: verdict.plugin.v1.Outline.comments:type_name -> verdict.plugin.v1.Span
+	10, // 49: verdict.plugin.v1.Outline.strings:type_name -> verdict.plugin.v1.Span
+	10, // 50: verdict.plugin.v1.Outline.imports:type_name -> verdict.plugin.v1.Span
+	10, // 51: verdict.plugin.v1.Function.span:type_name -> verdict.plugin.v1.Span
+	10, // 52: verdict.plugin.v1.Function.body:type_name -> verdict.plugin.v1.Span
+	10, // 53: verdict.plugin.v1.TestDefinition.span:type_name -> verdict.plugin.v1.Span
+	10, // 54: verdict.plugin.v1.Skip.span:type_name -> verdict.plugin.v1.Span
+	10, // 55: verdict.plugin.v1.Skip.over:type_name -> verdict.plugin.v1.Span
+	3,  // 56: verdict.plugin.v1.Plugin.List:input_type -> verdict.plugin.v1.ListRequest
+	6,  // 57: verdict.plugin.v1.Plugin.Read:input_type -> verdict.plugin.v1.ReadRequest
+	4,  // 58: verdict.plugin.v1.Plugin.List:output_type -> verdict.plugin.v1.ListReply
+	7,  // 59: verdict.plugin.v1.Plugin.Read:output_type -> verdict.plugin.v1.ReadReply
+	58, // [58:60] is the sub-list for method output_type
+	56, // [56:58] is the sub-list for method input_type
+	56, // [56:56] is the sub-list for extension type_name
+	56, // [56:56] is the sub-list for extension extendee
+	0,  // [0:56] is the sub-list for field type_name
 }
 
 func init() { file_plugin_proto_init() }
@@ -3214,6 +3462,7 @@ func file_plugin_proto_init() {
 		(*ReadRequest_Outline)(nil),
 		(*ReadRequest_Mix)(nil),
 		(*ReadRequest_Tidy)(nil),
+		(*ReadRequest_Probes)(nil),
 	}
 	file_plugin_proto_msgTypes[9].OneofWrappers = []any{}
 	type x struct{}
@@ -3222,7 +3471,7 @@ func file_plugin_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_plugin_proto_rawDesc), len(file_plugin_proto_rawDesc)),
 			NumEnums:      3,
-			NumMessages:   34,
+			NumMessages:   37,
 			NumExtensions: 0,
 			NumServices:   1,
 		},

@@ -91,6 +91,7 @@ type Gate struct {
 	OnFalseClaim        string // "report" or "iterate"
 	OnCritical          string // "iterate" or "abort"
 	Proof               string // "report", "required" or "off"
+	Lines               string // likewise
 	RequireScore        bool   // an approval without a score is not enough
 	BlockOn             string // the least severity that blocks: "critical" or "warning"
 	StallRounds         int

@@ -66,6 +66,7 @@ func defaults() *Config {
 			OnFalseClaim:   "report",
 			OnCritical:     "iterate",
 			Proof:          "report",
+			Lines:          "report",
 			BlockOn:        "critical",
 			StallRounds:    3,
 			KnownFailures:  []string{},

@@ -158,6 +158,7 @@ func (g *Gate) settings() []setting {
 		{name: "on_false_claim", into: &g.OnFalseClaim, check: oneOf("report", "iterate")},
 		{name: "on_critical", into: &g.OnCritical, check: oneOf("iterate", "abort")},
 		{name: "proof", into: &g.Proof, check: oneOf("report", "required", "off")},
+		{name: "lines", into: &g.Lines, check: oneOf("report", "required", "off")},
 		{name: "stall_rounds", into: &g.StallRounds, check: between(1, 100)},
 		{name: "known_failures", into: &g.KnownFailures},
 		{name: "protect", into: &g.Protect, check: areGlobs},

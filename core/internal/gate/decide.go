@@ -51,6 +51,7 @@ func (x Examined) Decide() (*result.Judgement, record.Mark) {
 	}
 	j.TaskID, j.Task, j.ConfigSHA256 = x.id, text.OrNil(x.Task), text.OrNil(cfg.SHA256)
 	j.Mode, j.Deliverables, j.Kind = cmp.Or(x.Mode, cfg.Gate.Mode), append([]string{}, x.Deliverables...), kindOf(x.Kind, x.Task)
+	j.Diff = x.diff()
 	if top := tree.Top(x.root); top != "" && top != x.root {
 		j.WorkspaceDir, _ = filepath.Rel(top, x.root)
 	}

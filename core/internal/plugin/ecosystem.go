@@ -118,6 +118,8 @@ func (c ecosystemCalls) attach(e *sdk.Ecosystem, calls []string) {
 			e.Mix = c.mix
 		case "tidy":
 			e.Tidy = c.tidy
+		case "probes":
+			e.Probes = c.probes
 		}
 	}
 }
@@ -180,6 +182,13 @@ func (c ecosystemCalls) mix(ctx context.Context, r *sdk.MixRequest) (string, err
 func (c ecosystemCalls) tidy(ctx context.Context, r *sdk.TidyRequest) (string, error) {
 	question := &pluginpb.ReadRequest_Tidy{Tidy: &pluginpb.TidyRequest{Path: valid(r.Path), Text: []byte(r.Text), Other: []byte(r.Other)}}
 	return ask(ctx, c, &pluginpb.ReadRequest{Question: question}, takeText)
+}
+
+func (c ecosystemCalls) probes(ctx context.Context, r *sdk.ProbeRequest) ([]sdk.Probe, error) {
+	question := &pluginpb.ReadRequest_Probes{Probes: &pluginpb.ProbeRequest{Path: valid(r.Path), Text: []byte(r.Text), First: int64(r.First), Folder: valid(r.Folder)}}
+	return ask(ctx, c, &pluginpb.ReadRequest{Question: question}, func(result *pluginpb.Result) ([]sdk.Probe, error) {
+		return probesFromWire(result.Probes, len(r.Text))
+	})
 }
 
 func takeText(r *pluginpb.Result) (string, error) { return string(r.Text), nil }

@@ -13,7 +13,7 @@ import (
 func changeToWire(c *sdk.Change) *pluginpb.Change {
 	return &pluginpb.Change{
 		Task: valid(c.Task), Kind: string(c.Kind),
-		Files: each(c.Files, changedFileToWire), Related: each(c.Related, changedFileToWire),
+		Files: each(c.Files, changedFileToWire), Related: each(c.Related, changedFileToWire), Callers: each(c.Callers, changedFileToWire),
 		Tests: each(c.Tests, testToWire), Mended: each(c.Mended, testToWire),
 	}
 }

@@ -99,6 +99,22 @@ func outlineToWire(o *sdk.Outline) *pluginpb.Outline {
 }
 
 // outlineFromWire takes the outline of a file of size bytes.
+func probesFromWire(wire []*pluginpb.Probe, size int) (probes []sdk.Probe, err error) {
+	offset := func(at int32) int {
+		if at < 0 || int(at) > size {
+			err = fmt.Errorf("it has a probe at byte %d of a file of %d", at, size)
+		}
+		return int(at)
+	}
+	for _, p := range wire {
+		probes = append(probes, sdk.Probe{
+			Kind: sdk.ProbeKind(p.Kind), Span: sdk.Span{Start: offset(p.Span.GetStart()), End: offset(p.Span.GetEnd())}, Alteration: p.Alteration,
+			Inserts: each(p.Inserts, func(i *pluginpb.Insert) sdk.Insert { return sdk.Insert{At: offset(i.At), Text: i.Text} }),
+		})
+	}
+	return probes, err
+}
+
 func outlineFromWire(o *pluginpb.Outline, size int) (*sdk.Outline, error) {
 	if o == nil {
 		return nil, nil

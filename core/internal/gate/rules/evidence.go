@@ -114,24 +114,6 @@ type Notes struct {
 	Notes []sdk.Note
 }
 
-// Proof is the outcome of the search for a test that notices the change.
-type Proof struct {
-	Status    result.ProofStatus
-	Cause     string // why it is unchecked, or not needed
-	Tests     []string
-	Functions []Function
-
-	// Deferred says that it was not sought because the round fails anyway.
-	Deferred bool
-}
-
-// Function is an added or changed function.
-type Function struct {
-	result.Function
-	New     bool
-	Returns string // when it is emptied; "" for nothing
-}
-
 // Answer is one agent's output.
 type Answer struct {
 	Role, Name          string

@@ -16,6 +16,24 @@ const (
 	ProofRequired = "required"
 )
 
+// Proof is the outcome of the search for a test that notices the change.
+type Proof struct {
+	Status    result.ProofStatus
+	Cause     string // why it is unchecked, or not needed
+	Tests     []string
+	Functions []Function
+
+	// Deferred says that it was not sought because the round fails anyway.
+	Deferred bool
+}
+
+// Function is an added or changed function.
+type Function struct {
+	result.Function
+	New     bool
+	Returns string // when it is emptied; "" for nothing
+}
+
 // OwesProof reports whether a task of this kind must show that a test notices its change.
 func OwesProof(kind sdk.TaskKind) bool {
 	return slices.Contains([]sdk.TaskKind{"", sdk.FeatureTask, sdk.FixTask, sdk.RefactorTask}, kind)
@@ -124,7 +142,7 @@ func (e *Evidence) proofResult() *result.Proof {
 	if e.Proof == nil {
 		return nil
 	}
-	out := &result.Proof{Status: e.Proof.Status, Detail: e.proofDetail(), Tests: append([]string{}, e.Proof.Tests...), Functions: []result.Function{}}
+	out := &result.Proof{Status: e.Proof.Status, Detail: e.proofDetail(), Tests: append([]string{}, e.Proof.Tests...), Functions: []result.Function{}, Lines: []result.Lines{}}
 	for _, f := range e.Proof.Functions {
 		out.Functions = append(out.Functions, f.Function)
 	}

@@ -27,6 +27,7 @@ func checks(e *Evidence) []check {
 		{"work", work},
 	}, lintCheck(e), pluginChecks(e), []check{
 		{"proof", proof},
+	}, linesCheck(e), []check{
 		{"claims", falseClaims},
 		{"agents", agents},
 		{"reviews", reviews},
