@@ -84,7 +84,38 @@ func (s *Set) NewNames() (names []string) {
 			names = append(names, f.Name())
 		}
 	}
-	return names
+	return append(names, s.computed...)
+}
+
+// computedFunctions lists the new names that are given a value outside any function, and that a new test
+// calls. No outline can tell that "double = partial(times, 2)" makes a function.
+func (s *Set) computedFunctions() (names []string) {
+	var beside, tests strings.Builder
+	for _, f := range s.Code() {
+		if f.New != nil && f.New.Outline != nil {
+			beside.WriteString(strings.Join(compare.BesideFunctions(f.New), "\n") + "\n")
+		}
+	}
+	for _, e := range s.TestEdits {
+		for _, d := range e.Fresh {
+			tests.WriteString(d.Text + "\n")
+		}
+	}
+	called := wordsBefore(tests.String(), "(")
+	given := wordsBefore(beside.String(), "=", ":")
+	return slices.DeleteFunc(slices.Clone(s.Names.Come), func(name string) bool { return !called[name] || !given[name] })
+}
+
+// wordsBefore returns the words that one of the signs follows.
+func wordsBefore(code string, signs ...string) map[string]bool {
+	words := map[string]bool{}
+	for _, sign := range signs {
+		parts := strings.Split(code, sign)
+		for _, part := range parts[:len(parts)-1] {
+			words[compare.LastWord(strings.TrimRight(part, " "))] = true
+		}
+	}
+	return words
 }
 
 // Dropped lists the functions that were removed from a file, and have not come to another.

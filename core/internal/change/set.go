@@ -29,6 +29,8 @@ type Set struct {
 	Names     Names
 	Renames   map[string]string // of the functions and modules that are gone
 	Unused    []string          // the names that the work removed, and no source has now
+
+	computed []string // the new functions that no outline has
 }
 
 // TestEdit is the tests' half of the change to one file.
@@ -85,6 +87,7 @@ func Read(ctx context.Context, in Input) (*Set, error) {
 	s.Names = namesIn(files)
 	s.Renames = s.RenamesOf(s.Names.GoneAmong(s.Names.Removed, s.Names.Deleted))
 	s.Functions = functionsIn(files, s.Renames)
+	s.computed = s.computedFunctions()
 	s.Unused = s.unusedNames()
 	return s, s.markRetired(ctx)
 }

@@ -1,6 +1,7 @@
 package compare
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"unicode"
@@ -149,8 +150,17 @@ type FunctionChange struct {
 	Signature bool
 }
 
-// ShortName is a function's name as a caller writes it, without its type or class.
-func ShortName(f *sdk.Function) string { return f.Name[strings.LastIndexFunc(f.Name, isSeparator)+1:] }
+// ShortName is a function's name as a caller writes it, without its type or class. It is a word as
+// Words counts them, so Ruby's "empty?" gives "empty". An operator gives its signs.
+func ShortName(f *sdk.Function) string {
+	name := f.Name[strings.LastIndex(f.Name, ".")+1:]
+	return cmp.Or(LastWord(strings.TrimRightFunc(name, isSeparator)), name)
+}
+
+// LastWord returns the word that a text ends with, or "".
+func LastWord(text string) string {
+	return text[len(strings.TrimRightFunc(text, func(c rune) bool { return !isSeparator(c) })):]
+}
 
 // Functions lists the functions whose code differs between two versions.
 func Functions(old, now *sdk.Version) (changes []FunctionChange) {

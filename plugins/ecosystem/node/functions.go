@@ -7,46 +7,68 @@ import (
 	"github.com/verdict/verdict/sdk"
 )
 
-// function is where a named function is.
+// function is where a named function is. It goes on after its body if it is wrapped in a call.
 type function struct {
-	name              string
-	first, body, last int
+	name          string
+	first, last   int
+	body, bodyEnd int
 }
 
-// functionAt recognises a function by its own first token, or a method by its name.
+// functionAt recognises a function by the first token of its value, or a method by its name.
 func (r *reader) functionAt(i int) (function, bool) {
 	if parent := r.At(i).Parent; parent >= 0 && !r.At(parent).Is("{") {
 		return function{}, false
 	}
-	f := r.boundName(i)
+	bound, name := r.boundName(i), i
+	if r.At(i).Is("async") {
+		name++
+	}
+	var f function
+	var ok bool
+	switch {
+	case bound.name != "" || r.At(name).Is("function"):
+		f, ok = r.valueAt(i)
+	case r.isMethodName(name):
+		f, ok = r.withBody(r.methodName(name), r.afterSignature(name+1, "{"))
+	}
+	if isNameless := bound.name == "" || bound.name == "default" || bound.name == "module.exports"; f.name == "" || !isNameless {
+		f.name = bound.name
+	}
+	f.first = bound.first
+	isWrapped := f.last > f.bodyEnd
+	return f, ok && f.name != "" && (!isWrapped || !r.holdsTests(f))
+}
+
+// valueAt reads a function, an arrow function, or a call that wraps one. Only the first may have a name.
+func (r *reader) valueAt(i int) (function, bool) {
 	if r.At(i).Is("async") && !r.At(i+1).Is("=>") {
 		i++
 	}
-	switch {
+	switch arrow := r.afterSignature(i, "=>"); {
 	case r.At(i).Is("function"):
 		if i++; r.At(i).Is("*") {
 			i++
 		}
 		if r.At(i).Kind == outline.Word {
-			if f.name == "" || f.name == "default" || f.name == "module.exports" {
-				f.name = r.At(i).Text
-			}
-			i++
+			return r.withBody(r.At(i).Text, r.afterSignature(i+1, "{"))
 		}
-		f.body = r.afterSignature(i, "{")
-	case f.name != "" && r.At(i).Kind == outline.Word && r.At(i+1).Is("=>"):
-		f.body = i + 2
-	case f.name != "":
-		f.body = r.afterSignature(i, "=>") + 1
-	case r.isMethodName(i):
-		f.name, f.body = r.methodName(i), r.afterSignature(i+1, "{")
+		return r.withBody("", r.afterSignature(i, "{"))
+	case r.At(i).Kind == outline.Word && r.At(i+1).Is("=>"):
+		return r.withBody("", i+2)
+	case arrow >= 0:
+		return r.withBody("", arrow+1)
 	}
-	if f.name == "" || f.body <= 0 {
-		return f, false
+	return r.wrappedAt(i)
+}
+
+// withBody refuses a function that has no body, or is called where it stands.
+func (r *reader) withBody(name string, body int) (function, bool) {
+	if body <= 0 {
+		return function{}, false
 	}
-	f.last = r.bodyEnd(f.body)
-	called := r.At(f.body).Is("{") && r.At(f.last+1).Is("(", ".") && !r.At(f.last+1).First
-	return f, f.last >= f.body && !called
+	last := r.bodyEnd(body)
+	called := r.At(body).Is("{") && r.At(last+1).Is("(", ".") && !r.At(last+1).First
+	return function{name: name, last: last, body: body, bodyEnd: last}, last >= body && !called
 }
 
 // boundName returns the name that the value at i is given, if any, and where that starts.
@@ -59,13 +81,19 @@ func (r *reader) boundName(i int) function {
 		f.name, f.first = r.qualified(name), name
 	case r.At(i - 1).Is("="):
 		name = r.beforeAnnotation(i - 1)
-		if r.At(name).Kind != outline.Word || r.At(name-1).Is("type") {
+		end := name
+		if r.At(name).Is("]") { // as in Cart.prototype[key]
+			name = r.At(name).Match - 1
+		}
+		if r.At(name).Kind != outline.Word || r.At(name).Is("const", "let", "var") || r.At(name-1).Is("type") {
 			return f
 		}
 		f.name, f.first = r.qualified(name), name
 		for r.At(f.first-1).Is(".") && r.At(f.first-2).Kind == outline.Word {
 			f.first -= 2
-			f.name = r.Source(f.first, name)
+		}
+		if f.first < end {
+			f.name = r.Source(f.first, end)
 		}
 		f.name = strings.NewReplacer("module.exports.", "", "exports.", "", ".prototype.", ".").Replace(f.name)
 	}
@@ -88,15 +116,18 @@ func (r *reader) isObject(brace int) bool {
 
 // beforeAnnotation returns the name in "const name: Type =", or else the token before the "=".
 func (r *reader) beforeAnnotation(equals int) int {
-	const longest = 40
-	for i, n := equals-1, 0; r.typed && n < longest && i > r.At(equals).Parent && !r.At(i).Is(";", "="); n++ {
-		if i = min(i, r.At(i).Match); r.At(i).Is(":") {
+	const longest = 60
+	for i, n, angles := equals-1, 0, 0; r.typed && n < longest && i > r.At(equals).Parent && !r.At(i).Is(";", "="); i, n = i-1, n+1 {
+		switch i = min(i, r.At(i).Match); {
+		case r.At(i).Is(">"):
+			angles++
+		case r.At(i).Is("<"):
+			angles--
+		case angles == 0 && r.At(i).Is(":"):
 			return i - 1
+		case angles == 0 && r.At(i).First:
+			return equals - 1
 		}
-		if r.At(i).First {
-			break
-		}
-		i--
 	}
 	return equals - 1
 }
@@ -112,13 +143,14 @@ func (r *reader) qualified(i int) string {
 
 func (r *reader) isMethodName(i int) bool {
 	token, before := r.At(i), r.At(i-1)
-	if token.Kind != outline.Word || token.Parent < 0 || token.Is("if", "for", "while", "switch", "with", "return", "await") {
+	isName := token.Kind == outline.Word || token.Kind == outline.String
+	if !isName || token.Parent < 0 || token.Is("if", "for", "while", "switch", "with", "return", "await") {
 		return false
 	}
 	if _, inOwner := r.owners[token.Parent]; token.Is("catch") && !inOwner {
 		return false
 	}
-	return before.Is("{", "}", ";", ",", "*", "async") || isModifier(before) || (token.First && endsValue(before))
+	return before.Is("{", "}", ";", ",", "*", "async") || isModifier(before) || (token.First && (endsValue(before) || before.Is(">")))
 }
 
 // methodName tells a setter from its getter.
@@ -167,15 +199,16 @@ func (r *reader) bodyEnd(i int) int {
 	if r.At(i).Is("{") {
 		return r.At(i).Match
 	}
-	for first := i; i < len(r.Tokens); {
+	for first, afterType := i, -1; i < len(r.Tokens); {
 		token := r.At(i)
 		startsValue := token.Kind != outline.Sign || token.Is("@", "++", "--")
-		newStatement := i > first && token.First && startsValue && endsValue(r.At(i-1)) && !token.Is("as", "in", "instanceof", "satisfies")
+		followsValue := i > first && (endsValue(r.At(i-1)) || i == afterType)
+		newStatement := token.First && startsValue && followsValue && !token.Is("as", "in", "instanceof", "satisfies")
 		if newStatement || token.Is(";", ",", ")", "]", "}") {
 			break
 		}
 		if end := r.Angled(i); r.typed && end >= 0 && token.Span.Start == r.At(i-1).Span.End {
-			i = end
+			i, afterType = end, end+1
 		}
 		i = r.Next(i)
 	}
@@ -201,12 +234,12 @@ func (r *reader) withModifiers(first int) int {
 }
 
 func (r *reader) addFunction(f function) {
-	out := sdk.Function{Name: f.name, Span: r.Span(r.withModifiers(f.first), f.last), Body: r.Span(f.body, f.last), Returns: "undefined"}
-	old := r.Source(f.body, f.last)
+	out := sdk.Function{Name: f.name, Span: r.Span(r.withModifiers(f.first), f.last), Body: r.Span(f.body, f.bodyEnd), Returns: "undefined"}
+	old := r.Source(f.body, f.bodyEnd)
 	// In TypeScript the old code stays within reach, so that its types are inferred and its names used as before.
 	switch {
 	case strings.HasSuffix(f.name, ".constructor"):
-		if out.Returns = ""; !r.typed && r.Find(f.body+1, f.last, "super") < 0 {
+		if out.Returns = ""; !r.typed && r.Find(f.body+1, f.bodyEnd, "super") < 0 {
 			out.Empty = "{}"
 		}
 	case !r.typed:

@@ -12,15 +12,16 @@ import (
 // reader builds a file's outline.
 type reader struct {
 	*outline.Code
-	out      *sdk.Outline
-	defaults map[string]bool
+	out   *sdk.Outline
+	types map[string]*item // those at the top of the file
 }
 
 // scope is what surrounds an item.
 type scope struct {
 	modules []string
-	owner   string // what a function's name starts with
-	self    string // the type of an impl
+	owner   string           // what a function's name starts with
+	self    int              // the token that starts the type of an impl
+	types   map[string]*item // its associated types
 	span    sdk.Span
 }
 
@@ -29,7 +30,7 @@ func outlineFile(_ context.Context, file *sdk.File) (*sdk.Outline, error) {
 	if code == nil {
 		return nil, nil
 	}
-	r := reader{code, code.Outline(), derivingDefault(code)}
+	r := reader{code, code.Outline(), declaredTypes(code, 0, len(code.Tokens))}
 	r.block(0, len(code.Tokens), scope{span: sdk.Span{End: len(file.Text)}})
 	return r.out, nil
 }
@@ -50,7 +51,7 @@ func (r reader) block(first, end int, in scope) {
 			r.out.Tests = append(r.out.Tests, sdk.TestDefinition{Name: name, Group: strings.Join(in.modules, " "), Span: span})
 		case keyword.Is("fn"):
 			f := sdk.Function{Name: in.owner + name, Span: span, Body: r.Span(it.body, it.last)}
-			f.Empty, f.Returns = r.emptied(it, in.self)
+			f.Empty, f.Returns = r.emptied(it, in)
 			r.out.Functions = append(r.out.Functions, f)
 		case keyword.Is("mod"):
 			inner.modules, inner.owner = append(slices.Clip(in.modules), name), in.owner+name+"."
@@ -58,6 +59,7 @@ func (r reader) block(first, end int, in scope) {
 		case keyword.Is("impl", "trait"):
 			self, owner := r.implemented(it)
 			inner.self, inner.owner = self, in.owner+owner+"."
+			inner.types = declaredTypes(r.Code, it.body+1, it.last)
 			r.block(it.body+1, it.last, inner)
 		default: // a macro, such as proptest!, may hold tests
 			functions := len(r.out.Functions)
@@ -71,23 +73,24 @@ func (r reader) block(first, end int, in scope) {
 }
 
 // implemented returns an impl's type, and a name that tells it from the type's other impls.
-func (r reader) implemented(it item) (self, owner string) {
+func (r reader) implemented(it item) (self int, owner string) {
 	i := max(it.keyword, r.Angled(it.keyword+1)) + 1
 	trait := ""
 	if word := r.Find(i, it.body, "for", "where"); r.At(word).Is("for") {
 		trait, i = r.Source(i, word-1), word+1
 	}
+	self = i
 	for i < it.body && (r.At(i).Kind != outline.Word || r.At(i).Is("mut", "dyn") || r.At(i+1).Is("::")) {
 		i++
 	}
-	if self = r.At(i).Text; trait == "" {
-		return self, self
+	if trait == "" {
+		return self, r.At(i).Text
 	}
-	return self, "<" + self + " as " + trait + ">"
+	return self, "<" + r.At(i).Text + " as " + trait + ">"
 }
 
-func (r reader) asserts(it item) bool {
-	return slices.ContainsFunc(r.Tokens[it.first:it.last+1], func(t outline.Token) bool { return t.Is("assert", "assert_eq", "assert_ne") })
+func (r reader) mentions(it item, words ...string) bool {
+	return slices.ContainsFunc(r.Tokens[it.first:it.last+1], func(t outline.Token) bool { return t.Is(words...) })
 }
 
 func (r reader) addSkips(it item, in scope) {
@@ -100,7 +103,7 @@ func (r reader) addSkips(it item, in scope) {
 		case a.text == "ignore", strings.HasPrefix(a.text, "ignore="), a.text == "cfg(any())", a.text == "cfg(false)", a.text == "cfg(FALSE)":
 		case strings.HasPrefix(a.text, "cfg_attr(") && strings.Contains(a.text, ",ignore"):
 			skip.Conditional = !strings.HasPrefix(a.text, "cfg_attr(test,") && !strings.HasPrefix(a.text, "cfg_attr(all(),")
-		case a.text == "should_panic" && r.asserts(it): // a failed assertion is a panic too
+		case a.text == "should_panic" && r.mentions(it, "assert", "assert_eq", "assert_ne"): // a failed assertion is a panic too
 			skip.Conditional, skip.Failing = true, true
 		case strings.HasPrefix(a.text, "cfg(") && a.text != "cfg(test)" && it.body >= 0:
 			skip.Conditional = true
