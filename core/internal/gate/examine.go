@@ -67,6 +67,9 @@ func (r *Round) openingEvidence() rules.Evidence {
 		Gate: r.Reader.Config.Gate, Thresholds: r.thresholds, Altered: r.altered, Open: r.Options.Open,
 	}
 	e.Gate.AllowTestEdits = e.Gate.AllowTestEdits || r.AllowTestEdits
+	for _, round := range r.past {
+		e.ToldSlips = append(e.ToldSlips, round.Value.Mark.Slips...)
+	}
 	if r.MayIdle {
 		e.Gate.RequireChanges = "false"
 	}

@@ -26,6 +26,7 @@ type Evidence struct {
 	Iteration  int               // 0 when rounds are not counted
 	Earlier    []record.Mark     // the failed rounds since the last that passed, oldest first
 	Open       []record.Question // what the user has been asked, and has not settled
+	ToldSlips  []string          // the keys of those that the agent has been sent back for, in any turn
 	OverBudget string            // says so if the task's money is spent
 
 	// Altered lists changes to the config, the test command or plugins. With any,

@@ -50,7 +50,7 @@ func limitRounds(e *Evidence, now record.Mark) (o Outcome) {
 	}
 	streak := func(same func(record.Mark) bool) int {
 		n := 1
-		for i := len(e.Earlier) - 1; i >= 0 && same(e.Earlier[i]); i-- {
+		for i := len(e.Earlier) - 1; i >= 0 && same(e.Earlier[i]) && len(e.Earlier[i].Slips) == 0; i-- {
 			n++
 		}
 		return n

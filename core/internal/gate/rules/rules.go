@@ -58,10 +58,12 @@ func Decide(e *Evidence) (*result.Judgement, record.Mark) {
 		questions = append(questions, outcome.Questions...)
 		j.Checks = append(j.Checks, outcome.asCheck(c.name))
 	}
+	slips := sendBackSlips(e, j)
 	j.Feedback = feedbackOf(e, j.Consensus)
 	mark := markOf(e, j)
+	mark.Slips = slips
 	mark.Questions, j.AsksUser = questions, len(questions) > 0 && len(questions) == len(j.Reasons) && e.hasHeard(questions)
-	if j.Decision == result.Iterate {
+	if j.Decision == result.Iterate && len(slips) == 0 {
 		limitRounds(e, mark).addTo(j, "rounds")
 	}
 	if j.Decision != result.Proceed {

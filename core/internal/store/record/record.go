@@ -128,4 +128,5 @@ type Mark struct {
 	Tree      string     `json:"tree"`
 	Failures  string     `json:"failures"`
 	Questions []Question `json:"questions,omitempty"`
+	Slips     []string   `json:"slips,omitempty"` // the keys of those for which alone the round failed
 }
