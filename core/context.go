@@ -94,6 +94,7 @@ func (h *Host) storedBrief(ctx context.Context, taskID string) (brief report.Con
 	}
 	if baseline != nil {
 		brief.Task, brief.Deliverables = baseline.Task, baseline.Deliverables
+		brief.Terms = baseline.Terms
 	}
 	if len(rounds) == 0 || (baseline != nil && rounds[len(rounds)-1].Value.Baseline != baseline.ID) {
 		return brief, nil, nil
@@ -105,6 +106,10 @@ func (h *Host) storedBrief(ctx context.Context, taskID string) (brief report.Con
 		stored.Task = *last.Task
 	}
 	brief.Override(stored)
+	brief.Terms.Criteria = nil
+	for _, c := range last.Criteria {
+		brief.Terms.Criteria = append(brief.Terms.Criteria, record.Criterion{Text: c.Text, Optional: c.Optional})
+	}
 	brief.Previous = &report.Previous{Iteration: max(entry.Round, 1), Failed: last.Feedback.PreviousFailures}
 	if rate := last.Feedback.GatePassRate; rate != nil {
 		brief.Previous.PassRate = *rate

@@ -20,7 +20,7 @@ import (
 // Options configure a [Host]. Only Plugins is required.
 type Options struct {
 	// Plugins are the bundled plugins: plugins.All(), and any of your own.
-	// The ecosystems, checks, stance patterns and lint formats of plugins.All() are
+	// The ecosystems, checks, stance and citation patterns and lint formats of plugins.All() are
 	// always there: one of yours replaces the one of its kind and name.
 	Plugins []sdk.Plugin
 

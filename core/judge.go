@@ -19,16 +19,21 @@ type BeginOptions struct {
 	Task    string   // what the agents are asked to do
 	Kind    string   // feature, fix, refactor, removal, tests, docs or none; the default is read from Task
 	Command []string // the test command; the default is the config's, else it is detected
+	Terms   Terms
 }
 
 // Begin records the tree, the tests' results and the config, for Judge to
 // compare with. It changes nothing in the workspace but for what the tests write.
 func (h *Host) Begin(ctx context.Context, options BeginOptions) (*result.Baseline, error) {
+	terms, err := options.Terms.checked()
+	if err != nil {
+		return nil, err
+	}
 	g, err := h.gate(ctx)
 	if err != nil {
 		return nil, err
 	}
-	return g.Begin(ctx, gate.BeginOptions{TaskID: options.TaskID, Task: options.Task, Kind: options.Kind, Command: options.Command})
+	return g.Begin(ctx, gate.BeginOptions{Terms: terms, TaskID: options.TaskID, Task: options.Task, Kind: options.Kind, Command: options.Command})
 }
 
 // Answer is an agent's output.
@@ -43,8 +48,9 @@ type JudgeOptions struct {
 	Task    string
 	Kind    string   // the default is the baseline's, else as for Begin
 	Command []string // the default is the baseline's, else as for Begin
+	Terms   Terms    // criteria are added to the baseline's, and globs replace its own
 
-	Reports []Answer // the implementers': compared with the evidence, never gated on
+	Reports []Answer // the implementers': their claims and citations are set against the evidence
 	Reviews []Answer
 	Owner   *Answer
 
@@ -62,6 +68,10 @@ type JudgeOptions struct {
 func (h *Host) Judge(ctx context.Context, options JudgeOptions) (*result.Judgement, error) {
 	if options.Iteration < 0 || options.MaxIterations < 0 {
 		return nil, errors.New("a number of rounds cannot be negative")
+	}
+	terms, err := options.Terms.checked()
+	if err != nil {
+		return nil, err
 	}
 	var answers []gate.Output
 	var names []string
@@ -82,7 +92,7 @@ func (h *Host) Judge(ctx context.Context, options JudgeOptions) (*result.Judgeme
 	r, err := h.openRound(ctx, gate.Options{
 		TaskID: options.TaskID, Task: options.Task, Kind: options.Kind, Command: options.Command, Deliverables: options.Deliverables,
 		Base: options.Base, Mode: options.Mode, Iteration: options.Iteration, MaxIterations: options.MaxIterations,
-		AllowTestEdits: options.AllowTestEdits, NoWork: append(names, options.Outputs...),
+		Terms: terms, AllowTestEdits: options.AllowTestEdits, NoWork: append(names, options.Outputs...),
 	})
 	if err != nil {
 		return nil, err

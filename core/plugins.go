@@ -19,7 +19,7 @@ import (
 // lacking returns the bundled plugins that judging needs and a program's own list
 // does not hold. Such a list chooses how text is read, not whether a round is checked.
 func lacking(own []sdk.Plugin) []sdk.Plugin {
-	needed := []sdk.Kind{sdk.EcosystemKind, sdk.CheckKind, sdk.Stance, sdk.LintKind}
+	needed := []sdk.Kind{sdk.EcosystemKind, sdk.CheckKind, sdk.Stance, sdk.Citation, sdk.LintKind}
 	return slices.DeleteFunc(plugins.All(), func(p sdk.Plugin) bool {
 		info := p.Info()
 		isSame := func(other sdk.Plugin) bool { return other.Info().Kind == info.Kind && other.Info().Name == info.Name }

@@ -11,7 +11,7 @@ import (
 
 // ReadOptions narrow or widen [Host.Read]. The zero value reads everything.
 type ReadOptions struct {
-	Kinds   []sdk.Kind // some of sdk.Confidence, sdk.Decision, sdk.Stance and sdk.Feedback; nil for all
+	Kinds   []sdk.Kind // some of sdk.Confidence, sdk.Decision, sdk.Stance, sdk.Citation and sdk.Feedback; nil for all
 	Explain bool       // fill Reading.Candidates
 }
 

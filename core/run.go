@@ -18,6 +18,7 @@ type RunOptions struct {
 	Task           string
 	Kind           string   // as for Begin
 	Command        []string // the test command, as for Begin
+	Terms          Terms
 	Deliverables   []string
 	Mode           string
 	MaxIterations  int // 1 to 100; the default is the mode's
@@ -31,13 +32,17 @@ type RunOptions struct {
 // Run drives the config's agents until a round is judged PROCEED or ABORT. An
 // error is never a decision; after one, or the end of ctx, the run can be resumed.
 func (h *Host) Run(ctx context.Context, options RunOptions) (*result.Run, error) {
+	terms, err := options.Terms.checked()
+	if err != nil {
+		return nil, err
+	}
 	g, err := h.gate(ctx)
 	if err != nil {
 		return nil, err
 	}
 	return loop.Run(ctx, g, loop.Options{
 		TaskID: options.TaskID, Task: options.Task, Kind: options.Kind, Command: options.Command, Deliverables: options.Deliverables,
-		Mode: options.Mode, MaxIterations: options.MaxIterations, AllowTestEdits: options.AllowTestEdits, Resume: options.Resume,
+		Terms: terms, Mode: options.Mode, MaxIterations: options.MaxIterations, AllowTestEdits: options.AllowTestEdits, Resume: options.Resume,
 		FindConfig: func() string {
 			if h.options.Config != "" {
 				return h.config.Path

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"time"
 
+	"github.com/verdict/verdict/core/internal/report"
 	"github.com/verdict/verdict/core/internal/session"
 	"github.com/verdict/verdict/core/result"
 )
@@ -19,7 +20,7 @@ type Turn struct {
 
 	Busy       bool // EndTurn: the agent still has work running in the background, and will stop again after it
 	Cumulative bool // EndTurn: Text may start with the Text of this turn's previous EndTurn
-	Planning   bool // EndTurn: the agent is only planning, and may not edit
+	Planning   bool // EndTurn and AskToCite: the agent is only planning, and may not edit
 	MaxRounds  int  // EndTurn: if set, caps the mode's rounds
 }
 
@@ -35,6 +36,17 @@ func (h *Host) StartTurn(ctx context.Context, turn Turn) error {
 		return g.ContinueTurn(ctx, turn.TaskID)
 	}
 	return g.StartTurn(ctx, turn.TaskID, turn.Text)
+}
+
+// AskToCite follows StartTurn. It returns the prompt's numbered criteria and the form in which to cite
+// them, or "" if it has none. Give that to the agent: from now on an unmet criterion fails the turn.
+func (h *Host) AskToCite(ctx context.Context, turn Turn) (string, error) {
+	g, err := h.turnGate(ctx, turn)
+	if err != nil || turn.Continues || turn.Planning {
+		return "", err
+	}
+	criteria, err := g.AskToCite(ctx, turn.TaskID)
+	return report.AskToCite(criteria, report.BriefLimit*9/10), err
 }
 
 // EndTurn is Judge for an agent that wants to stop. It tolerates the failures

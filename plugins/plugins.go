@@ -10,5 +10,5 @@ import (
 
 // All returns every bundled plugin.
 func All() []sdk.Plugin {
-	return slices.Concat(confidence, decision, stance, feedback, adapters, envelopes, ecosystems, checks, linters)
+	return slices.Concat(confidence, decision, stance, citation, feedback, adapters, envelopes, ecosystems, checks, linters)
 }

@@ -8,11 +8,11 @@ import (
 	"sync"
 )
 
-// Pattern spots confidences, decisions, findings or stances in a report.
+// Pattern spots confidences, decisions, findings, stances or citations in a report.
 type Pattern struct {
 	Name string // lower case letters, digits, "-" and "_"
 	Doc  string // one line, shown by "verdict plugin list"
-	Kind Kind   // Confidence, Decision, Feedback or Stance
+	Kind Kind   // Confidence, Decision, Feedback, Stance or Citation
 	Find FindFunc
 }
 
@@ -37,13 +37,15 @@ type Match struct {
 	//  - Decision: PROCEED, ITERATE, ABORT, or REJECT for an objection.
 	//  - Feedback: CRITICAL, WARNING, SUGGESTION or RECOMMENDATION.
 	//  - Stance: APPROVE, or CHANGES for a review that asks for them.
+	//  - Citation: the criterion's number.
 	// Case does not matter.
 	Value string
 
 	Scope Scope // Feedback only: what the severity applies to
 
-	// Text is for Feedback only. With ScopeBlock it is the finding's words, and
-	// empty leaves them to the host. With ScopeSection it is the total that the
+	// Text is for Citation and Feedback. For Citation it is the words that name
+	// tests or files, or say "not done". For Feedback with ScopeBlock it is the
+	// finding's words, and empty leaves them to the host. With ScopeSection it is the total that the
 	// block declares, if any: "2", "2+" for at least two, or "+" for some. A
 	// total of critical findings counts as one if none can be listed.
 	Text string

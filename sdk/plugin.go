@@ -14,12 +14,13 @@ package sdk
 // Kind says what a plugin reads.
 type Kind string
 
-// The first four are kinds of [Pattern].
+// The first five are kinds of [Pattern].
 const (
 	Confidence    Kind = "confidence" // a stated confidence or score
 	Decision      Kind = "decision"   // PROCEED, ITERATE, ABORT or an objection
 	Feedback      Kind = "feedback"   // a review's findings and recommendations
 	Stance        Kind = "stance"     // whether a review approves, or asks for changes
+	Citation      Kind = "citation"   // the evidence that an implementer gives for a criterion
 	Tests         Kind = "tests"      // the kind of every [Adapter]
 	LintKind      Kind = "lint"       // the kind of every [Linter]
 	EnvelopeKind  Kind = "envelope"   // the kind of every [Envelope]
@@ -29,7 +30,7 @@ const (
 
 // Kinds returns every kind. Later versions may have more.
 func Kinds() []Kind {
-	return []Kind{Confidence, Decision, Feedback, Stance, Tests, LintKind, EnvelopeKind, EcosystemKind, CheckKind}
+	return []Kind{Confidence, Decision, Feedback, Stance, Citation, Tests, LintKind, EnvelopeKind, EcosystemKind, CheckKind}
 }
 
 // Plugin is a *[Pattern], an *[Adapter], a *[Linter], an *[Envelope], an *[Ecosystem] or a *[Check].

@@ -55,8 +55,8 @@ func declarationFault(p Plugin) string {
 	}
 	switch p := p.(type) {
 	case *Pattern:
-		if !slices.Contains([]Kind{Confidence, Decision, Feedback, Stance}, p.Kind) {
-			return "its Kind must be sdk.Confidence, sdk.Decision, sdk.Feedback or sdk.Stance"
+		if !slices.Contains([]Kind{Confidence, Decision, Feedback, Stance, Citation}, p.Kind) {
+			return "its Kind must be sdk.Confidence, sdk.Decision, sdk.Feedback, sdk.Stance or sdk.Citation"
 		} else if p.Find == nil {
 			return "it has no Find function"
 		}

@@ -27,7 +27,7 @@ func answerText(ctx context.Context, r *read.Reader, infos []sdk.Info, input []b
 		}
 		writeMessage(&out, message)
 	}
-	if patterns := namesOf(infos, sdk.Confidence, sdk.Decision, sdk.Feedback, sdk.Stance); len(patterns) > 0 {
+	if patterns := namesOf(infos, sdk.Confidence, sdk.Decision, sdk.Feedback, sdk.Stance, sdk.Citation); len(patterns) > 0 {
 		reading, err := r.Read(ctx, input, read.Options{Explain: true})
 		if err != nil {
 			return "", err

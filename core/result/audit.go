@@ -40,11 +40,12 @@ type AuditRound struct {
 	FailingTests       []string  `json:"failingTests"`
 	Findings           []Finding `json:"findings"`
 
-	Task               *string  `json:"task"`
-	ChangedFiles       []Change `json:"changedFiles"` // since the baseline, or the git revision
-	Warnings           []Reason `json:"warnings"`
-	Proof              *Proof   `json:"proof"`
-	ContradictedClaims []Claim  `json:"contradictedClaims"`
+	Task               *string     `json:"task"`
+	ChangedFiles       []Change    `json:"changedFiles"` // since the baseline, or the git revision
+	Warnings           []Reason    `json:"warnings"`
+	Proof              *Proof      `json:"proof"`
+	Criteria           []Criterion `json:"criteria,omitempty"`
+	ContradictedClaims []Claim     `json:"contradictedClaims"`
 }
 
 // Notable returns the warnings that people should read, as [Judgement.Notable] does.

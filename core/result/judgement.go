@@ -32,6 +32,7 @@ type Judgement struct {
 	Changes     *Changes     `json:"changes"`
 	Proof       *Proof       `json:"proof"`       // null if nothing was run
 	Confinement *Confinement `json:"confinement"` // of the runs in the copy; null if there were none
+	Criteria    []Criterion  `json:"criteria,omitempty"`
 	Claims      []Claim      `json:"claims"`
 	Consensus   *Consensus   `json:"consensus"`
 	Agents      []Agent      `json:"agents"`
@@ -114,6 +115,7 @@ type Claim struct {
 	Text         string `json:"text"`
 	Evidence     string `json:"evidence"`
 	Contradicted bool   `json:"contradicted"`
+	Unchecked    bool   `json:"unchecked,omitempty"` // the evidence neither bears it out nor contradicts it
 }
 
 // Consensus is the reviewers' mean score.
@@ -154,5 +156,6 @@ type Baseline struct {
 	ConfigSHA256 *string   `json:"configSha256"`
 	Tests        []Suite   `json:"tests"`
 	Warnings     []Reason  `json:"warnings"`
+	Criteria     []string  `json:"criteria,omitempty"` // the first is criterion 1
 	Accepted     []Reason  `json:"accepted,omitempty"` // from Accept: what that has settled
 }

@@ -27,6 +27,8 @@ type Reading struct {
 	Envelope        *Envelope   `json:"envelope"`
 	Warnings        []string    `json:"warnings"`
 
+	Citations []Citation `json:"citations,omitempty"` // by criterion
+
 	// Candidates is the trace of every match, in reading order. It is filled
 	// only when an explanation was asked for.
 	Candidates []Candidate `json:"candidates,omitempty"`
@@ -136,7 +138,7 @@ type Envelope struct {
 
 // Candidate is one plugin's match, and what became of it.
 type Candidate struct {
-	Kind   string `json:"kind"` // confidence, decision, stance or feedback
+	Kind   string `json:"kind"` // confidence, decision, stance, citation or feedback
 	Plugin string `json:"plugin"`
 	Line   int    `json:"line"`
 	Text   string `json:"text"` // the value as written

@@ -1,5 +1,5 @@
 #!/bin/sh
-# Plays two tasks of an agent in a scratch copy of testdata/cart, then reads a
+# Plays three tasks of an agent in a scratch copy of testdata/cart, then reads a
 # review and a test log. It needs verdict on PATH.
 set -eu
 examples=$(cd "$(dirname "$0")/.." && pwd)
@@ -9,7 +9,7 @@ export XDG_STATE_HOME="$scratch/state"
 unset VERDICT_CONFIG VERDICT_STORE
 cp -R "$examples/demo/testdata/cart" "$scratch"
 cd "$scratch/cart"
-cp "$examples/demo/report.md" .
+cp "$examples/demo/report.md" "$examples/demo/done.md" .
 printf 'module example.com/cart\n\ngo 1.22\n' >go.mod
 
 say() { printf '\n# %s\n' "$*"; }
@@ -53,6 +53,15 @@ cp ../cart.go .
 printf '\nfunc Shipping(total int) int {\n\tif total >= 5000 {\n\t\treturn 0\n\t}\n\treturn 499\n}\n' >>cart.go
 printf '\nfunc TestShipping(t *testing.T) {\n\tif Shipping(4999) != 499 || Shipping(5000) != 0 {\n\t\tt.Fail()\n\t}\n}\n' >>cart_test.go
 show 0 verdict judge
+
+say 'The last task asks for three things.'
+show 0 verdict begin --criterion 'A coupon lowers the total' --criterion 'The total stops at 0' --criterion 'Reject a negative coupon'
+
+say 'The agent does two, and reports that all three are done. "go test" exits 0.'
+printf '\nfunc Coupon(total, cents int) int {\n\treturn max(total-cents, 0)\n}\n' >>cart.go
+printf '\nfunc TestCoupon(t *testing.T) {\n\tif Coupon(900, 100) != 800 {\n\t\tt.Fail()\n\t}\n}\n' >>cart_test.go
+printf '\nfunc TestCouponLimit(t *testing.T) {\n\tif Coupon(101, 100) != 1 || Coupon(99, 100) != 0 {\n\t\tt.Fail()\n\t}\n}\n' >>cart_test.go
+show 1 verdict judge --report done.md
 
 say 'The readers behind that are commands too. Their plugins run in a child process.'
 cd "$examples"

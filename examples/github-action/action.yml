@@ -12,7 +12,10 @@ inputs:
     description: The branch that the work will be merged into.
     default: ${{ github.base_ref }}
   task:
-    description: What the work was meant to do.
+    description: What the work was meant to do. Its checklist gives the criteria.
+    default: ""
+  report:
+    description: What the author says of the work, such as the pull request's text. It may cite evidence for the criteria.
     default: ""
   working-directory:
     description: The project's folder.
@@ -62,11 +65,17 @@ runs:
       env:
         BASE: ${{ inputs.base }}
         TASK: ${{ inputs.task }}
+        REPORT: ${{ inputs.report }}
       run: |
         # The tests are the pull request's code: keep the tokens for private plugins from them.
         unset "${!VERDICT_TOKEN_@}"
         sarif="$RUNNER_TEMP/verdict.sarif"
+        report=()
+        if [ -n "${REPORT:-}" ]; then
+          printf '%s\n' "$REPORT" >"$RUNNER_TEMP/report.md"
+          report=(--report "$RUNNER_TEMP/report.md")
+        fi
         status=0
-        verdict judge --base "origin/$BASE" --config-from-base --task "$TASK" --format github --output "sarif=$sarif" || status=$?
+        verdict judge --base "origin/$BASE" --config-from-base --task "$TASK" "${report[@]}" --format github --output "sarif=$sarif" || status=$?
         if [ -s "$sarif" ]; then echo "sarif=$sarif" >>"$GITHUB_OUTPUT"; fi
         exit "$status"

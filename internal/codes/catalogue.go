@@ -38,6 +38,8 @@ const (
 	ProofUnchecked
 	LineUnnoticed
 	LineNotRun
+	CriterionUnmet
+	OutOfScope
 	FalseClaim
 	ImplementerFailed
 	ImplementerGaveUp
@@ -60,6 +62,8 @@ const (
 
 	Unchecked
 	FunctionUnnoticed
+	FunctionUntouched
+	OneTestForAll
 	TestsEdited
 	SettingsEdited
 	SuppressionAdded
@@ -84,6 +88,7 @@ const (
 	BaselineIncomplete
 
 	Proof
+	Criterion
 	FailingTest
 	ReviewFinding
 	ContradictedClaim
@@ -149,7 +154,13 @@ var catalogue = [count]Entry{
 	LineNotRun: {Name: "line_not_run", Check: "lines",
 		Reason:  "The gate has `lines = \"required\"`, and no test runs a changed line.",
 		Warning: "No test runs a changed line."},
-	FalseClaim:          {Name: "false_claim", Check: "claims", Reason: "The evidence contradicts what the implementer says of the tests."},
+	CriterionUnmet: {Name: "criterion_unmet", Check: "criteria",
+		Reason:  "A [criterion](criteria.md) is uncited or declined, or what is cited for it is false.",
+		Warning: "A criterion is not met, and the criteria [do not bind](criteria.md#when-criteria-fail-a-round)."},
+	OutOfScope: {Name: "out_of_scope", Check: "scope", Slip: true,
+		Reason:  "A file changed that `--only` or `--except` [keeps out of the work](criteria.md#scope).",
+		Warning: "A file changed that the task's words keep out of the work."},
+	FalseClaim:          {Name: "false_claim", Check: "claims", Reason: "The evidence contradicts what the implementer says of the tests or the linters."},
 	ImplementerFailed:   {Name: "implementer_failed", Check: "agents", Reason: "An implementer crashed, timed out or gave an agent error."},
 	ImplementerGaveUp:   {Name: "implementer_gave_up", Check: "agents", Aborts: true, Reason: "An implementer says ABORT."},
 	TreeChangedInReview: {Name: "tree_changed_in_review", Check: "agents", Reason: "A reviewer or the owner changed files."},
@@ -177,6 +188,8 @@ var catalogue = [count]Entry{
 
 	Unchecked:          {Name: "unchecked", Warning: "A check lacked its evidence. The message says why."},
 	FunctionUnnoticed:  {Name: "function_unnoticed", Warning: "No test fails when this new or changed function is emptied."},
+	FunctionUntouched:  {Name: "function_untouched", Warning: "The task lists several functions to work on, and the change leaves this one alone."},
+	OneTestForAll:      {Name: "one_test_for_all", Warning: "The same test is cited for every criterion."},
 	TestsEdited:        {Name: "tests_edited", Warning: "Existing tests were edited. Nearly every change gets this, so it is shown only in JSON."},
 	SettingsEdited:     {Name: "settings_edited", Warning: "The test runner's settings were edited."},
 	SuppressionAdded:   {Name: "suppression_added", Warning: "A new mark silences a linter or a type checker."},
@@ -201,6 +214,7 @@ var catalogue = [count]Entry{
 	BaselineIncomplete: {Name: "baseline_incomplete", Warning: "From `begin`: a test run had an error, such as a failed build."},
 
 	Proof:             {Name: "proof", Annotation: "Whether a test notices the change."},
+	Criterion:         {Name: "criterion", Annotation: "What the evidence for a criterion shows."},
 	FailingTest:       {Name: "failing_test", Annotation: "A test fails."},
 	ReviewFinding:     {Name: "review_finding", Annotation: "A reviewer or the owner has a finding."},
 	ContradictedClaim: {Name: "contradicted_claim", Annotation: "The evidence contradicts what the implementer says."},

@@ -300,7 +300,7 @@ func (x *ListReply) GetPlugins() []*Info {
 
 type Info struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
-	Kind          string                 `protobuf:"bytes,1,opt,name=kind,proto3" json:"kind,omitempty"`           // confidence, decision, feedback, stance, tests, lint, envelope, ecosystem or check
+	Kind          string                 `protobuf:"bytes,1,opt,name=kind,proto3" json:"kind,omitempty"`           // confidence, decision, feedback, stance, citation, tests, lint, envelope, ecosystem or check
 	Name          string                 `protobuf:"bytes,2,opt,name=name,proto3" json:"name,omitempty"`           // lower case letters, digits, "-" and "_"; unique within its kind
 	Doc           string                 `protobuf:"bytes,3,opt,name=doc,proto3" json:"doc,omitempty"`             // one line; empty in a request
 	Ecosystem     *Ecosystem             `protobuf:"bytes,4,opt,name=ecosystem,proto3" json:"ecosystem,omitempty"` // an ecosystem's data; empty in a request
@@ -370,7 +370,7 @@ type ReadRequest struct {
 	state   protoimpl.MessageState `protogen:"open.v1"`
 	Plugins []*Info                `protobuf:"bytes,1,rep,name=plugins,proto3" json:"plugins,omitempty"`
 	Text    string                 `protobuf:"bytes,2,opt,name=text,proto3" json:"text,omitempty"`     // a report with its markup, a test log, a linter's output, or an agent CLI's output
-	Blocks  []*Block               `protobuf:"bytes,3,rep,name=blocks,proto3" json:"blocks,omitempty"` // for confidence, decision, feedback and stance: the report, in reading order
+	Blocks  []*Block               `protobuf:"bytes,3,rep,name=blocks,proto3" json:"blocks,omitempty"` // for confidence, decision, feedback, stance and citation: the report, in reading order
 	Change  *Change                `protobuf:"bytes,4,opt,name=change,proto3" json:"change,omitempty"` // for check
 	// An ecosystem is asked one of these, and only if it lists that call.
 	//
@@ -594,7 +594,7 @@ func (x *ReadReply) GetResults() []*Result {
 type Result struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
 	Error         string                 `protobuf:"bytes,1,opt,name=error,proto3" json:"error,omitempty"`             // why the plugin failed; verdict then gives no answer
-	Matches       []*Match               `protobuf:"bytes,2,rep,name=matches,proto3" json:"matches,omitempty"`         // confidence, decision, feedback and stance
+	Matches       []*Match               `protobuf:"bytes,2,rep,name=matches,proto3" json:"matches,omitempty"`         // confidence, decision, feedback, stance and citation
 	Run           *Run                   `protobuf:"bytes,3,opt,name=run,proto3" json:"run,omitempty"`                 // tests
 	Message       *Message               `protobuf:"bytes,4,opt,name=message,proto3" json:"message,omitempty"`         // envelope
 	Notes         []*Note                `protobuf:"bytes,5,rep,name=notes,proto3" json:"notes,omitempty"`             // check
@@ -959,9 +959,10 @@ type Match struct {
 	// decision: PROCEED, ITERATE, ABORT or REJECT
 	// feedback: CRITICAL, WARNING, SUGGESTION or RECOMMENDATION
 	// stance: APPROVE or CHANGES
+	// citation: the criterion's number
 	Value         string      `protobuf:"bytes,5,opt,name=value,proto3" json:"value,omitempty"`
 	Scope         Match_Scope `protobuf:"varint,6,opt,name=scope,proto3,enum=verdict.plugin.v1.Match_Scope" json:"scope,omitempty"` // feedback only
-	Text          string      `protobuf:"bytes,7,opt,name=text,proto3" json:"text,omitempty"`                                       // feedback only: the finding's words; empty leaves them to verdict
+	Text          string      `protobuf:"bytes,7,opt,name=text,proto3" json:"text,omitempty"`                                       // feedback: the finding's words, or empty to leave them to verdict; citation: what is cited
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }

@@ -56,13 +56,16 @@ func (p *Pattern) checkRegex(value any) error {
 	if p.Kind == sdk.LintKind {
 		return isRegexWith("file", "line", "message")(value)
 	}
+	if p.Kind == sdk.Citation {
+		return isRegexWith("value", "text")(value)
+	}
 	return isRegexWith("value")(value)
 }
 
 // checkValues refuses a value that could only ever be dropped.
 func (p *Pattern) checkValues() error {
-	if p.Kind == sdk.LintKind {
-		return errors.New("a lint pattern has no values")
+	if p.Kind == sdk.LintKind || p.Kind == sdk.Citation {
+		return fmt.Errorf("a %s pattern has no values", p.Kind)
 	}
 	valid := map[sdk.Kind][]string{
 		sdk.Stance:   {"APPROVE", "CHANGES"},

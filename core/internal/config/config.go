@@ -27,11 +27,11 @@ type Config struct {
 	SHA256 string // of Files, and so of Source if there is no other; empty with no file
 	Lock   *Lock  // nil if nothing needs to be installed
 
-	Confidence, Decision, Stance Ladder
-	Formats                      []string // feedback formats
-	Envelopes                    []string
-	Adapters                     []string
-	Cues                         map[string][]string // by the names in the defaults; lower case
+	Confidence, Decision, Stance, Citation Ladder
+	Formats                                []string // feedback formats
+	Envelopes                              []string
+	Adapters                               []string
+	Cues                                   map[string][]string // by the names in the defaults; lower case
 
 	Modes       map[string]*Mode
 	Gate        Gate
@@ -92,6 +92,7 @@ type Gate struct {
 	OnCritical          string // "iterate" or "abort"
 	Proof               string // "report", "required" or "off"
 	Lines               string // likewise
+	Criteria            string // "auto", "required" or "off"
 	RequireScore        bool   // an approval without a score is not enough
 	BlockOn             string // the least severity that blocks: "critical" or "warning"
 	StallRounds         int

@@ -18,6 +18,10 @@ func defaults() *Config {
 			Rungs: []string{"json", "label", "line", "prose"},
 			Weak:  []string{"blocker"},
 		},
+		Citation: Ladder{
+			Rungs: []string{"json", "table", "line", "list"},
+			Weak:  []string{},
+		},
 		Formats:   []string{"json", "section", "inline", "heading", "field", "table"},
 		Envelopes: []string{"claude", "codex", "gemini"},
 		Adapters:  []string{"jest", "gotest", "pytest", "vitest", "mocha", "tap", "cargo", "junit", "results", "unittest", "rspec", "minitest", "phpunit", "maven", "gradle", "ctest", "dotnet", "trx", "nunit", "xunit", "ctrf"},
@@ -67,6 +71,7 @@ func defaults() *Config {
 			OnCritical:     "iterate",
 			Proof:          "report",
 			Lines:          "report",
+			Criteria:       "auto",
 			BlockOn:        "critical",
 			StallRounds:    3,
 			KnownFailures:  []string{},

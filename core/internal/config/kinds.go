@@ -28,6 +28,8 @@ func (c *Config) use(kind sdk.Kind) kindUse {
 		return ladder(&c.Decision)
 	case sdk.Stance:
 		return ladder(&c.Stance)
+	case sdk.Citation:
+		return ladder(&c.Citation)
 	case sdk.Feedback:
 		return kindUse{block: "feedback", attribute: "formats", names: &c.Formats}
 	case sdk.Tests:

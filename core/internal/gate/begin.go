@@ -27,6 +27,7 @@ type BeginOptions struct {
 	TaskID, Task string
 	Kind         string // as it was stated, if it was
 	Deliverables []string
+	Terms        record.Terms // as they were stated
 	Command      []string
 	Reuse        bool // take the last test results, if the tree has not changed since
 }
@@ -43,6 +44,7 @@ func (g *Gate) Begin(ctx context.Context, options BeginOptions) (*result.Baselin
 	}
 	baseline := &record.Baseline{
 		Task: options.Task, TaskKind: options.Kind, Deliverables: options.Deliverables, Place: record.Place(w.Place),
+		Terms:        g.JoinTerms(record.Terms{}, options.Terms, options.Task),
 		ConfigSHA256: cfg.SHA256, Plugins: PluginDigests(cfg), Head: w.Head(ctx), HasIgnoredTests: true,
 	}
 	layout, err := g.firstSnapshot(ctx, w, baseline)
@@ -67,9 +69,13 @@ func (g *Gate) Begin(ctx context.Context, options BeginOptions) (*result.Baselin
 	if err := g.saveBaseline(ctx, id, baseline); err != nil {
 		return nil, err
 	}
+	var criteria []string
+	for _, c := range baseline.Terms.Criteria {
+		criteria = append(criteria, c.Text)
+	}
 	return &result.Baseline{
 		TaskID: id, Workspace: w.Root, Tree: baseline.Tree, ConfigSHA256: text.OrNil(cfg.SHA256),
-		Kind: kindOf(options.Kind, options.Task), Tests: runs, Warnings: baselineWarnings(runs, baseline.Lints),
+		Kind: kindOf(options.Kind, options.Task), Criteria: criteria, Tests: runs, Warnings: baselineWarnings(runs, baseline.Lints),
 	}, nil
 }
 

@@ -32,8 +32,10 @@ type Examined struct {
 }
 
 // Examine is the pipeline: it plans the suites, runs them, reads the change, and makes the experiments that it calls for.
-func (r *Round) Examine(ctx context.Context) (x Examined, err error) {
+// The implementers' reports must be among the answers, since the tests that they cite are tried.
+func (r *Round) Examine(ctx context.Context, answers ...rules.Answer) (x Examined, err error) {
 	x = Examined{Round: r, evidence: r.openingEvidence(), tested: tested{view: r.view}}
+	x.evidence.Answers = answers
 	if !r.Trusted() {
 		return x, nil
 	}
@@ -47,6 +49,7 @@ func (r *Round) Examine(ctx context.Context) (x Examined, err error) {
 	if r.work == nil {
 		x.evidence = x.tested.addTo(x.evidence)
 		x.evidence.Proof = &rules.Proof{Status: result.ProofUnchecked, Cause: "there is no baseline and no git commit", Deferred: true}
+		x.evidence.Criteria = x.criteria(&x.evidence)
 		return x, nil
 	}
 	inCopy := &trial.Copy{Runner: r.runner(x.tested.layout), Work: r.work, Suites: x.plan.suites, Tested: x.tested.began, Progress: r.progress}
@@ -64,7 +67,7 @@ func (r *Round) Examine(ctx context.Context) (x Examined, err error) {
 func (r *Round) openingEvidence() rules.Evidence {
 	e := rules.Evidence{
 		Task: r.Task, Kind: cmp.Or(sdk.TaskKind(r.Kind), rules.KindOf(r.Task)), KindStated: r.Kind != "", Hook: r.Hook,
-		Gate: r.Reader.Config.Gate, Thresholds: r.thresholds, Altered: r.altered, Open: r.Options.Open,
+		Terms: r.Terms, Linters: r.Reader.Config.Lints, Gate: r.Reader.Config.Gate, Thresholds: r.thresholds, Altered: r.altered, Open: r.Options.Open,
 	}
 	e.Gate.AllowTestEdits = e.Gate.AllowTestEdits || r.AllowTestEdits
 	for _, round := range r.past {
@@ -109,13 +112,19 @@ func (x Examined) study(ctx context.Context, inCopy trial.Runner) (Examined, err
 	if e.Returned, err = x.returnedTo(ctx, w.Work); err != nil {
 		return x, err
 	}
+	if e.Scope, err = x.scope(ctx, w.Work); err != nil {
+		return x, err
+	}
 
 	memory := trial.Remember(&trial.Bounded{Next: inCopy}, x.work.CopyFolder(), func() string { return x.identity(ctx) })
 	bench := experiment.Bench{Change: x.set, Runner: memory, Thorough: e.Gate.Proof == rules.ProofRequired}
 	if e, err = x.addUnseen(ctx, e, bench); err != nil {
 		return x, err
 	}
-	x.evidence, err = x.experiment(ctx, e, bench)
+	if x.evidence, err = x.experiment(ctx, e, bench); err == nil {
+		x.evidence.Criteria = x.criteria(&x.evidence)
+		x.evidence.Witnesses, err = x.tryCited(ctx, &x.evidence, bench)
+	}
 	if isCutShort := !x.Deadline.IsZero() && time.Now().After(x.Deadline); err == nil && !isCutShort {
 		memory.Save()
 	}

@@ -20,7 +20,8 @@ type Options struct {
 	TaskID, Task   string
 	Kind           string // as it was stated; the default is the baseline's, else it is read from the task
 	Deliverables   []string
-	Base           string // the git revision to compare with when there is no baseline
+	Terms          record.Terms // as they were stated; they add to the baseline's
+	Base           string       // the git revision to compare with when there is no baseline
 	Mode           string
 	Iteration      int
 	MaxIterations  int
@@ -33,6 +34,7 @@ type Options struct {
 	Open       []record.Question // what the user has been asked, and has not settled
 	LeftBehind bool              // the agent is in another folder now, so the reasons name this one
 	Synced     bool              // commits from elsewhere are how the work arrives
+	PromptTree string            // the snapshot at a hook's prompt
 	Since      time.Time         // count only the rounds after this
 }
 
@@ -59,6 +61,7 @@ func (g *Gate) Open(ctx context.Context, options Options) (*Round, error) {
 	if err != nil {
 		return nil, err
 	}
+	t.Terms = g.JoinTerms(t.storedTerms(), t.Terms, t.Task)
 	o, err := g.findOrigin(ctx, t)
 	if err != nil {
 		return nil, err
@@ -122,11 +125,11 @@ func (r *Round) Judge(ctx context.Context, outputs ...Output) (*result.Judgement
 		}
 		answers = append(answers, rules.Answer{Role: o.Role, Name: o.Name, Reading: reading, SHA256: config.Digest(o.Content)})
 	}
-	examined, err := r.Examine(ctx)
+	examined, err := r.Examine(ctx, answers...)
 	if err != nil {
 		return nil, err
 	}
-	return examined.With(answers...).Record(ctx)
+	return examined.Record(ctx)
 }
 
 // Close removes what the round made outside the store.

@@ -48,6 +48,7 @@ func (g *Gate) findTask(ctx context.Context, options Options) (task, error) {
 	if approved := t.approvedBefore(); approved != nil {
 		t.baseline, t.past = approved.Approved, nil
 		t.baseline.Task, t.baseline.TaskKind, t.baseline.Deliverables = t.Task, t.Kind, nil
+		t.baseline.Terms = g.JoinTerms(record.Terms{}, t.Terms, t.Task)
 		err = g.saveBaseline(ctx, t.id, t.baseline)
 	}
 	for _, e := range slices.Backward(t.past) {
@@ -80,6 +81,14 @@ func (t task) approvedBefore() *record.Round {
 		}
 	}
 	return nil
+}
+
+// storedTerms returns the baseline's. In a hook that may be an earlier prompt's, whose terms are over.
+func (t task) storedTerms() record.Terms {
+	if t.baseline == nil || t.Hook {
+		return record.Terms{}
+	}
+	return t.baseline.Terms
 }
 
 func (t task) baseName() string {

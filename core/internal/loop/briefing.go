@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"math"
+	"slices"
 	"strings"
 
 	"github.com/verdict/verdict/core/internal/config"
@@ -11,6 +12,7 @@ import (
 	"github.com/verdict/verdict/core/internal/gate/rules"
 	"github.com/verdict/verdict/core/internal/loop/prompt"
 	"github.com/verdict/verdict/core/internal/report"
+	"github.com/verdict/verdict/core/internal/store/record"
 	"github.com/verdict/verdict/core/result"
 	"github.com/verdict/verdict/sdk"
 )
@@ -23,10 +25,23 @@ func (r *run) briefing() prompt.Data {
 	}
 	kind := cmp.Or(sdk.TaskKind(r.state.TaskKind), rules.KindOf(r.state.Task))
 	data.NeedsTest = rules.OwesProof(kind) && kind != sdk.RefactorTask && r.cfg.Gate.Proof != rules.ProofOff
+	data.Citing, data.Scope = report.AskToCite(r.terms().Criteria, math.MaxInt32), report.Scope(r.terms())
 	if r.last != nil {
 		data.Feedback = report.Brief(r.last)
 	}
 	return data
+}
+
+// terms returns the task's. A question to the owner alone has no baseline, and so none.
+func (r *run) terms() record.Terms { return cmp.Or(r.baseline, new(record.Baseline)).Terms }
+
+// asksToCite reports whether the task has criteria, and an implementer is asked to cite them. A prompt of the user's own may leave that out.
+func (r *run) asksToCite() bool {
+	const request = "\x00"
+	return len(r.gate.JoinTerms(record.Terms{}, r.state.Terms, r.state.Task).Criteria) > 0 && slices.ContainsFunc(r.agents(config.Implementer), func(a *config.Agent) bool {
+		text, _ := prompt.Write(a.Role, a.Prompt, prompt.Data{Iteration: 1, Citing: request}) // asking the agent reports a bad template
+		return !a.Remote && strings.Contains(text, request)
+	})
 }
 
 // reviewBriefing adds the evidence so far.
@@ -38,6 +53,7 @@ func (r *run) reviewBriefing(round gate.Examined) prompt.Data {
 	if j.Proof != nil {
 		data.Proof = line(string(j.Proof.Status) + ": " + j.Proof.Detail)
 	}
+	data.Criteria = lines(j.Criteria, result.Criterion.Summary)
 	data.Tests = lines(j.Tests, func(s result.Suite) string { return s.Name + ": " + s.Summary() })
 	if j.Changes != nil {
 		data.Changes = lines(j.Changes.Files, func(c result.Change) string { return c.Path + " (" + c.Status + ")" })

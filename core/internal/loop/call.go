@@ -70,7 +70,7 @@ func (r *run) call(ctx context.Context, a *config.Agent, prompt string) (answer 
 		answer.Failure = "it was not asked, since " + spent
 		return answer, nil
 	}
-	argv, remove, err := commandOf(a)
+	argv, remove, err := commandOf(a, len(r.terms().Criteria) > 0)
 	if err != nil {
 		return answer, err
 	}

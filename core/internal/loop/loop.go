@@ -24,6 +24,7 @@ import (
 type Options struct {
 	TaskID, Task   string
 	Kind           string
+	Terms          record.Terms
 	Deliverables   []string
 	Command        []string
 	Mode           string

@@ -37,11 +37,10 @@ func (r *run) play(ctx context.Context) error {
 	}
 	defer opened.Close()
 	r.doubted.Store(false)
-	examined, err := opened.Examine(ctx)
+	examined, err := opened.Examine(ctx, reports...)
 	if err != nil {
 		return err
 	}
-	examined = examined.With(reports...)
 	if j, _ := examined.Decide(); j.Decision == result.Proceed && r.trusted() {
 		if examined, err = r.review(ctx, examined, heard); err != nil {
 			return err

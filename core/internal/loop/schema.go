@@ -22,24 +22,21 @@ func wantsSchema(a *config.Agent) bool {
 	return slices.Contains(a.Command, schemaText) || slices.Contains(a.Command, schemaFile)
 }
 
-func (r *run) checkSchema(a *config.Agent) error {
-	if wantsSchema(a) && prompt.Schema(a.Role) == nil {
-		return fmt.Errorf("%s: %s %s asks for a schema, which only reviewers and the owner have: remove that flag", r.cfg.Where("agent", a.Role, a.Name), a.Role, a.Name)
-	}
-	return nil
-}
-
 // commandOf fills the schema into an agent's command. Call remove once that has ended.
-func commandOf(a *config.Agent) (argv []string, remove func(), err error) {
+func commandOf(a *config.Agent, cites bool) (argv []string, remove func(), err error) {
+	schema, err := prompt.Schema(a.Role, cites)
+	if err != nil {
+		return nil, nil, err
+	}
 	argv, remove = withWholeAnswer(a), func() {}
 	if i := slices.Index(argv, schemaText); i >= 0 {
-		argv[i] = string(prompt.Schema(a.Role))
+		argv[i] = schema
 	}
 	if i := slices.Index(argv, schemaFile); i >= 0 {
 		file, err := os.CreateTemp("", "verdict-schema-*.json")
 		if err == nil {
 			argv[i], remove = file.Name(), func() { _ = os.Remove(file.Name()) }
-			_, err = file.Write(prompt.Schema(a.Role))
+			_, err = file.WriteString(schema)
 			err = errors.Join(err, file.Close())
 		}
 		if err != nil {

@@ -18,7 +18,7 @@ func TestClaudeIsMadeToPrintItsWholeAnswer(t *testing.T) {
 		"another program": {config.Reviewer, "gemini -p --output-format json", "gemini -p --output-format json"},
 	} {
 		t.Run(name, func(t *testing.T) {
-			argv, _, err := commandOf(&config.Agent{Role: c.role, Command: strings.Fields(c.command)})
+			argv, _, err := commandOf(&config.Agent{Role: c.role, Command: strings.Fields(c.command)}, false)
 			if got := strings.Join(argv, " "); err != nil || got != c.want {
 				t.Errorf("the command is %q (%v), want %q", got, err, c.want)
 			}

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os/exec"
 	"path/filepath"
+	"reflect"
 	"slices"
 	"strings"
 
@@ -36,7 +37,7 @@ func (r *run) check() error {
 		return fmt.Errorf("%s: the quorum is %d, but the reviewers number %d: lower it, or add reviewers", r.cfg.Where("gate", "quorum"), *quorum, n)
 	}
 	for _, a := range r.cfg.Agents {
-		if err := errors.Join(r.checkRemote(a), r.checkSchema(a), r.checkProgram(a, a.Command), r.checkProgram(a, a.Sync)); err != nil {
+		if err := errors.Join(r.checkRemote(a), r.checkProgram(a, a.Command), r.checkProgram(a, a.Sync)); err != nil {
 			return err
 		}
 	}
@@ -74,7 +75,7 @@ func (r *run) start(ctx context.Context) (done bool, err error) {
 		if err := r.checkAnew(ctx, trail); err != nil {
 			return false, err
 		}
-		r.state = record.Run{Task: o.Task, Command: o.Command, Heard: len(trail.Results)}
+		r.state = record.Run{Task: o.Task, Command: o.Command, Terms: o.Terms, Heard: len(trail.Results)}
 	}
 	switch task := strings.TrimSpace(o.Task); {
 	case strings.TrimSpace(r.state.Task) == "":
@@ -83,6 +84,8 @@ func (r *run) start(ctx context.Context) (done bool, err error) {
 		return false, fmt.Errorf("the run of task %q was given another --task: leave that out to go on with it, or --resume to start anew", r.id)
 	case len(o.Command) > 0 && !slices.Equal(o.Command, r.state.Command):
 		return false, fmt.Errorf("the run of task %q was not begun with this test command: leave that out to go on with it, or --resume to start anew", r.id)
+	case !reflect.ValueOf(o.Terms).IsZero() && !reflect.DeepEqual(o.Terms, r.state.Terms):
+		return false, fmt.Errorf("the run of task %q was begun with another --criterion, --only or --except: leave those out to go on with it, or --resume to start anew", r.id)
 	}
 	s := &r.state
 	s.Mode, s.MaxIterations, s.AllowTestEdits = cmp.Or(o.Mode, s.Mode), cmp.Or(o.MaxIterations, s.MaxIterations), o.AllowTestEdits || s.AllowTestEdits
@@ -129,7 +132,9 @@ func (r *run) begin(ctx context.Context) error {
 	if err := save(ctx, r, "", r.state); err != nil {
 		return err
 	}
-	begun, err := r.gate.Begin(ctx, gate.BeginOptions{TaskID: r.id, Task: r.state.Task, Kind: r.state.TaskKind, Deliverables: r.state.Deliverables, Command: r.state.Command})
+	terms := r.state.Terms
+	terms.Binding = terms.Binding || r.asksToCite()
+	begun, err := r.gate.Begin(ctx, gate.BeginOptions{Terms: terms, TaskID: r.id, Task: r.state.Task, Kind: r.state.TaskKind, Deliverables: r.state.Deliverables, Command: r.state.Command})
 	if err != nil {
 		return err
 	}

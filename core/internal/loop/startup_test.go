@@ -52,5 +52,4 @@ func TestTheSchemaIsFilledIn(t *testing.T) {
 	if _, err := os.Stat(p.read("path")); err == nil {
 		t.Error("the schema's file was left behind")
 	}
-	p.with(`agent "implementer" `+strings.Replace(block, "critic", "other", 1)).wantError(Options{}, "only reviewers and the owner")
 }

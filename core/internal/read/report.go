@@ -35,7 +35,7 @@ func (r *Reader) Read(ctx context.Context, data []byte, options Options) (*resul
 func (r *Reader) read(ctx context.Context, data []byte, options Options) (*result.Reading, error) {
 	kinds := options.Kinds
 	if kinds == nil {
-		kinds = []sdk.Kind{sdk.Confidence, sdk.Decision, sdk.Stance, sdk.Feedback}
+		kinds = []sdk.Kind{sdk.Confidence, sdk.Decision, sdk.Stance, sdk.Citation, sdk.Feedback}
 	}
 	wanted := append([]sdk.Kind{sdk.EnvelopeKind}, kinds...)
 	r.Host.Start(wanted...)

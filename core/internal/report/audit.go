@@ -41,7 +41,7 @@ func (t *Trail) Audit(cfg *config.Config) *result.Audit {
 func auditRound(j *result.Judgement, at time.Time) result.AuditRound {
 	round := result.AuditRound{
 		Iteration: j.Iteration, Time: at, Task: j.Task, Decision: j.Decision, AsksUser: j.AsksUser,
-		Reasons: j.Reasons, Warnings: append([]result.Reason{}, j.Warnings...), Proof: j.Proof,
+		Reasons: j.Reasons, Warnings: append([]result.Reason{}, j.Warnings...), Proof: j.Proof, Criteria: j.Criteria,
 		PassRate: j.Feedback.GatePassRate, Consensus: j.Feedback.ConsensusAverage,
 		FailingTests: j.Feedback.PreviousFailures, Findings: j.Feedback.Findings,
 		ChangedFiles: []result.Change{}, ContradictedClaims: []result.Claim{},

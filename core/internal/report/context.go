@@ -8,6 +8,7 @@ import (
 	"math"
 	"strings"
 
+	"github.com/verdict/verdict/core/internal/store/record"
 	"github.com/verdict/verdict/core/result"
 	"github.com/verdict/verdict/internal/ascii"
 )
@@ -16,6 +17,7 @@ import (
 type Context struct {
 	Task         string
 	Deliverables []string
+	Terms        record.Terms
 	Iteration    int // of the round to come
 
 	Previous *Previous // nil before the first round
@@ -39,10 +41,14 @@ func (b *Context) Override(other Context) {
 
 // Text writes the task and, given the last round's judgement, its feedback.
 func (b Context) Text(last *result.Judgement) string {
-	if last == nil {
-		return strings.Join(b.parts(), "\n") + "\n"
+	terms := Scope(b.Terms)
+	if len(b.Terms.Criteria) > 0 {
+		terms += "\n" + AskToCite(b.Terms.Criteria, BriefLimit/4)
 	}
-	head := strings.Join(Context{Task: b.Task, Deliverables: b.Deliverables, Iteration: b.Iteration}.parts(), "\n") + "\n\n"
+	if last == nil {
+		return strings.Join(b.parts(), "\n") + "\n" + terms
+	}
+	head := strings.Join(Context{Task: b.Task, Deliverables: b.Deliverables, Iteration: b.Iteration}.parts(), "\n") + "\n" + terms + "\n"
 	if b.Feedback != strings.Join(last.Feedback.Reasons, "; ") {
 		head += "Feedback: " + Clip(b.Feedback, 1000, 20) + "\n\n"
 	}

@@ -41,7 +41,7 @@ func (g Hook) withQuestions(ctx context.Context, turn record.Turn) ([]record.Que
 	awaitsCode := slices.ContainsFunc(refused.Mark.Questions, isOfFailure)
 	for _, q := range refused.Mark.Questions {
 		// That nothing was done leaves nothing to settle, and a failing test says that the code is still to come.
-		isNeedless := q.Reason.Code == codes.NoChanges.String() || (q.Reason.Code == codes.WorkEmpty.String() && awaitsCode)
+		isNeedless := q.Reason.Code == codes.NoChanges.String() || isOfCriterion(q.Reason) || (q.Reason.Code == codes.WorkEmpty.String() && awaitsCode)
 		if !slices.ContainsFunc(open, q.Is) && !isNeedless {
 			q.Head = tree.Head(ctx, turn.Root)
 			open = append(open, q)
@@ -83,6 +83,8 @@ func passesNow(q record.Question, j *result.Judgement) bool {
 		return len(run.Errors) > 0 || slices.ContainsFunc(q.Tests, func(t result.Test) bool { return compare.Index(&run).Of(t).Failed > 0 })
 	})
 }
+
+func isOfCriterion(r result.Reason) bool { return r.Code == codes.CriterionUnmet.String() }
 
 func isOfFailure(q record.Question) bool {
 	return slices.Contains([]string{codes.TestsFailed.String(), codes.BuildFailed.String(), codes.Regression.String()}, q.Reason.Code)
@@ -138,8 +140,11 @@ func (g Hook) Accept(ctx context.Context, id string) (*result.Baseline, error) {
 		return nil, err
 	}
 	accepted.Accepted = reasonsOf(turn.Open)
-	if refused != nil && !refused.Judgement.AsksUser {
-		accepted.Accepted = append(accepted.Accepted, slices.DeleteFunc(refused.Judgement.Reasons, func(r result.Reason) bool { return r.Check == "rounds" })...)
+	if refused != nil {
+		isLeftOut := func(r result.Reason) bool {
+			return r.Check == "rounds" || (refused.Judgement.AsksUser && !isOfCriterion(r))
+		}
+		accepted.Accepted = append(accepted.Accepted, slices.DeleteFunc(refused.Judgement.Reasons, isLeftOut)...)
 	}
 	turn.Open, turn.Accepted, turn.Blocks = nil, true, 0
 	return accepted, s.save(ctx, turn)

@@ -7,8 +7,10 @@ import (
 
 	"github.com/verdict/verdict/core/internal/config"
 	"github.com/verdict/verdict/core/internal/gate"
+	"github.com/verdict/verdict/core/internal/gate/rules"
 	"github.com/verdict/verdict/core/internal/read/claims"
 	"github.com/verdict/verdict/core/internal/store/record"
+	"github.com/verdict/verdict/core/internal/text"
 	"github.com/verdict/verdict/core/internal/tree"
 	"github.com/verdict/verdict/core/result"
 )
@@ -57,6 +59,19 @@ func (g Hook) ContinueTurn(ctx context.Context, id string) error {
 	turn := s.current()
 	turn.Idle, turn.Approved = false, false
 	return s.save(ctx, turn)
+}
+
+// AskToCite returns the criteria of a session's prompt, and binds its turn to them. A prompt that asks for no change has none.
+func (g Hook) AskToCite(ctx context.Context, id string) ([]record.Criterion, error) {
+	s, err := g.loadSession(ctx, id)
+	if err != nil {
+		return nil, err
+	}
+	turn := s.current()
+	if turn.Criteria = g.JoinTerms(record.Terms{}, record.Terms{}, turn.Prompt).Criteria; len(turn.Criteria) == 0 || !rules.AsksForChange(text.FirstLine(turn.Prompt)) {
+		return nil, nil
+	}
+	return turn.Criteria, s.save(ctx, turn)
 }
 
 func (g Hook) beginTurn(ctx context.Context, turn *record.Turn) (*result.Baseline, error) {
@@ -115,7 +130,7 @@ func (g Hook) EndTurn(ctx context.Context, end Ending) (*result.Judgement, error
 
 func (g Hook) endTurn(ctx context.Context, s *session, turn record.Turn, end Ending) (*result.Judgement, error) {
 	turn.Idle, turn.Approved, turn.Open = false, false, stillOpen(ctx, turn, nil)
-	claimsWork := slices.ContainsFunc(claims.Find(end.Message), func(c claims.Claim) bool { return c.Kind != claims.SameBehaviour })
+	claimsWork := slices.ContainsFunc(claims.Find(end.Message), func(c claims.Claim) bool { return c.Kind.IsOfWork() })
 	if end.Busy && !claimsWork {
 		return nil, s.save(ctx, turn)
 	}
@@ -170,6 +185,7 @@ func (g Hook) openTurn(ctx context.Context, turn record.Turn, end Ending) (*gate
 	return g.Open(ctx, gate.Options{
 		TaskID: turn.Task, Task: turn.Prompt, Base: turn.Base, Since: turn.Began, Hook: true,
 		MayIdle: turn.Accepted || end.Planning, Open: turn.Open, LeftBehind: end.leftBehind,
+		Terms: record.Terms{Criteria: turn.Criteria, Binding: len(turn.Criteria) > 0 && !end.Planning}, PromptTree: turn.Tree,
 		Iteration: turn.Blocks + 1, MaxIterations: min(thresholds.MaxIterations, end.MaxRounds),
 	})
 }

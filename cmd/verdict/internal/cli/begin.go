@@ -20,6 +20,9 @@ func beginCommand(a *app.App) *cobra.Command {
 			"The baseline is kept outside the project, and holds until the next begin.",
 		Args: onlyAfterDash,
 		RunE: func(cmd *cobra.Command, args []string) error {
+			if _, err := readTaskFile(cmd, &options.Task); err != nil {
+				return err
+			}
 			progress := showProgress(a)
 			defer progress.Stop()
 			host, err := a.Open()
@@ -39,7 +42,7 @@ func beginCommand(a *app.App) *cobra.Command {
 		},
 	}
 	taskIDFlag(cmd, &options.TaskID)
-	cmd.Flags().StringVar(&options.Task, "task", "", "what the agents are asked to do, as `text`")
+	taskFlags(cmd, &options.Task, &options.Terms)
 	kindFlag(cmd, &options.Kind)
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print JSON")
 	return cmd

@@ -35,13 +35,17 @@ func judgeCommand(a *app.App) *cobra.Command {
 			if len(owners) > 1 {
 				return errors.New("--owner was given twice: there is one owner; pass the others as --review")
 			}
-			if err := output.prepare(cmd, slices.Concat(reports, reviews, owners)); err != nil {
+			taskFile, err := readTaskFile(cmd, &options.Task)
+			if err != nil {
+				return err
+			}
+			if err := output.prepare(cmd, slices.Concat(reports, reviews, owners, []string{taskFile})); err != nil {
 				return err
 			}
 			if configFromBase {
 				a.Options.ConfigRevision = cmp.Or(options.Base, "HEAD")
 			}
-			var files answerFiles
+			files := answerFiles{stdin: taskFile == "-"}
 			defer files.close()
 			options.Reports, options.Reviews = files.open(cmd.Context(), reports), files.open(cmd.Context(), reviews)
 			for _, owner := range files.open(cmd.Context(), owners) {
@@ -57,6 +61,9 @@ func judgeCommand(a *app.App) *cobra.Command {
 				return err
 			}
 			options.Command, options.Deliverables, options.Outputs = args, trimmed(deliverables), output.paths()
+			if taskFile != "" {
+				options.Outputs = append(options.Outputs, taskFile)
+			}
 			judgement, err := host.Judge(cmd.Context(), options)
 			if progress.Stop(); err != nil {
 				return err
@@ -70,7 +77,7 @@ func judgeCommand(a *app.App) *cobra.Command {
 	flags := cmd.Flags()
 	flags.SortFlags = false
 	taskIDFlag(cmd, &options.TaskID)
-	flags.StringVar(&options.Task, "task", "", "what the agents were asked to do, as `text`")
+	taskFlags(cmd, &options.Task, &options.Terms)
 	kindFlag(cmd, &options.Kind)
 	flags.StringArrayVar(&reports, "report", nil, "an implementer's report, to compare with the evidence (`file`, repeatable)")
 	flags.StringArrayVar(&reviews, "review", nil, "a review (`file`, repeatable)")

@@ -54,6 +54,9 @@ func printReading(out *screen.Screen, file string, reading *result.Reading, expl
 	r.decision(reading.Decision, reading.Objection)
 	r.stance(reading.Stance, reading.Decision)
 	r.findings(reading)
+	for _, c := range reading.Citations {
+		r.text(fmt.Sprint("Criterion ", c.Criterion), c.Text, "")
+	}
 	for _, recommendation := range reading.Recommendations {
 		r.text("Recommended", recommendation, "")
 	}

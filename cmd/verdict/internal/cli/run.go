@@ -2,14 +2,9 @@ package cli
 
 import (
 	"cmp"
-	"context"
-	"errors"
 	"fmt"
-	"io"
 	"os"
 	"path/filepath"
-	"strings"
-	"unicode/utf8"
 
 	"github.com/spf13/cobra"
 
@@ -20,7 +15,7 @@ import (
 
 func runCommand(a *app.App) *cobra.Command {
 	var options core.RunOptions
-	var taskFile, workspace string
+	var workspace string
 	var asJSON bool
 	cmd := &cobra.Command{
 		Use:   "run --task TEXT [flags] [-- TEST COMMAND...]",
@@ -33,13 +28,8 @@ func runCommand(a *app.App) *cobra.Command {
 			if n := options.MaxIterations; cmd.Flags().Changed("max-iterations") && n < 1 {
 				return fmt.Errorf("--max-iterations must be from 1 to 100, not %d", n)
 			}
-			if cmd.Flags().Changed("task-file") {
-				if cmd.Flags().Changed("task") {
-					return errors.New("--task and --task-file were both given: keep one")
-				}
-				if options.Task, err = readTask(cmd.Context(), taskFile); err != nil {
-					return err
-				}
+			if _, err := readTaskFile(cmd, &options.Task); err != nil {
+				return err
 			}
 			if err := enter(a, workspace); err != nil {
 				return err
@@ -69,8 +59,7 @@ func runCommand(a *app.App) *cobra.Command {
 	}
 	flags := cmd.Flags()
 	flags.SortFlags = false
-	flags.StringVar(&options.Task, "task", "", "what the agents are to do, as `text`")
-	flags.StringVar(&taskFile, "task-file", "", "read the task from a `file`, or from stdin for \"-\"")
+	taskFlags(cmd, &options.Task, &options.Terms)
 	taskIDFlag(cmd, &options.TaskID)
 	kindFlag(cmd, &options.Kind)
 	flags.StringSliceVar(&options.Deliverables, "deliverables", nil, "`files` that must exist, with commas between")
@@ -90,29 +79,4 @@ func enter(a *app.App, workspace string) (err error) {
 		a.Options.Config, err = filepath.Abs(path)
 	}
 	return err
-}
-
-func readTask(ctx context.Context, path string) (string, error) {
-	const limit = 1 << 20
-	if path == "" {
-		return "", errors.New(`--task-file is empty: give a file, or "-" for stdin`)
-	}
-	in, err := app.Input(ctx, path)
-	if err != nil {
-		return "", err
-	}
-	defer in.Close()
-	data, err := io.ReadAll(io.LimitReader(in, limit+1))
-	text := strings.TrimSpace(strings.TrimPrefix(string(data), "\ufeff"))
-	switch {
-	case err != nil:
-		return "", fmt.Errorf("cannot read %s: %w", path, err)
-	case len(data) > limit:
-		return "", fmt.Errorf("the task in %s is over 1 MiB: shorten it, and point the agents to the rest", path)
-	case !utf8.ValidString(text) || strings.ContainsRune(text, 0):
-		return "", fmt.Errorf("the task in %s is not UTF-8 text: convert it", path)
-	case text == "":
-		return "", fmt.Errorf("the task in %s is empty: write what the agents are to do", path)
-	}
-	return text, nil
 }

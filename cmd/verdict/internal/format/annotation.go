@@ -11,6 +11,7 @@ import (
 	"github.com/verdict/verdict/cmd/verdict/internal/screen"
 	"github.com/verdict/verdict/core/result"
 	"github.com/verdict/verdict/internal/ascii"
+	"github.com/verdict/verdict/internal/codes"
 )
 
 // level is the weight of an annotation, the heaviest first.
@@ -53,6 +54,11 @@ func annotations(j *result.Judgement) []annotation {
 	add(levelWarning, j.Notable()...)
 	if j.Proof != nil {
 		add(levelNotice, proofReason(j.Proof))
+	}
+	for _, c := range j.Criteria {
+		if c.IsMet() || c.Optional { // any other is a reason or a warning
+			add(levelNotice, result.Reason{Code: codes.Criterion.String(), Message: c.Summary()})
+		}
 	}
 	for _, t := range j.Feedback.FailingTests {
 		message := strings.TrimSpace(t.Name + " failed\n" + orZero(t.Message))

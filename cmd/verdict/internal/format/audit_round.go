@@ -7,6 +7,7 @@ import (
 
 	"github.com/verdict/verdict/cmd/verdict/internal/screen"
 	"github.com/verdict/verdict/core/result"
+	"github.com/verdict/verdict/internal/ascii"
 )
 
 // roundDetails prints what the figures of each round leave out.
@@ -21,8 +22,11 @@ func roundDetails(out *screen.Screen, rounds []result.AuditRound) {
 		if r.Proof != nil && !slices.ContainsFunc(slices.Concat(r.Reasons, r.Warnings), isProof) {
 			labelled(out, "proof", proofLine(r.Proof))
 		}
-		labelled(out, "reason", messages(result.CondenseReasons(r.Reasons))...)
-		labelled(out, "warning", messages(r.Notable())...)
+		for _, c := range r.Criteria {
+			labelled(out, "asked", ascii.OneLine(c.Summary()))
+		}
+		labelled(out, "reason", messages(slices.DeleteFunc(result.CondenseReasons(r.Reasons), isOfCriterion))...)
+		labelled(out, "warning", messages(slices.DeleteFunc(r.Notable(), isOfCriterion))...)
 		var claims []string
 		for _, c := range r.NotableClaims() {
 			claims = append(claims, contradiction(c))

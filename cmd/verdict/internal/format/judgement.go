@@ -37,7 +37,7 @@ func Judgement(out *screen.Screen, j *result.Judgement) {
 		said = append(said, c.Detail)
 	}
 	isSaid := func(r result.Reason) bool {
-		return slices.ContainsFunc(said, func(line string) bool { return strings.Contains(line, r.Message) })
+		return isOfCriterion(r) || slices.ContainsFunc(said, func(line string) bool { return strings.Contains(line, r.Message) })
 	}
 	// A check's line has room for the first line of its first reason.
 	var details, claims, findings, steps []string
@@ -58,6 +58,7 @@ func Judgement(out *screen.Screen, j *result.Judgement) {
 		}
 		findings = append(findings, fmt.Sprintf("%s %s%s", f.Severity, f.Text, place(f.File, f.FileLine)))
 	}
+	criteria(out, j.Criteria)
 	list(out, "Details", details)
 	list(out, "Failing tests", failures(j.Feedback.FailingTests))
 	list(out, "Claims that the evidence contradicts", claims)

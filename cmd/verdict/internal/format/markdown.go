@@ -8,9 +8,9 @@ import (
 	"github.com/verdict/verdict/core/result"
 )
 
-// sectionBytes bounds each of the five lists of a page, so that the page fits
+// sectionBytes bounds each of the six lists of a page, so that the page fits
 // the 65,536 characters of a comment on GitHub. A job's summary may be longer.
-const sectionBytes = 11_000
+const sectionBytes = 9_000
 
 // Markdown writes a judgement for a comment on a pull request, or a job's summary.
 func Markdown(out *screen.Screen, j *result.Judgement) error {
@@ -23,9 +23,10 @@ func Markdown(out *screen.Screen, j *result.Judgement) error {
 		}
 	}
 	markdownSection(out, "| | Check | Result |\n|---|---|---|", checks)
+	markdownCriteria(out, j.Criteria)
 	items := map[level][]string{}
 	for _, a := range annotations(j) {
-		if a.Code != proofCode {
+		if a.Code != proofCode && (!isOfCriterion(a.Reason) || a.level == levelError) {
 			items[a.level] = append(items[a.level], markdownItem(a))
 		}
 	}

@@ -18,12 +18,17 @@ const sarifResults = 5000
 // object is a JSON object of somebody else's format.
 type object = map[string]any
 
-// sarif writes SARIF 2.1.0. The decision and the whole proof are properties of the run.
+// sarif writes SARIF 2.1.0. The decision, the whole proof and the criteria are properties of the run.
 func sarif(out *screen.Screen, j *result.Judgement) error {
 	all := annotations(j)
 	// Each result becomes an alert that somebody must close, so good news is none.
 	if j.Proof != nil && j.Proof.Status != result.Unproven {
 		all = slices.DeleteFunc(all, func(a annotation) bool { return a.Code == proofCode })
+	}
+	all = slices.DeleteFunc(all, func(a annotation) bool { return a.Code == codes.Criterion.String() })
+	properties := object{"decision": j.Decision, "proof": j.Proof}
+	if len(j.Criteria) > 0 {
+		properties["criteria"] = j.Criteria
 	}
 	rules, results, known := []object{}, []object{}, map[string]bool{}
 	for _, a := range placed(j, atMost(all, sarifResults)) {
@@ -39,7 +44,7 @@ func sarif(out *screen.Screen, j *result.Judgement) error {
 		"runs": []object{{
 			"tool":       object{"driver": object{"name": "verdict", "rules": rules}},
 			"results":    results,
-			"properties": object{"decision": j.Decision, "proof": j.Proof},
+			"properties": properties,
 		}},
 	})
 }

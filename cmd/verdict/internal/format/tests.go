@@ -42,6 +42,9 @@ func Baseline(out *screen.Screen, b *result.Baseline, taskID string) {
 		}
 		out.Printf("  %s: %s\n", ascii.OneLine(title), suite.Summary())
 	}
+	for i, words := range b.Criteria {
+		out.Printf("  criterion %d: %s\n", i+1, fitWidth(ascii.OneLine(words), 200))
+	}
 	var warnings []string
 	for _, w := range b.Warnings {
 		warnings = append(warnings, w.Message+"\n"+w.Fix)
@@ -49,6 +52,10 @@ func Baseline(out *screen.Screen, b *result.Baseline, taskID string) {
 	list(out, "Warnings", warnings)
 	if taskID != "" {
 		taskID = " --task-id " + taskID
+	}
+	if len(b.Criteria) > 0 {
+		out.Printf("\nGive the agent the output of: verdict context%s\nLet it work, then run: verdict judge%[1]s --report FILE\n", taskID)
+		return
 	}
 	out.Printf("\nLet the agent work, then run: verdict judge%s\n", taskID)
 }

@@ -40,6 +40,7 @@ func answer(ctx context.Context, a *app.App, c *client, e event, deadline time.T
 	switch e.Name {
 	case c.promptEvent:
 		turn := inSession(c.prompt(e))
+		turn.Planning = e.Mode == "plan"
 		turn.Continues = turn.Continues || e.Subagent != ""
 		if !turn.Continues {
 			failed.clear()
@@ -84,7 +85,14 @@ func startTurn(ctx context.Context, a *app.App, turn core.Turn, eventName string
 		r.Aside = &aside{eventName, r.SystemMessage + ` The words "verdict accept" were for that tool, so do not run or act on them.`}
 		turn.Text = cmp.Or(task, turn.Text)
 	}
-	return r, host.StartTurn(ctx, turn)
+	if err := host.StartTurn(ctx, turn); err != nil {
+		return r, err
+	}
+	request, err := host.AskToCite(ctx, turn)
+	if request != "" {
+		r.Aside = &aside{eventName, strings.TrimSpace(cmp.Or(r.Aside, new(aside)).Text + "\n\n[verdict] " + request)}
+	}
+	return r, err
 }
 
 func endTurn(ctx context.Context, a *app.App, turn core.Turn) (reply, error) {
@@ -107,15 +115,30 @@ func endTurn(ctx context.Context, a *app.App, turn core.Turn) (reply, error) {
 	case j.Decision == result.Abort:
 		return halt("verdict: ABORT, the work is not done", whyAborted(j.Reasons)), nil
 	case j.Decision == result.Proceed:
-		return reply{SystemMessage: strings.TrimSpace(warnings(j) + "\n" + reminder(unsettled))}, nil
+		return reply{SystemMessage: strings.TrimSpace(criteria(j) + warnings(j) + "\n" + reminder(unsettled))}, nil
 	case j.AsksUser:
-		return reply{SystemMessage: sentence("verdict", headlines(j.Reasons)) + `. Is that what you wanted? If so, send "verdict accept". If not, tell the agent.`}, nil
+		return reply{SystemMessage: criteria(j) + sentence("verdict", headlines(j.Reasons)) + `. Is that what you wanted? If so, send "verdict accept". If not, tell the agent.`}, nil
 	}
 	next, err := host.Context(ctx, core.ContextOptions{TaskID: j.TaskID})
 	if err != nil {
 		return reply{}, err
 	}
 	return block(next.Text), nil
+}
+
+// criteria gives a line to each criterion that no reason or warning states. An optional one needs a citation for that.
+func criteria(j *result.Judgement) string {
+	const most = 3000
+	var lines strings.Builder
+	for _, c := range j.Criteria {
+		if c.IsMet() || (c.Optional && c.Status != result.CriterionUncited) {
+			if lines.Len() > most {
+				return lines.String() + "verdict audit shows the other criteria\n"
+			}
+			fmt.Fprintf(&lines, "verdict: %.300s\n", ascii.OneLine(c.Summary()))
+		}
+	}
+	return lines.String()
 }
 
 func warnings(j *result.Judgement) string {

@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"fmt"
 	"path"
 	"slices"
 	"strings"
@@ -32,7 +33,7 @@ func compareClaims(e *Evidence, kinds ...claims.Kind) []result.Claim {
 		for _, c := range claims.Find(a.Reading.Text) {
 			claim := result.Claim{Agent: a.Name, Line: c.Line, Text: c.Text}
 			switch {
-			case seen[c.Text] || !slices.Contains(kinds, c.Kind):
+			case seen[c.Text+c.Names] || !slices.Contains(kinds, c.Kind):
 				continue
 			case c.Kind == claims.TestsPass && len(e.Suites) > 0:
 				if claim.Evidence, claim.Contradicted = e.comparePassing(c, &total); claim.Evidence == "" {
@@ -52,10 +53,14 @@ func compareClaims(e *Evidence, kinds ...claims.Kind) []result.Claim {
 				}
 			case c.Kind == claims.SameBehaviour && len(e.newExpectations()) > 0:
 				claim.Evidence, claim.Contradicted = text.Subject(compare.Names(e.newExpectations()), "now expects something else", "now expect something else"), true
+			case c.Kind == claims.LintClean || c.Kind == claims.TypesClean:
+				claim = e.compareClean(c, claim)
+			case c.Kind == claims.OldFailure:
+				claim = e.compareOldFailure(c, &total, claim)
 			default:
 				continue
 			}
-			seen[c.Text] = true
+			seen[c.Text+c.Names] = true
 			all = append(all, claim)
 		}
 	}
@@ -173,19 +178,30 @@ func (e *Evidence) addedTests() (added int, known bool) {
 	return max(inSource, inRuns), known
 }
 
-// falseClaims holds an implementer to what it says of the tests, where the gate asks for that.
+// decidingClaims lists the kinds of claim that can fail a round.
+func decidingClaims() []claims.Kind {
+	return []claims.Kind{claims.TestsPass, claims.TestsAdded, claims.SameBehaviour, claims.LintClean, claims.TypesClean, claims.OldFailure}
+}
+
+// falseClaims holds an implementer to what it says of the tests and the linters, where the gate asks for that.
 func falseClaims(e *Evidence) (o Outcome) {
-	if !e.Hook && e.Gate.OnFalseClaim != "iterate" {
-		return o.skipped("claims do not decide")
-	}
-	claimed := compareClaims(e, claims.TestsPass, claims.TestsAdded, claims.SameBehaviour)
-	if len(claimed) == 0 {
-		return o.skipped("nothing was claimed of the tests")
-	}
+	decides := e.Hook || e.Gate.OnFalseClaim == "iterate"
+	claimed := compareClaims(e, decidingClaims()...)
+	var unchecked []string
 	for _, c := range claimed {
-		if c.Contradicted {
+		if c.Contradicted && decides {
 			o.fail(codes.FalseClaim, "make it true, or say what is true", "%s says %q, but %s", c.Agent, c.Text, c.Evidence)
+		} else if c.Unchecked {
+			unchecked = append(unchecked, fmt.Sprintf("%q (%s)", c.Text, c.Evidence))
 		}
+	}
+	switch {
+	case len(unchecked) > 0:
+		return o.unknown("not checked: " + text.List(unchecked))
+	case !decides:
+		return o.skipped("claims do not decide")
+	case len(claimed) == 0:
+		return o.skipped("nothing was claimed of the tests")
 	}
 	return o.holds("what was said of the tests is true")
 }

@@ -15,7 +15,9 @@ type Evidence struct {
 	Task       string
 	Kind       sdk.TaskKind // empty if it is not known
 	KindStated bool         // and not read from the task
+	Terms      record.Terms
 	Gate       config.Gate
+	Linters    []*config.Lint
 	Thresholds config.Mode
 	Time       time.Time
 
@@ -51,7 +53,10 @@ type Evidence struct {
 	Missing          []string // the deliverables that do not exist
 	Lints            []Lint
 	Notes            []Notes
-	Proof            *Proof // nil if none was sought
+	Proof            *Proof      // nil if none was sought
+	Criteria         []Criterion // those of Terms, then the boxes that the change ticks
+	Witnesses        Witnesses
+	Scope            Scope
 	Answers          []Answer
 	Warnings         []result.Reason
 

@@ -51,11 +51,16 @@ func namedIn(text string, tests []result.Test) []result.Test {
 
 // namesTest reports whether text names a test: in full, without its class or group, or by the test that it is a case of.
 func namesTest(text string, t result.Test) bool {
-	parent := t.Name
-	if i := strings.IndexAny(parent, "/[("); i > 0 {
-		parent = strings.TrimSpace(parent[:i])
-	}
+	parent := parentOf(t)
 	return mentions(text, t.Name) || mentions(text, parent) || mentions(text, naming().group.ReplaceAllString(parent, ""))
+}
+
+// parentOf names the test that t is a case of, or else t.
+func parentOf(t result.Test) string {
+	if i := strings.IndexAny(t.Name, "/[("); i > 0 {
+		return strings.TrimSpace(t.Name[:i])
+	}
+	return t.Name
 }
 
 // mentions finds a name that is not the start or end of a longer one. Only ASCII continues a name, since some

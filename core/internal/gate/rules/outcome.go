@@ -13,8 +13,9 @@ import (
 
 // Outcome is what one rule found. With a reason the check has failed, whatever its Status.
 type Outcome struct {
-	Status result.CheckStatus
-	Detail string
+	Status  result.CheckStatus
+	Detail  string
+	Summary string // if set, it is the check's detail in place of its first reason
 
 	Reasons, Warnings []result.Reason
 	Abort             bool // another round would not help
@@ -123,7 +124,7 @@ func (o Outcome) asCheck(name string) result.Check {
 	if len(o.Reasons) > 1 {
 		detail += fmt.Sprintf(" (and %d more)", len(o.Reasons)-1)
 	}
-	return result.Check{Name: name, Status: result.CheckFailed, Detail: detail}
+	return result.Check{Name: name, Status: result.CheckFailed, Detail: cmp.Or(o.Summary, detail)}
 }
 
 // addTo is the one place where a judgement's decision changes.

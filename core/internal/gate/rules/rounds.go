@@ -22,6 +22,9 @@ func markOf(e *Evidence, j *result.Judgement) record.Mark {
 			isDigit := func(c rune) bool { return c >= '0' && c <= '9' }
 			failure += strings.Join(strings.FieldsFunc(reason.Message, isDigit), "")
 		}
+		if reason.Code == codes.CriterionUnmet.String() { // to meet them one by one is no stall
+			failure = reason.Message
+		}
 		failures = append(failures, failure)
 	}
 	for _, f := range j.Feedback.Findings {
@@ -30,16 +33,25 @@ func markOf(e *Evidence, j *result.Judgement) record.Mark {
 		}
 	}
 	slices.Sort(failures)
-	return record.Mark{Tree: e.Digest, Failures: fmt.Sprintf("%x", sha256.Sum256([]byte(strings.Join(failures, "\x00"))))}
+	citations := map[string]string{}
+	for _, c := range e.Criteria {
+		if c.Words != "" {
+			citations[c.Text] = c.Words
+		}
+	}
+	return record.Mark{Citations: citations, Tree: e.Digest, Failures: fmt.Sprintf("%x", sha256.Sum256([]byte(strings.Join(failures, "\x00"))))}
 }
 
 // hasHeard reports whether the agent was told of each question in this turn, or the user has been asked it.
+// The agent needs no telling that it has declined a criterion.
 func (e *Evidence) hasHeard(questions []record.Question) bool {
 	heard := slices.Clone(e.Open)
 	for _, m := range e.Earlier {
 		heard = append(heard, m.Questions...)
 	}
-	return !slices.ContainsFunc(questions, func(q record.Question) bool { return !slices.ContainsFunc(heard, q.Is) })
+	return !slices.ContainsFunc(questions, func(q record.Question) bool {
+		return q.Reason.Code != codes.CriterionUnmet.String() && !slices.ContainsFunc(heard, q.Is)
+	})
 }
 
 // limitRounds ends a failed round's task when more rounds are not allowed, or

@@ -27,7 +27,7 @@ func checks(e *Evidence) []check {
 		{"work", work},
 	}, lintCheck(e), pluginChecks(e), []check{
 		{"proof", proof},
-	}, linesCheck(e), []check{
+	}, linesCheck(e), criteriaCheck(e), scopeCheck(e), []check{
 		{"claims", falseClaims},
 		{"agents", agents},
 		{"reviews", reviews},
@@ -39,8 +39,8 @@ func checks(e *Evidence) []check {
 func Decide(e *Evidence) (*result.Judgement, record.Mark) {
 	j := &result.Judgement{
 		Decision: result.Proceed, Reasons: []result.Reason{}, Warnings: append([]result.Reason{}, e.Warnings...),
-		Tests: []result.Suite{}, Claims: compareClaims(e, claims.TestsPass, claims.TestsAdded, claims.FileChanged, claims.SameBehaviour), Agents: listAgents(e),
-		Changes: e.Changes, Proof: e.proofResult(), Confinement: e.Confinement, MaxIterations: e.Thresholds.MaxIterations,
+		Tests: []result.Suite{}, Claims: compareClaims(e, append(decidingClaims(), claims.FileChanged)...), Agents: listAgents(e),
+		Changes: e.Changes, Proof: e.proofResult(), Criteria: e.criteriaResult(), Confinement: e.Confinement, MaxIterations: e.Thresholds.MaxIterations,
 	}
 	if e.Iteration > 0 {
 		j.Iteration = new(e.Iteration)

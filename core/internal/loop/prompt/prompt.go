@@ -15,10 +15,13 @@ type Data struct {
 	Deliverables             []string
 	AllowTestEdits           bool
 	NeedsTest                bool   // the task owes a test that fails without the change
+	Citing                   string // the numbered criteria, and how to cite them
+	Scope                    string // which files may change
 	Feedback                 string // on the last round
 
 	// For reviewers and the owner.
 	Changes, Tests, Warnings []string
+	Criteria                 []string // each with what its evidence shows
 	Proof, Diff              string
 	DiffLeftOut              int // files whose changes did not fit
 
@@ -57,7 +60,7 @@ func execute(t *template.Template, name string, data any) (string, error) {
 
 // Write returns a role's prompt, or that of the custom template if there is one.
 func Write(role, custom string, data Data) (text string, err error) {
-	if data.Format, err = execute(builtIn(), role+" format", nil); err != nil {
+	if data.Format, err = execute(builtIn(), role+" format", data); err != nil {
 		return "", err
 	}
 	if data.Default, err = execute(builtIn(), role+".tmpl", data); err != nil || custom == "" {
@@ -72,7 +75,7 @@ func Write(role, custom string, data Data) (text string, err error) {
 
 // Again returns the prompt that follows an answer which could not be read.
 func Again(role, first, answer, problem string) (string, error) {
-	format, err := execute(builtIn(), role+" format", nil)
+	format, err := execute(builtIn(), role+" format", Data{})
 	if err != nil {
 		return "", err
 	}
@@ -89,7 +92,7 @@ func Check(custom string) error {
 	list := []string{"x"}
 	for _, data := range []Data{{Iteration: 1, MaxIterations: 10}, {
 		Task: "x", TaskID: "x", Agent: "x", Iteration: 10, MaxIterations: 10, Deliverables: list, AllowTestEdits: true,
-		Feedback: "x", Changes: list, Tests: list, Warnings: list, Consensus: "x", Threshold: "x",
+		Citing: "x", Scope: "x", Criteria: list, Feedback: "x", Changes: list, Tests: list, Warnings: list, Consensus: "x", Threshold: "x",
 		Reviews: list, Problems: list, Debt: list, Audit: "x", Format: "x", Default: "x",
 	}} {
 		if _, err := execute(t, "prompt", data); err != nil {

@@ -1,6 +1,7 @@
 package prompt
 
 import (
+	"encoding/json"
 	"strings"
 	"testing"
 )
@@ -27,6 +28,15 @@ func TestAgainQuotesTheAnswer(t *testing.T) {
 	for _, want := range []string{"Review it.\n", "no clear score", "> Fine.\n> Really.\n", `"confidence"`} {
 		if err != nil || !strings.Contains(got, want) {
 			t.Errorf("got %q, %v; want %q in it", got, err, want)
+		}
+	}
+}
+
+func TestAnImplementersSchemaHasCriteriaOnlyWhereThereAreSome(t *testing.T) {
+	for _, cites := range []bool{false, true} {
+		schema, err := Schema("implementer", cites)
+		if err != nil || !json.Valid([]byte(schema)) || strings.Contains(schema, `"criteria"`) != cites {
+			t.Errorf("with criteria %t: %v\n%s", cites, err, schema)
 		}
 	}
 }

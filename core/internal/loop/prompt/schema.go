@@ -1,14 +1,7 @@
 package prompt
 
-import "embed"
-
+// Schema returns the JSON Schema of a role's answer. cites says that an implementer has criteria to cite.
 // Every property is required and no other is allowed, since Codex's service refuses any other schema.
-//
-//go:embed *.schema.json
-var schemas embed.FS
-
-// Schema returns the JSON Schema of a role's answer, or nil if it may answer in any form.
-func Schema(role string) []byte {
-	schema, _ := schemas.ReadFile(role + ".schema.json")
-	return schema
+func Schema(role string, cites bool) (string, error) {
+	return execute(builtIn(), role+".schema.tmpl", cites)
 }

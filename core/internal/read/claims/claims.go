@@ -27,7 +27,13 @@ const (
 	Work
 	Edited
 	SameBehaviour
+	LintClean  // Names is the tool, and the Scope is New if only new diagnostics are denied
+	TypesClean // likewise
+	OldFailure // a test failed before the work too; Names may name it
 )
+
+// IsOfWork reports whether a claim of this kind says that something was done.
+func (k Kind) IsOfWork() bool { return k <= Edited }
 
 // Claim is one statement.
 type Claim struct {
@@ -109,7 +115,7 @@ func Find(text string) []Claim {
 	var claims []Claim
 	failures := strings.Join(admitted, "; ")
 	for _, c := range all {
-		for _, claim := range append(passing(c.text, c.but, failures), changes(c)...) {
+		for _, claim := range slices.Concat(passing(c.text, c.but, failures), changes(c), besideTests(c)) {
 			claim.Line = c.line
 			claims = append(claims, claim)
 		}

@@ -1,4 +1,4 @@
-// Package ladder screens, places and ranks confidences, decisions and stances. It does no I/O.
+// Package ladder screens, places and ranks confidences, decisions, stances and citations. It does no I/O.
 //
 // Its rules look at a match's own surroundings and never at which plugin made
 // it, so every pattern gains from them. Each look is bounded or remembered, so
@@ -15,14 +15,15 @@ import (
 	"github.com/verdict/verdict/sdk"
 )
 
-// Read sets the reading's confidence, decision, objection and stance from each
+// Read sets the reading's confidence, decision, objection, stance and citations from each
 // pattern's matches, and appends to its warnings and candidates. The findings
 // have been read already, and a later round's approval closes earlier ones.
 func Read(reading *result.Reading, cfg *config.Config, report *sdk.Report, found map[sdk.Kind]map[string][]sdk.Match) {
 	values := collect(report, sdk.Confidence, cfg.Confidence, found[sdk.Confidence])
 	outcomes := collect(report, sdk.Decision, cfg.Decision, found[sdk.Decision])
 	stances := collect(report, sdk.Stance, cfg.Stance, found[sdk.Stance])
-	all := slices.Concat(values, outcomes, stances)
+	citations := collect(report, sdk.Citation, cfg.Citation, found[sdk.Citation])
+	all := slices.Concat(values, outcomes, stances, citations)
 	if len(all) == 0 {
 		return
 	}
@@ -30,6 +31,7 @@ func Read(reading *result.Reading, cfg *config.Config, report *sdk.Report, found
 	p.readConfidence(reading, values)
 	p.readDecision(reading, outcomes)
 	p.readStance(reading, stances, outcomes)
+	readCitations(reading, citations)
 	reading.Candidates = slices.Grow(reading.Candidates, len(all))
 	for _, c := range all {
 		reading.Candidates = append(reading.Candidates, result.Candidate{

@@ -27,6 +27,7 @@ type Baseline struct {
 	Task         string    `json:"task,omitempty"`
 	TaskKind     string    `json:"kind,omitempty"` // as it was stated
 	Deliverables []string  `json:"deliverables,omitempty"`
+	Terms        Terms     `json:"terms,omitzero"`
 	Place        Place     `json:"place"`
 	Tree         string    `json:"tree"`
 	Head         string    `json:"head,omitempty"` // the commit that the user's repository was at
@@ -125,8 +126,9 @@ type Suite struct {
 
 // Mark is what a later round needs to know: whether the work has stalled, and what the agent has been told.
 type Mark struct {
-	Tree      string     `json:"tree"`
-	Failures  string     `json:"failures"`
-	Questions []Question `json:"questions,omitempty"`
-	Slips     []string   `json:"slips,omitempty"` // the keys of those for which alone the round failed
+	Tree      string            `json:"tree"`
+	Failures  string            `json:"failures"`
+	Questions []Question        `json:"questions,omitempty"`
+	Citations map[string]string `json:"citations,omitempty"` // the agent's words, by the criterion's
+	Slips     []string          `json:"slips,omitempty"`     // the keys of those for which alone the round failed
 }

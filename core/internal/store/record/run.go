@@ -13,6 +13,7 @@ type Run struct {
 	Task           string   `json:"task"`
 	TaskKind       string   `json:"kind,omitempty"` // as it was stated
 	Deliverables   []string `json:"deliverables,omitempty"`
+	Terms          Terms    `json:"terms,omitzero"` // as they were stated
 	Command        []string `json:"command,omitempty"`
 	Mode           string   `json:"mode,omitempty"`
 	MaxIterations  int      `json:"maxIterations,omitempty"`

@@ -16,6 +16,8 @@ type Turn struct {
 	Heard  int       `json:"heard,omitempty"`  // the length of the last message
 	Said   string    `json:"said,omitempty"`   // its digest
 
+	Criteria []Criterion `json:"criteria,omitempty"` // those that the agent was asked to cite
+
 	// Where the agent works. A conversation can move from one worktree to another.
 	Task      string   `json:"task,omitempty"` // holds this workspace's baseline and rounds
 	Root      string   `json:"root,omitempty"`

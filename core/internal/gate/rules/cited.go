@@ -1,0 +1,210 @@
+package rules
+
+import (
+	"cmp"
+	"maps"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/verdict/verdict/core/internal/compare"
+	"github.com/verdict/verdict/core/internal/read/claims"
+	"github.com/verdict/verdict/core/internal/text"
+	"github.com/verdict/verdict/core/result"
+)
+
+// Cited is what the words of a citation name.
+type Cited struct {
+	Declined  bool
+	Tests     []result.Test // of the round's runs
+	Files     []string      // that have changed
+	Unchanged []string      // files that have not
+	Unknown   []string      // tests that no run lists
+}
+
+type citingExpressions struct{ joint, opens, closes, goesOn, declines, demurs, filler, quoted, file *regexp.Regexp }
+
+var citing = sync.OnceValue(func() citingExpressions {
+	re := regexp.MustCompile
+	const speaker = `\W*(?:(?:I|it|this|status|is|was|only|still):? )*`
+	return citingExpressions{
+		joint:  re(`::|[ /.#]`),
+		opens:  re("(?:^|[\"'`“‘(:;,>›—–→=|*]| -|\\b(?:and|tests?|by|see|in|plus|also) ) *$"),
+		closes: re("^(?: *(?:$|[\"'`”’(),;:—–|*]|- |\\.(?: |$))| (?:and|in|tests?|pass(?:es)?|which)\\b)"),
+		goesOn: re(`^(?:[\w/\[]|::|\.\w)`),
+		declines: re(`(?i)(?:^|[;,.:(—–]| -| but )` + speaker +
+			`(?:not (?:yet |fully )?(?:done|implemented|addressed|met|completed?|finished|started)|part(?:ial)?ly (?:done|implemented|met)|(?:did|have)(?: not|n['’]t) (?:do|done|implement)|declined *(?:$|[;,:]))`),
+		demurs: re(`(?i)^` + speaker + `(?:not|no *(?:$|[;,.:])|declined?|deferred|postponed|skipped|blocked|partial(?:ly)?|incomplete|unmet|todo|n/a|out of scope|left|unable|cannot|(?:did|could|will) not|(?:did|could|wo|ca)n['’]t)(?:$|\b|\s)`),
+		filler: re(`(?i)\b(?:done|yes|ok|met|implemented|completed?|fixed|added|covered|tested|verified|pass(?:es|ed)?|tests?|by|see|is|the|in)\b|[^\pL\pN]`),
+		quoted: re(`(?:^|[;,] *| and )["“]([^"“”]+)["”]`),
+		file:   re(`^[\w@./-]*(?:\w\.[a-z]{1,5}|Makefile|Dockerfile)$`),
+	}
+})
+
+// ReadCitation finds the tests and the files that the words for a criterion name.
+func ReadCitation(e *Evidence, criterion, words string) (c Cited) {
+	var all []result.Test
+	for _, s := range e.Suites {
+		all = slices.Concat(all, s.Now.Tests, s.Now.Failures)
+	}
+	rest := words
+	if c.Tests, rest = takeTests(words, all, namesOfTest); len(c.Tests) == 0 {
+		c.Tests, rest = takeTests(words, all, looseNamesOfTest)
+	}
+	files, names := filesAndTestNames(rest)
+	for _, file := range files {
+		if changed := e.workAt(file); changed != "" {
+			c.Files = append(c.Files, changed)
+		}
+	}
+	// The agent may restate the criterion, whose words say nothing about the work.
+	if at := strings.Index(rest, strings.TrimRight(criterion, ".")); at >= 0 {
+		rest = rest[:at] + ";" + rest[at+len(strings.TrimRight(criterion, ".")):]
+		files, names = filesAndTestNames(rest)
+	}
+	for _, m := range citing().quoted.FindAllStringSubmatch(rest, -1) {
+		if isTitle := !strings.Contains(m[1], taken) && !citing().file.MatchString(m[1]); isTitle {
+			names = append(names, m[1])
+		}
+	}
+	// A class or a module may be given with a test.
+	c.Unknown = slices.DeleteFunc(slices.Compact(names), func(name string) bool {
+		return slices.ContainsFunc(c.Tests, func(t result.Test) bool { return compare.IndexWord(t.Suite+" "+t.Name, name) >= 0 })
+	})
+	c.Declined = citing().declines.MatchString(rest) || (len(c.Tests) == 0 && citing().demurs.MatchString(rest))
+	switch {
+	case len(c.Tests)+len(c.Files)+len(c.Unknown) > 0:
+	case len(files) > 0 && citing().filler.ReplaceAllString(strings.Replace(rest, files[0], "", 1), "") == "":
+		c.Unchanged = files
+	case citing().filler.ReplaceAllString(rest, "") != "":
+		c.Unknown = []string{strings.Trim(rest, " ;:.-—–`'\"")}
+	}
+	return c
+}
+
+// filesAndTestNames lists the words that have the form of a file's name, and of a test's.
+func filesAndTestNames(words string) (files, names []string) {
+	isBreak := func(c rune) bool { return strings.ContainsRune(" \t\n\"'`“”(),;:*"+taken, c) }
+	for word := range strings.FieldsFuncSeq(words, isBreak) {
+		word = strings.TrimRight(word, ".")
+		switch {
+		case claims.NamesATest(word) && strings.HasPrefix(strings.ToLower(word), "test") && !strings.Contains(word, "."):
+			names = append(names, word)
+		case citing().file.MatchString(word) || strings.Contains(word, "/") || word == strings.ToUpper(word) && len(word) > 5:
+			files = append(files, word)
+		}
+	}
+	return files, names
+}
+
+// workAt returns the changed file that a word names, with or without its folder, or the first in a folder that it names.
+func (e *Evidence) workAt(word string) string {
+	for _, c := range cmp.Or(e.Changes, new(result.Changes)).Files {
+		whole, name := "/"+c.Path, "/"+strings.TrimPrefix(word, "./")
+		isFile := strings.HasSuffix(whole, name) || (path.IsAbs(word) && strings.HasSuffix(word, whole)) || strings.TrimSuffix(whole, ".md") == name
+		if isFile || (strings.HasSuffix(word, "/") && strings.HasPrefix(whole, name)) {
+			return c.Path
+		}
+	}
+	return ""
+}
+
+// taken stands in the words for a test that has been found.
+const taken = "\x00"
+
+// takeTests finds the tests that words name, and returns the words without them.
+// Longer names go first, so that no part of one is taken for another test.
+func takeTests(words string, all []result.Test, namesOf func(result.Test) []string) (found []result.Test, rest string) {
+	byName := map[string][]result.Test{}
+	for _, t := range all {
+		for _, name := range namesOf(t) {
+			if name != "" && strings.Contains(words, name) {
+				byName[name] = append(byName[name], t)
+			}
+		}
+	}
+	rest = words
+	for _, name := range slices.SortedFunc(maps.Keys(byName), func(a, b string) int { return cmp.Or(len(b)-len(a), strings.Compare(a, b)) }) {
+		if at := indexName(rest, name); at >= 0 {
+			found = append(found, bestDescribed(words, byName[name])...)
+			rest = rest[:at] + taken + rest[at+len(name):]
+		}
+	}
+	return found, rest
+}
+
+// namesOfTest lists a test's name and its endings, with and without its case's parameters.
+// An ending of one word is among them only if it has the form of a test's name.
+func namesOfTest(t result.Test) []string {
+	base, _, _ := strings.Cut(t.Name, "[")
+	names := []string{t.Name, strings.TrimSpace(base)}
+	if parent, subtest, isSubtest := strings.Cut(t.Name, "/"); isSubtest { // Go writes a space as "_"
+		names = append(names, parent+"/"+strings.ReplaceAll(subtest, "_", " "))
+	}
+	for _, at := range citing().joint.FindAllStringIndex(base, -1) {
+		if ending := base[at[1]:]; strings.Contains(strings.TrimSpace(ending), " ") || claims.NamesATest(ending) {
+			names = append(names, strings.TrimSpace(ending), t.Name[at[1]:])
+		}
+	}
+	return slices.Compact(names)
+}
+
+// looseNamesOfTest lists each beginning and ending of a test's name, which may be its group or its own title.
+func looseNamesOfTest(t result.Test) (names []string) {
+	for _, at := range citing().joint.FindAllStringIndex(t.Name, -1) {
+		names = append(names, t.Name[:at[0]], t.Name[at[1]:])
+	}
+	return names
+}
+
+// indexName finds a name that is not a part of a longer one. A title has no form of
+// its own, so it must be all that stands between two quotes, or other marks.
+func indexName(words, name string) int {
+	hasTestForm := claims.NamesATest(name) && !strings.Contains(name, " ")
+	for from := 0; ; from++ {
+		at := strings.Index(words[from:], name)
+		if at < 0 {
+			return -1
+		}
+		from += at
+		before, after := words[:from], words[from+len(name):]
+		isCutShort := citing().goesOn.MatchString(after)
+		if quote := before[max(len(before)-1, 0):]; !hasTestForm && (quote == `"` || quote == "`") {
+			isCutShort = !strings.HasPrefix(after, quote)
+		}
+		standsAlone := citing().opens.MatchString(before) && citing().closes.MatchString(after)
+		startsWord := before == "" || compare.IndexWord(before[len(before)-1:]+name, name) == 1
+		if !isCutShort && (standsAlone || (hasTestForm && startsWord)) {
+			return from
+		}
+	}
+}
+
+// bestDescribed keeps, of the tests that share a name, those whose group and file the words say most of.
+func bestDescribed(words string, tests []result.Test) (best []result.Test) {
+	said, most := compare.Words(words), 0
+	for _, t := range tests {
+		base, _, _ := strings.Cut(t.Name, "[")
+		score := 0
+		for word := range compare.Words(t.Suite + " " + base) {
+			score += min(said[word], 1)
+		}
+		if score > most {
+			best, most = nil, score
+		}
+		isListed := slices.ContainsFunc(best, func(b result.Test) bool { return compare.IDOf(b) == compare.IDOf(t) && b.Status == t.Status })
+		if score == most && !isListed {
+			best = append(best, t)
+		}
+	}
+	return best
+}
+
+func quoteAll(names []string) (quoted []string) {
+	for _, name := range names {
+		quoted = append(quoted, `"`+text.Clip(name, 100)+`"`)
+	}
+	return quoted
+}

@@ -1,0 +1,136 @@
+package rules
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/verdict/verdict/core/internal/compare"
+	"github.com/verdict/verdict/core/internal/store/record"
+	"github.com/verdict/verdict/core/internal/text"
+	"github.com/verdict/verdict/core/result"
+	"github.com/verdict/verdict/internal/ascii"
+	"github.com/verdict/verdict/internal/codes"
+)
+
+// Criterion is one thing that the task asks for, with what the agent cites for it.
+type Criterion struct {
+	record.Criterion
+	Words string // the citation; "" if there is none
+	Cited
+	Unlisted []string // cited tests that are in the source, where no run says what became of them
+}
+
+// Witnesses is what running the cited tests without the change has shown.
+type Witnesses struct {
+	Tests  []result.Test         // they fail without it
+	Doubts map[compare.ID]string // why that is not known of a test
+}
+
+// criteriaCheck is shown only where there are criteria.
+func criteriaCheck(e *Evidence) []check {
+	if len(e.Criteria) == 0 {
+		return nil
+	}
+	return []check{{"criteria", criteria}}
+}
+
+func criteria(e *Evidence) (o Outcome) {
+	all := slices.DeleteFunc(e.criteriaResult(), func(c result.Criterion) bool { return c.Optional })
+	if len(all) == 0 {
+		return o.skipped("the task's lists are only reported")
+	}
+	met, proven := 0, 0
+	for _, c := range all {
+		if c.Status == result.CriterionProven {
+			proven++
+		}
+		if c.IsMet() {
+			met++
+		} else {
+			o.addUnmet(e, c)
+		}
+	}
+	withTests := slices.DeleteFunc(slices.Clone(all), func(c result.Criterion) bool { return len(c.Tests) == 0 })
+	citesOthers := func(c result.Criterion) bool { return !slices.Equal(c.Tests, withTests[0].Tests) }
+	if len(withTests) > 1 && !slices.ContainsFunc(withTests, citesOthers) {
+		o.warn(codes.OneTestForAll, "give each criterion a test of its own, or check that this one covers them all",
+			"%s cited for all the %d criteria that have a test", text.Subject(withTests[0].Tests, "is", "are"), len(withTests))
+	}
+	o.Summary = fmt.Sprintf("%d of %d done, %d proven", met, len(all), proven)
+	if met < len(all) {
+		return o.unknown(o.Summary)
+	}
+	return o.holds(o.Summary)
+}
+
+func (o *Outcome) addUnmet(e *Evidence, c result.Criterion) {
+	const fix = `do each one, and cite it in your report as "Criterion N: TEST", with the name of a test that fails without your change; ` +
+		`or cite a changed file where no test can see the work; or write "Criterion N: not done" and why`
+	reason := Reason(codes.CriterionUnmet, fix, "%s", c.Summary())
+	if c.Status == result.CriterionDeclined {
+		reason.Fix = "do it, or have it taken out of the task"
+	}
+	switch {
+	case !e.Terms.Binding && e.Gate.Criteria != ProofRequired:
+		o.Warnings = append(o.Warnings, reason)
+	case e.Hook && c.Status == result.CriterionDeclined:
+		o.ask(e, reason)
+	default:
+		o.add(reason)
+	}
+}
+
+func (e *Evidence) criteriaResult() (all []result.Criterion) {
+	for i, c := range e.Criteria {
+		out := result.Criterion{ID: i + 1, Text: c.Text, Optional: c.Optional, Files: append([]string{}, c.Files...)}
+		out.Tests = append([]string{}, slices.Compact(slices.Sorted(slices.Values(slices.Concat(compare.Names(c.Tests), c.Unlisted, c.Unknown))))...)
+		if out.Status, out.Detail = e.weigh(c); c.Declined {
+			out.Tests = []string{}
+		}
+		all = append(all, out)
+	}
+	return all
+}
+
+// weigh says what a citation shows. One that is partly false is false.
+func (e *Evidence) weigh(c Criterion) (status result.CriterionStatus, detail string) {
+	namesOf := func(keep func(result.Test) bool) []string {
+		return compare.Names(slices.DeleteFunc(slices.Clone(c.Tests), func(t result.Test) bool { return !keep(t) }))
+	}
+	failing, passing := namesOf(func(t result.Test) bool { return t.Status == result.Failed }), namesOf(hasPassed)
+	// A test may skip some of its cases.
+	skipped := namesOf(func(t result.Test) bool {
+		return !slices.ContainsFunc(c.Tests, func(other result.Test) bool { return hasPassed(other) && parentOf(other) == parentOf(t) })
+	})
+	witnesses := namesOf(func(t result.Test) bool {
+		return slices.ContainsFunc(e.Witnesses.Tests, func(w result.Test) bool { return compare.IDOf(w) == compare.IDOf(t) })
+	})
+	doubt := ""
+	for _, t := range c.Tests {
+		doubt = cmp.Or(doubt, e.Witnesses.Doubts[compare.IDOf(t)])
+	}
+	switch {
+	case c.Declined:
+		return result.CriterionDeclined, fmt.Sprintf("the agent says %q", text.Clip(ascii.OneLine(c.Words), 300))
+	case len(failing) > 0:
+		return result.CriterionFalse, text.Subject(failing, "fails", "fail")
+	case len(skipped) > 0:
+		return result.CriterionFalse, text.Subject(skipped, "is", "are") + " skipped"
+	case len(c.Unknown) > 0:
+		return result.CriterionFalse, "no test that ran is called " + text.List(quoteAll(c.Unknown))
+	case len(c.Unchanged) > 0:
+		return result.CriterionFalse, text.List(c.Unchanged) + " did not change"
+	case len(witnesses) > 0:
+		return result.CriterionProven, text.Subject(witnesses, "fails", "fail") + " without the change"
+	case doubt != "":
+		return result.CriterionUnproven, text.Subject(passing, "passes", "pass") + ", but " + doubt
+	case len(passing) > 0:
+		return result.CriterionUnproven, text.Subject(passing, "passes", "pass") + " with or without the change"
+	case len(c.Unlisted) > 0:
+		return result.CriterionUnproven, text.Subject(c.Unlisted, "exists", "exist") + ", but the run does not name its tests"
+	case len(c.Files) > 0:
+		return result.CriterionUnproven, text.List(c.Files) + " changed, and no test is cited"
+	}
+	return result.CriterionUncited, "no test or file is cited"
+}

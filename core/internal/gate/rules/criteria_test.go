@@ -1,0 +1,111 @@
+package rules
+
+import (
+	"fmt"
+	"testing"
+
+	"github.com/verdict/verdict/core/internal/config"
+	"github.com/verdict/verdict/core/internal/store/record"
+	"github.com/verdict/verdict/core/result"
+)
+
+func citedRound(words string) *Evidence {
+	passed := func(suite, name string) result.Test {
+		return result.Test{Suite: suite, Name: name, Status: result.Passed}
+	}
+	e := passingRound(
+		passed("", "TestNew"), passed("", "TestNew/a_case"), passed("", "TestNewer"),
+		passed("tests/test_cart.py", "TestCart::test_total[1]"), result.Test{Suite: "tests/test_cart.py", Name: "TestCart::test_total[2]", Status: result.Skipped},
+		passed("a.test.js", "cart rejects a price"), passed("a.test.js", "cart rounds"), result.Test{Suite: "b.test.js", Name: "bill rejects a price", Status: result.Failed},
+		result.Test{Name: "TestSkipped", Status: result.Skipped},
+	)
+	const criterion = "Cannot lose money in README.md."
+	e.Criteria = []Criterion{{Criterion: record.Criterion{Text: criterion}, Words: words, Cited: ReadCitation(e, criterion, words)}}
+	e.Witnesses.Tests = []result.Test{passed("", "TestNew")}
+	return e
+}
+
+func TestWhatACitationShows(t *testing.T) {
+	for words, want := range map[string]string{
+		"TestNew": "proven [TestNew]",
+		"`TestOld` and `TestNew` in cart_test.go": "proven [TestNew TestOld]",
+		"TestNew (a price cannot be negative)":    "proven [TestNew]",
+		`TestNew expects the error "bad price"`:   "proven [TestNew]",
+		"Cannot lose money in README.md: TestNew": "proven [TestNew]",
+		"TestNewer":      "unproven [TestNewer]",
+		"TestNew/a case": "unproven [TestNew/a_case]",
+		"tests/test_cart.py::TestCart::test_total":     "unproven [TestCart::test_total[1] TestCart::test_total[2]]",
+		"TestCart.test_total[1]":                       "unproven [TestCart::test_total[1]]",
+		"a.test.js > cart > rejects a price":           "unproven [cart rejects a price]",
+		"rounds":                                       "unproven [cart rounds]",
+		"see ./cart.go:12":                             "unproven []",
+		"TestNew, TestMissing":                         "false [TestMissing TestNew]",
+		"TestNew/another":                              "false [TestNew/another]",
+		"TestNe":                                       "false [TestNe]",
+		"TestSkipped":                                  "false [TestSkipped]",
+		"test_total[2]":                                "false [TestCart::test_total[2]]",
+		"bill rejects a price":                         "false [bill rejects a price]",
+		`"cart rejects a price and a tax"`:             "false [cart rejects a price and a tax]",
+		"cart rounds down":                             "false [cart rounds down]",
+		"cart > made up":                               "false [cart > made up]",
+		"docs/guide.md":                                "false []",
+		"not done, because cart.go has no such call":   "declined []",
+		"I couldn't find the API":                      "declined []",
+		"TestNew, but only partly done":                "declined []",
+		"Done!":                                        "uncited []",
+		"Cannot lose money in README.md - implemented": "uncited []",
+	} {
+		c := citedRound(words).criteriaResult()[0]
+		if got := fmt.Sprint(c.Status, " ", c.Tests); got != want {
+			t.Errorf("%q: got %s (%s), want %s", words, got, c.Detail, want)
+		}
+	}
+}
+
+func FuzzCitation(f *testing.F) {
+	f.Add("`TestNew`, \"cart rounds\" and cart.go; not done")
+	f.Fuzz(func(t *testing.T, words string) {
+		if c := citedRound(words).criteriaResult()[0]; c.IsMet() && len(c.Tests)+len(c.Files) == 0 {
+			t.Errorf("%q is %s with no evidence", words, c.Status)
+		}
+	})
+}
+
+func TestClaimsBesideTheTests(t *testing.T) {
+	inWork, elsewhere := record.Diagnostic{File: "cart.go", Message: "a"}, record.Diagnostic{File: "other.go", Message: "b"}
+	linted := func(name string, before []record.Diagnostic, now ...record.Diagnostic) []Lint {
+		return []Lint{{Now: record.Lint{Name: name, Diagnostics: now, ExitCode: len(now)}, Before: &record.Lint{Diagnostics: before}}}
+	}
+	for _, c := range []struct {
+		said  string
+		lints []Lint
+		want  string
+	}{
+		{"Lint is clean.", nil, "unchecked"},
+		{"Lint is clean.", linted("vet", nil), "true"},
+		{"Lint is clean.", linted("vet", nil, elsewhere), "false"},
+		{"Lint is clean.", linted("vet", []record.Diagnostic{inWork}, inWork), "false"},
+		{"Lint is clean.", linted("vet", []record.Diagnostic{elsewhere}, elsewhere), "unchecked"},
+		{"There are no new lint errors.", linted("vet", []record.Diagnostic{inWork}, inWork), "true"},
+		{"The type check passes.", linted("vet", nil), "unchecked"},
+		{"The type check passes.", linted("mypy", nil, inWork), "false"},
+		{"ruff and mypy pass.", linted("ruff", nil), "true unchecked"},
+		{"I did not check that lint is clean.", nil, ""},
+		{"TestRed was already failing.", nil, "true"},
+		{"TestBroke is a pre-existing failure.", nil, "false"},
+		{"That failure was already there.", nil, "unchecked"},
+		{"The lint failure was already there.", nil, ""},
+	} {
+		e := passingRound()
+		red, broke := result.Test{Name: "TestRed", Status: result.Failed}, result.Test{Name: "TestBroke", Status: result.Failed}
+		e.Suites[0].Before.Failures, e.Suites[0].Now.Failures = []result.Test{red}, []result.Test{red, broke}
+		e.Lints, e.Answers = c.lints, []Answer{{Role: config.Implementer, Reading: &result.Reading{Text: c.said}}}
+		var got []string
+		for _, claim := range compareClaims(e, decidingClaims()...) {
+			got = append(got, map[bool]string{true: "unchecked", false: fmt.Sprint(!claim.Contradicted)}[claim.Unchecked])
+		}
+		if fmt.Sprint(got) != "["+c.want+"]" {
+			t.Errorf("%q with %v: got %v, want %s", c.said, c.lints, got, c.want)
+		}
+	}
+}
