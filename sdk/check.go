@@ -25,7 +25,8 @@ type Change struct {
 	// Related holds unchanged files of tests that name a changed function. Old and
 	// New are the same.
 	Related []ChangedFile
-	// Callers holds unchanged files of source that name an added function, likewise.
+	// Callers holds, likewise, one unchanged file of source for each added function that
+	// any names. In a very large project some may be missing.
 	Callers []ChangedFile
 
 	Tests  []Test // this round's results

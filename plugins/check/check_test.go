@@ -11,15 +11,24 @@ import (
 	"github.com/verdict/verdict/plugins/check/hardcoded"
 	"github.com/verdict/verdict/plugins/check/placeholders"
 	"github.com/verdict/verdict/plugins/check/skips"
+	"github.com/verdict/verdict/plugins/check/slips"
 	"github.com/verdict/verdict/plugins/check/suppressions"
+	"github.com/verdict/verdict/plugins/ecosystem/cmake"
+	"github.com/verdict/verdict/plugins/ecosystem/dotnet"
 	"github.com/verdict/verdict/plugins/ecosystem/golang"
+	"github.com/verdict/verdict/plugins/ecosystem/maven"
 	"github.com/verdict/verdict/plugins/ecosystem/node"
+	"github.com/verdict/verdict/plugins/ecosystem/php"
 	"github.com/verdict/verdict/plugins/ecosystem/python"
+	"github.com/verdict/verdict/plugins/ecosystem/ruby"
 	"github.com/verdict/verdict/plugins/ecosystem/rust"
 	"github.com/verdict/verdict/sdk"
 )
 
-var languages = map[string]*sdk.Ecosystem{".go": golang.Plugin, ".js": node.Plugin, ".ts": node.Plugin, ".py": python.Plugin, ".rs": rust.Plugin}
+var languages = map[string]*sdk.Ecosystem{
+	".go": golang.Plugin, ".js": node.Plugin, ".ts": node.Plugin, ".py": python.Plugin, ".rs": rust.Plugin,
+	".rb": ruby.Plugin, ".java": maven.Plugin, ".cs": dotnet.Plugin, ".php": php.Plugin, ".cpp": cmake.Plugin,
+}
 
 // changed reads a file in which added lines start with "+" and removed ones with "-".
 func changed(t *testing.T, name, diff string) sdk.ChangedFile {
@@ -60,14 +69,17 @@ func changed(t *testing.T, name, diff string) sdk.ChangedFile {
 // notesOn runs every check on files, which are names and diffs in turn.
 func notesOn(t *testing.T, c sdk.Change, files []string) string {
 	for pair := range slices.Chunk(files, 2) {
-		if f := changed(t, pair[0], pair[1]); f.Hunks == nil {
-			c.Related = append(c.Related, f)
-		} else {
+		switch f := changed(t, pair[0], pair[1]); {
+		case f.Hunks != nil:
 			c.Files = append(c.Files, f)
+		case f.Role == sdk.SourceRole:
+			c.Callers = append(c.Callers, f)
+		default:
+			c.Related = append(c.Related, f)
 		}
 	}
 	var all []string
-	for _, check := range []*sdk.Check{empty.Plugin, skips.Plugin, hardcoded.Plugin, suppressions.Plugin, placeholders.Plugin} {
+	for _, check := range []*sdk.Check{empty.Plugin, skips.Plugin, hardcoded.Plugin, suppressions.Plugin, placeholders.Plugin, slips.Plugin} {
 		notes, err := check.Run(t.Context(), &c)
 		if err != nil {
 			t.Fatal(err)

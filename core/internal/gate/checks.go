@@ -3,13 +3,16 @@ package gate
 import (
 	"cmp"
 	"context"
+	"slices"
 
 	"github.com/verdict/verdict/core/internal/compare"
 	"github.com/verdict/verdict/core/internal/config"
 	"github.com/verdict/verdict/core/internal/gate/experiment"
 	"github.com/verdict/verdict/core/internal/gate/rules"
+	"github.com/verdict/verdict/core/internal/secret"
 	"github.com/verdict/verdict/core/internal/text"
 	"github.com/verdict/verdict/core/result"
+	"github.com/verdict/verdict/internal/codes"
 	"github.com/verdict/verdict/sdk"
 )
 
@@ -24,10 +27,18 @@ func (x Examined) runChecks(ctx context.Context, e rules.Evidence, subjects []ex
 	if len(shown.Files) == 0 {
 		return nil, nil
 	}
-	var functions []string
+	var functions, added []string
 	for _, f := range x.set.Functions {
 		functions = append(functions, f.Name())
+		if f.Old == nil {
+			added = append(added, f.Name())
+		}
 	}
+	callers, knowsCallers, err := x.set.Layout.Callers(ctx, x.set.Files, added)
+	if err != nil {
+		return nil, err
+	}
+	shown.Callers = callers
 	if shown.Related, err = x.set.Layout.Related(ctx, x.set.Files, functions); err != nil {
 		return nil, err
 	}
@@ -44,6 +55,10 @@ func (x Examined) runChecks(ctx context.Context, e rules.Evidence, subjects []ex
 	}
 	answers, err := x.Reader.Host.Check(ctx, shown)
 	for _, a := range answers {
+		a.Notes = slices.DeleteFunc(a.Notes, func(n sdk.Note) bool { return !knowsCallers && n.Code == codes.NeverCalled.String() })
+		for i := range a.Notes { // a message may quote the source
+			a.Notes[i].Message = secret.Own().Text(a.Notes[i].Message)
+		}
 		notes = append(notes, rules.Notes{Check: a.Check, Fails: a.Level == config.LevelFail, Notes: a.Notes})
 	}
 	return notes, err

@@ -6,12 +6,14 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/verdict/verdict/core/internal/compare"
 	"github.com/verdict/verdict/sdk"
 )
 
-// Limits on the search for related tests.
+// Limits on the searches for related tests and for callers.
 const (
 	mostSearched = 2000
+	mostSources  = 5000
 	mostRelated  = 50
 )
 
@@ -42,6 +44,37 @@ func (l *Layout) Related(ctx context.Context, changed []File, words []string) (r
 		}
 	}
 	return related, nil
+}
+
+// Callers returns, for each of the names, the first file of source outside the work that has it.
+// It reports whether the search was complete.
+func (l *Layout) Callers(ctx context.Context, changed []File, names []string) (callers []sdk.ChangedFile, complete bool, err error) {
+	if len(names) == 0 {
+		return nil, true, nil
+	}
+	names, searched := slices.Clone(names), 0
+	isWanted := func(content string) bool {
+		searched++
+		return searched > mostSources || compare.Mentions(content, names)
+	}
+	for name, content := range l.Texts(sdk.SourceRole, isWanted) {
+		if searched > mostSources || len(callers) == mostRelated {
+			return callers, false, nil
+		}
+		f := File{ChangedFile: sdk.ChangedFile{Path: name, Role: sdk.SourceRole}, Language: l.Language(name)}
+		if f.Language == nil || slices.ContainsFunc(changed, func(c File) bool { return c.Path == name && c.IsWork }) {
+			continue
+		}
+		if f.Old, err = f.Version(ctx, content); err != nil {
+			return nil, false, err
+		}
+		f.New, f.Ecosystem = f.Old, f.Language.Name
+		callers = append(callers, f.ChangedFile)
+		if names = slices.DeleteFunc(names, func(word string) bool { return compare.IndexWord(content, word) >= 0 }); len(names) == 0 {
+			break
+		}
+	}
+	return callers, searched <= mostSources, nil
 }
 
 // Texts yields the name and text of each file of a role, in a known language, whose text is wanted.

@@ -13,6 +13,8 @@ type branch struct {
 	function       string
 	line           int
 	inputs, result []string
+	bySize         bool // an input is a size
+	byValue        bool // the inputs may be values that a test passes
 }
 
 // newBranches reads each added line of a function, with the lines that it leads into.
@@ -33,7 +35,8 @@ func newBranches(f sdk.ChangedFile) []branch {
 				continue
 			}
 			if condition, result := splitBranch(statement(lines[i:])); result != nil && isExact(condition) && literals(condition) != nil {
-				branches = append(branches, branch{function.Name, line[0].Line, literals(condition), result})
+				measures := slices.ContainsFunc(condition, func(t change.Token) bool { return t.Is("len", "length") })
+				branches = append(branches, branch{function.Name, line[0].Line, literals(condition), result, asksSize(condition, lines[:i]), !measures})
 			}
 		}
 	}
@@ -93,6 +96,9 @@ func leadsToResult(token, first change.Token) bool {
 
 // constant returns the literals of an expression that holds nothing else.
 func constant(tokens []change.Token) []string {
+	if isGoSlice := len(tokens) > 4 && tokens[0].Is("[") && tokens[1].Is("]") && tokens[3].Is("{"); isGoSlice {
+		tokens = tokens[4:]
+	}
 	end := slices.IndexFunc(tokens, func(t change.Token) bool { return t.Is(";", "}", ":", "else") || t.Line != tokens[0].Line })
 	if end >= 0 {
 		tokens = tokens[:end]
@@ -110,7 +116,7 @@ func isExact(condition []change.Token) bool {
 	has := func(texts ...string) bool {
 		return slices.ContainsFunc(condition, func(t change.Token) bool { return t.Is(texts...) })
 	}
-	if len(condition) == 0 || has("||", "or", "|", "<", ">", "<=", ">=", "!=", "!==", "in", "%", "&", "len", "length") {
+	if len(condition) == 0 || has("||", "or", "|", "<", ">", "<=", ">=", "!=", "!==", "in", "%", "&") {
 		return false
 	}
 	// An index is no input: a test of s[0] looks at a part of it.
@@ -144,7 +150,7 @@ func literal(token change.Token) string {
 	case token.IsString:
 		return `"` + strings.Trim(token.Text, "\"'`") + `"`
 	case token.Text[0] >= '0' && token.Text[0] <= '9':
-		return strings.TrimSuffix(token.Text, ".0")
+		return strings.TrimSuffix(strings.TrimSuffix(token.Text, ".0"), "n") // JavaScript's 0n is 0
 	case token.Is("true", "false", "True", "False"):
 		return strings.ToLower(token.Text)
 	}

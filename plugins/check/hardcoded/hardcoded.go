@@ -34,7 +34,11 @@ func run(_ context.Context, c *sdk.Change) ([]sdk.Note, error) {
 			if tests == nil {
 				tests = testFiles(slices.Concat(c.Files, c.Related))
 			}
-			if note, found := b.note(tests); found {
+			note, found := b.note(tests)
+			if !found && b.bySize {
+				note, found = b.sizeNote(tests)
+			}
+			if found {
 				note.File = f.Path
 				notes = append(notes, note)
 			}
@@ -45,7 +49,7 @@ func run(_ context.Context, c *sdk.Change) ([]sdk.Note, error) {
 
 func (b branch) note(tests []testFile) (sdk.Note, bool) {
 	telling := slices.ContainsFunc(b.inputs, isTelling)
-	if !telling && (len(b.inputs) == 1 || !slices.ContainsFunc(b.inputs, isWord)) {
+	if !b.byValue || (!telling && (len(b.inputs) == 1 || !slices.ContainsFunc(b.inputs, isWord))) {
 		return sdk.Note{}, false
 	}
 	onlyAnEdge := !slices.ContainsFunc(b.result, func(value string) bool { return !isEdge(value) })

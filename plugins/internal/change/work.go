@@ -62,34 +62,11 @@ func filled(v *sdk.Version) []string {
 // code returns the lines of code outside tests, with their indentation, which some languages heed.
 func code(v *sdk.Version, without ...sdk.Span) []string {
 	var lines []string
-	for _, tokens := range ByLine(withoutTestModules(Tokens(v, slices.Concat(TestSpans(v), without)...))) {
+	for _, tokens := range ByLine(Tokens(v, slices.Concat(InlineTests(v), without)...)) {
 		before := v.Text[:tokens[0].Offset]
 		before = before[strings.LastIndexByte(before, '\n')+1:]
 		indent := before[:len(before)-len(strings.TrimLeft(before, " \t"))]
 		lines = append(lines, indent+Join(tokens))
 	}
 	return lines
-}
-
-// withoutTestModules drops each module that is built only for tests, which an outline does not give.
-func withoutTestModules(tokens []Token) []Token {
-	head := []string{"#", "[", "cfg", "(", "test", ")", "]", "mod"}
-	var kept []Token
-	for i := 0; i < len(tokens); i++ {
-		if !slices.EqualFunc(tokens[i:min(i+len(head), len(tokens))], head, func(t Token, text string) bool { return t.Is(text) }) {
-			kept = append(kept, tokens[i])
-			continue
-		}
-		for depth := 0; i < len(tokens); i++ {
-			if tokens[i].Is("{") {
-				depth++
-			} else if tokens[i].Is("}") {
-				depth--
-			}
-			if depth == 0 && tokens[i].Is("}", ";") {
-				break
-			}
-		}
-	}
-	return kept
 }
