@@ -34,7 +34,7 @@ type outputFile struct {
 
 func (o *judgeOutput) addFlags(cmd *cobra.Command) {
 	flags := cmd.Flags()
-	flags.StringVar(&o.format, "format", "text", "what to print: `format` is text, json, markdown, github, sarif or gitlab")
+	flags.StringVar(&o.format, "format", "text", "what to print: `format` is text, json, markdown, html, github, sarif or gitlab")
 	flags.StringArrayVar(&o.specs, "output", nil, "also write a file (`FORMAT=FILE`, repeatable)")
 	flags.BoolVar(&o.asJSON, "json", false, "the same as --format json")
 	_ = cmd.RegisterFlagCompletionFunc("format", cobra.FixedCompletions(format.Names(), cobra.ShellCompDirectiveNoFileComp))

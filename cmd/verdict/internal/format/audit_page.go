@@ -7,19 +7,17 @@ import (
 	"io"
 	"math"
 	"strconv"
-	"strings"
 	"time"
 
-	"github.com/verdict/verdict/cmd/verdict/internal/screen"
 	"github.com/verdict/verdict/core/result"
 )
 
 //go:embed audit_page.html
-var pageSource string
+var auditSource string
 
 // AuditPage writes an audit as one HTML page, which loads nothing and runs no script.
 func AuditPage(out io.Writer, a *result.Audit) error {
-	return page(out, "audit", struct {
+	return auditPage(out, "audit", struct {
 		*result.Audit
 		Totals string
 		Charts []chart
@@ -31,21 +29,16 @@ func AuditPage(out io.Writer, a *result.Audit) error {
 }
 
 // TasksPage writes the list of tasks in the same way.
-func TasksPage(out io.Writer, tasks []result.Task) error { return page(out, "tasks", tasks) }
+func TasksPage(out io.Writer, tasks []result.Task) error { return auditPage(out, "tasks", tasks) }
 
-func page(out io.Writer, name string, data any) error {
-	t, err := template.New("").Funcs(template.FuncMap{
+func auditPage(out io.Writer, name string, data any) error {
+	text, err := page(auditSource, name, data, template.FuncMap{
 		"percent": percent, "decimal": decimal, "numbers": numbers, "passed": passed, "doubts": doubts,
-		"place": place, "number": orNone[int], "text": orNone[string],
-		"proof": proofLine, "contradiction": contradiction,
+		"number": orNone[int], "text": orNone[string], "proof": proofLine,
 		"when": func(t time.Time) string { return t.UTC().Format("2006-01-02 15:04 UTC") },
-	}).Parse(pageSource)
-	var text strings.Builder
+	})
 	if err == nil {
-		err = t.ExecuteTemplate(&text, name, data)
-	}
-	if err == nil { // the page may be printed on a terminal
-		_, err = io.WriteString(out, screen.Safe(text.String()))
+		_, err = io.WriteString(out, text)
 	}
 	return err
 }

@@ -20,6 +20,7 @@ func writers() map[string]Writer {
 		"text":     func(out *screen.Screen, j *result.Judgement) error { Judgement(out, j); return nil },
 		"json":     func(out *screen.Screen, j *result.Judgement) error { return writeJSON(out, j) },
 		"markdown": Markdown,
+		"html":     judgementPage,
 		"github":   github,
 		"sarif":    sarif,
 		"gitlab":   gitlab,
