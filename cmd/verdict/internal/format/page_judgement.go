@@ -41,6 +41,7 @@ func judgementPage(out *screen.Screen, j *result.Judgement) error {
 	text, err := page(judgementSource, "judgement", map[string]any{
 		"Decision": j.Decision, "Task": j.Task, "Circumstances": circumstances(j),
 		"Checks":   first(checks, mostItems),
+		"Criteria": first(j.Criteria, mostItems), "Caveat": criteriaCaveat,
 		"Reasons":  first(result.CondenseReasons(j.Reasons), mostItems),
 		"Warnings": first(j.Warnings, mostItems),
 		"Failures": first(failures(j.Feedback.FailingTests), mostItems),
@@ -50,7 +51,7 @@ func judgementPage(out *screen.Screen, j *result.Judgement) error {
 	}, template.FuncMap{
 		"clip":    func(text string) string { return fitWidth(text, longestText) },
 		"spaced":  func(name string) string { return strings.ReplaceAll(name, "_", " ") },
-		"counted": counted, "sign": checkSign,
+		"counted": counted, "sign": checkSign, "statusOf": statusOf,
 	})
 	if err != nil {
 		return err

@@ -30,6 +30,10 @@ func withDiff() *result.Judgement {
 		{Code: "debug_print", Message: "calc.go:12: this prints", Fix: "remove it", File: "calc.go", Line: 12},
 		{Code: "line_not_run", Message: "no test runs calc.go:13", File: "calc.go", Line: 13},
 	}
+	j.Criteria = []result.Criterion{
+		{ID: 1, Text: "Double it", Status: result.CriterionProven, Detail: "TestDouble fails without the change"},
+		{ID: 2, Text: "Reject -1", Status: result.CriterionUncited, Detail: "nothing is cited"},
+	}
 	j.Proof.Lines = []result.Lines{
 		{File: "calc.go", Line: 10, EndLine: 11, Status: result.LineNoticed, Test: "TestDouble"},
 		{File: "calc.go", Line: 13, EndLine: 13, Status: result.LineNotRun},
@@ -52,6 +56,7 @@ func TestPageShowsEachLinesStatus(t *testing.T) {
 		"verdict judge", "ITERATE", "2 changed files since origin/main, strict mode",
 		"Must be fixed", "calc_test.go:7: TestHalf was weakened tests_edited To fix: undo that",
 		"Checks", "✗ tampering TestHalf was weakened", "? proof no test notices the change",
+		"Criteria", criteriaCaveat + ".", "✓ proven 1. Double it TestDouble fails without the change", "✗ uncited 2. Reject -1 nothing is cited",
 		"Warnings", "calc.go:12: this prints debug_print To fix: remove it", "no test runs calc.go:13 line_not_run",
 		"The change",
 		"✓ noticed a test fails when the line is altered",
@@ -81,7 +86,7 @@ func TestPageShowsEachLinesStatus(t *testing.T) {
 func TestPageKeepsTextAsText(t *testing.T) {
 	tagsWith := func(text string) []string {
 		j := saying(text)
-		j.Task = &text
+		j.Task, j.Criteria = &text, []result.Criterion{{Text: text, Detail: text}}
 		j.Proof.Lines = []result.Lines{{File: text, Line: 1, EndLine: 1, Status: result.LineNoticed, Test: text}}
 		j.Diff = []result.FileDiff{{Change: result.Change{Path: text, Status: "added"}, Sections: [][]result.DiffLine{{{New: 1, Text: text}}}}}
 		return regexp.MustCompile(`<[^>]*>`).FindAllString(render(t, "html", j), -1)
