@@ -80,6 +80,8 @@ func TestElidedCode(t *testing.T) {
 		"before one":        with("code_elided? a.js:2", "// Existing imports..."),
 		"as a sentence":     with("code_elided? a.js:2", "// The rest of the file remains the same."),
 		"prose":             with("", "// The default keeps the output of existing code unchanged."),
+		"other methods":     with("code_elided? a.js:2", "// ... other methods ..."),
+		"and so on":         with("", "// ... other prefixes ..."),
 		"a list that ends":  with("", "// one, two, ..."),
 		"nothing was lost":  {"", "a.js", "+load()\n+// ... existing code ..."},
 		"it was there once": {"", "a.js", "-// ... existing code ...\n-save()\n+load()\n+// ... existing code ..."},

@@ -12,13 +12,14 @@ import (
 const (
 	ellipsis  = `(?:\.\.\.|…)`
 	someCode  = `(?:\w+ ){0,3}(?:code|file|functions?|methods?|implementation|logic|class|component|imports|content)`
-	theRest   = `(?:existing|rest of|remaining|previous|original|other)\b`
+	existing  = `(?:existing|rest of)\b`
+	theRest   = `(?:existing|rest of|remaining|previous|original|other)`
 	staysSame = `(?:unchanged|the same|same as before|as before|as is|omitted(?: for brevity)?|goes here)`
 
 	elision = `(?i)^(?:` +
-		ellipsis + ` ?(?:keep |the |all |your )*(?:` + theRest + `|` + staysSame + `).*|` +
+		ellipsis + ` ?(?:keep |the |all |your )*(?:` + existing + `|` + theRest + ` ` + someCode + `|` + staysSame + `).*|` +
 		`(?:keep |the |all )*` + theRest + ` ` + someCode + ` ?(?:here ?)?` + ellipsis + `|` +
-		`(?:the |all )*` + theRest + ` ` + someCode + ` (?:(?:remains?|stays?|is|are) )?` + staysSame + `[. ]*|` +
+		`(?:the |all )*` + existing + ` ` + someCode + ` (?:(?:remains?|stays?|is|are) )?` + staysSame + `[. ]*|` +
 		`(?:keep existing code|rest of (?:the )?(?:existing )?code)[. ]*` +
 		`)$`
 )
