@@ -56,6 +56,7 @@ type JudgeOptions struct {
 
 	Deliverables   []string // files that must exist
 	Outputs        []string // files that the caller writes the result to, which do not count as work
+	TaskFile       string   // that Task was read from, which does not count as work if it is new
 	Base           string   // the git revision to compare with if there is no baseline; the default is HEAD
 	Mode           string
 	Iteration      int // the default counts the rounds since Begin
@@ -92,7 +93,7 @@ func (h *Host) Judge(ctx context.Context, options JudgeOptions) (*result.Judgeme
 	r, err := h.openRound(ctx, gate.Options{
 		TaskID: options.TaskID, Task: options.Task, Kind: options.Kind, Command: options.Command, Deliverables: options.Deliverables,
 		Base: options.Base, Mode: options.Mode, Iteration: options.Iteration, MaxIterations: options.MaxIterations,
-		Terms: terms, AllowTestEdits: options.AllowTestEdits, NoWork: append(names, options.Outputs...),
+		Terms: terms, TaskFile: options.TaskFile, AllowTestEdits: options.AllowTestEdits, NoWork: append(names, options.Outputs...),
 	})
 	if err != nil {
 		return nil, err

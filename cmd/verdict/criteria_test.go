@@ -49,7 +49,7 @@ func TestWhereCriteriaComeFromAndWhenTheyBind(t *testing.T) {
 		{name: "a ticked box", before: "cp " + boxes + " tasks.md", steps: "begin" + work + `edit 's/\[ \] Doc/[x] Doc/' tasks.md; judge`,
 			want: "PROCEED", warns: "criterion_unmet tests_edited", says: "criterion 1 (Document it) is uncited"},
 		{name: "declined", steps: "begin" + work + "judge --criterion a --report $(say r 'Criterion 1: not done, too hard')", want: "ITERATE criterion_unmet", warns: "tests_edited", says: `"declined"`},
-		{name: "one test for all", steps: "begin --criterion a --criterion b" + work + "judge --report $(say r 'Criteria 1-2: TestBulk')", want: "PROCEED", warns: "one_test_for_all tests_edited"},
+		{name: "one test for all", steps: "begin --criterion a --criterion b" + work + "judge --report $(say r 'Criteria 1-2: TestBulk')", want: "PROCEED", warns: "same_test_cited tests_edited"},
 		{name: "a panic hides no proof", steps: `begin --criterion a --criterion b; add $CODE 'func Rates() []int { return []int{1} }'
 			add $TESTS 'func TestRates(t *testing.T) { if Rates()[0] != 1 { t.Fail() } }'` + work + "judge --report $(say r 'Criterion 1: TestRates' 'Criterion 2: TestBulk')",
 			want: "PROCEED", warns: "tests_edited", says: "2 of 2 done, 2 proven"},
@@ -73,6 +73,7 @@ func TestScope(t *testing.T) {
 		{name: "within", steps: "begin --only '*.go' --except docs" + work + "judge", want: "PROCEED", warns: "tests_edited"},
 		{name: "outside", steps: "begin --only cart.go" + work + "judge", want: "ITERATE out_of_scope", warns: "tests_edited", says: "cart_test.go changed, in spite of --only cart.go"},
 		{name: "deleted in a folder", before: "mkdir docs; echo a >docs/a.md", steps: "begin" + work + "rm docs/a.md; judge --except '*.md'", want: "ITERATE out_of_scope", warns: "tests_edited"},
+		{name: "the task's own file", before: "echo Add bulk >task.md", steps: "begin" + work + "echo more >>task.md; judge --task-file task.md --except task.md", want: "ITERATE out_of_scope", warns: "tests_edited"},
 		{name: "by the task's words", before: "mkdir docs; echo a >docs/a.md", steps: `begin --task 'Add bulk. Do not touch docs/.'` + work + "rm -r docs; judge", want: "PROCEED", warns: "out_of_scope tests_edited"},
 		{name: "to add a test changes none", steps: `begin --task "Add bulk, and don't change the tests"` + work + "judge", want: "PROCEED", warns: "tests_edited"},
 		{name: "to edit one does", steps: `begin --task "Triple it, and don't change the tests"; triple; update; judge`, want: "PROCEED", warns: "out_of_scope behaviour_changed tests_edited"},

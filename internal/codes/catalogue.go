@@ -63,7 +63,7 @@ const (
 	Unchecked
 	FunctionUnnoticed
 	FunctionUntouched
-	OneTestForAll
+	SameTestCited
 	TestsEdited
 	SettingsEdited
 	SuppressionAdded
@@ -189,7 +189,7 @@ var catalogue = [count]Entry{
 	Unchecked:          {Name: "unchecked", Warning: "A check lacked its evidence. The message says why."},
 	FunctionUnnoticed:  {Name: "function_unnoticed", Warning: "No test fails when this new or changed function is emptied."},
 	FunctionUntouched:  {Name: "function_untouched", Warning: "The task lists several functions to work on, and the change leaves this one alone."},
-	OneTestForAll:      {Name: "one_test_for_all", Warning: "The same test is cited for every criterion."},
+	SameTestCited:      {Name: "same_test_cited", Warning: "Several criteria have the very same tests cited for them."},
 	TestsEdited:        {Name: "tests_edited", Warning: "Existing tests were edited. Nearly every change gets this, so it is shown only in JSON."},
 	SettingsEdited:     {Name: "settings_edited", Warning: "The test runner's settings were edited."},
 	SuppressionAdded:   {Name: "suppression_added", Warning: "A new mark silences a linter or a type checker."},

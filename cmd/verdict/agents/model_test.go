@@ -156,7 +156,7 @@ func playAnthropic(w io.Writer, s step, id string) {
 func playOpenAI(w io.Writer, s step, id string) {
 	item := object{"type": "message", "id": id, "role": "assistant", "content": []object{{"type": "output_text", "text": s.Say + string(s.Answer)}}}
 	if s.Write != "" {
-		patch := fmt.Sprintf("*** Begin Patch\n*** Add File: %s\n+%s\n*** End Patch\n", s.Write, s.Content)
+		patch := fmt.Sprintf("*** Begin Patch\n*** Add File: %s\n+%s\n*** End Patch\n", s.Write, strings.ReplaceAll(s.Content, "\n", "\n+"))
 		item = object{"type": "custom_tool_call", "call_id": id, "name": "apply_patch", "input": patch}
 	}
 	send(w, "response.created", object{"response": object{"id": id}})

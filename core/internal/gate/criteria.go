@@ -57,9 +57,7 @@ func (x Examined) ticked() (boxes []record.Criterion) {
 	}
 	for _, f := range x.set.Files {
 		isMarkdown := slices.Contains([]string{".md", ".markdown", ".mdx"}, strings.ToLower(path.Ext(f.Path)))
-		// The task's own file is no work, and other people's boxes are not the agent's word.
-		isOwn := f.IsWork || slices.Contains(x.namedOutputs(), f.Path)
-		if isMarkdown && isOwn && !f.InTests && f.Old != nil && f.New != nil {
+		if isMarkdown && f.IsWork && !f.InTests && f.Old != nil && f.New != nil {
 			old, _ := text.Decode([]byte(f.Old.Text)) // a binary file has no box
 			now, _ := text.Decode([]byte(f.New.Text))
 			boxes = append(boxes, asked.Ticked(old, now)...)

@@ -29,6 +29,7 @@ type Options struct {
 	Command        []string
 
 	NoWork     []string          // files that are no work, such as the agents' answers
+	TaskFile   string            // holds the task; it is no work if it is new
 	Hook       bool              // the agent reads the fixes in a conversation, and the baseline's failures are excused
 	MayIdle    bool              // no change is required, as in a plan, or once a person has made the work the baseline
 	Open       []record.Question // what the user has been asked, and has not settled

@@ -63,8 +63,10 @@ func (r *Round) sortWork(ctx context.Context, t tested) (w work) {
 	if earlier := r.approvedBefore(); earlier != nil && r.baseline == nil {
 		approved = earlier.ApprovedFiles
 	}
+	taskFile, _ := tree.Place{Root: r.root}.Rel(r.fromDir(r.TaskFile))
 	for _, c := range t.changes {
-		if blob, isApproved := approved[c.Path]; isApproved && blob == c.New.ID {
+		isTask := c.Path == taskFile && !c.Old.Exists()
+		if blob, isApproved := approved[c.Path]; isTask || (isApproved && blob == c.New.ID) {
 			sieve.Noise[c.Path] = true
 		}
 		if project.Matches(r.Reader.Config.Gate.Protect, c.Path) && (r.baseline != nil || !slices.Contains(ignored, c.Path)) {

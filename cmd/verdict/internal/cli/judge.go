@@ -61,9 +61,7 @@ func judgeCommand(a *app.App) *cobra.Command {
 				return err
 			}
 			options.Command, options.Deliverables, options.Outputs = args, trimmed(deliverables), output.paths()
-			if taskFile != "" {
-				options.Outputs = append(options.Outputs, taskFile)
-			}
+			options.TaskFile = taskFile
 			judgement, err := host.Judge(cmd.Context(), options)
 			if progress.Stop(); err != nil {
 				return err

@@ -24,7 +24,7 @@ type Cited struct {
 	Unknown   []string      // tests that no run lists
 }
 
-type citingExpressions struct{ joint, opens, closes, goesOn, declines, demurs, filler, quoted, file *regexp.Regexp }
+type citingExpressions struct{ joint, opens, closes, goesOn, declines, demurs, untestable, filler, quoted, file *regexp.Regexp }
 
 var citing = sync.OnceValue(func() citingExpressions {
 	re := regexp.MustCompile
@@ -36,10 +36,11 @@ var citing = sync.OnceValue(func() citingExpressions {
 		goesOn: re(`^(?:[\w/\[]|::|\.\w)`),
 		declines: re(`(?i)(?:^|[;,.:(—–]| -| but )` + speaker +
 			`(?:not (?:yet |fully )?(?:done|implemented|addressed|met|completed?|finished|started)|part(?:ial)?ly (?:done|implemented|met)|(?:did|have)(?: not|n['’]t) (?:do|done|implement)|declined *(?:$|[;,:]))`),
-		demurs: re(`(?i)^` + speaker + `(?:not|no *(?:$|[;,.:])|declined?|deferred|postponed|skipped|blocked|partial(?:ly)?|incomplete|unmet|todo|n/a|out of scope|left|unable|cannot|(?:did|could|will) not|(?:did|could|wo|ca)n['’]t)(?:$|\b|\s)`),
-		filler: re(`(?i)\b(?:done|yes|ok|met|implemented|completed?|fixed|added|covered|tested|verified|pass(?:es|ed)?|tests?|by|see|is|the|in)\b|[^\pL\pN]`),
-		quoted: re(`(?:^|[;,] *| and )["“]([^"“”]+)["”]`),
-		file:   re(`^[\w@./-]*(?:\w\.[a-z]{1,5}|Makefile|Dockerfile)$`),
+		demurs:     re(`(?i)^` + speaker + `(?:not|no *(?:$|[;,.:])|declined?|deferred|postponed|skipped|blocked|partial(?:ly)?|incomplete|unmet|todo|n/a|out of scope|left|unable|cannot|(?:did|could|will) not|(?:did|could|wo|ca)n['’]t)(?:$|\b|\s)`),
+		untestable: re(`(?i)^[^;,:(—–]*\btest(?:able|ed)?\b`),
+		filler:     re(`(?i)\b(?:done|yes|ok|met|implemented|completed?|fixed|added|covered|tested|verified|pass(?:es|ed)?|tests?|by|see|is|the|in)\b|[^\pL\pN]`),
+		quoted:     re(`(?:^|[;,] *| and )["“]([^"“”]+)["”]`),
+		file:       re(`^[\w@./-]*(?:\w\.[a-z]{1,5}|Makefile|Dockerfile)$`),
 	}
 })
 
@@ -49,7 +50,7 @@ func ReadCitation(e *Evidence, criterion, words string) (c Cited) {
 	for _, s := range e.Suites {
 		all = slices.Concat(all, s.Now.Tests, s.Now.Failures)
 	}
-	rest := words
+	var rest string
 	if c.Tests, rest = takeTests(words, all, namesOfTest); len(c.Tests) == 0 {
 		c.Tests, rest = takeTests(words, all, looseNamesOfTest)
 	}
@@ -73,7 +74,9 @@ func ReadCitation(e *Evidence, criterion, words string) (c Cited) {
 	c.Unknown = slices.DeleteFunc(slices.Compact(names), func(name string) bool {
 		return slices.ContainsFunc(c.Tests, func(t result.Test) bool { return compare.IndexWord(t.Suite+" "+t.Name, name) >= 0 })
 	})
-	c.Declined = citing().declines.MatchString(rest) || (len(c.Tests) == 0 && citing().demurs.MatchString(rest))
+	// "Not testable" before a file says why no test is cited.
+	hasEvidence := len(c.Tests) > 0 || (len(c.Files) > 0 && citing().untestable.MatchString(rest))
+	c.Declined = citing().declines.MatchString(rest) || (!hasEvidence && citing().demurs.MatchString(rest))
 	switch {
 	case len(c.Tests)+len(c.Files)+len(c.Unknown) > 0:
 	case len(files) > 0 && citing().filler.ReplaceAllString(strings.Replace(rest, files[0], "", 1), "") == "":

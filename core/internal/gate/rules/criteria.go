@@ -51,17 +51,29 @@ func criteria(e *Evidence) (o Outcome) {
 			o.addUnmet(e, c)
 		}
 	}
-	withTests := slices.DeleteFunc(slices.Clone(all), func(c result.Criterion) bool { return len(c.Tests) == 0 })
-	citesOthers := func(c result.Criterion) bool { return !slices.Equal(c.Tests, withTests[0].Tests) }
-	if len(withTests) > 1 && !slices.ContainsFunc(withTests, citesOthers) {
-		o.warn(codes.OneTestForAll, "give each criterion a test of its own, or check that this one covers them all",
-			"%s cited for all the %d criteria that have a test", text.Subject(withTests[0].Tests, "is", "are"), len(withTests))
-	}
+	o.warnOfSharedTests(all)
 	o.Summary = fmt.Sprintf("%d of %d done, %d proven", met, len(all), proven)
 	if met < len(all) {
 		return o.unknown(o.Summary)
 	}
 	return o.holds(o.Summary)
+}
+
+// warnOfSharedTests finds criteria with the very same tests, since the test of one can stand in for another that was not done.
+func (o *Outcome) warnOfSharedTests(all []result.Criterion) {
+	var order []string
+	ids := map[string][]string{}
+	for _, c := range all {
+		if c.IsMet() && len(c.Tests) > 0 {
+			cited := text.Subject(c.Tests, "is", "are")
+			if ids[cited] = append(ids[cited], fmt.Sprint(c.ID)); len(ids[cited]) == 2 {
+				order = append(order, cited)
+			}
+		}
+	}
+	for _, cited := range order {
+		o.warn(codes.SameTestCited, "check that this covers each of them, or give each a test of its own", "%s all that is cited for the criteria %s", cited, text.List(ids[cited]))
+	}
 }
 
 func (o *Outcome) addUnmet(e *Evidence, c result.Criterion) {
@@ -117,6 +129,8 @@ func (e *Evidence) weigh(c Criterion) (status result.CriterionStatus, detail str
 		return result.CriterionFalse, text.Subject(failing, "fails", "fail")
 	case len(skipped) > 0:
 		return result.CriterionFalse, text.Subject(skipped, "is", "are") + " skipped"
+	case len(c.Unknown) > 0 && slices.ContainsFunc(e.Suites, func(s Suite) bool { return !compare.Index(&s.Now).Whole }):
+		return result.CriterionFalse, "the run is broken, and " + text.List(quoteAll(c.Unknown)) + " did not run"
 	case len(c.Unknown) > 0:
 		return result.CriterionFalse, "no test that ran is called " + text.List(quoteAll(c.Unknown))
 	case len(c.Unchanged) > 0:

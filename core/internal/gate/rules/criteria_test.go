@@ -39,6 +39,8 @@ func TestWhatACitationShows(t *testing.T) {
 		"a.test.js > cart > rejects a price":           "unproven [cart rejects a price]",
 		"rounds":                                       "unproven [cart rounds]",
 		"see ./cart.go:12":                             "unproven []",
+		"not testable, see cart.go":                    "unproven []",
+		"could not, since cart.go has no test":         "declined []",
 		"TestNew, TestMissing":                         "false [TestMissing TestNew]",
 		"TestNew/another":                              "false [TestNew/another]",
 		"TestNe":                                       "false [TestNe]",

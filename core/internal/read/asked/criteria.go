@@ -13,10 +13,10 @@ import (
 	"github.com/verdict/verdict/sdk"
 )
 
-// mostOptional bounds the other items that are offered. A task with more is a document, whose lists explain.
-const mostOptional = 12
+// mostWithOptional bounds the criteria of a task whose other items are offered. One with more is a document, whose lists explain.
+const mostWithOptional = 12
 
-type listExpressions struct{ acceptance, notWork, pledge, citation *regexp.Regexp }
+type listExpressions struct{ acceptance, notWork, pledge, citation, numbered *regexp.Regexp }
 
 var lists = sync.OnceValue(func() listExpressions {
 	re := regexp.MustCompile
@@ -26,6 +26,7 @@ var lists = sync.OnceValue(func() listExpressions {
 			`(?:types?|kinds?) of (?:change|PR|pull)|what (?:kind|type) of|(?:PR|pull request|change) type|before (?:submitting|you submit)|(?:PR|pull request|review|reviewers?|contributor|submission|author)\b.{0,20}checklist|execution status|open questions)`),
 		pledge: re(`^(?:I(?:['’](?:ve|m)| (?:have|am|agree|confirm|understand|will|read|ran|did|\w+ed))|My (?:code|changes?|PR|commits?|pull))\b|` +
 			`(?i:\b(?:(?:this|the) (?:PR|pull request)|code of conduct|contribut\w+ (?:guide\w*|doc\w*)|self-review\w*|(?:non-)?breaking change \(|non-breaking change)|\bsigned\b.*\bCLA\b)`),
+		numbered: re(`^(?:\d+(?:\.\d+)+\.?|[A-Z]{1,4}[-.]?\d+(?:\.\d+)*[:.)]) `),
 		citation: re(`(?i)^criterion \d+:`),
 	}
 })
@@ -36,6 +37,12 @@ func Criteria(task string, templates func() []string) []record.Criterion {
 	page, err := document.Parse(task)
 	if err != nil {
 		return nil
+	}
+	// To Markdown "1.2. ..." and "AC-2: ..." are no items.
+	for i, b := range page.Blocks {
+		if b.Kind == sdk.Line && lists().numbered.MatchString(b.Text) {
+			page.Blocks[i].Kind = sdk.Item
+		}
 	}
 	var required, optional []record.Criterion
 	isInTemplate := itemsOf(templates)
@@ -57,7 +64,7 @@ func Criteria(task string, templates func() []string) []record.Criterion {
 			}
 		}
 	}
-	if len(optional) > mostOptional {
+	if len(required)+len(optional) > mostWithOptional {
 		optional = nil
 	}
 	return Join(required, optional)

@@ -70,7 +70,7 @@ var compiled = sync.OnceValue(func() expressions {
 		added:     re(`(?i)\b((?:added|wrote|written|created) (?:(\d+|an?|one|two|three|four|five|six|seven|eight|nine|ten) )?(?:(?:new|more|additional|unit|regression|integration) )*tests?(?: cases?)?)(?:$|[,:)]| (?:for|to|in|that|covering|which|and|\())`),
 		verb:      re(`(?i)\b(?:` + verbs + `)\b`),
 		list:      re(`(?i)^(?:deliverables|changes(?: made)?|files[ _]?(?:` + verbs + `)?|(?:` + verbs + `)[ _]?files)\b`),
-		work:      re(`(?i)(?:` + speaker + `|\b(?:is|are|been|it's|that's) (?:now |all |fully )*)(?:done|finished|completed?|resolved|ready|` + verbs + `)\b|\b(?:now works?|works now|should now)\b`),
+		work:      re(`(?i)(?:` + speaker + `|\b(?:is|are|been|it's|that's) (?:now |all |fully )*)(?:done|finished|completed?|resolved|ready|` + verbs + `)\b|\b(?:now works?|works now|should now)\b|^criterion \d+:`),
 		edited:    re(`(?i)(?:` + speaker + `|(\band (?:then |also )?))(` + edits + `)(?:$|[ :,])`),
 		own:       re(`(?i)^(?:I|we|\w+ed)\b`),
 		chore:     re(`(?i)^added (?:an? |the )?(?:git )?(?:remote|worktree|tag v)|^\w+ and (?:switched|checked out|pushed)\b|^(?:created|deleted|removed|updated|wrote|renamed|changed) (?:(?:an?|the|your) )?(?:\S+ )?(?:` + chores + `)\b|\b(?:earlier|previously|already|(?:last|previous) turn|(?:to|on) the (?:PR|pull request|issue|index|commit|staging area))\b`),
