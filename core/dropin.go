@@ -62,7 +62,7 @@ type DecisionOptions struct {
 
 // ProcessLoop3 reads an implementer's report, as CFN Loop's process-loop3 does.
 func (h *Host) ProcessLoop3(ctx context.Context, output io.Reader, options Loop3Options) (*result.Loop3, error) {
-	answer, err := h.readAgent(ctx, output, options.AgentOptions, read.Options{Kinds: []sdk.Kind{sdk.Confidence}})
+	answer, err := h.readAgent(ctx, output, options.AgentOptions, read.Options{Kinds: []sdk.Kind{sdk.Confidence, sdk.Citation}})
 	if err != nil {
 		return nil, err
 	}
