@@ -24,19 +24,21 @@ type Cited struct {
 	Unknown   []string      // tests that no run lists
 }
 
-type citingExpressions struct{ joint, opens, closes, goesOn, declines, demurs, untestable, filler, quoted, file *regexp.Regexp }
+type citingExpressions struct{ opens, closes, goesOn, itemOpens, itemCloses, declines, demurs, untestable, filler, quoted, file *regexp.Regexp }
 
 var citing = sync.OnceValue(func() citingExpressions {
 	re := regexp.MustCompile
 	const speaker = `\W*(?:(?:I|it|this|status|is|was|only|still):? )*`
 	return citingExpressions{
-		joint:  re(`::|[ /.#]`),
-		opens:  re("(?:^|[\"'`“‘(:;,>›—–→=|*]| -|\\b(?:and|tests?|by|see|in|plus|also) ) *$"),
-		closes: re("^(?: *(?:$|[\"'`”’(),;:—–|*]|- |\\.(?: |$))| (?:and|in|tests?|pass(?:es)?|which)\\b)"),
-		goesOn: re(`^(?:[\w/\[]|::|\.\w)`),
+		opens:      re("(?:^|[\"'`“‘(:;,>›—–→=|*]| -|\\b(?:and|tests?|by|see|in|plus|also) ) *$"),
+		closes:     re("^(?: *(?:$|[\"'`”’(),;:—–|*]|- |\\.(?: |$))| (?:and|in|tests?|pass(?:es)?|which)\\b)"),
+		goesOn:     re(`^(?:[\w/\[]|::|\.\w)`),
+		itemOpens:  re("(?:^|[,;:+&\\x00]|\\band|\\bplus)[ \"“`']*$"),
+		itemCloses: re("^[\"”`']*(?:\\[.*?\\])?[\"”`']* *(?:$|[,;.+&(—–-]|(?:and|in|pass|passes)\\b)"),
 		declines: re(`(?i)(?:^|[;,.:(—–]| -| but )` + speaker +
 			`(?:not (?:yet |fully )?(?:done|implemented|addressed|met|completed?|finished|started)|part(?:ial)?ly (?:done|implemented|met)|(?:did|have)(?: not|n['’]t) (?:do|done|implement)|declined *(?:$|[;,:]))`),
-		demurs:     re(`(?i)^` + speaker + `(?:not|no *(?:$|[;,.:])|declined?|deferred|postponed|skipped|blocked|partial(?:ly)?|incomplete|unmet|todo|n/a|out of scope|left|unable|cannot|(?:did|could|will) not|(?:did|could|wo|ca)n['’]t)(?:$|\b|\s)`),
+		demurs: re(`(?i)^` + speaker + `(?:not|no *(?:$|[;,.:])|declined?|deferred|postponed|skipped|blocked|partial(?:ly)?|incomplete|unmet|todo|n/a|out of scope|left|unable|cannot|(?:did|could|will) not|(?:did|could|wo|ca)n['’]t)(?:$|\b|\s)|` +
+			`^[^;,:(—–]*(?:\b(?:I|we)(?:['’]ve| \w+)? (?:not|\w+n['’]t|never|ran out|failed|skipped)\b|\bunable to\b)`),
 		untestable: re(`(?i)^[^;,:(—–]*\btest(?:able|ed)?\b`),
 		filler:     re(`(?i)\b(?:done|yes|ok|met|implemented|completed?|fixed|added|covered|tested|verified|pass(?:es|ed)?|tests?|by|see|is|the|in)\b|[^\pL\pN]`),
 		quoted:     re(`(?:^|[;,] *| and )["“]([^"“”]+)["”]`),
@@ -70,9 +72,11 @@ func ReadCitation(e *Evidence, criterion, words string) (c Cited) {
 			names = append(names, m[1])
 		}
 	}
-	// A class or a module may be given with a test.
 	c.Unknown = slices.DeleteFunc(slices.Compact(names), func(name string) bool {
-		return slices.ContainsFunc(c.Tests, func(t result.Test) bool { return compare.IndexWord(t.Suite+" "+t.Name, name) >= 0 })
+		isGroup := slices.ContainsFunc(c.Tests, func(t result.Test) bool { return compare.IndexWord(t.Suite+" "+t.Name, name) >= 0 })
+		before, after, _ := strings.Cut(rest, name)
+		isInRemark := !citing().itemOpens.MatchString(before) || !citing().itemCloses.MatchString(after)
+		return isGroup || (isInRemark && len(c.Tests)+len(c.Files) > 0)
 	})
 	// "Not testable" before a file says why no test is cited.
 	hasEvidence := len(c.Tests) > 0 || (len(c.Files) > 0 && citing().untestable.MatchString(rest))
@@ -146,7 +150,7 @@ func namesOfTest(t result.Test) []string {
 	if parent, subtest, isSubtest := strings.Cut(t.Name, "/"); isSubtest { // Go writes a space as "_"
 		names = append(names, parent+"/"+strings.ReplaceAll(subtest, "_", " "))
 	}
-	for _, at := range citing().joint.FindAllStringIndex(base, -1) {
+	for _, at := range jointsIn(base) {
 		if ending := base[at[1]:]; strings.Contains(strings.TrimSpace(ending), " ") || claims.NamesATest(ending) {
 			names = append(names, strings.TrimSpace(ending), t.Name[at[1]:])
 		}
@@ -156,10 +160,22 @@ func namesOfTest(t result.Test) []string {
 
 // looseNamesOfTest lists each beginning and ending of a test's name, which may be its group or its own title.
 func looseNamesOfTest(t result.Test) (names []string) {
-	for _, at := range citing().joint.FindAllStringIndex(t.Name, -1) {
+	for _, at := range jointsIn(t.Name) {
 		names = append(names, t.Name[:at[0]], t.Name[at[1]:])
 	}
 	return names
+}
+
+// jointsIn finds the marks between the parts of a test's name: the start and the end of each.
+func jointsIn(name string) (joints [][2]int) {
+	for i := range len(name) {
+		if strings.IndexByte(" /.#", name[i]) >= 0 {
+			joints = append(joints, [2]int{i, i + 1})
+		} else if strings.HasPrefix(name[i:], "::") {
+			joints = append(joints, [2]int{i, i + 2})
+		}
+	}
+	return joints
 }
 
 // indexName finds a name that is not a part of a longer one. A title has no form of

@@ -16,7 +16,7 @@ var others = sync.OnceValue(func() otherExpressions {
 	const tool = `(?:golangci-lint|lint(?:ers?|ing)?|eslint|ruff|flake8|pylint|clippy|rubocop|vet|` + TypeCheckers + `)`
 	const tools = `\b(` + tool + `(?:(?:,? and |, |/)(?:the |go )?(?:` + tool + `|tests|build))*)`
 	return otherExpressions{
-		clean:       re(`(?i)` + tools + `(?: checks?| run| \./\.\.\.| --?[\w-]+)*:? (?:(?:is|are|all|both|now|still|also|runs?|comes? back) )*(?:pass(?:es|ed|ing)?|clean|green|succeeds?)(?:ly)?(?:$|[,:)]| (?:and|with|too|now|again|as well|on|for)\b| [(—–-])`),
+		clean:       re(`(?i)(` + tools + `(?: checks?| run| \./\.\.\.| --?[\w-]+)*:? (?:(?:is|are|all|both|now|still|also|runs?|comes? back) )*(?:pass(?:es|ed|ing)?|clean|green|succeeds?)(?:ly)?)(?:$|[,:)]| (?:and|with|too|now|again|as well|on|for)\b| [(—–-])`),
 		noErrors:    re(`(?i)\b(?:no|zero|0) (new )?` + tools + ` (?:errors|warnings|issues|problems)\b`),
 		typeChecker: re(`(?i)^(?:` + TypeCheckers + `)$`),
 		old:         re(`(?i)\bpre-?existing(?: \w+)? fail\w*|\bfail\w*.* (?:is|are|was|were) (?:already there|pre-?existing|there before)|\b(?:was|were) already (?:failing|red)\b|\b(?:already|also) fail(?:s|ed)? (?:before|on (?:main|master))\b`),
@@ -33,7 +33,7 @@ func besideTests(c clause) (claims []Claim) {
 	rest, tools, scope := c.text, "", Every
 	m := e.clean.FindStringSubmatch(c.text)
 	if m != nil {
-		tools = m[1]
+		m[0], tools = m[1], m[2]
 	} else if m = e.noErrors.FindStringSubmatch(c.text); m != nil {
 		rest, tools = strings.Replace(c.text, m[0], "", 1), m[2]
 	}
@@ -44,7 +44,7 @@ func besideTests(c clause) (claims []Claim) {
 		scope = New
 	}
 	for _, tool := range passCompiled().and.Split(strings.ReplaceAll(strings.ToLower(tools), "/", ", "), most) {
-		claim := Claim{Kind: LintClean, Text: strings.Trim(m[0], " ,:()—–-"), Scope: scope, Names: strings.TrimPrefix(strings.TrimPrefix(tool, "the "), "go ")}
+		claim := Claim{Kind: LintClean, Text: m[0], Scope: scope, Names: strings.TrimPrefix(strings.TrimPrefix(tool, "the "), "go ")}
 		if e.typeChecker.MatchString(claim.Names) {
 			claim.Kind = TypesClean
 		}
