@@ -121,6 +121,8 @@ type PlanRequest struct {
 
 	// Only lists the tests that matter; empty means all. A plan may run more.
 	Only []Selection
+	// Bail says that the run may stop at its first failure. Other experiments must not.
+	Bail bool
 }
 
 // Selection is a test, or all the tests of a file.

@@ -8,6 +8,7 @@ import (
 
 	"github.com/verdict/verdict/core/internal/gate/experiment"
 	"github.com/verdict/verdict/core/internal/gate/rules"
+	"github.com/verdict/verdict/core/internal/gate/trial"
 	"github.com/verdict/verdict/core/internal/lint"
 	"github.com/verdict/verdict/core/internal/project"
 	"github.com/verdict/verdict/core/internal/store/record"
@@ -63,6 +64,7 @@ func (x Examined) prove(ctx context.Context, e rules.Evidence, b experiment.Benc
 	if !x.Deadline.IsZero() {
 		limit = min(limit, time.Until(x.Deadline))
 	}
+	b.Lines, b.ProbeFolder = e.Gate.Lines, trial.ProbeFolder(x.work)
 	proof, err := experiment.Prove(ctx, b, subjects, e.Kind, limit)
 	if !isOwed && proof.Status != result.Proven {
 		proof = &rules.Proof{Status: result.ProofNotNeeded, Cause: rules.NothingToProve}

@@ -32,6 +32,7 @@ type Copy struct {
 	*tree.Copy
 	Only     []sdk.Selection // the tests that matter, from the suite's folder; empty for all
 	Coverage bool
+	Bail     bool // it may stop at the first failure
 	// Start takes the place of process.Run. temp is the run's own folder.
 	Start func(ctx context.Context, spec process.Spec, temp string) (*process.Result, error)
 }
@@ -106,7 +107,7 @@ func (r Runner) Execute(ctx context.Context, s record.Suite) (*Execution, error)
 	var env []string
 	if c := r.Copy; c != nil {
 		e.Layout, env, start = r.Layout.In(c.Root), c.Environment(), c.Start
-		request = sdk.PlanRequest{Temp: temp, Scratch: c.Scratch, Only: c.Only, Coverage: c.Coverage}
+		request = sdk.PlanRequest{Temp: temp, Scratch: c.Scratch, Only: c.Only, Coverage: c.Coverage, Bail: c.Bail}
 		s.Command, s.File = slices.Clone(s.Command), c.Relocate(s.File)
 		for i, word := range s.Command {
 			s.Command[i] = c.Relocate(word)

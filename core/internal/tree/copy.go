@@ -36,6 +36,8 @@ type Copy struct {
 	gitSettings string // the config file of the copy's repository
 }
 
+const scratchFolder = "scratch"
+
 // File is what a copy has at a path in place of the workspace's file.
 type File struct {
 	Path string
@@ -83,7 +85,7 @@ func (w *Workspace) OpenCopy(ctx context.Context, needs Needs) (*Copy, error) {
 	now := time.Now()
 	_ = os.Chtimes(c.dir, now, now) // the copy that was used last is evicted last
 	evictCopies(copies, mostCopies, mostTotalBytes)
-	c.Scratch = filepath.Join(c.dir, "scratch")
+	c.Scratch = filepath.Join(c.dir, scratchFolder)
 	c.manifest = loadManifest(filepath.Join(c.dir, manifestName))
 	if err := errors.Join(os.MkdirAll(c.Scratch, 0o700), c.linkOriginals(), c.list(ctx, needs)); err != nil {
 		c.lock.Release()

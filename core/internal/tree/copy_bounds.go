@@ -47,6 +47,9 @@ func isPrivate(dir string) bool {
 // CopyFolder names the folder of the workspace's copy. What is kept there goes when the copy does.
 func (w *Workspace) CopyFolder() string { return filepath.Join(copiesFolder(w.stateDir), w.ID()) }
 
+// ScratchFolder names what will be the copy's Scratch.
+func (w *Workspace) ScratchFolder() string { return filepath.Join(w.CopyFolder(), scratchFolder) }
+
 // evictCopies removes the copies that are not in use, the longest unused first, until the rest are within bounds.
 func evictCopies(folder string, count int, bytes int64) {
 	type found struct {

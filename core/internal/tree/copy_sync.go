@@ -144,6 +144,19 @@ func (c *Copy) weed(name string, except map[string]File, kept map[string]bool) e
 	return process.RemoveAll(inCopy)
 }
 
+// IsWrittenSince reports whether one of the project's own files or folders has changed in the copy.
+func (c *Copy) IsWrittenSince(then time.Time) bool {
+	for name, from := range c.wanted {
+		if from.local {
+			continue
+		}
+		if now, _ := stampOf(filepath.Join(c.dir, name)); now.Changed > then.UnixNano() {
+			return true
+		}
+	}
+	return false
+}
+
 // mostRelocatedBytes is the size up to which a local file is searched for paths.
 const mostRelocatedBytes = 1 << 20
 

@@ -28,6 +28,7 @@ var Plugin = &sdk.Ecosystem{
 	Detect:       detect,
 	Plan:         plan,
 	Outline:      outlineFile,
+	Probes:       probes,
 	Tidy:         tidy,
 }
 

@@ -31,5 +31,6 @@ var Plugin = &sdk.Ecosystem{
 	Detect:       detect,
 	Plan:         plan,
 	Outline:      outlineFile,
+	Probes:       probes,
 	Mix:          mixManifest,
 }

@@ -34,6 +34,7 @@ var Plugin = &sdk.Ecosystem{
 	Detect:              detect,
 	Plan:                plan,
 	Outline:             outlineFile,
+	Probes:              probes,
 	Mix:                 mixSettings,
 }
 

@@ -28,6 +28,9 @@ type Bench struct {
 	Change   *change.Set
 	Runner   trial.Runner
 	Thorough bool // also make the runs that seldom change the answer
+
+	Lines       string // as in the config's gate
+	ProbeFolder string
 }
 
 // Subject is a suite, with its runs in this round and at the baseline.

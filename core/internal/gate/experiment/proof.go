@@ -34,13 +34,13 @@ func (f finding) or(later finding) finding {
 }
 
 // Prove looks for a test that fails without the change and passes with it, and then
-// for the functions that no test notices. Its trials take no longer than limit.
+// for the functions and lines that no test notices. Its trials take no longer than limit.
 func Prove(ctx context.Context, b Bench, subjects []Subject, kind sdk.TaskKind, limit time.Duration) (*rules.Proof, error) {
 	ctx, abort := context.WithCancelCause(ctx)
 	defer abort(nil)
 	budget := &trial.Budget{Next: b.Runner, Left: limit}
 	b.Runner = budget
-	s := search{isRefactor: kind == sdk.RefactorTask, budget: budget, noticed: map[*sdk.Function]*bool{}}
+	s := search{isRefactor: kind == sdk.RefactorTask, budget: budget, noticed: map[*sdk.Function]*bool{}, isSurveyed: map[*sdk.Function]bool{}, isNotRun: map[*sdk.Function]bool{}}
 	s.functions = where(b.Change.Functions, func(f change.Function) bool { return !f.IsSame() || s.isRefactor })
 	for _, subject := range subjects {
 		s.labs = append(s.labs, b.lab(ctx, abort, subject))
@@ -49,20 +49,34 @@ func Prove(ctx context.Context, b Bench, subjects []Subject, kind sdk.TaskKind, 
 	if found.cause != "" && budget.Left <= 0 {
 		found.cause = "the time ran out: raise timeouts { proof }"
 	}
+	tree, err := insertProbes(ctx, b, s.functions, b.Lines != rules.ProofOff)
+	if err != nil {
+		return &rules.Proof{}, err
+	}
+	answers := s.surveyAll(tree, b.Lines == rules.ProofRequired)
+	unproven := ""
+	if found.isProof() && s.runNoneOfIt(found, tree, answers) {
+		unproven = text.Subject(slices.Compact(compare.Names(found.witnesses)), "fails", "fail") + " on the old source, but without running any of the changed code"
+		found = finding{}
+	}
+	found = s.noteFunctions(answers, found)
 	// The list of functions is a help, and not worth a long wait in every round.
 	budget.Left = min(budget.Left, limit/4)
 	found = s.tryEachFunction(found)
 
-	proof := &rules.Proof{Status: result.Unproven, Tests: slices.Compact(compare.Names(found.witnesses))}
+	proof := &rules.Proof{Status: result.Unproven, Cause: unproven, Tests: slices.Compact(compare.Names(found.witnesses)), Lines: ranges(answers)}
+	if b.Lines != rules.ProofOff {
+		proof.NotProbed = tree.others
+	}
 	if found.isProof() {
-		proof.Status = result.Proven
+		proof.Status, proof.Cause = result.Proven, ""
 	} else if found.cause != "" {
 		proof.Status, proof.Cause = result.ProofUnchecked, found.cause
 	}
 	for _, f := range s.functions {
 		proof.Functions = append(proof.Functions, rules.Function{
 			Function: result.Function{Name: f.New.Name, File: f.File.Path, Line: compare.Line(f.File.New, f.New.Span.Start), Noticed: s.noticed[f.New]},
-			New:      f.IsNew(), Returns: f.New.Returns,
+			New:      f.IsNew(), Returns: f.New.Returns, IsNotRun: s.isNotRun[f.New],
 		})
 	}
 	return proof, context.Cause(ctx)
@@ -75,6 +89,8 @@ type search struct {
 	budget     *trial.Budget
 	functions  []change.Function
 	noticed    map[*sdk.Function]*bool // whether a test fails when it is emptied, where that is known
+	isSurveyed map[*sdk.Function]bool  // probes have said all that there was time for
+	isNotRun   map[*sdk.Function]bool
 }
 
 // seek runs the new and mended tests without the change: first the edited files, then all.

@@ -10,11 +10,13 @@ import (
 	"github.com/verdict/verdict/sdk"
 )
 
-// tryEachFunction empties the functions one by one, as long as there is time. It can still find a proof.
+// tryEachFunction empties the functions that probes could not answer for, one by one, as long as there is time. It can still find a proof.
 func (s search) tryEachFunction(found finding) finding {
-	isOpen := func(f change.Function) bool { return s.noticed[f.New] == nil && f.CanBeEmptied() && s.budget.Left > 0 }
+	isOpen := func(f change.Function) bool {
+		return s.noticed[f.New] == nil && !s.isSurveyed[f.New] && f.CanBeEmptied() && s.budget.Left > 0
+	}
 	// Where nothing is tested, one run can show it for all.
-	if all := where(s.functions, isOpen); len(all) > 2 && !found.isProof() && !s.isRefactor {
+	if all := where(s.functions, isOpen); len(all) > 2 && !found.isProof() && !s.isRefactor && len(s.labs[0].TestEdits) == 0 {
 		s.empty(all, found)
 	}
 	for _, f := range s.functions {
@@ -53,7 +55,9 @@ func (s search) empty(functions []change.Function, proof finding) (found finding
 			}
 		}
 	}
-	if (noticed && len(functions) == 1) || (!noticed && found.cause == "") {
+	// A test that sets one function against another passes when both are empty.
+	canCancelOut := len(functions) > 1 && slices.ContainsFunc(s.labs, func(l *lab) bool { return len(l.edits) > 0 })
+	if (noticed && len(functions) == 1) || (!noticed && found.cause == "" && !canCancelOut) {
 		for _, f := range functions {
 			s.noticed[f.New] = &noticed
 		}

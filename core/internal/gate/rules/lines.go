@@ -1,4 +1,105 @@
 package rules
 
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/verdict/verdict/core/internal/text"
+	"github.com/verdict/verdict/core/result"
+	"github.com/verdict/verdict/internal/codes"
+)
+
+// Lines is a range of changed lines with one answer.
+type Lines struct {
+	result.Lines
+	Count    int    // of those in the range that hold a changed statement
+	Function string // that they are in, if it has a name
+}
+
+// IsLike reports whether two ranges would be one if they were neighbours.
+func (l Lines) IsLike(other Lines) bool {
+	return l.File == other.File && l.Function == other.Function && l.Status == other.Status && l.Test == other.Test
+}
+
+func (l Lines) place() string {
+	if l.EndLine > l.Line {
+		return fmt.Sprintf("%s:%d-%d", l.File, l.Line, l.EndLine)
+	}
+	return fmt.Sprintf("%s:%d", l.File, l.Line)
+}
+
 // linesCheck is shown only where changed lines were looked at.
-func linesCheck(*Evidence) []check { return nil }
+func linesCheck(e *Evidence) []check {
+	if e.Proof == nil || len(e.Proof.Lines)+len(e.Proof.NotProbed) == 0 {
+		return nil
+	}
+	return []check{{"lines", lines}}
+}
+
+// lines names the few gaps that matter most, unless the gate requires them all closed.
+func lines(e *Evidence) (o Outcome) {
+	const mostWarnings = 3
+	gaps := slices.DeleteFunc(slices.Clone(e.Proof.Lines), func(l Lines) bool { return l.Status != result.LineNotRun && l.Status != result.LineUnnoticed })
+	slices.SortStableFunc(gaps, func(a, b Lines) int { return cmp.Compare(b.Count, a.Count) })
+	for i, gap := range gaps {
+		if e.Gate.Lines == ProofRequired && i < mostNotes {
+			o.add(e.gapReason(gap))
+		} else if i < mostWarnings {
+			o.Warnings = append(o.Warnings, e.gapReason(gap))
+		}
+	}
+	counts, total := map[result.LineStatus]int{}, 0
+	for _, l := range e.Proof.Lines {
+		counts[l.Status], total = counts[l.Status]+l.Count, total+l.Count
+	}
+	notProbed := "lines are not checked in " + text.List(e.Proof.NotProbed)
+	if total == 0 {
+		return o.skipped(notProbed + ", only functions")
+	}
+	parts := []string{fmt.Sprintf("%d of %s checked", counts[result.LineNoticed], text.Count(total, "changed line"))}
+	if len(gaps) > 0 {
+		parts = append(parts, gaps[0].problem())
+	}
+	if more := counts[result.LineNotRun] + counts[result.LineUnnoticed]; len(gaps) > 1 {
+		parts[1] += fmt.Sprintf(" (and %s elsewhere)", text.Count(more-gaps[0].Count, "line"))
+	}
+	if at := slices.IndexFunc(e.Proof.Lines, func(l Lines) bool { return l.Status == result.LineUnchecked }); at >= 0 {
+		parts = append(parts, fmt.Sprintf("%d not found out: %s", counts[result.LineUnchecked], e.Proof.Lines[at].Detail))
+		if e.Gate.Lines == ProofRequired {
+			o = o.unchecked(text.Count(counts[result.LineUnchecked], "changed line"), e.Proof.Lines[at].Detail, "see for yourself that the tests check them")
+		}
+	}
+	if len(e.Proof.NotProbed) > 0 {
+		parts = append(parts, notProbed)
+	}
+	if len(parts) > 1 {
+		return o.unknown(strings.Join(parts, "; "))
+	}
+	return o.holds(parts[0])
+}
+
+func (l Lines) problem() string {
+	if l.Status == result.LineNotRun {
+		return "no test runs " + l.place()
+	}
+	if l.Detail == "" {
+		return "no test fails when " + l.place() + " is altered"
+	}
+	return "no test checks " + l.place() + ": none fails when " + l.Detail
+}
+
+func (e *Evidence) gapReason(gap Lines) result.Reason {
+	reason := Reason(codes.LineUnnoticed, "have a test check what this does, or take it out if it is needless", "%s", gap.problem())
+	if gap.Status == result.LineNotRun {
+		reason = Reason(codes.LineNotRun, "add a test that gets there", "%s", gap.problem())
+	}
+	reason.File, reason.Line = gap.File, gap.Line
+	// In the function's own words, so that people are shown one warning for the two.
+	isNotRun := func(f Function) bool { return f.IsNotRun && f.File == gap.File && f.Name == gap.Function }
+	if at := slices.IndexFunc(e.Proof.Functions, isNotRun); at >= 0 {
+		reason.Message, reason.Line = e.Proof.Functions[at].unnoticed(), e.Proof.Functions[at].Line
+	}
+	return reason
+}

@@ -10,7 +10,7 @@ import (
 	"github.com/verdict/verdict/sdk"
 )
 
-// The values of gate { proof }.
+// The values of gate { proof } and gate { lines }.
 const (
 	ProofOff      = "off"
 	ProofRequired = "required"
@@ -22,6 +22,8 @@ type Proof struct {
 	Cause     string // why it is unchecked, or not needed
 	Tests     []string
 	Functions []Function
+	Lines     []Lines
+	NotProbed []string // the changed files of source whose lines cannot be checked
 
 	// Deferred says that it was not sought because the round fails anyway.
 	Deferred bool
@@ -30,8 +32,9 @@ type Proof struct {
 // Function is an added or changed function.
 type Function struct {
 	result.Function
-	New     bool
-	Returns string // when it is emptied; "" for nothing
+	New      bool
+	Returns  string // when it is emptied; "" for nothing
+	IsNotRun bool
 }
 
 // OwesProof reports whether a task of this kind must show that a test notices its change.
@@ -51,7 +54,7 @@ func ProofWithoutRuns(e *Evidence, noCode bool) *Proof {
 		return &Proof{Status: result.ProofNotNeeded, Cause: "the files are back at " + e.Returned}
 	case noCode:
 		return &Proof{Status: result.ProofNotNeeded, Cause: NothingToProve}
-	case e.Gate.Proof == ProofOff:
+	case e.Gate.Proof == ProofOff && e.Gate.Lines != ProofRequired:
 		return &Proof{Status: result.ProofUnchecked, Cause: `the gate has proof = "off"`}
 	case !TestsHold(e):
 		return &Proof{Status: result.ProofUnchecked, Cause: "no proof is sought while the tests fail", Deferred: true}
@@ -111,6 +114,9 @@ func (e *Evidence) proofAdvice(fix string) string {
 }
 
 func (f Function) unnoticed() string {
+	if f.IsNotRun {
+		return fmt.Sprintf("no test runs `%s` in %s:%d", f.Name, f.File, f.Line)
+	}
 	does := "does nothing"
 	if f.Returns != "" {
 		does = "returns " + f.Returns
@@ -145,6 +151,9 @@ func (e *Evidence) proofResult() *result.Proof {
 	out := &result.Proof{Status: e.Proof.Status, Detail: e.proofDetail(), Tests: append([]string{}, e.Proof.Tests...), Functions: []result.Function{}, Lines: []result.Lines{}}
 	for _, f := range e.Proof.Functions {
 		out.Functions = append(out.Functions, f.Function)
+	}
+	for _, l := range e.Proof.Lines {
+		out.Lines = append(out.Lines, l.Lines)
 	}
 	return out
 }

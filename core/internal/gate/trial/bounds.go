@@ -11,9 +11,10 @@ import (
 
 // A trial may use this much, and this many times what the suite needs in the workspace.
 const (
-	spareTime   = 10 * time.Second
-	spareMemory = 1 << 30
-	timesUsual  = 4
+	spareTime    = 10 * time.Second
+	spareJobTime = 2 * time.Second
+	spareMemory  = 1 << 30
+	timesUsual   = 4
 )
 
 // Bounded stops a trial that takes far more time or memory than its suite usually does.
@@ -28,6 +29,11 @@ type Bounded struct {
 // time that a suite is stopped, it is measured there on the round's own files, and tried again.
 func (b *Bounded) Run(ctx context.Context, spec Spec) (Result, error) {
 	if spec.Usual.Time == 0 {
+		return b.Next.Run(ctx, spec)
+	}
+	if spec.Jobs != nil && len(spec.Jobs[0].Alter) > 0 { // its usual time was measured in the copy, with all built
+		spec = within(spec, Usual{})
+		spec.Timeout -= spareTime - spareJobTime
 		return b.Next.Run(ctx, spec)
 	}
 	budget := &Budget{Next: b.Next, Left: cmp.Or(spec.Timeout, math.MaxInt64)}

@@ -23,6 +23,7 @@ import (
 type cell struct {
 	*Copy
 	spec Spec
+	env  []string // for the probes
 
 	report      confine.Report
 	unavailable error
@@ -42,7 +43,7 @@ func (c *cell) start(ctx context.Context, command process.Spec, temp string) (en
 	}
 	// A shell looks the program up on the command's own PATH, which has been relocated.
 	command.Argv = slices.Concat([]string{"/bin/sh", "-c", `exec "$@"`, "sh"}, command.Argv)
-	command.Env = append(command.Env, "TMPDIR="+temp+"/t", "TMP="+temp+"/t", "TEMP="+temp+"/t")
+	command.Env = slices.Concat(command.Env, c.env, []string{"TMPDIR=" + temp + "/t", "TMP=" + temp + "/t", "TEMP=" + temp + "/t"})
 	command.Unset, command.Memory = c.copy.Unset(), c.spec.Memory
 	isBounded := c.spec.Timeout > 0 && c.spec.Timeout < command.Timeout
 	if isBounded {
@@ -115,8 +116,8 @@ func (c *cell) explain(r Result) Result {
 	r.Confinement = &result.Confinement{Guards: append([]string{}, c.report.Means...), Open: append([]string{}, c.report.Open...)}
 	targets := map[confine.Action][]string{}
 	for _, refusal := range c.report.Refused {
-		if large := c.copy.LargeAt(refusal.Target); large != "" && !slices.Contains(c.written, large) {
-			c.written = append(c.written, large)
+		if large := c.copy.LargeAt(refusal.Target); large != "" && !slices.Contains(r.largeWritten, large) {
+			r.largeWritten = append(r.largeWritten, large)
 		}
 		targets[refusal.Action] = append(targets[refusal.Action], refusal.Target)
 	}

@@ -64,16 +64,18 @@ func (c *Copy) Run(ctx context.Context, spec Spec) (Result, error) {
 	if _, err := c.Prepare(ctx, spec.Edits); err != nil {
 		return notRun(spec, err), ctx.Err()
 	}
-	known := len(c.written)
-	r, err := c.run(ctx, spec)
+	known, run := len(c.written), c.runJobs
+	if spec.Jobs == nil {
+		run = func(ctx context.Context, spec Spec) (Result, error) { return c.runSelected(ctx, spec, false) }
+	}
+	r, err := run(ctx, spec)
+	for _, one := range append(r.Jobs, r) {
+		c.written = append(c.written, slices.DeleteFunc(one.largeWritten, func(name string) bool { return slices.Contains(c.written, name) })...)
+	}
 	if err == nil && len(c.written) > known {
 		c.copy.Close()
 		c.copy = nil
 		return c.Run(ctx, spec)
-	}
-	if err == nil && len(spec.Only) > 0 && r.HasError(result.RunNoTests, result.RunUnknownFormat) {
-		spec.Only = nil // the runner did not take the selection
-		r, err = c.run(ctx, spec)
 	}
 	if r.Run.Passed > 0 {
 		c.passed = append(c.passed, spec.Suite.Name)
@@ -83,9 +85,19 @@ func (c *Copy) Run(ctx context.Context, spec Spec) (Result, error) {
 	return r, err
 }
 
-func (c *Copy) run(ctx context.Context, spec Spec) (r Result, err error) {
-	runner, cell := c.Runner, &cell{Copy: c, spec: spec}
-	runner.Copy = &suite.Copy{Copy: c.copy, Only: spec.Only, Coverage: spec.Coverage, Start: cell.start}
+// runSelected changes nothing in c, so that jobs can share it.
+func (c *Copy) runSelected(ctx context.Context, spec Spec, bail bool, env ...string) (Result, error) {
+	r, err := c.run(ctx, spec, bail, env)
+	if err == nil && len(spec.Only) > 0 && r.HasError(result.RunNoTests, result.RunUnknownFormat) {
+		spec.Only = nil // the runner did not take the selection
+		return c.run(ctx, spec, bail, env)
+	}
+	return r, err
+}
+
+func (c *Copy) run(ctx context.Context, spec Spec, bail bool, env []string) (r Result, err error) {
+	runner, cell := c.Runner, &cell{Copy: c, spec: spec, env: env}
+	runner.Copy = &suite.Copy{Copy: c.copy, Only: spec.Only, Coverage: spec.Coverage, Bail: bail, Start: cell.start}
 	if spec.Lint != nil {
 		r.Lint, err = lint.Run(ctx, runner, spec.Lint)
 	} else {
@@ -95,7 +107,7 @@ func (c *Copy) run(ctx context.Context, spec Spec) (r Result, err error) {
 		return notRun(spec, cell.unavailable), err
 	}
 	if cell.stopped != "" && r.HasError(result.RunTimeout) {
-		r.Run.Errors[0].Message = cell.stopped
+		r.Run.Errors[0].Message, r.IsStopped = cell.stopped, true
 	}
 	return cell.explain(r), err
 }

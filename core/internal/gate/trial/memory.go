@@ -32,6 +32,24 @@ type Memory struct {
 type remembered struct {
 	Result
 	Tests []result.Test
+	Jobs  []remembered
+}
+
+func remember(r Result) remembered {
+	kept := remembered{Result: r, Tests: r.Run.Tests}
+	for _, job := range r.Jobs {
+		kept.Jobs = append(kept.Jobs, remember(job))
+	}
+	return kept
+}
+
+func (kept remembered) result() Result {
+	r := kept.Result
+	r.Run.Tests, r.Jobs = kept.Tests, nil
+	for _, job := range kept.Jobs {
+		r.Jobs = append(r.Jobs, job.result())
+	}
+	return r
 }
 
 // Remember keeps results in a folder. key must cover all that they rest on, and is asked for at the first trial.
@@ -46,7 +64,7 @@ func (m *Memory) Run(ctx context.Context, spec Spec) (Result, error) {
 			m.results = map[string]remembered{}
 		}
 	}
-	identity, _ := json.Marshal([]any{spec.Suite, spec.Lint, spec.Edits, spec.Only, spec.Coverage, spec.Repeat})
+	identity, _ := json.Marshal([]any{spec.Suite, spec.Lint, spec.Edits, spec.Only, spec.Coverage, spec.Repeat, spec.Jobs})
 	key := config.Digest(identity)
 	if _, isKnown := m.results[key]; !isKnown {
 		r, err := m.next.Run(ctx, spec)
@@ -55,11 +73,11 @@ func (m *Memory) Run(ctx context.Context, spec Spec) (Result, error) {
 		}
 		controlFails := len(spec.Edits) == 0 && (len(r.Run.Errors) > 0 || r.Run.Failed > spec.Usual.Failed)
 		m.isSpoilt = m.isSpoilt || r.HasError(NotRun) || (controlFails && r.Obstacle == "")
-		m.results[key], m.isNew = remembered{r, r.Run.Tests}, true
+		m.results[key], m.isNew = remember(r), true
 	}
-	r := m.results[key]
-	r.Run.Tests, m.Confinement = r.Tests, cmp.Or(r.Confinement, m.Confinement)
-	return r.Result, nil
+	r := m.results[key].result()
+	m.Confinement = cmp.Or(r.Confinement, m.Confinement)
+	return r, nil
 }
 
 // Save keeps the results, in place of those of the oldest trees. It may fail: it only saves time.

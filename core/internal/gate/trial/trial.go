@@ -31,6 +31,8 @@ type Spec struct {
 	Only     []sdk.Selection // nil runs all the tests
 	Coverage bool            // measure it, and hold the run to the runner's own minimum
 	Repeat   int             // tells a trial from the same one made before
+	// Jobs are run side by side, in place of one run of Only. The Edits then hold probes.
+	Jobs []Job
 
 	Usual   Usual
 	Timeout time.Duration // 0 leaves it to the config
@@ -56,6 +58,14 @@ type Result struct {
 	// Doubtful says that the copy may be what makes a test fail.
 	Doubtful    bool
 	Confinement *result.Confinement // nil if nothing was run
+	IsStopped   bool                // it went past the spec's bound on time or memory
+
+	Jobs []Result // one for each of the spec's, unless there was no copy
+	Hits []Hit    // of a job
+	// CanOverlap says of a job without alterations that it kept to itself: it had a network of its own, and wrote none of the project's files.
+	CanOverlap bool
+
+	largeWritten []string // the large ignored files that it tried to write
 }
 
 // NotRun is the kind of a run's error when there was no copy to run it in, or no way to confine it.

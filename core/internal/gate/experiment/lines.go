@@ -1,0 +1,144 @@
+package experiment
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	"github.com/verdict/verdict/core/internal/change"
+	"github.com/verdict/verdict/core/internal/gate/rules"
+	"github.com/verdict/verdict/core/result"
+	"github.com/verdict/verdict/sdk"
+)
+
+// answer is what all the suites say of one probe.
+type answer struct {
+	probe
+	status    result.LineStatus
+	cause     string // why it is unchecked
+	isReached bool
+	noticers  []result.Test
+	isWatched bool // the tests do run with it in
+}
+
+// weight orders statuses by which prevails when two suites differ.
+func weight(status result.LineStatus) int {
+	return slices.Index([]result.LineStatus{"", result.LineNotRun, result.LineUnnoticed, result.LineUnchecked, result.LineNoticed}, status)
+}
+
+// surveyAll surveys each suite for what the earlier ones did not notice. It returns an answer for each probe.
+func (s search) surveyAll(tree probed, isRequired bool) (answers []answer) {
+	clock := s.clockFor(isRequired)
+	for _, p := range breadthFirst(tree.probes) {
+		a := answer{probe: p}
+		if known := s.noticed[p.function]; p.Kind == sdk.FunctionProbe && known != nil && *known {
+			a.status = result.LineNoticed
+		}
+		answers = append(answers, a)
+	}
+	for _, l := range s.labs {
+		one, asked := &survey{lab: l, tree: tree, clock: clock, isRequired: isRequired}, []*answer{}
+		for i, a := range answers {
+			if a.Kind != sdk.FileProbe && a.status != result.LineNoticed && l.Layout.SharesLanguage(l.Suite, a.file.Path) {
+				one.trails, asked = append(one.trails, &trail{probe: a.probe}), append(asked, &answers[i])
+			}
+		}
+		if len(asked) > 0 {
+			one.run()
+		}
+		for i, t := range one.trails {
+			a := asked[i]
+			a.isReached, a.isWatched = a.isReached || t.isReached, a.isWatched || one.doubt == "" || one.doubt == noTime
+			if status, cause := one.statusOf(t); weight(status) > weight(a.status) {
+				a.status, a.cause, a.noticers = status, cause, t.noticers
+			}
+		}
+	}
+	return answers
+}
+
+// breadthFirst puts the functions first, then the first statement of each, and so on.
+func breadthFirst(probes []probe) []probe {
+	turn, taken := map[int]int{}, map[*sdk.Function]int{}
+	for _, p := range probes {
+		if p.Kind == sdk.StatementProbe {
+			taken[p.function]++
+			turn[p.number] = taken[p.function]
+		}
+	}
+	return slices.SortedStableFunc(slices.Values(probes), func(a, b probe) int { return cmp.Compare(turn[a.number], turn[b.number]) })
+}
+
+// clockFor shares out what is left after the proof. Lines are only information, unless they are required, so they get a few times the suites' own time.
+func (s search) clockFor(isRequired bool) *clock {
+	const spare, timesUsual = 2 * time.Second, 2
+	left, usual := s.budget.Left, time.Duration(0)
+	if isRequired {
+		return &clock{forLines: left, forFunctions: left}
+	}
+	for _, l := range s.labs {
+		usual += l.usual().Time
+	}
+	return &clock{forLines: min(spare+timesUsual*usual, left/2), forFunctions: left / 2}
+}
+
+// noteFunctions takes over the answers for functions. One that is noticed can still be a proof.
+func (s search) noteFunctions(answers []answer, found finding) finding {
+	for _, a := range answers {
+		at := slices.IndexFunc(s.functions, func(f change.Function) bool { return f.New == a.function })
+		if a.Kind != sdk.FunctionProbe || at < 0 {
+			continue
+		}
+		if s.isSurveyed[a.function] = a.isWatched; a.status == result.LineUnchecked || a.status == "" {
+			continue
+		}
+		s.noticed[a.function], s.isNotRun[a.function] = new(a.status == result.LineNoticed), a.status == result.LineNotRun
+		// The survey has stopped at the first failure, and made no control of that one test.
+		if !found.isProof() && len(a.noticers) > 0 && (s.isRefactor || s.functions[at].Old == nil) {
+			found.witnesses = s.empty(s.functions[at:at+1], found).witnesses
+		}
+	}
+	return found
+}
+
+// ranges joins the statements that are neighbours and have one answer.
+func ranges(answers []answer) (all []rules.Lines) {
+	const mostBetween = 2 // lines, such as a closing brace and a blank
+	statements := where(answers, func(a answer) bool {
+		isOnlyWatched := a.Alteration == "" && a.isReached
+		return a.Kind == sdk.StatementProbe && a.status != "" && !isOnlyWatched
+	})
+	type place struct {
+		answer
+		line int
+	}
+	var places []place
+	for _, a := range statements {
+		for _, line := range a.lines {
+			places = append(places, place{a, line})
+		}
+	}
+	slices.SortFunc(places, func(a, b place) int {
+		return cmp.Or(cmp.Compare(a.file.Path, b.file.Path), cmp.Compare(a.line, b.line))
+	})
+	for _, p := range places {
+		next := rules.Lines{Lines: result.Lines{File: p.file.Path, Line: p.line, EndLine: p.line, Status: p.status, Detail: p.cause}, Count: 1}
+		if p.function != nil {
+			next.Function = p.function.Name
+		}
+		if p.status == result.LineNoticed {
+			next.Test = p.noticers[0].Name
+		} else if p.status == result.LineUnnoticed {
+			next.Detail = p.Alteration
+		}
+		if n := len(all) - 1; n >= 0 && p.line-all[n].EndLine <= mostBetween+1 && all[n].IsLike(next) {
+			all[n].EndLine, all[n].Count = p.line, all[n].Count+1
+			if all[n].Detail != next.Detail {
+				all[n].Detail = ""
+			}
+		} else {
+			all = append(all, next)
+		}
+	}
+	return all
+}

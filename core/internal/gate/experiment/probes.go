@@ -1,0 +1,154 @@
+package experiment
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/verdict/verdict/core/internal/change"
+	"github.com/verdict/verdict/core/internal/project"
+	"github.com/verdict/verdict/core/internal/tree"
+	"github.com/verdict/verdict/sdk"
+)
+
+// probed is the round's tree with a probe in each changed statement and function.
+type probed struct {
+	files  []tree.File
+	probes []probe  // a probe's place here is not its number
+	others []string // the changed files of source that could not be probed
+}
+
+// probe is one that was inserted.
+type probe struct {
+	sdk.Probe
+	number   int
+	file     *project.File
+	function *sdk.Function // the changed one that it is in, if any
+	lines    []int         // the changed ones that a statement stands for
+}
+
+// insertProbes asks each language for its probes, and keeps those on the change. With no lines, it keeps those of functions.
+func insertProbes(ctx context.Context, b Bench, functions []change.Function, withLines bool) (all probed, err error) {
+	first := 1 // 0 has no negative
+	for i := range b.Change.Files {
+		f := &b.Change.Files[i]
+		if isChangedSource := f.IsWork && f.InSource && f.Role == sdk.SourceRole; !isChangedSource || f.New == nil {
+			continue
+		}
+		var offered []sdk.Probe
+		if f.Language != nil && f.Language.Probes != nil && f.New.Outline != nil {
+			if offered, err = f.Language.Probes(ctx, &sdk.ProbeRequest{Path: f.Path, Text: f.New.Text, First: first, Folder: b.ProbeFolder}); err != nil {
+				return all, err
+			}
+		}
+		if len(offered) == 0 {
+			all.others = append(all.others, f.Path)
+			continue
+		}
+		kept := onChange(f, offered, first, where(functions, func(function change.Function) bool { return function.File == f }))
+		kept = where(kept, func(p probe) bool { return withLines || p.Kind != sdk.StatementProbe })
+		all.files = append(all.files, tree.File{Path: f.Path, Blob: f.Blobs.New, Text: new(withInserts(f.New.Text, kept))})
+		all.probes, first = append(all.probes, kept...), first+len(offered)
+	}
+	return all, nil
+}
+
+// onChange returns the probes of the file, of its changed functions, and of its changed lines. A line belongs to the
+// statement that starts last before its end, or to the first of those that start on it. Moved code has none.
+func onChange(f *project.File, offered []sdk.Probe, first int, functions []change.Function) (kept []probe) {
+	lineAt := lineFinder(f.New.Text)
+	isChanged, owners := addedLines(f), map[int]int{}
+	for i, p := range offered {
+		start := lineAt(p.Span.Start)
+		for line := start; p.Kind == sdk.StatementProbe && line <= lineAt(p.Span.End); line++ {
+			owner, isOwned := owners[line]
+			rival := offered[owner].Span.Start
+			isInner := start > lineAt(rival) || (start == lineAt(rival) && p.Span.Start < rival)
+			if isChanged[line] && (!isOwned || isInner) {
+				owners[line] = i
+			}
+		}
+	}
+	lines := map[int][]int{}
+	for line, owner := range owners {
+		lines[owner] = append(lines[owner], line)
+	}
+	for i, offer := range offered {
+		p := probe{Probe: offer, number: first + i, file: f, lines: slices.Sorted(slices.Values(lines[i]))}
+		for _, function := range functions {
+			if span := function.New.Span; span.Start <= p.Span.Start && p.Span.End <= span.End && p.Kind != sdk.FileProbe {
+				p.function = function.New
+			}
+		}
+		if p.Kind == sdk.FileProbe || len(p.lines) > 0 || (p.Kind == sdk.FunctionProbe && p.function != nil) {
+			kept = append(kept, p)
+		}
+	}
+	return kept
+}
+
+// addedLines leaves out those that are blank or comments, and those that were only indented or moved within their hunk.
+func addedLines(f *project.File) map[int]bool {
+	added := map[int]bool{}
+	old, now := codeByLine(f.Old), codeByLine(f.New)
+	for _, h := range f.Hunks {
+		gone := map[string]int{}
+		for _, code := range old[min(h.OldLine-1, len(old)):min(h.OldLine-1+h.OldLines, len(old))] {
+			gone[code]++
+		}
+		for line := h.NewLine; line < h.NewLine+h.NewLines && line <= len(now); line++ {
+			code := now[line-1]
+			gone[code]--
+			added[line] = gone[code] < 0 && strings.Trim(code, "()[]{},;") != ""
+		}
+	}
+	return added
+}
+
+// codeByLine returns each line without its comments and spaces.
+func codeByLine(v *sdk.Version) (lines []string) {
+	code := []byte(project.TextOf(v))
+	if v != nil && v.Outline != nil {
+		for _, comment := range v.Outline.Comments {
+			for i := comment.Start; i < comment.End; i++ {
+				if code[i] != '\n' {
+					code[i] = ' '
+				}
+			}
+		}
+	}
+	for line := range strings.Lines(string(code)) {
+		lines = append(lines, strings.Join(strings.Fields(line), ""))
+	}
+	return lines
+}
+
+// lineFinder returns a function that gives the line of an offset.
+func lineFinder(text string) func(offset int) int {
+	var ends []int
+	for i := range len(text) {
+		if text[i] == '\n' {
+			ends = append(ends, i)
+		}
+	}
+	return func(offset int) int {
+		before, _ := slices.BinarySearch(ends, offset)
+		return before + 1
+	}
+}
+
+func withInserts(text string, probes []probe) string {
+	var inserts []sdk.Insert
+	for _, p := range probes {
+		inserts = append(inserts, p.Inserts...)
+	}
+	slices.SortStableFunc(inserts, func(a, b sdk.Insert) int { return cmp.Compare(a.At, b.At) })
+	var out strings.Builder
+	at := 0
+	for _, insert := range inserts {
+		out.WriteString(text[at:insert.At] + insert.Text)
+		at = insert.At
+	}
+	return out.String() + text[at:]
+}

@@ -1,0 +1,225 @@
+package experiment
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	"github.com/verdict/verdict/core/internal/compare"
+	"github.com/verdict/verdict/core/internal/gate/trial"
+	"github.com/verdict/verdict/core/result"
+	"github.com/verdict/verdict/sdk"
+)
+
+const stageLines = "lines"
+
+// survey finds out, for one suite, which probes its tests reach and which alterations they notice.
+//
+// It goes through the edited tests first, and through the whole suite only for what those leave open. Each pass starts
+// with a control, which alters nothing and so shows what each test reaches, and that it passes with the probes in.
+type survey struct {
+	*lab
+	tree   probed
+	trails []*trail
+	clock  *clock
+	isRequired bool // also make the runs that seldom change the answer
+
+	control    trial.Result // of the latest pass
+	canOverlap bool
+	doubt      string // why it cannot be said that no test runs or notices something
+}
+
+// trail is what a survey has learnt of one probe.
+type trail struct {
+	probe
+	isReached bool
+	isBlind   bool            // it is reached where alterations have no effect
+	reachers  []sdk.Selection // the tests that reach it, where the zero one stands for any
+	untried   []sdk.Selection // those that have not yet run with it altered
+	attempts  int
+	isAlone   bool // it may share no run
+	tookPlace bool // its alteration has been reached, so the altered copy is what the tests load
+	isSettled bool // the whole suite has passed with it altered
+
+	noticers []result.Test
+}
+
+func (t *trail) isOpen() bool {
+	return t.Kind != sdk.FileProbe && len(t.noticers) == 0 && (t.Alteration != "" || !t.isReached)
+}
+
+// clock says what there is still time for. It counts what trials say that they took, as trial.Budget does.
+type clock struct{ forLines, forFunctions time.Duration }
+
+func (c *clock) spend(took time.Duration) {
+	c.forLines, c.forFunctions = c.forLines-took, c.forFunctions-took
+}
+
+func (c *clock) allows(t *trail) bool {
+	return c.forLines > 0 || (t.Kind == sdk.FunctionProbe && c.forFunctions > 0)
+}
+
+const noTime = "there was no time to try it"
+
+func (s *survey) run() {
+	if edited := s.editedTests(); edited != nil {
+		if !s.watch(edited) {
+			return
+		}
+		s.alter()
+	}
+	// One run answers for all that no test reaches, so it is worth more time than an alteration.
+	isWorthIt := func(t *trail) bool {
+		return t.isOpen() && (s.clock.allows(t) || (!t.isReached && s.clock.forFunctions > 0))
+	}
+	if s.doubt = noTime; slices.ContainsFunc(s.trails, isWorthIt) && s.watch(nil) {
+		s.alter()
+		s.confirm()
+	}
+}
+
+// editedTests is nil if there are none, or they cannot be picked out.
+func (s *survey) editedTests() (only []sdk.Selection) {
+	for _, e := range s.edits {
+		if len(e.New) > 0 && s.Layout.Covers(s.Suite, e.File.Path) && (e.Beside || len(e.Fresh) > 0) {
+			only = append(only, s.selection(e, nil)...)
+		}
+	}
+	return only
+}
+
+func (s *survey) runJobs(usual trial.Usual, jobs ...trial.Job) trial.Result {
+	r, err := s.runner.Run(s.ctx, trial.Spec{Stage: stageLines, Suite: s.Suite, Edits: s.tree.files, Jobs: jobs, Usual: usual})
+	if err != nil {
+		s.abort(err)
+		s.clock.spend(s.clock.forFunctions + s.clock.forLines)
+	}
+	if len(r.Jobs) == 0 {
+		r.Jobs = slices.Repeat([]trial.Result{r}, len(jobs))
+	}
+	return r
+}
+
+// runAltered bounds jobs by what the latest control took.
+func (s *survey) runAltered(jobs ...trial.Job) []trial.Result {
+	usual := s.usual()
+	usual.Time = max(s.control.Took, time.Millisecond)
+	r := s.runJobs(usual, jobs...)
+	s.clock.spend(r.Took)
+	return r.Jobs
+}
+
+// watch makes a pass's control, and notes who reaches what. It reports whether any test passed.
+func (s *survey) watch(only []sdk.Selection) bool {
+	r := s.runJobs(s.usual(), trial.Job{Only: only})
+	control := r.Jobs[0]
+	control.Took, s.doubt = r.Took, s.faultOf(control, only == nil)
+	if control.Run.Passed == 0 && !control.Run.Green {
+		s.doubt = cmp.Or(s.doubt, "no test passes in a copy of the workspace")
+		return false
+	}
+	s.control, s.canOverlap = control, r.CanOverlap && !s.isRequired
+	byNumber := map[int]*trail{}
+	for _, t := range s.trails {
+		byNumber[t.number] = t
+	}
+	for _, hit := range control.Hits {
+		if t := byNumber[hit.Probe]; t != nil {
+			t.note(hit, only)
+		}
+	}
+	return true
+}
+
+// note adds a hit from a run of these tests.
+func (t *trail) note(hit trial.Hit, only []sdk.Selection) {
+	if t.isReached = true; hit.IsStray {
+		t.isBlind = true
+		return
+	}
+	tests := []sdk.Selection{hit.Test}
+	if hit.Test.File == "" {
+		t.isAlone = true
+		if only != nil {
+			tests = only
+		}
+	}
+	for _, test := range tests {
+		if !slices.Contains(t.reachers, test) {
+			t.reachers, t.untried = append(t.reachers, test), append(t.untried, test)
+		}
+	}
+}
+
+// faultOf says how a control falls short of the round's own run, if it does.
+func (s *survey) faultOf(control trial.Result, isWhole bool) string {
+	run := compare.Follow(&control.Run.Suite, &s.Now)
+	o := &outcome{Suite: run, Run: compare.Index(run), trial: control}
+	switch lost := slices.Concat(s.noticers(o), s.skippedByCopy(o)); {
+	case !o.Whole && s.now.Whole:
+		return "the tests do not run with probes in the changed code: " + o.cause()
+	case len(lost) > 0:
+		return o.copyFault(lost) + " with probes in the changed code"
+	case isWhole && run.Passed < s.Now.Passed:
+		return o.withObstacle("fewer tests pass in a copy of the workspace")
+	}
+	return ""
+}
+
+// confirm runs the whole suite with all that has gone unnoticed altered at once. A test can depend on code that it does
+// not reach itself, as through a cache or a shared fixture. If a test fails, each alteration is tried on all the tests.
+func (s *survey) confirm() {
+	survivors := where(s.trails, func(t *trail) bool {
+		return t.isOpen() && t.isReached && len(t.untried) == 0 && !t.isSettled
+	})
+	if s.doubt != "" || len(survivors) == 0 {
+		return
+	}
+	if len(survivors) > 1 {
+		r := s.runAltered(s.jobFor(share{trails: survivors}))[0]
+		if failures, isKnown := s.failuresIn(r); isKnown && len(failures) == 0 {
+			for _, t := range survivors {
+				t.isSettled = true
+			}
+			return
+		}
+	}
+	for _, t := range survivors {
+		t.untried, t.isAlone = []sdk.Selection{{}}, true
+	}
+	// What has come this far is likely to be a warning, which is worth more than the next line.
+	s.clock.forLines = max(s.clock.forLines, min(s.clock.forFunctions, s.control.Took))
+	s.alter()
+}
+
+// failuresIn lists the tests that fail in a job and passed in the control. A crash or an endless loop is a failure too.
+func (s *survey) failuresIn(r trial.Result) (failures []result.Test, isKnown bool) {
+	control, run := compare.Index(&s.control.Run.Suite), compare.Follow(&r.Run.Suite, &s.Now)
+	failures = where(run.Failures, func(test result.Test) bool { return control.Of(test).Failed == 0 })
+	switch isBroken := !compare.Index(run).Whole || run.Failed > s.control.Run.Failed; {
+	case r.HasError(trial.NotRun) || (r.HasError(result.RunTimeout) && !r.IsStopped) || len(r.Hits) == 0:
+		return nil, false
+	case len(failures) == 0 && isBroken:
+		return s.wholeSuite(), control.Whole
+	}
+	return failures, true
+}
+
+// statusOf gives the answer for a probe, and why if it is unchecked.
+func (s *survey) statusOf(t *trail) (status result.LineStatus, cause string) {
+	switch {
+	case len(t.noticers) > 0:
+		return result.LineNoticed, ""
+	case s.doubt != "":
+		return result.LineUnchecked, s.doubt
+	case !t.isReached:
+		return result.LineNotRun, ""
+	case t.isBlind:
+		return result.LineUnchecked, "a test runs it in a process that does not inherit the environment"
+	case t.isSettled && t.tookPlace:
+		return result.LineUnnoticed, ""
+	case t.isSettled:
+		return result.LineUnchecked, "the tests do not run it every time"
+	}
+	return result.LineUnchecked, noTime
+}

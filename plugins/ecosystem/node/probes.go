@@ -1,0 +1,202 @@
+package node
+
+import (
+	"context"
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/verdict/verdict/plugins/internal/outline"
+	"github.com/verdict/verdict/plugins/internal/probe"
+	"github.com/verdict/verdict/sdk"
+)
+
+// prober finds a file's probes. Statements outside functions get none: they declare more than they do.
+// But for conditions, a probe only puts text before its code, so it holds wherever that code ends.
+type prober struct {
+	reader
+	probe.List
+}
+
+func probes(ctx context.Context, req *sdk.ProbeRequest) ([]sdk.Probe, error) {
+	ext, syntax := path.Ext(req.Path), withMarkup
+	if strings.HasSuffix(ext, "ts") {
+		syntax = typeScript
+	}
+	outlined, err := outlineFile(ctx, &sdk.File{Path: req.Path, Text: req.Text})
+	if outlined == nil || strings.HasSuffix(req.Path, ".d"+ext) {
+		return nil, err
+	}
+	p := &prober{reader: reader{Code: outline.Scan(req.Text, syntax), typed: strings.Contains(ext, "ts")}, List: probe.List{First: req.First}}
+	p.Add(sdk.FileProbe, sdk.Span{}, "", p.runtimeInserts(req.Folder)...)
+	for _, f := range outlined.Functions {
+		p.entry(f)
+	}
+	for _, brace := range p.functionBodies() {
+		p.statements(brace)
+	}
+	return p.Probes, nil
+}
+
+// call returns the code that reaches the next probe, and says whether it is to alter.
+func (p *prober) call() string { return fmt.Sprintf("__verdict(%d)", p.Number()) }
+
+// orElse returns the text that gives a value in place of the expression after it. The type stays as it was.
+func (p *prober) orElse(value string) string {
+	if p.typed {
+		value += " as never"
+	}
+	return " " + p.call() + " ? " + value + " : "
+}
+
+func (p *prober) entry(f sdk.Function) {
+	switch inside := f.Body.Start + 1; {
+	case p.Text[f.Body.Start] != '{':
+		p.Add(sdk.FunctionProbe, f.Span, probe.Emptied, sdk.Insert{At: f.Body.Start, Text: p.orElse("undefined")})
+		p.Add(sdk.StatementProbe, f.Body, probe.Returned, sdk.Insert{At: f.Body.Start, Text: p.orElse("undefined")})
+	case f.Empty == "":
+		p.Add(sdk.FunctionProbe, f.Span, "", sdk.Insert{At: inside, Text: p.call() + ";"})
+	case p.typed:
+		p.Add(sdk.FunctionProbe, f.Span, probe.Emptied, sdk.Insert{At: inside, Text: "if (" + p.call() + ") return undefined as never;"})
+	default:
+		p.Add(sdk.FunctionProbe, f.Span, probe.Emptied, sdk.Insert{At: inside, Text: "if (" + p.call() + ") return;"})
+	}
+}
+
+// functionBodies lists the braces that open one, named or not.
+func (p *prober) functionBodies() (braces []int) {
+	for i, token := range p.Tokens {
+		isHead := p.At(i-1).Is("if", "for", "await", "while", "switch", "catch", "with")
+		brace := -1
+		if token.Is("=>") {
+			brace = i + 1
+		} else if token.Is("(") && !isHead && !p.isHeritage(i) {
+			brace = p.afterSignature(i, "{")
+		}
+		if p.At(brace).Is("{") {
+			braces = append(braces, brace)
+		}
+	}
+	return slices.Compact(slices.Sorted(slices.Values(braces)))
+}
+
+// isHeritage recognises the call in "class A extends mixins.of(B) {".
+func (p *prober) isHeritage(paren int) bool {
+	callee := paren - 1
+	for p.At(callee - 1).Is(".") {
+		callee -= 2
+	}
+	return p.At(callee - 1).Is("extends")
+}
+
+// statements goes through a block, and the blocks of its branches and loops.
+func (p *prober) statements(brace int) {
+	for i := brace + 1; i < p.At(brace).Match; {
+		i = max(p.statement(i), i+1)
+	}
+}
+
+// statement returns where the next one starts. That may be the body of this one.
+func (p *prober) statement(i int) int {
+	switch head := p.At(i); {
+	case head.Is("{"):
+		if !p.isExempt(i + 1) {
+			p.statements(i)
+		}
+		return p.Next(i)
+	case head.Is(";", "else", "try", "finally", "do"):
+		return i + 1
+	case head.Is("if", "while", "for", "switch", "catch", "with"):
+		paren := p.Find(i+1, i+3, "(", "{")
+		if !p.At(paren).Is("(") {
+			return i + 1
+		}
+		p.condition(i, paren)
+		return p.Next(paren)
+	case head.Is("case") || p.At(i+1).Is(":"): // or a label
+		return p.Find(i, p.At(head.Parent).Match, ":") + 1
+	case head.Is("function") || p.Reads(i, "async", "function"):
+		if body := p.afterSignature(p.Find(i, p.At(head.Parent).Match, "("), "{"); body >= 0 {
+			return p.Next(body)
+		}
+	}
+	last := p.statementEnd(i)
+	if !p.isIncidental(i, last) && !p.isExempt(i) {
+		p.simple(i, last)
+	}
+	return last + 1
+}
+
+func (p *prober) statementEnd(i int) int {
+	if p.At(i).Is("return") && p.At(i+1).First {
+		return i
+	} else if p.At(i).Is("const", "let", "var") && p.At(i+1).First && p.At(i+1).Kind == outline.Word {
+		i++
+	}
+	last := max(i, p.bodyEnd(i))
+	for p.At(last + 1).Is(",") {
+		last = max(last+1, p.bodyEnd(last+2))
+	}
+	return last
+}
+
+func (p *prober) condition(keyword, paren int) {
+	end := p.At(paren).Match
+	head, inside := p.Span(keyword, end), p.Span(paren+1, end-1)
+	first, last := end+1, p.statementEnd(end+1)
+	if p.At(first).Is("{") {
+		first = end + 2
+	}
+	doesLittle := p.isIncidental(first, p.statementEnd(first)) && p.statementEnd(first)+2 >= last && p.Find(last+1, last+3, "else") < 0
+	switch of := p.Find(paren+1, end, "of"); {
+	case doesLittle || p.isExempt(keyword):
+	case p.At(keyword).Is("if") && !p.At(first).First: // a line has one probe, which must stand for the body too
+		p.Add(sdk.StatementProbe, head, probe.NeverTrue, probe.Around(inside, "!"+p.call()+" && (", ")")...)
+	case p.At(keyword).Is("if"):
+		p.Add(sdk.StatementProbe, head, probe.Negated, probe.Around(inside, p.call()+" === !(", ")")...)
+	case p.At(keyword).Is("while") && !p.At(keyword-1).Is("}"):
+		p.Add(sdk.StatementProbe, head, probe.Skipped, probe.Around(inside, "!"+p.call()+" && (", ")")...)
+	case p.At(keyword).Is("for") && of >= 0 && p.Find(paren+1, end, ";") < 0:
+		p.Add(sdk.StatementProbe, head, probe.Skipped, sdk.Insert{At: p.At(of).Span.End, Text: p.orElse("[]")})
+	}
+}
+
+// simple probes a statement that has no body.
+func (p *prober) simple(first, last int) {
+	head, span, equals := p.At(first), p.Span(first, last), p.Find(first, last, "=")
+	replace := func(alteration string, value int, other string) {
+		p.Add(sdk.StatementProbe, span, alteration, sdk.Insert{At: p.At(value).Span.Start, Text: p.orElse(other)})
+	}
+	colon := p.Find(first, last+1, ":")
+	isMember := colon >= 0 && p.Find(first+2, colon, "?", "=") < 0 // of a type, as in "() => { run(): void }"
+	acts := head.Is("return", "throw", "break", "continue", "delete", "await", "yield") || p.Find(first, last+1, "(", "=", "+=", "-=", "++", "--") >= 0
+	switch {
+	case head.Is("return") && last > first && p.isEmptyValue(first+1, last):
+		replace(probe.Returned, first+1, "1")
+	case head.Is("return") && last > first:
+		replace(probe.Returned, first+1, "undefined")
+	case head.Is("const", "let", "var"):
+		declares := p.At(equals+1).Is("function", "class", "require") || p.Find(equals, last, "=>") >= 0
+		if equals >= 0 && !declares && !p.isEmptyValue(equals+1, p.bodyEnd(equals+1)) && p.Find(first, equals, "<") < 0 {
+			replace(probe.Assigned, equals+1, "undefined")
+		}
+	case acts && !isMember && !head.Is("super", "class", "abstract", "type", "interface", "enum", "declare", "using", "function", "@") && !p.At(first+1).Is("using"):
+		p.Add(sdk.StatementProbe, span, probe.Dropped, sdk.Insert{At: span.Start, Text: "if (" + p.call() + "); else "})
+	}
+}
+
+func (p *prober) isEmptyValue(first, last int) bool {
+	return slices.Contains([]string{"undefined", "void 0", "null", "false", "0", `""`, "''", "[]", "{}"}, p.Source(first, last))
+}
+
+func (p *prober) isIncidental(first, last int) bool {
+	arguments := p.At(last).Match
+	isCall := p.At(arguments).Is("(") && p.Find(first, arguments, "=", "+=", "(", "return", "throw", "yield") < 0
+	return isCall && arguments > first && probe.IsIncidental(p.Source(first, arguments-1))
+}
+
+// isExempt looks at the comments before a token.
+func (p *prober) isExempt(i int) bool {
+	return probe.IsExempt(p.Text[p.At(i-1).Span.End:max(p.At(i-1).Span.End, p.At(i).Span.Start)])
+}

@@ -1,0 +1,63 @@
+// Package probe holds what the languages' probes share: their numbering, their words, and what is not worth one.
+package probe
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/verdict/verdict/sdk"
+)
+
+// The alterations that every language has.
+const (
+	Negated   = "its condition is negated"
+	NeverTrue = "its condition is never true"
+	Skipped   = "its loop is skipped"
+	Dropped   = "it is left out"
+	Returned  = "it returns another value"
+	Assigned  = "it assigns another value"
+	Emptied   = "it does nothing"
+)
+
+// List gathers a file's probes.
+type List struct {
+	First  int // as in the request
+	Probes []sdk.Probe
+}
+
+// Number returns the number of the probe that is added next.
+func (l *List) Number() int { return l.First + len(l.Probes) }
+
+// Add adds a probe. inserts must use the number that Number gave.
+func (l *List) Add(kind sdk.ProbeKind, span sdk.Span, alteration string, inserts ...sdk.Insert) {
+	l.Probes = append(l.Probes, sdk.Probe{Kind: kind, Span: span, Alteration: alteration, Inserts: inserts})
+}
+
+// Around returns the inserts that put two texts on both sides of a span.
+func Around(span sdk.Span, before, after string) []sdk.Insert {
+	return []sdk.Insert{{At: span.Start, Text: before}, {At: span.End, Text: after}}
+}
+
+// IsIncidental reports whether a call, given by what comes before its arguments, is one that tests
+// seldom check: it logs, measures, waits, locks or cleans up.
+func IsIncidental(callee string) bool {
+	names := strings.FieldsFunc(strings.ToLower(callee), func(c rune) bool { return !unicode.IsLetter(c) && c != '_' })
+	if len(names) == 0 {
+		return false
+	}
+	isReporter := func(name string) bool {
+		name = strings.Trim(name, "_")
+		return strings.HasSuffix(name, "logger") || slices.Contains([]string{
+			"log", "logf", "slog", "klog", "glog", "logrus", "logging", "console", "consola", "debug", "debugf", "warn", "warnings", "metrics", "tracer", "stderr",
+		}, name)
+	}
+	return slices.ContainsFunc(names, isReporter) || slices.Contains([]string{
+		"print", "printf", "println", "sleep", "lock", "unlock", "rlock", "runlock", "close", "cancel", "cleartimeout", "unref", "grow",
+	}, names[len(names)-1])
+}
+
+// IsExempt reports whether a text holds the comment with which a project keeps code out of its coverage.
+func IsExempt(text string) bool {
+	return slices.ContainsFunc([]string{"pragma: no cover", "istanbul ignore", "c8 ignore", "v8 ignore"}, func(mark string) bool { return strings.Contains(text, mark) })
+}
