@@ -66,6 +66,9 @@ func plan(_ context.Context, req *sdk.PlanRequest) (*sdk.Plan, error) {
 	}
 	var p sdk.Plan
 	flags := []string{"-json"}
+	if req.Bail { // to name every test that passes can take longer than to run it
+		flags = []string{"-failfast"}
+	}
 	c.args = command.Without(c.args, spellings("v", "json")...)
 	if counts := command.Values(c.args, spellings("count")...); len(counts) == 0 || slices.Equal(counts, []string{"1"}) {
 		c.args = command.WithoutValued(c.args, spellings("count")...)
@@ -82,7 +85,12 @@ func plan(_ context.Context, req *sdk.PlanRequest) (*sdk.Plan, error) {
 	if c.dir == "" && leftOutOfWorkspace(&req.Project) {
 		p.Env = []string{"GOWORK=off"}
 	}
-	p.Selected = c.narrow(req.Only)
+	packages := c.narrow(req.Only)
+	// A test program that is kept is not linked again, which is most of the time of a short run.
+	if len(packages) == 1 && req.Scratch != "" && !command.Has(c.args, spellings("o", "c")...) {
+		flags = append(flags, "-o="+path.Join(req.Scratch, "go", req.Project.Dir, c.dir, packages[0], "package.test"))
+	}
+	p.Selected = packages != nil
 	p.Command = slices.Concat(c.head, flags, c.args, c.rest)
 	return &p, nil
 }
@@ -95,8 +103,8 @@ func lintersCaches(req *sdk.PlanRequest) *sdk.Plan {
 	return &sdk.Plan{Env: []string{"GOLANGCI_LINT_CACHE=" + path.Join(req.Scratch, "golangci-lint"), "STATICCHECK_CACHE=" + path.Join(req.Scratch, "staticcheck")}}
 }
 
-// narrow leaves only the packages, and if it can the tests, that are wanted.
-func (c *call) narrow(only []sdk.Selection) bool {
+// narrow leaves only the packages, and if it can the tests, that are wanted. It returns those packages, or nil if it cannot.
+func (c *call) narrow(only []sdk.Selection) []string {
 	flags, patterns := command.Split(c.args, spellings(
 		"run", "skip", "count", "timeout", "tags", "p", "parallel", "cpu", "shuffle", "bench", "benchtime", "vet", "exec",
 		"mod", "modfile", "ldflags", "gcflags", "coverprofile", "coverpkg", "covermode", "o", "outputdir", "overlay",
@@ -105,12 +113,12 @@ func (c *call) narrow(only []sdk.Selection) bool {
 		patterns = []string{"."}
 	}
 	if path.IsAbs(c.dir) || slices.ContainsFunc(patterns, isNotFolder) {
-		return false
+		return nil
 	}
 	var packages, names []string
 	for _, test := range only {
 		if !strings.HasSuffix(test.File, "_test.go") {
-			return false
+			return nil
 		}
 		dir, inside := strings.CutPrefix(path.Dir(test.File)+"/", strings.TrimPrefix(path.Clean(c.dir)+"/", "./"))
 		dir = path.Clean(dir)
@@ -120,7 +128,7 @@ func (c *call) narrow(only []sdk.Selection) bool {
 		}
 	}
 	if len(packages) == 0 {
-		return false
+		return nil
 	}
 	var run []string
 	if !slices.Contains(names, "") && !command.Has(slices.Concat(flags, c.rest), spellings("run")...) {
@@ -128,7 +136,7 @@ func (c *call) narrow(only []sdk.Selection) bool {
 	}
 	// Packages come first, since go takes none after a flag that it does not know.
 	c.args = slices.Concat(run, layout.Set(packages), flags)
-	return true
+	return layout.Set(packages)
 }
 
 func isNotFolder(pattern string) bool {

@@ -71,7 +71,7 @@ func (p *prober) functionBodies() (braces []int) {
 		brace := -1
 		if token.Is("=>") {
 			brace = i + 1
-		} else if token.Is("(") && !isHead && !p.isHeritage(i) {
+		} else if token.Is("(") && !isHead && !p.isOnlyCalled(i) {
 			brace = p.afterSignature(i, "{")
 		}
 		if p.At(brace).Is("{") {
@@ -81,13 +81,13 @@ func (p *prober) functionBodies() (braces []int) {
 	return slices.Compact(slices.Sorted(slices.Values(braces)))
 }
 
-// isHeritage recognises the call in "class A extends mixins.of(B) {".
-func (p *prober) isHeritage(paren int) bool {
+// isOnlyCalled recognises the calls that look like a signature: "class A extends mixins.of(B) {" and "case is(a): return {".
+func (p *prober) isOnlyCalled(paren int) bool {
 	callee := paren - 1
 	for p.At(callee - 1).Is(".") {
 		callee -= 2
 	}
-	return p.At(callee - 1).Is("extends")
+	return p.At(callee - 1).Is("extends", "case") || p.Reads(p.Next(paren), ":", "return")
 }
 
 // statements goes through a block, and the blocks of its branches and loops.

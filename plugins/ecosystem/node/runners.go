@@ -96,6 +96,9 @@ func (p *planner) vitest(step command.Step, args []string) []string {
 	} else if p.Scratch != "" && !p.Coverage {
 		args = append(command.Without(args, "--coverage", "--coverage.enabled", "--no-coverage"), "--coverage.enabled=false")
 	}
+	if p.Bail && !command.Has(args, "--bail") {
+		args = append(args, "--bail=1")
+	}
 	args = p.narrowNames(args, "--testNamePattern", "-t")
 	if files := p.files(step); files != nil && filters == nil && !command.Has(args, "--root", "-r", "--dir") {
 		p.plan.Selected = true
@@ -118,6 +121,9 @@ func (p *planner) mocha(args []string) []string {
 	}
 	if p.Scratch != "" {
 		args = command.Without(args, "--bail", "-b")
+	}
+	if p.Bail {
+		args = append(args, "--bail")
 	}
 	if filtered {
 		return args

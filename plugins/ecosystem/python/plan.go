@@ -60,7 +60,9 @@ func planPytest(req *sdk.PlanRequest, at int, config settings) (argv []string, s
 	if command.Has(all, "--force-sugar") {
 		flags = append(flags, "-o", "addopts="+command.Step{}.Spell(command.Without(config["addopts"], "--force-sugar")))
 	}
-	if req.Scratch != "" {
+	if req.Bail {
+		flags = append(flags, "--maxfail=1", "--tb=line")
+	} else if req.Scratch != "" {
 		flags = append(flags, "--maxfail=0")
 	}
 	narrowing := narrowPytest(req.Only, all, config)
@@ -110,6 +112,9 @@ func planUnittest(req *sdk.PlanRequest, at int) (argv []string, selected bool) {
 		own = command.Without(own, "-f", "--failfast")
 	}
 	argv = slices.Concat(req.Command[:at+1], own, []string{"-v"})
+	if req.Bail {
+		argv = append(argv, "-f")
+	}
 	// Patterns add up, so ours would widen the command's own.
 	if len(req.Only) == 0 || command.Has(own, "-k") {
 		return argv, false

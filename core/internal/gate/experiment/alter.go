@@ -31,11 +31,10 @@ func (s *survey) alter() {
 		width = min(runtime.NumCPU(), mostSideBySide)
 	}
 	for {
-		waiting := where(s.trails, func(t *trail) bool { return t.isOpen() && len(t.untried) > 0 && s.clock.allows(t) })
+		waiting := where(s.trails, func(t *trail) bool { return t.isReady() && s.clock.allows(t) })
 		if len(waiting) == 0 {
 			return
 		}
-		slices.SortStableFunc(waiting, func(a, b *trail) int { return cmp.Compare(a.attempts, b.attempts) })
 		var shares []share
 		var jobs []trial.Job
 		for len(waiting) > 0 && len(shares) < width {
@@ -85,9 +84,19 @@ func (sh share) testsFor(t *trail) []sdk.Selection {
 }
 
 func (t *trail) isReachedBy(test sdk.Selection) bool {
-	return slices.ContainsFunc(t.reachers, func(other sdk.Selection) bool {
-		return other.File == test.File && (other.Name == test.Name || other.Name == "" || test.Name == "")
-	})
+	if test.Name == "" {
+		return t.hasReacher(func(other sdk.Selection) bool { return other.File == test.File })
+	}
+	return t.reachers[test] || t.reachers[sdk.Selection{File: test.File}]
+}
+
+func (t *trail) hasReacher(matches func(sdk.Selection) bool) bool {
+	for test := range t.reachers {
+		if matches(test) {
+			return true
+		}
+	}
+	return false
 }
 
 func (s *survey) jobFor(sh share) trial.Job {
@@ -143,7 +152,7 @@ func (sh share) blame(failures []result.Test) (blamed [][]result.Test, isPlain b
 	for _, failure := range failures {
 		var suspects []int
 		for i, t := range sh.trails {
-			if slices.ContainsFunc(t.reachers, func(test sdk.Selection) bool { return isSelected(failure, test) }) {
+			if t.hasReacher(func(test sdk.Selection) bool { return isSelected(failure, test) }) {
 				suspects = append(suspects, i)
 			}
 		}

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/verdict/verdict/core/internal/change"
+	"github.com/verdict/verdict/core/internal/compare"
 	"github.com/verdict/verdict/core/internal/gate/rules"
 	"github.com/verdict/verdict/core/result"
 	"github.com/verdict/verdict/sdk"
@@ -14,11 +15,12 @@ import (
 // answer is what all the suites say of one probe.
 type answer struct {
 	probe
-	status    result.LineStatus
-	cause     string // why it is unchecked
-	isReached bool
-	noticers  []result.Test
-	isWatched bool // the tests do run with it in
+	status      result.LineStatus
+	cause       string // why it is unchecked
+	isReached   bool
+	isWitnessed bool // one of the proof's tests is known to run it
+	noticers    []result.Test
+	isWatched   bool // the tests do run with it in
 }
 
 // weight orders statuses by which prevails when two suites differ.
@@ -27,7 +29,7 @@ func weight(status result.LineStatus) int {
 }
 
 // surveyAll surveys each suite for what the earlier ones did not notice. It returns an answer for each probe.
-func (s search) surveyAll(tree probed, isRequired bool) (answers []answer) {
+func (s search) surveyAll(tree probed, found finding, isRequired bool) (answers []answer) {
 	clock := s.clockFor(isRequired)
 	for _, p := range breadthFirst(tree.probes) {
 		a := answer{probe: p}
@@ -40,8 +42,11 @@ func (s search) surveyAll(tree probed, isRequired bool) (answers []answer) {
 		one, asked := &survey{lab: l, tree: tree, clock: clock, isRequired: isRequired}, []*answer{}
 		for i, a := range answers {
 			if a.Kind != sdk.FileProbe && a.status != result.LineNoticed && l.Layout.SharesLanguage(l.Suite, a.file.Path) {
-				one.trails, asked = append(one.trails, &trail{probe: a.probe}), append(asked, &answers[i])
+				one.trails, asked = append(one.trails, &trail{probe: a.probe, reachers: map[sdk.Selection]bool{}}), append(asked, &answers[i])
 			}
+		}
+		if found.isProof() { // or else it is the emptied function that may be the proof
+			chooseStandIns(one.trails)
 		}
 		if len(asked) > 0 {
 			one.run()
@@ -49,18 +54,36 @@ func (s search) surveyAll(tree probed, isRequired bool) (answers []answer) {
 		for i, t := range one.trails {
 			a := asked[i]
 			a.isReached, a.isWatched = a.isReached || t.isReached, a.isWatched || one.doubt == "" || one.doubt == noTime
+			a.isWitnessed = a.isWitnessed || slices.ContainsFunc(found.witnesses, t.isRunBy)
 			if status, cause := one.statusOf(t); weight(status) > weight(a.status) {
-				a.status, a.cause, a.noticers = status, cause, t.noticers
+				a.status, a.cause, a.noticers = status, cause, t.noticedBy()
 			}
 		}
 	}
 	return answers
 }
 
-// breadthFirst puts the functions first, then the first statement of each, and so on.
+// isRunBy reports whether a test is known to reach the probe.
+func (t *trail) isRunBy(test result.Test) bool {
+	notices := slices.ContainsFunc(t.noticers, func(other result.Test) bool { return compare.IDOf(other) == compare.IDOf(test) })
+	return notices || t.hasReacher(func(reacher sdk.Selection) bool { return reacher.Name != "" && isSelected(test, reacher) })
+}
+
+func chooseStandIns(trails []*trail) {
+	for _, t := range trails {
+		at := slices.IndexFunc(trails, func(other *trail) bool {
+			return other.Kind == sdk.StatementProbe && other.function == t.function && other.Alteration != ""
+		})
+		if t.Kind == sdk.FunctionProbe && at >= 0 {
+			t.standIn, trails[at].isStandIn = trails[at], true
+		}
+	}
+}
+
+// breadthFirst puts the functions first, then the last statement of each, and so on backwards.
 func breadthFirst(probes []probe) []probe {
 	turn, taken := map[int]int{}, map[*sdk.Function]int{}
-	for _, p := range probes {
+	for _, p := range slices.SortedStableFunc(slices.Values(probes), func(a, b probe) int { return cmp.Compare(b.Span.Start, a.Span.Start) }) {
 		if p.Kind == sdk.StatementProbe {
 			taken[p.function]++
 			turn[p.number] = taken[p.function]
@@ -71,7 +94,6 @@ func breadthFirst(probes []probe) []probe {
 
 // clockFor shares out what is left after the proof. Lines are only information, unless they are required, so they get a few times the suites' own time.
 func (s search) clockFor(isRequired bool) *clock {
-	const spare, timesUsual = 2 * time.Second, 2
 	left, usual := s.budget.Left, time.Duration(0)
 	if isRequired {
 		return &clock{forLines: left, forFunctions: left}
@@ -79,7 +101,7 @@ func (s search) clockFor(isRequired bool) *clock {
 	for _, l := range s.labs {
 		usual += l.usual().Time
 	}
-	return &clock{forLines: min(spare+timesUsual*usual, left/2), forFunctions: left / 2}
+	return &clock{forLines: min(2*time.Second+usual, left/2), forFunctions: min(10*time.Second+3*usual, left/2)}
 }
 
 // noteFunctions takes over the answers for functions. One that is noticed can still be a proof.

@@ -53,7 +53,7 @@ func Prove(ctx context.Context, b Bench, subjects []Subject, kind sdk.TaskKind, 
 	if err != nil {
 		return &rules.Proof{}, err
 	}
-	answers := s.surveyAll(tree, b.Lines == rules.ProofRequired)
+	answers := s.surveyAll(tree, found, b.Lines == rules.ProofRequired)
 	unproven := ""
 	if found.isProof() && s.runNoneOfIt(found, tree, answers) {
 		unproven = text.Subject(slices.Compact(compare.Names(found.witnesses)), "fails", "fail") + " on the old source, but without running any of the changed code"

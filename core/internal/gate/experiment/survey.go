@@ -2,9 +2,11 @@ package experiment
 
 import (
 	"cmp"
+	"path"
 	"slices"
 	"time"
 
+	"github.com/verdict/verdict/core/internal/change"
 	"github.com/verdict/verdict/core/internal/compare"
 	"github.com/verdict/verdict/core/internal/gate/trial"
 	"github.com/verdict/verdict/core/result"
@@ -19,9 +21,9 @@ const stageLines = "lines"
 // with a control, which alters nothing and so shows what each test reaches, and that it passes with the probes in.
 type survey struct {
 	*lab
-	tree   probed
-	trails []*trail
-	clock  *clock
+	tree       probed
+	trails     []*trail
+	clock      *clock
 	isRequired bool // also make the runs that seldom change the answer
 
 	control    trial.Result // of the latest pass
@@ -33,19 +35,36 @@ type survey struct {
 type trail struct {
 	probe
 	isReached bool
-	isBlind   bool            // it is reached where alterations have no effect
-	reachers  []sdk.Selection // the tests that reach it, where the zero one stands for any
-	untried   []sdk.Selection // those that have not yet run with it altered
+	isBlind   bool                   // it is reached where alterations have no effect
+	reachers  map[sdk.Selection]bool // the tests that reach it, where the zero one stands for any
+	untried   []sdk.Selection        // those that have not yet run with it altered
 	attempts  int
 	isAlone   bool // it may share no run
 	tookPlace bool // its alteration has been reached, so the altered copy is what the tests load
 	isSettled bool // the whole suite has passed with it altered
 
 	noticers []result.Test
+
+	// A function's last changed statement is tried in its place, since a test that notices that notices the function.
+	standIn   *trail
+	isStandIn bool
+}
+
+// isReady reports whether there are tests to try it on.
+func (t *trail) isReady() bool {
+	waits := t.standIn != nil && t.standIn.attempts == 0 && len(t.standIn.untried) > 0
+	return t.isOpen() && len(t.untried) > 0 && !waits
 }
 
 func (t *trail) isOpen() bool {
-	return t.Kind != sdk.FileProbe && len(t.noticers) == 0 && (t.Alteration != "" || !t.isReached)
+	return len(t.noticedBy()) == 0 && (t.Alteration != "" || !t.isReached)
+}
+
+func (t *trail) noticedBy() []result.Test {
+	if len(t.noticers) == 0 && t.standIn != nil {
+		return t.standIn.noticers
+	}
+	return t.noticers
 }
 
 // clock says what there is still time for. It counts what trials say that they took, as trial.Budget does.
@@ -56,13 +75,14 @@ func (c *clock) spend(took time.Duration) {
 }
 
 func (c *clock) allows(t *trail) bool {
-	return c.forLines > 0 || (t.Kind == sdk.FunctionProbe && c.forFunctions > 0)
+	return c.forLines > 0 || ((t.Kind == sdk.FunctionProbe || t.isStandIn) && c.forFunctions > 0)
 }
 
 const noTime = "there was no time to try it"
 
 func (s *survey) run() {
-	if edited := s.editedTests(); edited != nil {
+	const quickSuite = 1500 * time.Millisecond // a part of it would take nearly as long
+	if edited := s.editedTests(); edited != nil && s.usual().Time > quickSuite {
 		if !s.watch(edited) {
 			return
 		}
@@ -128,7 +148,19 @@ func (s *survey) watch(only []sdk.Selection) bool {
 			t.note(hit, only)
 		}
 	}
+	for _, t := range s.trails {
+		first, later := split(t.untried, s.isFresh)
+		t.untried = append(first, later...)
+	}
 	return true
+}
+
+// isFresh reports whether a test is new or edited, and so the likeliest to notice the change.
+func (s *survey) isFresh(test sdk.Selection) bool {
+	return slices.ContainsFunc(s.edits, func(e change.TestEdit) bool {
+		isNamed := func(d compare.Definition) bool { return compare.IndexWord(test.Name, d.Name) >= 0 }
+		return e.File.Path == path.Join(s.Suite.Dir, test.File) && (e.Beside || test.Name == "" || slices.ContainsFunc(e.Fresh, isNamed))
+	})
 }
 
 // note adds a hit from a run of these tests.
@@ -138,15 +170,13 @@ func (t *trail) note(hit trial.Hit, only []sdk.Selection) {
 		return
 	}
 	tests := []sdk.Selection{hit.Test}
-	if hit.Test.File == "" {
-		t.isAlone = true
-		if only != nil {
-			tests = only
-		}
+	if hit.Test.File == "" && only != nil {
+		tests = only
 	}
+	t.isAlone = t.isAlone || hit.Test.File == ""
 	for _, test := range tests {
-		if !slices.Contains(t.reachers, test) {
-			t.reachers, t.untried = append(t.reachers, test), append(t.untried, test)
+		if !t.reachers[test] {
+			t.reachers[test], t.untried = true, append(t.untried, test)
 		}
 	}
 }
@@ -208,7 +238,7 @@ func (s *survey) failuresIn(r trial.Result) (failures []result.Test, isKnown boo
 // statusOf gives the answer for a probe, and why if it is unchecked.
 func (s *survey) statusOf(t *trail) (status result.LineStatus, cause string) {
 	switch {
-	case len(t.noticers) > 0:
+	case len(t.noticedBy()) > 0:
 		return result.LineNoticed, ""
 	case s.doubt != "":
 		return result.LineUnchecked, s.doubt

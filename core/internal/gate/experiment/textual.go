@@ -14,11 +14,8 @@ import (
 // runNoneOfIt reports whether the witnesses pass with the changed code doing nothing, and with it
 // failing. They then tell the old source from the new in some other way, as by reading it as text.
 func (s search) runNoneOfIt(found finding, tree probed, answers []answer) bool {
-	isWitness := func(test result.Test) bool {
-		return slices.ContainsFunc(found.witnesses, func(w result.Test) bool { return compare.IDOf(w) == compare.IDOf(test) })
-	}
 	at := slices.IndexFunc(s.labs, func(l *lab) bool { return l.Suite.Name == found.suite })
-	if at < 0 || slices.ContainsFunc(answers, func(a answer) bool { return slices.ContainsFunc(a.noticers, isWitness) }) {
+	if at < 0 || slices.ContainsFunc(answers, func(a answer) bool { return a.isWitnessed }) {
 		return false
 	}
 	l := s.labs[at]

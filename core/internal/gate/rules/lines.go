@@ -38,11 +38,25 @@ func linesCheck(e *Evidence) []check {
 	return []check{{"lines", lines}}
 }
 
-// lines names the few gaps that matter most, unless the gate requires them all closed.
+// gaps lists the ranges that no test runs or notices, those that matter most first.
+func (e *Evidence) gaps() []Lines {
+	gaps := slices.DeleteFunc(slices.Clone(e.Proof.Lines), func(l Lines) bool { return l.Status != result.LineNotRun && l.Status != result.LineUnnoticed })
+	// A gap in code that tests do check says more than a script or a main function that they leave alone.
+	inChecked, elsewhere := []Lines{}, []Lines{}
+	for _, gap := range slices.SortedStableFunc(slices.Values(gaps), func(a, b Lines) int { return cmp.Compare(b.Count, a.Count) }) {
+		if slices.ContainsFunc(e.Proof.Lines, func(l Lines) bool { return l.File == gap.File && l.Status == result.LineNoticed }) {
+			inChecked = append(inChecked, gap)
+		} else {
+			elsewhere = append(elsewhere, gap)
+		}
+	}
+	return append(inChecked, elsewhere...)
+}
+
+// lines names only the first few gaps, unless the gate requires them all closed.
 func lines(e *Evidence) (o Outcome) {
 	const mostWarnings = 3
-	gaps := slices.DeleteFunc(slices.Clone(e.Proof.Lines), func(l Lines) bool { return l.Status != result.LineNotRun && l.Status != result.LineUnnoticed })
-	slices.SortStableFunc(gaps, func(a, b Lines) int { return cmp.Compare(b.Count, a.Count) })
+	gaps := e.gaps()
 	for i, gap := range gaps {
 		if e.Gate.Lines == ProofRequired && i < mostNotes {
 			o.add(e.gapReason(gap))
