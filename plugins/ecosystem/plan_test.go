@@ -52,7 +52,7 @@ func TestPlannedCommands(t *testing.T) {
 		"go vet is not ours": {plugin: golang.Plugin, line: "go vet ./..."},
 		"go in another folder": {
 			golang.Plugin, "go -C sub test -coverprofile c -tags x ./...", experiment("sub/a/a_test.go", "TestA"),
-			"go -C sub test -json -count=1 -vet=off -run=^(TestA)$ ./a -tags x", true,
+			"go -C sub test -json -count=1 -vet=off -o=/s/go/w/p/sub/a/package.test -run=^(TestA)$ ./a -tags x", true,
 		},
 		"go keeps to the command's packages": {golang.Plugin, "go test ./a", experiment("b/b_test.go", "TestB"), "go test -json -count=1 -vet=off ./a", false},
 		"--cov-report is no coverage": {

@@ -79,6 +79,9 @@ func judgingPlugins() []sdk.Plugin {
 			Outline: func(context.Context, *sdk.File) (*sdk.Outline, error) { return fullOutline, nil },
 			Mix:     func(_ context.Context, r *sdk.MixRequest) (string, error) { return r.Path + r.Source + r.Tests, nil },
 			Tidy:    func(_ context.Context, r *sdk.TidyRequest) (string, error) { return r.Path + r.Text + r.Other, nil },
+			Probes: func(_ context.Context, r *sdk.ProbeRequest) ([]sdk.Probe, error) {
+				return []sdk.Probe{{Kind: sdk.FileProbe, Span: sdk.Span{Start: 1, End: 2}, Alteration: r.Path, Inserts: []sdk.Insert{{At: r.First, Text: r.Folder}}}}, nil
+			},
 		},
 	}
 }
@@ -151,11 +154,14 @@ func TestEcosystemCallsCrossTheProtocol(t *testing.T) {
 	wantSame(t, fullOutline)(e.Outline(ctx, &sdk.File{Text: "12345"}))
 	wantSame(t, "p\xe9s\xfft")(e.Mix(ctx, &sdk.MixRequest{Path: "p", Source: "\xe9s", Tests: "\xfft"}))
 	wantSame(t, "pto")(e.Tidy(ctx, &sdk.TidyRequest{Path: "p", Text: "t", Other: "o"}))
+	wantSame(t, []sdk.Probe{{Kind: sdk.FileProbe, Span: sdk.Span{Start: 1, End: 2}, Alteration: "p", Inserts: []sdk.Insert{{At: 3, Text: "/f"}}}})(
+		e.Probes(ctx, &sdk.ProbeRequest{Path: "p", Text: "123", First: 3, Folder: "/f"}))
 
+	_, probeErr := e.Probes(ctx, &sdk.ProbeRequest{Text: "123", First: 4})
 	_, spanErr := e.Outline(ctx, &sdk.File{Text: "1234"})
 	_, commandErr := e.Detect(ctx, &sdk.Project{})
 	_, variableErr := e.Plan(ctx, &sdk.PlanRequest{Scratch: "A"})
-	for want, err := range map[string]error{"to 5 of a file of 4": spanErr, "gives no program": commandErr, "is not NAME=VALUE": variableErr} {
+	for want, err := range map[string]error{"byte 4 of a file of 3": probeErr, "to 5 of a file of 4": spanErr, "gives no program": commandErr, "is not NAME=VALUE": variableErr} {
 		if err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)
 		}

@@ -23,8 +23,8 @@ const probeRuntime = `
     };
     var modules = load("module")._cache || {};
     Object.keys(modules).filter(function (file) { return /\/mocha\/lib\/runnable\.js$/.test(file) }).forEach(function (file) {
-      var runnable = modules[file].exports.prototype, run = runnable.run;
-      if (!run.isProbed) (runnable.run = function () { scope.__verdictMocha = this; return run.apply(this, arguments) }).isProbed = true;
+      var exported = modules[file].exports, runnable = (exported.Runnable || exported).prototype, run = runnable && runnable.run;
+      if (run && !run.isProbed) (runnable.run = function () { scope.__verdictMocha = this; return run.apply(this, arguments) }).isProbed = true;
     });
   }
   var vitest = scope.__vitest_worker__, jest = (scope[Symbol.for("$$jest-matchers-object")] || {}).state, mocha = scope.__verdictMocha;

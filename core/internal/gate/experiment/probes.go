@@ -31,6 +31,7 @@ type probe struct {
 // insertProbes asks each language for its probes, and keeps those on the change. With no lines, it keeps those of functions.
 func insertProbes(ctx context.Context, b Bench, functions []change.Function, withLines bool) (all probed, err error) {
 	first := 1 // 0 has no negative
+	moved := where(b.Change.Functions, change.Function.IsSame)
 	for i := range b.Change.Files {
 		f := &b.Change.Files[i]
 		if isChangedSource := f.IsWork && f.InSource && f.Role == sdk.SourceRole; !isChangedSource || f.New == nil {
@@ -47,7 +48,10 @@ func insertProbes(ctx context.Context, b Bench, functions []change.Function, wit
 			continue
 		}
 		kept := onChange(f, offered, first, where(functions, func(function change.Function) bool { return function.File == f }))
-		kept = where(kept, func(p probe) bool { return withLines || p.Kind != sdk.StatementProbe })
+		kept = where(kept, func(p probe) bool {
+			isOnlyMoved := slices.ContainsFunc(moved, func(m change.Function) bool { return m.File == f && isWithin(p.Span, m.New.Span) })
+			return p.Kind != sdk.StatementProbe || (withLines && !isOnlyMoved)
+		})
 		all.files = append(all.files, tree.File{Path: f.Path, Blob: f.Blobs.New, Text: new(withInserts(f.New.Text, kept))})
 		all.probes, first = append(all.probes, kept...), first+len(offered)
 	}
@@ -55,7 +59,7 @@ func insertProbes(ctx context.Context, b Bench, functions []change.Function, wit
 }
 
 // onChange returns the probes of the file, of its changed functions, and of its changed lines. A line belongs to the
-// statement that starts last before its end, or to the first of those that start on it. Moved code has none.
+// statement that starts last before its end, or to the first of those that start on it.
 func onChange(f *project.File, offered []sdk.Probe, first int, functions []change.Function) (kept []probe) {
 	lineAt := lineFinder(f.New.Text)
 	isChanged, owners := addedLines(f), map[int]int{}
@@ -77,7 +81,7 @@ func onChange(f *project.File, offered []sdk.Probe, first int, functions []chang
 	for i, offer := range offered {
 		p := probe{Probe: offer, number: first + i, file: f, lines: slices.Sorted(slices.Values(lines[i]))}
 		for _, function := range functions {
-			if span := function.New.Span; span.Start <= p.Span.Start && p.Span.End <= span.End && p.Kind != sdk.FileProbe {
+			if isWithin(p.Span, function.New.Span) && p.Kind != sdk.FileProbe {
 				p.function = function.New
 			}
 		}
@@ -86,6 +90,10 @@ func onChange(f *project.File, offered []sdk.Probe, first int, functions []chang
 		}
 	}
 	return kept
+}
+
+func isWithin(inner, outer sdk.Span) bool {
+	return outer.Start <= inner.Start && inner.End <= outer.End
 }
 
 // addedLines leaves out those that are blank or comments, and those that were only indented or moved within their hunk.

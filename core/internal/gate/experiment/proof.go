@@ -55,7 +55,7 @@ func Prove(ctx context.Context, b Bench, subjects []Subject, kind sdk.TaskKind, 
 	}
 	answers := s.surveyAll(tree, found, b.Lines == rules.ProofRequired)
 	unproven := ""
-	if found.isProof() && s.runNoneOfIt(found, tree, answers) {
+	if found.isProof() && s.runNoneOfIt(b, found, answers) {
 		unproven = text.Subject(slices.Compact(compare.Names(found.witnesses)), "fails", "fail") + " on the old source, but without running any of the changed code"
 		found = finding{}
 	}

@@ -40,6 +40,8 @@ type round struct {
 	// trials holds the runs by tree, as in "old source, new tests". A version that is
 	// neither "old" nor "new" is "edited". Any other trial fails the test, and so does one that is not made.
 	trials map[string]string
+
+	hasProbes bool
 }
 
 // blobs makes each file's text its own id.
@@ -60,7 +62,11 @@ func (r round) bench(t *testing.T) (Bench, Subject) {
 			changes = append(changes, tree.Change{Path: f[0], Old: tree.Blob{ID: "package cart\n" + f[1]}, New: tree.Blob{ID: "package cart\n" + f[2]}})
 		}
 	}
-	layout := project.Find([]*sdk.Ecosystem{golang.Plugin}, t.TempDir(), []string{"go.mod", "cart.go", "cart_test.go"})
+	language := *golang.Plugin
+	if !r.hasProbes {
+		language.Probes = nil
+	}
+	layout := project.Find([]*sdk.Ecosystem{&language}, t.TempDir(), []string{"go.mod", "cart.go", "cart_test.go"})
 	set, err := change.Read(t.Context(), change.Input{Layout: layout, Blobs: blobs{}, Changes: change.Sieve{Layout: layout}.Sort(changes, nil)})
 	if err != nil {
 		t.Fatal(err)

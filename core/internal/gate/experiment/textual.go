@@ -13,12 +13,18 @@ import (
 
 // runNoneOfIt reports whether the witnesses pass with the changed code doing nothing, and with it
 // failing. They then tell the old source from the new in some other way, as by reading it as text.
-func (s search) runNoneOfIt(found finding, tree probed, answers []answer) bool {
+func (s search) runNoneOfIt(b Bench, found finding, answers []answer) bool {
 	at := slices.IndexFunc(s.labs, func(l *lab) bool { return l.Suite.Name == found.suite })
 	if at < 0 || slices.ContainsFunc(answers, func(a answer) bool { return a.isWitnessed }) {
 		return false
 	}
 	l := s.labs[at]
+	// Probes in the statements would change the very text that such a test looks for.
+	tree, err := insertProbes(l.ctx, b, s.functions, false)
+	if err != nil {
+		l.abort(err)
+		return false
+	}
 	isProbed := func(f project.File) bool {
 		return f.Role == sdk.SourceRole && f.New != nil && !slices.Contains(tree.others, f.Path)
 	}
@@ -40,7 +46,8 @@ func (s search) runNoneOfIt(found finding, tree probed, answers []answer) bool {
 	for _, alter := range [][]int{fail, empty} {
 		r := one.runJobs(l.usual(), trial.Job{Only: only, Alter: alter}).Jobs[0]
 		run := compare.Index(compare.Follow(&r.Run.Suite, &l.Now))
-		if slices.ContainsFunc(found.witnesses, func(w result.Test) bool { return run.Of(w).Passed == 0 || run.Of(w).Failed > 0 }) {
+		isBlind := slices.ContainsFunc(r.Hits, func(hit trial.Hit) bool { return hit.IsStray })
+		if isBlind || slices.ContainsFunc(found.witnesses, func(w result.Test) bool { return run.Of(w).Passed == 0 || run.Of(w).Failed > 0 }) {
 			return false
 		}
 	}

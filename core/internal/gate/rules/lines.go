@@ -57,11 +57,17 @@ func (e *Evidence) gaps() []Lines {
 func lines(e *Evidence) (o Outcome) {
 	const mostWarnings = 3
 	gaps := e.gaps()
-	for i, gap := range gaps {
-		if e.Gate.Lines == ProofRequired && i < mostNotes {
-			o.add(e.gapReason(gap))
-		} else if i < mostWarnings {
-			o.Warnings = append(o.Warnings, e.gapReason(gap))
+	named := 0
+	for _, gap := range gaps[:min(len(gaps), mostNotes)] {
+		reason := gap.reason()
+		switch f := e.Proof.unnoticedAround(gap); {
+		case e.Gate.Lines == ProofRequired:
+			o.add(reason)
+		case f != nil: // in the words of the function's own warning, so that people are shown one for the two
+			reason.Message, reason.Line = f.unnoticed(), f.Line
+			o.Warnings = slices.Compact(append(o.Warnings, reason))
+		case named < mostWarnings:
+			o.Warnings, named = append(o.Warnings, reason), named+1
 		}
 	}
 	counts, total := map[result.LineStatus]int{}, 0
@@ -104,16 +110,21 @@ func (l Lines) problem() string {
 	return "no test checks " + l.place() + ": none fails when " + l.Detail
 }
 
-func (e *Evidence) gapReason(gap Lines) result.Reason {
-	reason := Reason(codes.LineUnnoticed, "have a test check what this does, or take it out if it is needless", "%s", gap.problem())
-	if gap.Status == result.LineNotRun {
-		reason = Reason(codes.LineNotRun, "add a test that gets there", "%s", gap.problem())
+func (l Lines) reason() result.Reason {
+	reason := Reason(codes.LineUnnoticed, "have a test check what this does, or take it out if it is needless", "%s", l.problem())
+	if l.Status == result.LineNotRun {
+		reason = Reason(codes.LineNotRun, "add a test that gets there", "%s", l.problem())
 	}
-	reason.File, reason.Line = gap.File, gap.Line
-	// In the function's own words, so that people are shown one warning for the two.
-	isNotRun := func(f Function) bool { return f.IsNotRun && f.File == gap.File && f.Name == gap.Function }
-	if at := slices.IndexFunc(e.Proof.Functions, isNotRun); at >= 0 {
-		reason.Message, reason.Line = e.Proof.Functions[at].unnoticed(), e.Proof.Functions[at].Line
-	}
+	reason.File, reason.Line = l.File, l.Line
 	return reason
+}
+
+// unnoticedAround returns the function that some lines are in, if no test notices any of it.
+func (p *Proof) unnoticedAround(l Lines) *Function {
+	for i, f := range p.Functions {
+		if f.File == l.File && f.Name == l.Function && f.Noticed != nil && !*f.Noticed {
+			return &p.Functions[i]
+		}
+	}
+	return nil
 }

@@ -116,8 +116,8 @@ func (c *cell) explain(r Result) Result {
 	r.Confinement = &result.Confinement{Guards: append([]string{}, c.report.Means...), Open: append([]string{}, c.report.Open...)}
 	targets := map[confine.Action][]string{}
 	for _, refusal := range c.report.Refused {
-		if large := c.copy.LargeAt(refusal.Target); large != "" && !slices.Contains(r.largeWritten, large) {
-			r.largeWritten = append(r.largeWritten, large)
+		if large := c.copy.LargeAt(refusal.Target); large != "" && !slices.Contains(r.LargeWritten, large) {
+			r.LargeWritten = append(r.LargeWritten, large)
 		}
 		targets[refusal.Action] = append(targets[refusal.Action], refusal.Target)
 	}

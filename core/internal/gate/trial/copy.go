@@ -70,7 +70,7 @@ func (c *Copy) Run(ctx context.Context, spec Spec) (Result, error) {
 	}
 	r, err := run(ctx, spec)
 	for _, one := range append(r.Jobs, r) {
-		c.written = append(c.written, slices.DeleteFunc(one.largeWritten, func(name string) bool { return slices.Contains(c.written, name) })...)
+		c.written = append(c.written, slices.DeleteFunc(one.LargeWritten, func(name string) bool { return slices.Contains(c.written, name) })...)
 	}
 	if err == nil && len(c.written) > known {
 		c.copy.Close()

@@ -63,9 +63,8 @@ type Result struct {
 	Jobs []Result // one for each of the spec's, unless there was no copy
 	Hits []Hit    // of a job
 	// CanOverlap says of a job without alterations that it kept to itself: it had a network of its own, and wrote none of the project's files.
-	CanOverlap bool
-
-	largeWritten []string // the large ignored files that it tried to write
+	CanOverlap   bool
+	LargeWritten []string // the large ignored files that it tried to write
 }
 
 // NotRun is the kind of a run's error when there was no copy to run it in, or no way to confine it.
