@@ -61,7 +61,7 @@ func planPytest(req *sdk.PlanRequest, at int, config settings) (argv []string, s
 		flags = append(flags, "-o", "addopts="+command.Step{}.Spell(command.Without(config["addopts"], "--force-sugar")))
 	}
 	if req.Bail {
-		flags = append(flags, "--maxfail=1", "--tb=line")
+		flags = append(flags, "--maxfail=1", "--tb=line", "--assert=plain")
 	} else if req.Scratch != "" {
 		flags = append(flags, "--maxfail=0")
 	}

@@ -82,6 +82,9 @@ func (p *prober) walk(statements []*outline.Statement, inFunction bool) {
 			isFunction := p.At(keyword).Is("def")
 			if isFunction && !inFunction {
 				p.entry(s)
+				if colon := p.Find(s.First, s.Last, ":"); colon >= 0 { // entry has put this body on a line of its own
+					s.Block = []*outline.Statement{{First: colon + 1, Last: s.Last}}
+				}
 			}
 			if !isExempt {
 				p.walk(s.Block, isFunction)
