@@ -88,7 +88,7 @@ func (s *Set) NewNames() (names []string) {
 }
 
 // computedFunctions lists the new names that are given a value outside any function, and that a new test
-// calls. No outline can tell that "double = partial(times, 2)" makes a function.
+// calls. No outline can tell that "double = partial(times, 2)" makes a function, nor that Ruby's "attr_reader :total" does.
 func (s *Set) computedFunctions() (names []string) {
 	var beside, tests strings.Builder
 	for _, f := range s.Code() {
@@ -103,7 +103,11 @@ func (s *Set) computedFunctions() (names []string) {
 	}
 	called := wordsBefore(tests.String(), "(")
 	given := wordsBefore(beside.String(), "=", ":")
-	return slices.DeleteFunc(slices.Clone(s.Names.Come), func(name string) bool { return !called[name] || !given[name] })
+	code := strings.ReplaceAll(beside.String(), "(:", " :")
+	return slices.DeleteFunc(slices.Clone(s.Names.Come), func(name string) bool {
+		isSymbol := compare.IndexWord(code, name) >= 0 && strings.Contains(code, " :"+name) && strings.Contains(tests.String(), "."+name)
+		return !isSymbol && (!called[name] || !given[name])
+	})
 }
 
 // wordsBefore returns the words that one of the signs follows.
