@@ -65,7 +65,7 @@ func projectFromWire(p *pluginpb.Project) Project {
 
 func planRequestFromWire(r *pluginpb.PlanRequest) *PlanRequest {
 	return &PlanRequest{
-		Project: projectFromWire(r.Project), Command: slices.Clone(r.Command), Temp: r.Temp, Coverage: r.Coverage, Scratch: r.Scratch,
+		Project: projectFromWire(r.Project), Command: slices.Clone(r.Command), Temp: r.Temp, Coverage: r.Coverage, Scratch: r.Scratch, Bail: r.Bail,
 		Only: each(r.Only, func(s *pluginpb.Selection) Selection { return Selection{File: s.File, Name: s.Name} }),
 	}
 }

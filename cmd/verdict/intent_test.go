@@ -40,7 +40,7 @@ func TestTheChangeDecidesAndNotTheWords(t *testing.T) {
 		{name: "a golden case gains a file", before: golden, steps: "begin; triple; echo 4 >gold/in; echo 12 >gold/out; judge", want: "PROCEED", warns: "behaviour_changed tests_edited"},
 		{name: "data that the source reads", before: `echo 1 >rate.txt; add $CODE 'RATE = int(open("rate.txt").read())'; add $TESTS 'def test_rate(): assert cart.RATE == 2, "rate.txt"'`,
 			steps: "begin; echo 2 >rate.txt; judge", want: "PROCEED"},
-		{name: "a lowered coverage floor", before: floor, steps: "begin; " + halfTested + "edit s/90/10/ pytest.ini; judge", want: "ITERATE coverage_low"},
+		{name: "a lowered coverage floor", before: floor, steps: "begin; " + halfTested + "edit s/90/10/ pytest.ini; judge", want: "ITERATE coverage_low", warns: "line_not_run"},
 		{name: "a raised one", before: floor, steps: "begin; bulk; check; edit s/90/95/ pytest.ini; judge", want: "PROCEED", warns: "tests_edited settings_edited"},
 	} {
 		t.Run(s.name, func(t *testing.T) { s.playGreen(t, "pytest") })

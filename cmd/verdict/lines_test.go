@@ -51,6 +51,7 @@ guard() { code 'def half(n):' '    if n < 0:' '        raise ValueError(n)' '   
 `
 	for _, s := range []scenario{
 		{name: "reported by default", steps: "begin; guard; judge", want: "PROCEED", warns: "tests_edited line_not_run", proof: "proven", says: "no test runs cart.py:5"},
+		{name: "a whole function", steps: "begin; code 'def half(n):' '    return n // 2'; judge", want: "PROCEED", warns: "unproven function_unnoticed", says: `"code": "line_not_run"`},
 		{name: "off", before: `config 'gate { lines = "off" }'`, steps: "begin; guard; judge", want: "PROCEED", warns: "tests_edited", says: `"lines": []`},
 		{name: "all checked", before: linesRequired, steps: "begin; guard; tests 'def test_below():' '    with pytest.raises(ValueError): cart.half(-2)'; judge",
 			want: "PROCEED", warns: "tests_edited", says: "3 of 3 changed lines checked"},
@@ -68,7 +69,7 @@ guard() { code 'def half(n):' '    if n < 0:' '        raise ValueError(n)' '   
 		{name: "functions that cancel out",
 			steps: "begin; code 'def name(item): return item[0]' 'def tidy(text): return text.strip()' 'def label(item): return tidy(name(item))'; " +
 				`tests 'def test_label(): assert cart.label([" a"]) == cart.tidy(" a")'; judge`,
-			want: "PROCEED", warns: "tests_edited function_unnoticed line_unnoticed", proof: "proven", says: "no test fails when `tidy`"},
+			want: "PROCEED", warns: "tests_edited function_unnoticed", proof: "proven", says: "no test fails when `tidy`"},
 		{name: "a test that only reads the source",
 			steps: `begin; edit 's/n \* 2/max(n, 0) * 2/' cart.py; tests 'def test_text(): assert "return max(n, 0)" in open("cart.py").read()'; judge`,
 			want:  "PROCEED", warns: "tests_edited unproven", proof: "unproven", says: "without running any of the changed code"},

@@ -27,6 +27,8 @@ check() { printf 'class CalcTest\n  def test_new\n    %s\n  end\nend\n' "$1" >>t
 	const green = "edit /TestHalf/d test/calc_test.rb"
 	for _, s := range []scenario{
 		{name: "only called", before: green, steps: "begin; predicate; check 'Calc.empty?(0)'; judge", want: "PROCEED", proof: "unproven", warns: "tests_edited unproven function_unnoticed"},
+		{name: "declared by a symbol", before: green, steps: `begin; echo 'class << Calc; attr_reader :total; end' >>lib/calc.rb; check Calc.total; judge`,
+			want: "PROCEED", proof: "unchecked", warns: "tests_edited unchecked"},
 		{name: "checked", before: green, steps: "begin; predicate; check 'assert Calc.empty?(0)'; judge", want: "PROCEED", proof: "proven", warns: "tests_edited"},
 	} {
 		t.Run(s.name, func(t *testing.T) { s.playIn(t, "rake", moves, "rake") })

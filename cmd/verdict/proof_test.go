@@ -72,7 +72,7 @@ func TestProofAndKinds(t *testing.T) {
 	const required = `config 'gate { proof = "required" }'`
 	const dropFee = "edit /test_fee/d $TESTS"
 	for _, s := range []scenario{
-		{name: "required and untested", before: required, steps: "begin --kind feature; bulk; judge", want: "ITERATE unproven", warns: "function_unnoticed", says: "no test fails when `bulk` in cart.py:3 returns None"},
+		{name: "required and untested", before: required, steps: "begin --kind feature; bulk; judge", want: "ITERATE unproven", warns: "function_unnoticed", says: "no test runs `bulk` in cart.py:3"},
 		{name: "required and proven", before: required, steps: "begin; bulk; check; judge", want: "PROCEED", warns: "tests_edited", proof: "proven"},
 		{name: "required and out of time", before: `config 'gate { proof = "required" }' 'timeouts { proof = "1ms" }'`, steps: "begin; bulk; check; judge", want: "ITERATE proof_unchecked", warns: "tests_edited", says: "the time ran out"},
 		{name: "off", before: `config 'gate { proof = "off" }'`, steps: "begin; bulk; judge", want: "PROCEED", proof: "unchecked"},

@@ -44,7 +44,13 @@ func (s scenario) with(tool string) scenario {
 func areExactly(reasons []result.Reason, want string) bool {
 	var got []string
 	for _, r := range reasons {
-		got = append(got, r.Code)
+		// The warning for the lines of an unnoticed function is that function's, under another code.
+		isRepeat := strings.HasPrefix(r.Code, "line_") && slices.ContainsFunc(reasons, func(other result.Reason) bool {
+			return other.Code == "function_unnoticed" && other.Message == r.Message
+		})
+		if !isRepeat {
+			got = append(got, r.Code)
+		}
 	}
 	slices.Sort(got)
 	return slices.Equal(slices.Compact(got), slices.Sorted(strings.FieldsSeq(want)))

@@ -2261,6 +2261,7 @@ type PlanRequest struct {
 	Coverage      bool                   `protobuf:"varint,4,opt,name=coverage,proto3" json:"coverage,omitempty"`
 	Scratch       string                 `protobuf:"bytes,5,opt,name=scratch,proto3" json:"scratch,omitempty"`
 	Only          []*Selection           `protobuf:"bytes,6,rep,name=only,proto3" json:"only,omitempty"`
+	Bail          bool                   `protobuf:"varint,7,opt,name=bail,proto3" json:"bail,omitempty"` // the run may stop at its first failure
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -2335,6 +2336,13 @@ func (x *PlanRequest) GetOnly() []*Selection {
 		return x.Only
 	}
 	return nil
+}
+
+func (x *PlanRequest) GetBail() bool {
+	if x != nil {
+		return x.Bail
+	}
+	return false
 }
 
 type Selection struct {
@@ -3261,14 +3269,15 @@ const file_plugin_proto_rawDesc = "" +
 	"\bcommands\x18\x02 \x03(\v2\x1a.verdict.plugin.v1.CommandR\bcommands\x12\x18\n" +
 	"\aadapter\x18\x03 \x01(\tR\aadapter\x12\x16\n" +
 	"\x06covers\x18\x04 \x03(\tR\x06covers\x12\x14\n" +
-	"\x05guess\x18\x05 \x01(\bR\x05guess\"\xd9\x01\n" +
+	"\x05guess\x18\x05 \x01(\bR\x05guess\"\xed\x01\n" +
 	"\vPlanRequest\x124\n" +
 	"\aproject\x18\x01 \x01(\v2\x1a.verdict.plugin.v1.ProjectR\aproject\x12\x18\n" +
 	"\acommand\x18\x02 \x03(\tR\acommand\x12\x12\n" +
 	"\x04temp\x18\x03 \x01(\tR\x04temp\x12\x1a\n" +
 	"\bcoverage\x18\x04 \x01(\bR\bcoverage\x12\x18\n" +
 	"\ascratch\x18\x05 \x01(\tR\ascratch\x120\n" +
-	"\x04only\x18\x06 \x03(\v2\x1c.verdict.plugin.v1.SelectionR\x04only\"3\n" +
+	"\x04only\x18\x06 \x03(\v2\x1c.verdict.plugin.v1.SelectionR\x04only\x12\x12\n" +
+	"\x04bail\x18\a \x01(\bR\x04bail\"3\n" +
 	"\tSelection\x12\x12\n" +
 	"\x04file\x18\x01 \x01(\tR\x04file\x12\x12\n" +
 	"\x04name\x18\x02 \x01(\tR\x04name\"~\n" +

@@ -74,7 +74,7 @@ func judgingPlugins() []sdk.Plugin {
 				return &sdk.Detection{Name: p.Dir, Commands: [][]string{{p.Files["a"]}}, Adapter: "tap", Covers: []string{"*"}, Guess: true}, nil
 			},
 			Plan: func(_ context.Context, r *sdk.PlanRequest) (*sdk.Plan, error) {
-				return &sdk.Plan{Command: r.Command, Results: r.Temp, Selected: r.Coverage, Env: []string{r.Scratch}, Loads: []string{fmt.Sprint(r.Only, r.Project)}}, nil
+				return &sdk.Plan{Command: r.Command, Results: r.Temp, Selected: r.Coverage && r.Bail, Env: []string{r.Scratch}, Loads: []string{fmt.Sprint(r.Only, r.Project)}}, nil
 			},
 			Outline: func(context.Context, *sdk.File) (*sdk.Outline, error) { return fullOutline, nil },
 			Mix:     func(_ context.Context, r *sdk.MixRequest) (string, error) { return r.Path + r.Source + r.Tests, nil },
@@ -150,7 +150,7 @@ func TestEcosystemCallsCrossTheProtocol(t *testing.T) {
 	e, ctx, project := all[0], t.Context(), sdk.Project{Dir: "/p", Files: map[string]string{"a": "busted"}}
 	wantSame(t, &sdk.Detection{Name: "/p", Commands: [][]string{{"busted"}}, Adapter: "tap", Covers: []string{"*"}, Guess: true})(e.Detect(ctx, &project))
 	wantSame(t, &sdk.Plan{Command: []string{"run"}, Results: "/t", Selected: true, Env: []string{"A=b"}, Loads: []string{"[{f n}] {/p map[a:busted]}"}})(
-		e.Plan(ctx, &sdk.PlanRequest{Project: project, Command: []string{"run"}, Temp: "/t", Coverage: true, Scratch: "A=b", Only: []sdk.Selection{{File: "f", Name: "n"}}}))
+		e.Plan(ctx, &sdk.PlanRequest{Project: project, Command: []string{"run"}, Temp: "/t", Coverage: true, Bail: true, Scratch: "A=b", Only: []sdk.Selection{{File: "f", Name: "n"}}}))
 	wantSame(t, fullOutline)(e.Outline(ctx, &sdk.File{Text: "12345"}))
 	wantSame(t, "p\xe9s\xfft")(e.Mix(ctx, &sdk.MixRequest{Path: "p", Source: "\xe9s", Tests: "\xfft"}))
 	wantSame(t, "pto")(e.Tidy(ctx, &sdk.TidyRequest{Path: "p", Text: "t", Other: "o"}))

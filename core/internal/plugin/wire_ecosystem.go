@@ -46,7 +46,7 @@ func projectToWire(p *sdk.Project) *pluginpb.Project {
 
 func planRequestToWire(r *sdk.PlanRequest) *pluginpb.PlanRequest {
 	return &pluginpb.PlanRequest{
-		Project: projectToWire(&r.Project), Command: each(r.Command, valid), Temp: valid(r.Temp), Coverage: r.Coverage, Scratch: valid(r.Scratch),
+		Project: projectToWire(&r.Project), Command: each(r.Command, valid), Temp: valid(r.Temp), Coverage: r.Coverage, Scratch: valid(r.Scratch), Bail: r.Bail,
 		Only: each(r.Only, func(s sdk.Selection) *pluginpb.Selection {
 			return &pluginpb.Selection{File: valid(s.File), Name: valid(s.Name)}
 		}),
