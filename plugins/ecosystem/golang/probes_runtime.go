@@ -11,6 +11,7 @@ import (
 // other file of the package has.
 //
 // A probe finds its test on the stack. That is slow, so one that is reached very often names only the package.
+// It reads the log's name each time, since go test's cache takes note only of what is read while tests run.
 const (
 	probeImports = `; import (§fmt "fmt"; §os "os"; §path "path"; §reflect "reflect"; §runtime "runtime"; §strings "strings"; §sync "sync"; §atomic "sync/atomic")`
 	probeRuntime = `
@@ -45,6 +46,7 @@ func §probe(n int) bool {
 	const often = 2000
 	if hits := &§.hits[n-$FIRST]; §atomic.LoadInt32(hits) < often {
 		§.once.Do(§start)
+		§os.Getenv("VERDICT_PROBE_LOG")
 		line := §fmt.Sprintf("%d\t%s\n", n, §test(§atomic.AddInt32(hits, 1) < often))
 		if _, seen := §.seen.LoadOrStore(line, true); !seen {
 			if _, err := §.log.WriteString(line); err != nil {

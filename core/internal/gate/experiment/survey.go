@@ -248,7 +248,7 @@ func (s *survey) statusOf(t *trail) (status result.LineStatus, cause string) {
 		return result.LineUnchecked, "a test runs it in a process that does not inherit the environment"
 	case t.isSettled && t.tookPlace:
 		return result.LineUnnoticed, ""
-	case t.isSettled:
+	case t.attempts > 0 && !t.tookPlace:
 		return result.LineUnchecked, "the tests do not run it every time"
 	}
 	return result.LineUnchecked, noTime

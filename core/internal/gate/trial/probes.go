@@ -2,6 +2,7 @@ package trial
 
 import (
 	"context"
+	"crypto/rand"
 	"errors"
 	"fmt"
 	"io"
@@ -56,20 +57,21 @@ func (c *Copy) runJobs(ctx context.Context, spec Spec) (Result, error) {
 		return notRun(spec, err), nil
 	}
 	began, all := time.Now(), Result{Jobs: make([]Result, len(spec.Jobs))}
+	unique := rand.Text() // so that no runner takes a job for one that it has cached
 	group, running := errgroup.WithContext(ctx)
 	for i, job := range spec.Jobs {
 		group.Go(func() (err error) {
 			alter := strings.NewReplacer("[", ",", " ", ",", "]", ",").Replace(fmt.Sprint(job.Alter))
 			one := spec
 			one.Only = job.Only
-			all.Jobs[i], err = c.runSelected(running, one, job.Bail, "VERDICT_PROBE_LOG="+strconv.Itoa(i), "VERDICT_PROBE_ALTER="+alter)
+			all.Jobs[i], err = c.runSelected(running, one, job.Bail, "VERDICT_PROBE_LOG="+unique+strconv.Itoa(i), "VERDICT_PROBE_ALTER="+alter)
 			return err
 		})
 	}
 	err = group.Wait()
 	strays := c.readHits(scratch, strayLog, spec.Suite.Dir)
 	for i := range all.Jobs {
-		all.Jobs[i].Hits = append(c.readHits(scratch, strconv.Itoa(i), spec.Suite.Dir), strays...)
+		all.Jobs[i].Hits = append(c.readHits(scratch, unique+strconv.Itoa(i), spec.Suite.Dir), strays...)
 	}
 	all.Confinement = all.Jobs[0].Confinement
 	if isControl := len(spec.Jobs[0].Alter) == 0; isControl && all.Confinement != nil {
