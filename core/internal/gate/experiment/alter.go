@@ -2,6 +2,7 @@ package experiment
 
 import (
 	"cmp"
+	"path"
 	"runtime"
 	"slices"
 	"strings"
@@ -166,6 +167,9 @@ func (sh share) blame(failures []result.Test) (blamed [][]result.Test, isPlain b
 }
 
 func isSelected(test result.Test, selection sdk.Selection) bool {
+	if namesFile := path.Ext(test.Suite) == path.Ext(selection.File); namesFile && path.Base(test.Suite) != path.Base(selection.File) {
+		return false
+	}
 	if selection.Name != "" {
 		return compare.IndexWord(test.Name, selection.Name) >= 0
 	}

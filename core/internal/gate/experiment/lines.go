@@ -20,6 +20,7 @@ type answer struct {
 	isReached   bool
 	isWitnessed bool // one of the proof's tests is known to run it
 	noticers    []result.Test
+	lab         *lab // of the noticers
 	isWatched   bool // the tests do run with it in
 }
 
@@ -29,7 +30,9 @@ func weight(status result.LineStatus) int {
 }
 
 // surveyAll surveys each suite for what the earlier ones did not notice. It returns an answer for each probe.
-func (s search) surveyAll(tree probed, found finding, isRequired bool) (answers []answer) {
+// The functions toEmpty get no stand-in.
+func (s search) surveyAll(tree probed, found finding, toEmpty []change.Function) (answers []answer) {
+	isRequired := s.Lines == rules.LinesRequired
 	clock := s.clockFor(isRequired)
 	for _, p := range breadthFirst(tree.probes) {
 		a := answer{probe: p}
@@ -45,9 +48,7 @@ func (s search) surveyAll(tree probed, found finding, isRequired bool) (answers 
 				one.trails, asked = append(one.trails, &trail{probe: a.probe, reachers: map[sdk.Selection]bool{}}), append(asked, &answers[i])
 			}
 		}
-		if found.isProof() { // or else it is the emptied function that may be the proof
-			chooseStandIns(one.trails)
-		}
+		chooseStandIns(one.trails, toEmpty)
 		if len(asked) > 0 {
 			one.run()
 		}
@@ -56,7 +57,7 @@ func (s search) surveyAll(tree probed, found finding, isRequired bool) (answers 
 			a.isReached, a.isWatched = a.isReached || t.isReached, a.isWatched || one.doubt == "" || one.doubt == noTime
 			a.isWitnessed = a.isWitnessed || slices.ContainsFunc(found.witnesses, t.isRunBy)
 			if status, cause := one.statusOf(t); weight(status) > weight(a.status) {
-				a.status, a.cause, a.noticers = status, cause, t.noticedBy()
+				a.status, a.cause, a.noticers, a.lab = status, cause, t.noticedBy(), l
 			}
 		}
 	}
@@ -69,12 +70,13 @@ func (t *trail) isRunBy(test result.Test) bool {
 	return notices || t.hasReacher(func(reacher sdk.Selection) bool { return reacher.Name != "" && isSelected(test, reacher) })
 }
 
-func chooseStandIns(trails []*trail) {
+func chooseStandIns(trails []*trail, except []change.Function) {
 	for _, t := range trails {
 		at := slices.IndexFunc(trails, func(other *trail) bool {
 			return other.Kind == sdk.StatementProbe && other.function == t.function && other.Alteration != ""
 		})
-		if t.Kind == sdk.FunctionProbe && at >= 0 {
+		isExcepted := slices.ContainsFunc(except, func(f change.Function) bool { return f.New == t.function })
+		if t.Kind == sdk.FunctionProbe && at >= 0 && !isExcepted {
 			t.standIn, trails[at].isStandIn = trails[at], true
 		}
 	}
@@ -104,23 +106,12 @@ func (s search) clockFor(isRequired bool) *clock {
 	return &clock{forLines: min(2*time.Second+usual, left/2), forFunctions: min(10*time.Second+3*usual, left/2)}
 }
 
-// noteFunctions takes over the answers for functions. One that is noticed can still be a proof.
-func (s search) noteFunctions(answers []answer, found finding) finding {
-	for _, a := range answers {
-		at := slices.IndexFunc(s.functions, func(f change.Function) bool { return f.New == a.function })
-		if a.Kind != sdk.FunctionProbe || at < 0 {
-			continue
-		}
-		if s.isSurveyed[a.function] = a.isWatched; a.status == result.LineUnchecked || a.status == "" {
-			continue
-		}
-		s.noticed[a.function], s.isNotRun[a.function] = new(a.status == result.LineNoticed), a.status == result.LineNotRun
-		// The survey has stopped at the first failure, and made no control of that one test.
-		if !found.isProof() && len(a.noticers) > 0 && (s.isRefactor || s.functions[at].Old == nil) {
-			found.witnesses = s.empty(s.functions[at:at+1], found).witnesses
-		}
+// answerFor returns the zero answer for a function that has no probe.
+func answerFor(f change.Function, answers []answer) answer {
+	if at := slices.IndexFunc(answers, func(a answer) bool { return a.Kind == sdk.FunctionProbe && a.function == f.New }); at >= 0 {
+		return answers[at]
 	}
-	return found
+	return answer{}
 }
 
 // ranges joins the statements that are neighbours and have one answer.

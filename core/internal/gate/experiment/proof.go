@@ -40,43 +40,37 @@ func Prove(ctx context.Context, b Bench, subjects []Subject, kind sdk.TaskKind, 
 	defer abort(nil)
 	budget := &trial.Budget{Next: b.Runner, Left: limit}
 	b.Runner = budget
-	s := search{isRefactor: kind == sdk.RefactorTask, budget: budget, noticed: map[*sdk.Function]*bool{}, isSurveyed: map[*sdk.Function]bool{}, isNotRun: map[*sdk.Function]bool{}}
+	s := search{Bench: b, isRefactor: kind == sdk.RefactorTask, budget: budget, noticed: map[*sdk.Function]*bool{}}
 	s.functions = where(b.Change.Functions, func(f change.Function) bool { return !f.IsSame() || s.isRefactor })
 	for _, subject := range subjects {
 		s.labs = append(s.labs, b.lab(ctx, abort, subject))
 	}
-	found := s.seek()
-	if found.cause != "" && budget.Left <= 0 {
-		found.cause = "the time ran out: raise timeouts { proof }"
-	}
-	tree, err := insertProbes(ctx, b, s.functions, b.Lines != rules.ProofOff)
+	tree, err := insertProbes(ctx, b, s.functions, b.Lines != rules.LinesOff)
 	if err != nil {
 		return &rules.Proof{}, err
 	}
-	answers := s.surveyAll(tree, found, b.Lines == rules.ProofRequired)
-	unproven := ""
-	if found.isProof() && s.runNoneOfIt(b, found, answers) {
-		unproven = text.Subject(slices.Compact(compare.Names(found.witnesses)), "fails", "fail") + " on the old source, but without running any of the changed code"
+	found, answers := s.seekAndSurvey(tree)
+	proof := &rules.Proof{Status: result.Unproven, Lines: ranges(answers)}
+	if found.isProof() && s.runNoneOfIt(found, answers) {
+		proof.Cause = text.Subject(slices.Compact(compare.Names(found.witnesses)), "fails", "fail") + " on the old source, but without running any of the changed code"
 		found = finding{}
 	}
-	found = s.noteFunctions(answers, found)
 	// The list of functions is a help, and not worth a long wait in every round.
 	budget.Left = min(budget.Left, limit/4)
-	found = s.tryEachFunction(found)
+	found = s.tryEachFunction(found, answers)
 
-	proof := &rules.Proof{Status: result.Unproven, Cause: unproven, Tests: slices.Compact(compare.Names(found.witnesses)), Lines: ranges(answers)}
-	if b.Lines != rules.ProofOff {
-		proof.NotProbed = tree.others
-	}
-	if found.isProof() {
+	if proof.Tests = slices.Compact(compare.Names(found.witnesses)); found.isProof() {
 		proof.Status, proof.Cause = result.Proven, ""
 	} else if found.cause != "" {
 		proof.Status, proof.Cause = result.ProofUnchecked, found.cause
 	}
+	if b.Lines != rules.LinesOff {
+		proof.NotProbed = tree.others
+	}
 	for _, f := range s.functions {
 		proof.Functions = append(proof.Functions, rules.Function{
 			Function: result.Function{Name: f.New.Name, File: f.File.Path, Line: compare.Line(f.File.New, f.New.Span.Start), Noticed: s.noticed[f.New]},
-			New:      f.IsNew(), Returns: f.New.Returns, IsNotRun: s.isNotRun[f.New],
+			New:      f.IsNew(), Returns: f.New.Returns, IsNotRun: answerFor(f, answers).status == result.LineNotRun,
 		})
 	}
 	return proof, context.Cause(ctx)
@@ -84,13 +78,48 @@ func Prove(ctx context.Context, b Bench, subjects []Subject, kind sdk.TaskKind, 
 
 // search is one search for a proof, in all the suites.
 type search struct {
+	Bench
 	labs       []*lab
 	isRefactor bool
 	budget     *trial.Budget
 	functions  []change.Function
 	noticed    map[*sdk.Function]*bool // whether a test fails when it is emptied, where that is known
-	isSurveyed map[*sdk.Function]bool  // probes have said all that there was time for
-	isNotRun   map[*sdk.Function]bool
+}
+
+// seekAndSurvey looks for the proof first, and then at the lines. Where to empty one function is
+// likely to be the proof, the survey does that among its first alterations, which saves a build and a run.
+func (s search) seekAndSurvey(tree probed) (found finding, answers []answer) {
+	const mostLikely = 2
+	likely := where(s.functions, func(f change.Function) bool {
+		isCalled := func(e change.TestEdit) bool {
+			return slices.ContainsFunc(e.Fresh, func(d compare.Definition) bool { return d.Calls(f.Name()) })
+		}
+		isNewAndCalled := f.Old == nil && slices.Contains(s.Change.Names.Come, f.Name()) && slices.ContainsFunc(s.Change.TestEdits, isCalled)
+		return !s.Thorough && f.CanBeEmptied() && !slices.Contains(tree.others, f.File.Path) && (s.isRefactor || isNewAndCalled)
+	})
+	if likely = likely[:min(len(likely), mostLikely)]; len(likely) == 0 {
+		found = s.seekInTime()
+		return found, s.surveyAll(tree, found, nil)
+	}
+	answers = s.surveyAll(tree, finding{}, likely)
+	for _, f := range likely {
+		a := answerFor(f, answers)
+		found.witnesses = append(found.witnesses, where(a.noticers, func(test result.Test) bool {
+			return a.lab.now.Passed(test) && (s.isRefactor || a.lab.provesAlone([]change.Function{f}, test))
+		})...)
+	}
+	if !found.isProof() {
+		found = s.seekInTime()
+	}
+	return found, answers
+}
+
+func (s search) seekInTime() finding {
+	found := s.seek()
+	if found.cause != "" && s.budget.Left <= 0 {
+		found.cause = "the time ran out: raise timeouts { proof }"
+	}
+	return found
 }
 
 // seek runs the new and mended tests without the change: first the edited files, then all.

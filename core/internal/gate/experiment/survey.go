@@ -41,6 +41,7 @@ type trail struct {
 	attempts  int
 	isAlone   bool // it may share no run
 	tookPlace bool // its alteration has been reached, so the altered copy is what the tests load
+	isSuspect bool // it is to be tried alone on the whole suite
 	isSettled bool // the whole suite has passed with it altered
 
 	noticers []result.Test
@@ -53,7 +54,13 @@ type trail struct {
 // isReady reports whether there are tests to try it on.
 func (t *trail) isReady() bool {
 	waits := t.standIn != nil && t.standIn.attempts == 0 && len(t.standIn.untried) > 0
-	return t.isOpen() && len(t.untried) > 0 && !waits
+	return t.isOpen() && len(t.untried) > 0 && !waits && !t.awaitsConfirming()
+}
+
+// awaitsConfirming reports whether some tests have passed with it altered, and only the whole suite can say more.
+func (t *trail) awaitsConfirming() bool {
+	isTried := len(t.untried) == 0 || (t.attempts > 0 && slices.Contains(t.untried, sdk.Selection{}))
+	return t.isOpen() && t.isReached && isTried && !t.isSettled && !t.isSuspect
 }
 
 func (t *trail) isOpen() bool {
@@ -81,8 +88,7 @@ func (c *clock) allows(t *trail) bool {
 const noTime = "there was no time to try it"
 
 func (s *survey) run() {
-	const quickSuite = 1500 * time.Millisecond // a part of it would take nearly as long
-	if edited := s.editedTests(); edited != nil && s.usual().Time > quickSuite {
+	if edited := s.editedTests(); edited != nil {
 		if !s.watch(edited) {
 			return
 		}
@@ -199,23 +205,21 @@ func (s *survey) faultOf(control trial.Result, isWhole bool) string {
 // confirm runs the whole suite with all that has gone unnoticed altered at once. A test can depend on code that it does
 // not reach itself, as through a cache or a shared fixture. If a test fails, each alteration is tried on all the tests.
 func (s *survey) confirm() {
-	survivors := where(s.trails, func(t *trail) bool {
-		return t.isOpen() && t.isReached && len(t.untried) == 0 && !t.isSettled
-	})
-	if s.doubt != "" || len(survivors) == 0 {
+	survivors := where(s.trails, (*trail).awaitsConfirming)
+	if s.doubt != "" || len(survivors) == 0 || s.clock.forFunctions <= 0 {
 		return
 	}
 	if len(survivors) > 1 {
 		r := s.runAltered(s.jobFor(share{trails: survivors}))[0]
 		if failures, isKnown := s.failuresIn(r); isKnown && len(failures) == 0 {
 			for _, t := range survivors {
-				t.isSettled = true
+				t.isSettled, t.untried = true, nil
 			}
 			return
 		}
 	}
 	for _, t := range survivors {
-		t.untried, t.isAlone = []sdk.Selection{{}}, true
+		t.untried, t.isAlone, t.isSuspect = []sdk.Selection{{}}, true, true
 	}
 	// What has come this far is likely to be a warning, which is worth more than the next line.
 	s.clock.forLines = max(s.clock.forLines, min(s.clock.forFunctions, s.control.Took))

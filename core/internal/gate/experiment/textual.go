@@ -13,14 +13,14 @@ import (
 
 // runNoneOfIt reports whether the witnesses pass with the changed code doing nothing, and with it
 // failing. They then tell the old source from the new in some other way, as by reading it as text.
-func (s search) runNoneOfIt(b Bench, found finding, answers []answer) bool {
+func (s search) runNoneOfIt(found finding, answers []answer) bool {
 	at := slices.IndexFunc(s.labs, func(l *lab) bool { return l.Suite.Name == found.suite })
 	if at < 0 || slices.ContainsFunc(answers, func(a answer) bool { return a.isWitnessed }) {
 		return false
 	}
 	l := s.labs[at]
 	// Probes in the statements would change the very text that such a test looks for.
-	tree, err := insertProbes(l.ctx, b, s.functions, false)
+	tree, err := insertProbes(l.ctx, s.Bench, s.functions, false)
 	if err != nil {
 		l.abort(err)
 		return false

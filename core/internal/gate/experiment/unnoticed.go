@@ -10,13 +10,26 @@ import (
 	"github.com/verdict/verdict/sdk"
 )
 
-// tryEachFunction empties the functions that probes could not answer for, one by one, as long as there is time. It can still find a proof.
-func (s search) tryEachFunction(found finding) finding {
+// tryEachFunction takes over what the probes have said of the functions, and empties the others
+// one by one, as long as there is time. It can still find a proof.
+func (s search) tryEachFunction(found finding, answers []answer) finding {
+	for _, f := range s.functions {
+		a := answerFor(f, answers)
+		if a.status != "" && a.status != result.LineUnchecked {
+			s.noticed[f.New] = new(a.status == result.LineNoticed)
+		}
+		// The survey stops at the first failure, which need not be that of the test that proves it.
+		isCalled := slices.ContainsFunc(s.Change.Tests, func(d compare.Definition) bool { return d.Calls(f.Name()) })
+		mayProve := len(a.noticers) > 0 && f.CanBeEmptied() && (s.isRefactor || (f.Old == nil && isCalled))
+		if mayProve && !found.isProof() && s.budget.Left > 0 {
+			found.witnesses = s.empty([]change.Function{f}, found).witnesses
+		}
+	}
 	isOpen := func(f change.Function) bool {
-		return s.noticed[f.New] == nil && !s.isSurveyed[f.New] && f.CanBeEmptied() && s.budget.Left > 0
+		return s.noticed[f.New] == nil && !answerFor(f, answers).isWatched && f.CanBeEmptied() && s.budget.Left > 0
 	}
 	// Where nothing is tested, one run can show it for all.
-	if all := where(s.functions, isOpen); len(all) > 2 && !found.isProof() && !s.isRefactor && len(s.labs[0].TestEdits) == 0 {
+	if all := where(s.functions, isOpen); len(all) > 2 && !found.isProof() && !s.isRefactor && len(s.Change.TestEdits) == 0 {
 		s.empty(all, found)
 	}
 	for _, f := range s.functions {

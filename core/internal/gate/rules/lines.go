@@ -11,6 +11,12 @@ import (
 	"github.com/verdict/verdict/internal/codes"
 )
 
+// The values of gate { lines } beside the default.
+const (
+	LinesOff      = "off"
+	LinesRequired = "required"
+)
+
 // Lines is a range of changed lines with one answer.
 type Lines struct {
 	result.Lines
@@ -61,7 +67,7 @@ func lines(e *Evidence) (o Outcome) {
 	for _, gap := range gaps[:min(len(gaps), mostNotes)] {
 		reason := gap.reason()
 		switch f := e.Proof.unnoticedAround(gap); {
-		case e.Gate.Lines == ProofRequired:
+		case e.Gate.Lines == LinesRequired:
 			o.add(reason)
 		case f != nil: // in the words of the function's own warning, so that people are shown one for the two
 			reason.Message, reason.Line = f.unnoticed(), f.Line
@@ -87,7 +93,7 @@ func lines(e *Evidence) (o Outcome) {
 	}
 	if at := slices.IndexFunc(e.Proof.Lines, func(l Lines) bool { return l.Status == result.LineUnchecked }); at >= 0 {
 		parts = append(parts, fmt.Sprintf("%d not found out: %s", counts[result.LineUnchecked], e.Proof.Lines[at].Detail))
-		if e.Gate.Lines == ProofRequired {
+		if e.Gate.Lines == LinesRequired {
 			o = o.unchecked(text.Count(counts[result.LineUnchecked], "changed line"), e.Proof.Lines[at].Detail, "see for yourself that the tests check them")
 		}
 	}

@@ -10,7 +10,7 @@ import (
 	"github.com/verdict/verdict/sdk"
 )
 
-// The values of gate { proof } and gate { lines }.
+// The values of gate { proof }.
 const (
 	ProofOff      = "off"
 	ProofRequired = "required"
@@ -54,7 +54,7 @@ func ProofWithoutRuns(e *Evidence, noCode bool) *Proof {
 		return &Proof{Status: result.ProofNotNeeded, Cause: "the files are back at " + e.Returned}
 	case noCode:
 		return &Proof{Status: result.ProofNotNeeded, Cause: NothingToProve}
-	case e.Gate.Proof == ProofOff && e.Gate.Lines != ProofRequired:
+	case e.Gate.Proof == ProofOff && e.Gate.Lines != LinesRequired:
 		return &Proof{Status: result.ProofUnchecked, Cause: `the gate has proof = "off"`}
 	case !TestsHold(e):
 		return &Proof{Status: result.ProofUnchecked, Cause: "no proof is sought while the tests fail", Deferred: true}
