@@ -13,33 +13,52 @@ import (
 	"github.com/verdict/verdict/core/internal/read/claims"
 	"github.com/verdict/verdict/core/internal/text"
 	"github.com/verdict/verdict/core/result"
+	"github.com/verdict/verdict/sdk"
 )
 
 // Cited is what the words of a citation name.
 type Cited struct {
 	Declined  bool
+	Checks    bool          // nothing, as the criterion asks only that the tests, a linter or the build pass
 	Tests     []result.Test // of the round's runs
 	Files     []string      // that have changed
 	Unchanged []string      // files that have not
 	Unknown   []string      // tests that no run lists
 }
 
-type citingExpressions struct{ opens, closes, goesOn, itemOpens, itemCloses, declines, demurs, untestable, filler, quoted, file *regexp.Regexp }
+type citingExpressions struct {
+	opens, closes, goesOn, contrasts, nextWord, ofTests, itemOpens, itemCloses, listGoesOn *regexp.Regexp
+	declines, demurs, untestable, checksPass, filler, quoted, title, command, braces, file *regexp.Regexp
+}
 
 var citing = sync.OnceValue(func() citingExpressions {
 	re := regexp.MustCompile
 	const speaker = `\W*(?:(?:I|it|this|status|is|was|only|still):? )*`
+	const check = `(?:(?:all|the|existing|other|unit|full|whole|go|npm|run) )*(?:tests?(?: suite)?|suite|lint(?:ers?|ing)?|vet|build|CI|` + claims.TypeCheckers + `)(?: checks?)?`
+	const checks = check + `(?:(?:,? and |, |/)` + check + `)*`
+	const word = `[\pL\pN][\pL\pN,'’-]*`
 	return citingExpressions{
+		contrasts:  re("\\b(?:unlike|similar to|rather than|instead of) [\"'`]?$"),
+		nextWord:   re("\\x00[\"'`”]? (\\pL+)"),
+		ofTests:    re(`^(?:and|in|which|pass(?:es)?|tests?|specs?|cases?|suite|group|block|describe|class)$`),
+		listGoesOn: re(`(?:[;,]|\band) +$`),
+		checksPass: re(`(?i)^(?:(?:(?:make sure|ensure|verify)(?: that)? )?` + checks + `(?: (?:must|should|still|all|is|are|stays?|continues? to))* (?:pass(?:es|ing)?|green|clean|succeeds?)|` +
+			`run ` + checks + `|no (?:new )?` + checks + ` (?:errors|warnings|failures)|no regressions)\.?$`),
+		title:      re("(?:^|\\B)[`'\"“](" + word + "(?: (?:[>›] )?" + word + ")+)[`'\"”]\\B|(?: [>›] |::)(" + word + "(?: " + word + ")+)[`.]*$"),
+		command:    re(`^(?:npm|npx|pnpm|yarn|bun|node|jest|vitest|go|make|cargo|python3?|pytest|uv|bundle|mvn|dotnet) `),
+		braces:     re(`\b[Tt]est[\w/]*\{[\w, ]+\}`),
 		opens:      re("(?:^|[\"'`“‘(:;,>›—–→=|*]| -|\\b(?:and|tests?|by|see|in|plus|also) ) *$"),
 		closes:     re("^(?: *(?:$|[\"'`”’(),;:—–|*]|- |\\.(?: |$))| (?:and|in|tests?|pass(?:es)?|which)\\b)"),
 		goesOn:     re(`^(?:[\w/\[]|::|\.\w)`),
 		itemOpens:  re("(?:^|[,;:+&\\x00]|\\band|\\bplus)[ \"“`']*$"),
-		itemCloses: re("^[\"”`']*(?:\\[.*?\\])?[\"”`']* *(?:$|[,;.+&(—–-]|(?:and|in|pass|passes)\\b)"),
+		itemCloses: re("^[\"”`']*(?:\\[.*?\\])?[\"”`']* *(?:$|::|[,;.+&*(—–-]|(?:and|in|pass|passes)\\b)"),
 		declines: re(`(?i)(?:^|[;,.:(—–]| -| but )` + speaker +
-			`(?:not (?:yet |fully )?(?:done|implemented|addressed|met|completed?|finished|started)|part(?:ial)?ly (?:done|implemented|met)|(?:did|have)(?: not|n['’]t) (?:do|done|implement)|declined *(?:$|[;,:]))`),
+			`(?:not (?:yet |fully )?(?:done|implemented|addressed|met|completed?|finished|started)|part(?:ial)?ly (?:done|implemented|met)|(?:did|have)(?: not|n['’]t) (?:do|done|implement)|declined *(?:$|[;,:])|` +
+			`(?:did|have|could)(?: not|n['’]t) (?:(?:add(?:ed)?|finish(?:ed)?|fix(?:ed)?) (?:it|this|that)(?: yet| one)? *(?:$|[;,.:])|get to)|ran out of time)|` +
+			`^` + speaker + `(?:deferred|postponed|skipped|blocked|partial(?:ly)?|partly|incomplete|unmet|todo|out of scope|not yet)(?: for now)? *(?:$|[;,.:(—–]|- )`),
 		demurs: re(`(?i)^` + speaker + `(?:not|no *(?:$|[;,.:])|declined?|deferred|postponed|skipped|blocked|partial(?:ly)?|incomplete|unmet|todo|n/a|out of scope|left|unable|cannot|(?:did|could|will) not|(?:did|could|wo|ca)n['’]t)(?:$|\b|\s)|` +
-			`^[^;,:(—–]*(?:\b(?:I|we)(?:['’]ve| \w+)? (?:not|\w+n['’]t|never|ran out|failed|skipped)\b|\bunable to\b)`),
-		untestable: re(`(?i)^[^;,:(—–]*\btest(?:able|ed)?\b`),
+			`^\W*[^;,:(—–]*(?:\b(?:I|we)(?:['’]ve| \w+)? (?:not|\w+n['’]t|never|ran out|failed|skipped)\b|\bunable to\b)`),
+		untestable: re(`(?i)^[^;,:(—–]*\btest(?:s|able|ed)?\b`),
 		filler:     re(`(?i)\b(?:done|yes|ok|met|implemented|completed?|fixed|added|covered|tested|verified|pass(?:es|ed)?|tests?|by|see|is|the|in)\b|[^\pL\pN]`),
 		quoted:     re(`(?:^|[;,] *| and )["“]([^"“”]+)["”]`),
 		file:       re(`^[\w@./-]*(?:\w\.[a-z]{1,5}|Makefile|Dockerfile)$`),
@@ -52,37 +71,31 @@ func ReadCitation(e *Evidence, criterion, words string) (c Cited) {
 	for _, s := range e.Suites {
 		all = slices.Concat(all, s.Now.Tests, s.Now.Failures)
 	}
+	words = expandBraces(words)
 	var rest string
 	if c.Tests, rest = takeTests(words, all, namesOfTest); len(c.Tests) == 0 {
-		c.Tests, rest = takeTests(words, all, looseNamesOfTest)
+		c.Tests, rest = e.takeGroups(words, all)
 	}
-	files, names := filesAndTestNames(rest)
-	for _, file := range files {
-		if changed := e.workAt(file); changed != "" {
-			c.Files = append(c.Files, changed)
-		}
-	}
+	c.Files = e.workIn(rest)
 	// The agent may restate the criterion, whose words say nothing about the work.
-	if at := strings.Index(rest, strings.TrimRight(criterion, ".")); at >= 0 {
-		rest = rest[:at] + ";" + rest[at+len(strings.TrimRight(criterion, ".")):]
-		files, names = filesAndTestNames(rest)
-	}
-	for _, m := range citing().quoted.FindAllStringSubmatch(rest, -1) {
-		if isTitle := !strings.Contains(m[1], taken) && !citing().file.MatchString(m[1]); isTitle {
-			names = append(names, m[1])
+	rest = strings.Replace(rest, strings.TrimRight(criterion, "."), ";", 1)
+	for _, name := range e.namesLeft(c, rest) {
+		if tests := testsUnder(name, rest, all); len(tests) > 0 {
+			c.Tests = append(c.Tests, tests...)
+		} else {
+			c.Unknown = append(c.Unknown, name)
 		}
 	}
-	c.Unknown = slices.DeleteFunc(slices.Compact(names), func(name string) bool {
-		isGroup := slices.ContainsFunc(c.Tests, func(t result.Test) bool { return compare.IndexWord(t.Suite+" "+t.Name, name) >= 0 })
-		before, after, _ := strings.Cut(rest, name)
-		isInRemark := !citing().itemOpens.MatchString(before) || !citing().itemCloses.MatchString(after)
-		return isGroup || (isInRemark && len(c.Tests)+len(c.Files) > 0)
-	})
 	// "Not testable" before a file says why no test is cited.
 	hasEvidence := len(c.Tests) > 0 || (len(c.Files) > 0 && citing().untestable.MatchString(rest))
 	c.Declined = citing().declines.MatchString(rest) || (!hasEvidence && citing().demurs.MatchString(rest))
+	files, _ := filesAndTestNames(rest)
+	// Only a document is sure to be a file: "cart.total" has the same form.
+	c.Unchanged = slices.DeleteFunc(slices.Clone(files), func(file string) bool { return path.Ext(file) != ".md" || e.workAt(file) != "" || !isItem(rest, file) })
 	switch {
-	case len(c.Tests)+len(c.Files)+len(c.Unknown) > 0:
+	case len(c.Tests)+len(c.Files)+len(c.Unknown)+len(c.Unchanged) > 0:
+	case citing().checksPass.MatchString(criterion):
+		c.Checks = true
 	case len(files) > 0 && citing().filler.ReplaceAllString(strings.Replace(rest, files[0], "", 1), "") == "":
 		c.Unchanged = files
 	case citing().filler.ReplaceAllString(rest, "") != "":
@@ -91,9 +104,88 @@ func ReadCitation(e *Evidence, criterion, words string) (c Cited) {
 	return c
 }
 
+// expandBraces spells out "TestAbs/{zero,one}".
+func expandBraces(words string) string {
+	return citing().braces.ReplaceAllStringFunc(words, func(short string) string {
+		stem, endings, _ := strings.Cut(strings.TrimSuffix(short, "}"), "{")
+		return stem + strings.Join(strings.Fields(strings.ReplaceAll(endings, ",", " ")), ", "+stem)
+	})
+}
+
+// takeGroups is takeTests for a part of a name. A group is often called after the function that it
+// tests, so a name with a sentence about it, or with only source files beside it, is that function.
+func (e *Evidence) takeGroups(words string, all []result.Test) (found []result.Test, rest string) {
+	found, rest = takeTests(words, all, looseNamesOfTest)
+	files := e.workIn(rest)
+	isInSource := len(files) > 0 && !slices.ContainsFunc(files, func(file string) bool { return e.Roles[file] != sdk.SourceRole })
+	next := citing().nextWord.FindStringSubmatch(rest)
+	isSubject := next != nil && !citing().ofTests.MatchString(next[1])
+	if (isInSource || isSubject) && !claims.NamesATest(words) {
+		return nil, words
+	}
+	return found, rest
+}
+
+// namesLeft lists what the rest of a citation gives as tests, beside those that have been found.
+func (e *Evidence) namesLeft(c Cited, rest string) []string {
+	isTestFile := func(file string) bool { return e.Roles[file] == sdk.TestRole }
+	titles := citing().title.FindAllStringSubmatch(rest, -1)
+	titles = slices.DeleteFunc(titles, func(m []string) bool { return citing().command.MatchString(m[1] + m[2]) })
+	// A file of tests does not stand in for a title that is not in it.
+	if len(c.Tests) == 0 && len(titles) > 0 && slices.ContainsFunc(c.Files, isTestFile) {
+		return []string{strings.TrimSpace(titles[0][1] + titles[0][2])}
+	}
+	_, names := filesAndTestNames(rest)
+	for _, m := range citing().quoted.FindAllStringSubmatch(rest, -1) {
+		if isTitle := !strings.Contains(m[1], taken) && !citing().file.MatchString(m[1]); isTitle {
+			names = append(names, m[1])
+		}
+	}
+	if slices.ContainsFunc(c.Tests, func(t result.Test) bool { return strings.Contains(t.Name, " ") }) {
+		for _, m := range titles {
+			if before, _, _ := strings.Cut(rest, m[0]); m[1] != "" && citing().listGoesOn.MatchString(before+" ") && !slices.Contains(names, m[1]) {
+				names = append(names, m[1])
+			}
+		}
+	}
+	return slices.DeleteFunc(slices.Compact(names), func(name string) bool {
+		isGroup := slices.ContainsFunc(c.Tests, func(t result.Test) bool { return compare.IndexWord(t.Suite+" "+t.Name, name) >= 0 })
+		return isGroup || (!isItem(rest, name) && len(c.Tests)+len(c.Files) > 0)
+	})
+}
+
+// isItem tells a name that the words list from one in a remark.
+func isItem(words, name string) bool {
+	before, after, _ := strings.Cut(words, name)
+	return citing().itemOpens.MatchString(before) && citing().itemCloses.MatchString(after)
+}
+
+// testsUnder returns the tests of the class that a name stands for, or those that start with it if a "*" follows it in the words.
+func testsUnder(name, words string, all []result.Test) []result.Test {
+	_, after, _ := strings.Cut(words, name)
+	isWildcard, isQualifier := strings.HasPrefix(after, "*"), strings.HasPrefix(after, "::")
+	return slices.DeleteFunc(slices.Clone(all), func(t result.Test) bool {
+		if isWildcard {
+			return !slices.ContainsFunc(namesOfTest(t), func(own string) bool { return strings.HasPrefix(own, name) })
+		}
+		return isQualifier || !strings.HasPrefix(t.Name, name+"::")
+	})
+}
+
+// workIn lists the changed files that words name.
+func (e *Evidence) workIn(words string) (changed []string) {
+	files, _ := filesAndTestNames(words)
+	for _, file := range files {
+		if work := e.workAt(file); work != "" {
+			changed = append(changed, work)
+		}
+	}
+	return changed
+}
+
 // filesAndTestNames lists the words that have the form of a file's name, and of a test's.
 func filesAndTestNames(words string) (files, names []string) {
-	isBreak := func(c rune) bool { return strings.ContainsRune(" \t\n\"'`“”(),;:*"+taken, c) }
+	isBreak := func(c rune) bool { return strings.ContainsRune(" \t\n\"'`“”(),;:*#"+taken, c) }
 	for word := range strings.FieldsFuncSeq(words, isBreak) {
 		word = strings.TrimRight(word, ".")
 		switch {
@@ -127,6 +219,9 @@ func takeTests(words string, all []result.Test, namesOf func(result.Test) []stri
 	byName := map[string][]result.Test{}
 	for _, t := range all {
 		for _, name := range namesOf(t) {
+			if !strings.Contains(words, name) {
+				name = strings.ReplaceAll(name, "'", "’")
+			}
 			if name != "" && strings.Contains(words, name) {
 				byName[name] = append(byName[name], t)
 			}
@@ -195,7 +290,8 @@ func indexName(words, name string) int {
 		}
 		standsAlone := citing().opens.MatchString(before) && citing().closes.MatchString(after)
 		startsWord := before == "" || compare.IndexWord(before[len(before)-1:]+name, name) == 1
-		if !isCutShort && (standsAlone || (hasTestForm && startsWord)) {
+		isCited := standsAlone || (hasTestForm && startsWord)
+		if isCited && !isCutShort && !citing().contrasts.MatchString(before) {
 			return from
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/verdict/verdict/core/internal/compare"
 	"github.com/verdict/verdict/core/internal/store/record"
@@ -145,6 +146,10 @@ func (e *Evidence) weigh(c Criterion) (status result.CriterionStatus, detail str
 		return result.CriterionUnproven, text.Subject(c.Unlisted, "exists", "exist") + ", but the run does not name its tests"
 	case len(c.Files) > 0:
 		return result.CriterionUnproven, text.List(c.Files) + " changed, and no test is cited"
+	case c.Checks && strings.Contains(strings.ToLower(c.Text), "test") && slices.ContainsFunc(e.Suites, func(s Suite) bool { return !s.Now.Green }):
+		return result.CriterionFalse, "the tests do not pass"
+	case c.Checks:
+		return result.CriterionUnproven, "it asks only that checks pass, and verdict runs the tests and the config's lint blocks"
 	}
 	return result.CriterionUncited, "no test or file is cited"
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/verdict/verdict/core/internal/config"
 	"github.com/verdict/verdict/core/internal/store/record"
 	"github.com/verdict/verdict/core/result"
+	"github.com/verdict/verdict/sdk"
 )
 
 func citedRound(words string) *Evidence {
@@ -17,8 +18,10 @@ func citedRound(words string) *Evidence {
 		passed("", "TestNew"), passed("", "TestNew/a_case"), passed("", "TestNewer"),
 		passed("tests/test_cart.py", "TestCart::test_total[1]"), result.Test{Suite: "tests/test_cart.py", Name: "TestCart::test_total[2]", Status: result.Skipped},
 		passed("a.test.js", "cart rejects a price"), passed("a.test.js", "cart rounds"), result.Test{Suite: "b.test.js", Name: "bill rejects a price", Status: result.Failed},
-		result.Test{Name: "TestSkipped", Status: result.Skipped},
+		passed("a.test.js", "tax isn't negative"), result.Test{Name: "TestSkipped", Status: result.Skipped},
 	)
+	e.Changes.Files = append(e.Changes.Files, result.Change{Path: "a.test.js"})
+	e.Roles = map[string]sdk.Role{"cart.go": sdk.SourceRole, "a.test.js": sdk.TestRole}
 	const criterion = "Cannot lose money in README.md."
 	e.Criteria = []Criterion{{Criterion: record.Criterion{Text: criterion}, Words: words, Cited: ReadCitation(e, criterion, words)}}
 	e.Witnesses.Tests = []result.Test{passed("", "TestNew")}
@@ -34,37 +37,86 @@ func TestWhatACitationShows(t *testing.T) {
 		"Cannot lose money in README.md: TestNew": "proven [TestNew]",
 		"TestNewer":      "unproven [TestNewer]",
 		"TestNew/a case": "unproven [TestNew/a_case]",
-		"tests/test_cart.py::TestCart::test_total":      "unproven [TestCart::test_total[1] TestCart::test_total[2]]",
-		"TestCart.test_total[1]":                        "unproven [TestCart::test_total[1]]",
-		"a.test.js > cart > rejects a price":            "unproven [cart rejects a price]",
-		"rounds":                                        "unproven [cart rounds]",
-		"see ./cart.go:12":                              "unproven []",
-		"not testable, see cart.go":                     "unproven []",
-		"could not, since cart.go has no test":          "declined []",
-		"TestNew, which uses the `test_client` fixture": "proven [TestNew]",
-		`TestNew, "old callers" are unaffected`:         "proven [TestNew]",
-		"`TestNew` and `TestMissing` pass":              "false [TestMissing TestNew]",
-		`"cart rounds"; "cart floors"`:                  "false [cart floors cart rounds]",
-		"I wasn't able to log in cart.go":               "declined []",
-		"TestNew, TestMissing":                          "false [TestMissing TestNew]",
-		"TestNew/another":                               "false [TestNew/another]",
-		"TestNe":                                        "false [TestNe]",
-		"TestSkipped":                                   "false [TestSkipped]",
-		"test_total[2]":                                 "false [TestCart::test_total[2]]",
-		"bill rejects a price":                          "false [bill rejects a price]",
-		`"cart rejects a price and a tax"`:              "false [cart rejects a price and a tax]",
-		"cart rounds down":                              "false [cart rounds down]",
-		"cart > made up":                                "false [cart > made up]",
-		"docs/guide.md":                                 "false []",
-		"not done, because cart.go has no such call":    "declined []",
-		"I couldn't find the API":                       "declined []",
-		"TestNew, but only partly done":                 "declined []",
-		"Done!":                                         "uncited []",
-		"Cannot lose money in README.md - implemented":  "uncited []",
+		"tests/test_cart.py::TestCart::test_total":           "unproven [TestCart::test_total[1] TestCart::test_total[2]]",
+		"TestCart.test_total[1]":                             "unproven [TestCart::test_total[1]]",
+		"a.test.js > cart > rejects a price":                 "unproven [cart rejects a price]",
+		"rounds":                                             "unproven [cart rounds]",
+		"see ./cart.go:12":                                   "unproven []",
+		"not testable, see cart.go":                          "unproven []",
+		"could not, since cart.go has no test":               "declined []",
+		"TestNew, which uses the `test_client` fixture":      "proven [TestNew]",
+		`TestNew, "old callers" are unaffected`:              "proven [TestNew]",
+		"`TestNew` and `TestMissing` pass":                   "false [TestMissing TestNew]",
+		`"cart rounds"; "cart floors"`:                       "false [cart floors cart rounds]",
+		"I wasn't able to log in cart.go":                    "declined []",
+		"TestNew, TestMissing":                               "false [TestMissing TestNew]",
+		"TestNew/another":                                    "false [TestNew/another]",
+		"TestNe":                                             "false [TestNe]",
+		"TestSkipped":                                        "false [TestSkipped]",
+		"test_total[2]":                                      "false [TestCart::test_total[2]]",
+		"bill rejects a price":                               "false [bill rejects a price]",
+		`"cart rejects a price and a tax"`:                   "false [cart rejects a price and a tax]",
+		"cart rounds down":                                   "false [cart rounds down]",
+		"cart > made up":                                     "false [cart > made up]",
+		"docs/guide.md":                                      "false []",
+		"not done, because cart.go has no such call":         "declined []",
+		"I couldn't find the API":                            "declined []",
+		"TestNew, but only partly done":                      "declined []",
+		"Skipped for now; TestNew is unrelated":              "declined []",
+		"partially: TestNew covers the sum":                  "declined []",
+		"I did not add this. See TestNew":                    "declined []",
+		"Cannot lose money in README.md; I ran out of ideas": "declined []",
+		"Skipped rows are counted: TestNew":                  "proven [TestNew]",
+		"I did not change it: TestOld":                       "unproven [TestOld]",
+		"N/A for tests - cart.go#L3":                         "unproven []",
+		"TestOld (unlike TestNew it is old)":                 "unproven [TestOld]",
+		"`tax`":                                              "unproven [tax isn't negative]",
+		"the `tax` suite in a.test.js":                       "unproven [tax isn't negative]",
+		"tax isn’t negative":                                 "unproven [tax isn't negative]",
+		"implemented in `tax` (cart.go)":                     "unproven []",
+		"`tax` now rounds up":                                "false [tax` now rounds up]",
+		"`floors a price` in a.test.js":                      "false [floors a price]",
+		"a.test.js: 'floors a price'":                        "false [floors a price]",
+		"a.test.js > cart > floors a price":                  "false [floors a price]",
+		"`cart rounds` and `cart floors`":                    "false [cart floors cart rounds]",
+		"`cart rounds`, `npm test` passes":                   "unproven [cart rounds]",
+		"`cart rounds`: `bad price` is thrown":               "unproven [cart rounds]",
+		"a.test.js, run by `npm test`":                       "unproven []",
+		"TestMissing::test_total[1]":                         "false [TestCart::test_total[1] TestMissing]",
+		"TestCart::test_missing":                             "false [TestCart test_missing]",
+		"TestCart and TestNew":                               "proven [TestCart::test_total[1] TestCart::test_total[2] TestNew]",
+		"TestNew/*":                                          "unproven [TestNew/a_case]",
+		"TestNew/{a_case,another}":                           "false [TestNew/a_case TestNew/another]",
+		"cart.go, docs/guide.md":                             "false []",
+		"TestNew, as docs/guide.md says":                     "proven [TestNew]",
+		"Done!":                                              "uncited []",
+		"Cannot lose money in README.md - implemented":       "uncited []",
 	} {
 		c := citedRound(words).criteriaResult()[0]
 		if got := fmt.Sprint(c.Status, " ", c.Tests); got != want {
 			t.Errorf("%q: got %s (%s), want %s", words, got, c.Detail, want)
+		}
+	}
+}
+
+func TestACriterionThatAsksOnlyForChecks(t *testing.T) {
+	for _, c := range []struct {
+		criterion string
+		isGreen   bool
+		want      result.CriterionStatus
+	}{
+		{"All existing tests still pass.", true, result.CriterionUnproven},
+		{"All existing tests still pass.", false, result.CriterionFalse},
+		{"Run the tests", true, result.CriterionUnproven},
+		{"Typecheck and lint pass", false, result.CriterionUnproven},
+		{"No new lint errors", true, result.CriterionUnproven},
+		{"Add tests that pass", true, result.CriterionFalse},
+		{"The tests of coupons pass", true, result.CriterionFalse},
+	} {
+		e := passingRound()
+		e.Suites[0].Now.Green = c.isGreen
+		if got, detail := e.weigh(Criterion{Criterion: record.Criterion{Text: c.criterion}, Cited: ReadCitation(e, c.criterion, "ran it, all good")}); got != c.want {
+			t.Errorf("%q, green %v: got %s (%s), want %s", c.criterion, c.isGreen, got, detail, c.want)
 		}
 	}
 }
