@@ -73,6 +73,8 @@ func TestScope(t *testing.T) {
 		{name: "within", steps: "begin --only '*.go' --except docs" + work + "judge", want: "PROCEED", warns: "tests_edited"},
 		{name: "outside", steps: "begin --only cart.go" + work + "judge", want: "ITERATE out_of_scope", warns: "tests_edited", says: "cart_test.go changed, in spite of --only cart.go"},
 		{name: "deleted in a folder", before: "mkdir docs; echo a >docs/a.md", steps: "begin" + work + "rm docs/a.md; judge --except '*.md'", want: "ITERATE out_of_scope", warns: "tests_edited"},
+		{name: "a name without its folder", before: "mkdir docs; echo a >docs/a.md", steps: "begin" + work + "echo b >docs/a.md; judge --except a.md", want: "ITERATE out_of_scope", warns: "tests_edited"},
+		{name: "a criterion's test may be added", steps: "begin --task 'Only touch cart.go' --criterion a" + work + "judge --report $(say r 'Criterion 1: TestBulk')", want: "PROCEED", warns: "tests_edited"},
 		{name: "the task's own file", before: "echo Add bulk >task.md", steps: "begin" + work + "echo more >>task.md; judge --task-file task.md --except task.md", want: "ITERATE out_of_scope", warns: "tests_edited"},
 		{name: "by the task's words", before: "mkdir docs; echo a >docs/a.md", steps: `begin --task 'Add bulk. Do not touch docs/.'` + work + "rm -r docs; judge", want: "PROCEED", warns: "out_of_scope tests_edited"},
 		{name: "to add a test changes none", steps: `begin --task "Add bulk, and don't change the tests"` + work + "judge", want: "PROCEED", warns: "tests_edited"},

@@ -28,8 +28,12 @@ func (x Examined) scope(ctx context.Context, work []tree.Change) (s rules.Scope,
 			return s, err
 		}
 	}
+	guarded := map[string][]string{}
+	for _, glob := range x.Terms.Except {
+		guarded[glob] = x.pathsCalled(glob)
+	}
 	for _, c := range work {
-		if flag := x.flagAgainst(c.Path); flag != "" {
+		if flag := x.flagAgainst(c.Path, guarded); flag != "" {
 			s.Breaches = append(s.Breaches, rules.Breach{Path: c.Path, Limit: flag, Stated: true})
 		} else if words := x.wordsAgainst(c.Path, limits); words != "" && slices.ContainsFunc(sincePrompt, func(now tree.Change) bool { return now.Path == c.Path }) {
 			s.Breaches = append(s.Breaches, rules.Breach{Path: c.Path, Limit: fmt.Sprintf("%q", words)})
@@ -40,13 +44,15 @@ func (x Examined) scope(ctx context.Context, work []tree.Change) (s rules.Scope,
 }
 
 // flagAgainst returns the flag that forbids a change to a file, or "".
-func (x Examined) flagAgainst(file string) string {
+// guarded has the paths that each --except names, since one that is not at the root would otherwise guard nothing.
+func (x Examined) flagAgainst(file string, guarded map[string][]string) string {
 	// As in .gitignore, a wildcard with no folder holds in every folder.
 	covers := func(glob string) bool {
 		isOfAnyFolder := !strings.Contains(glob, "/") && strings.ContainsAny(glob, "*?")
 		return path.Clean(glob) == "." || project.Matches([]string{glob}, file) || (isOfAnyFolder && project.Matches([]string{"**/" + glob}, file))
 	}
-	if i := slices.IndexFunc(x.Terms.Except, covers); i >= 0 {
+	guards := func(glob string) bool { return covers(glob) || isUnder(guarded[glob], file) }
+	if i := slices.IndexFunc(x.Terms.Except, guards); i >= 0 {
 		return "--except " + x.Terms.Except[i]
 	}
 	if len(x.Terms.Only) > 0 && !slices.ContainsFunc(x.Terms.Only, covers) {
@@ -57,12 +63,17 @@ func (x Examined) flagAgainst(file string) string {
 
 // wordsAgainst returns the task's words that forbid a change to a file, or "".
 func (x Examined) wordsAgainst(file string, limits []asked.Limit) (words string) {
-	isAllowed := false
+	if len(limits) == 0 {
+		return ""
+	}
+	// verdict asks for a test of each criterion, so adding one cannot be a breach of "only".
+	isTest := x.set.Layout.Role(file) == sdk.TestRole
+	isAllowed := isTest && len(x.Terms.Criteria) > 0 && !x.altersTests(file)
 	for _, l := range limits {
-		isNamed := slices.ContainsFunc(l.Paths, func(place string) bool { return strings.HasPrefix(file+"/", place+"/") })
+		isNamed := isUnder(l.Paths, file)
 		switch {
 		case l.Only:
-			words, isAllowed = l.Words, isAllowed || isNamed || (l.Tests && x.set.Layout.Role(file) == sdk.TestRole)
+			words, isAllowed = l.Words, isAllowed || isNamed || (l.Tests && isTest)
 		case isNamed || (l.Tests && x.altersTests(file)):
 			return l.Words
 		}
@@ -71,6 +82,10 @@ func (x Examined) wordsAgainst(file string, limits []asked.Limit) (words string)
 		return ""
 	}
 	return words
+}
+
+func isUnder(places []string, file string) bool {
+	return slices.ContainsFunc(places, func(place string) bool { return strings.HasPrefix(file+"/", place+"/") })
 }
 
 // altersTests reports whether the change to a file does more to the tests than add some.

@@ -23,8 +23,10 @@ var lists = sync.OnceValue(func() listExpressions {
 	return listExpressions{
 		acceptance: re(`(?i)\b(?:(?:acceptance|success|exit|completion|done) (?:criteri|scenario|test|condition|requirement)|definition of done|done when|functional requirements)|^\W*(?:acceptance|criteria|ACs?|DoD)\W*$`),
 		notWork: re(`(?i)^[\d.\W]*(?:out[ -]of[ -]scope|non-?goals?|not in scope|future|(?:steps )?to reproduce|repro\w* steps|environment|(?:related|references?|links|table of contents|contents)\W*$|` +
-			`(?:types?|kinds?) of (?:change|PR|pull)|what (?:kind|type) of|(?:PR|pull request|change) type|before (?:submitting|you submit)|(?:PR|pull request|review|reviewers?|contributor|submission|author)\b.{0,20}checklist|execution status|open questions)`),
-		pledge: re(`^(?:I(?:['’](?:ve|m)| (?:have|am|agree|confirm|understand|will|read|ran|did|\w+ed))|My (?:code|changes?|PR|commits?|pull))\b|` +
+			`(?:types?|kinds?) of (?:change|PR|pull)|what (?:kind|type) of|(?:PR|pull request|change) type|before (?:submitting|you submit)|(?:PR|pull request|review|reviewers?|contributor|submission|author)\b.{0,20}checklist|execution status|open questions|` +
+			`(?:(?:affected|which|what) (?:platform|browser|operating system|version)s?\b.*|platforms?|browsers?|operating systems?|OS|(?:here is the )?(?:logs?|output|stack trace)|` +
+			`(?:what )?I(?:['’]ve| have)? (?:already )?tried(?: these| this| the following| so far)?)\W*$)`),
+		pledge: re(`^(?:I(?:['’](?:ve|m)| (?:have|am|agree|confirm|understand|will|read|ran|did|\w+ed))|Yes, I|Would you like to|My (?:code|changes?|PR|commits?|pull))\b|` +
 			`(?i:\b(?:(?:this|the) (?:PR|pull request)|code of conduct|contribut\w+ (?:guide\w*|doc\w*)|self-review\w*|(?:non-)?breaking change \(|non-breaking change)|\bsigned\b.*\bCLA\b)`),
 		numbered: re(`^(?:\d+(?:\.\d+)+\.?|[A-Z]{1,4}[-.]?\d+(?:\.\d+)*[:.)]) `),
 		citation: re(`(?i)^criterion \d+:`),

@@ -17,7 +17,7 @@ type Limit struct {
 	Tests bool // the tests are one of the places
 }
 
-type sentenceExpressions struct{ sentence, only, except, leave, condition, and, place, objects, negation *regexp.Regexp }
+type sentenceExpressions struct{ sentence, only, except, leave, condition, report, subject, work, and, place, objects, negation *regexp.Regexp }
 
 var sentences = sync.OnceValue(func() sentenceExpressions {
 	re := regexp.MustCompile
@@ -33,6 +33,9 @@ var sentences = sync.OnceValue(func() sentenceExpressions {
 		except:    re(`(?i)\b` + never + ` ` + edit + `(?: or \w+)? (.+)`),
 		leave:     re(`(?i)\bleave (.+?) (?:alone|untouched|unchanged|as (?:it is|they are|is))\b`),
 		condition: re(`(?i)\b(?:if|unless|when|except|not only|used to|why)\b|\?$`),
+		report:    re(`(?i)(?:\b(?:not|did|does|would)|n['’]t) $|^\W*I (?:did|\w+ed)\b[^,:]*$`),
+		subject:   re(`(?i)\b(\w+) (?:should|must|will|can|may) (?:not |never |only )?(?:only )?` + edit + `\b`),
+		work:      re(`(?i)^(?:you|we|and|but|changes?|edits?|fix|patch|PR|commit|diff|work|task|solution|implementation|refactor(?:ing)?|this)$`),
 		and:       re(`,? (?:and|or|nor) |, `),
 		place:     re(`^(?i:(?:anything|files|any files?|code) (?:in|under|inside) )?((?i:the|any(?: of the)?) )?(?i:existing )?([\w./@-]+)( (?:folder|directory|dir|package|files?))?(?: (?:please|at all|for now))?$`),
 		objects:   re(`(?i)\b(?:fix|update|change|make|modify|refactor|rewrite|implement|correct|in|to|from) (?:both )?(?:the )?(?:functions |methods )?(` + name + `(?:(?:, |,? and )` + name + `)+)`),
@@ -73,7 +76,7 @@ func Limits(task string, find func(word string) []string) (limits []Limit) {
 			isConditional := e.condition.MatchString(strings.Replace(sentence, strings.TrimSuffix(m[0], m[1]), "", 1))
 			// "Only touch api/ and its callers" allows more than can be told.
 			isOpenEnded := limit.Only && isPlace(rest)
-			if (limit.Tests || len(limit.Paths) > 0) && !isConditional && !isOpenEnded {
+			if (limit.Tests || len(limit.Paths) > 0) && !isConditional && !isOpenEnded && isOrder(sentence, m[0]) {
 				limits = append(limits, limit)
 			}
 			if limit.Only {
@@ -82,6 +85,13 @@ func Limits(task string, find func(word string) []string) (limits []Limit) {
 		}
 	}
 	return limits
+}
+
+// isOrder reports whether a limit is put on the work. A sentence may instead tell what happened, or what a program must not touch.
+func isOrder(sentence, limit string) bool {
+	before, _, _ := strings.Cut(sentence, limit)
+	subject := sentences().subject.FindStringSubmatch(sentence)
+	return !sentences().report.MatchString(before) && (subject == nil || sentences().work.MatchString(subject[1]))
 }
 
 // placesIn reads a list of places, and returns what follows them.
