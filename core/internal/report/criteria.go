@@ -2,6 +2,7 @@ package report
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/verdict/verdict/core/internal/store/record"
@@ -27,7 +28,11 @@ func AskToCite(criteria []record.Criterion, size int) string {
 	}
 	var out strings.Builder
 	out.WriteString("The task's criteria:\n")
-	room := size - len(citationForm)
+	form := citationForm
+	if slices.ContainsFunc(criteria, func(c record.Criterion) bool { return c.Optional }) {
+		form += "Leave out an optional one that is no work to do.\n"
+	}
+	room := size - len(form)
 	for i, c := range criteria {
 		if out.Len()+shortest+aroundEach > room {
 			fmt.Fprintf(&out, "and %d more, in the task's order\n", len(criteria)-i)
@@ -39,7 +44,7 @@ func AskToCite(criteria []record.Criterion, size int) string {
 		}
 		fmt.Fprintf(&out, "%d. %s\n", i+1, words)
 	}
-	return out.String() + citationForm
+	return out.String() + form
 }
 
 // Scope tells an agent which files it may change. With no limit it is "".

@@ -28,6 +28,9 @@ func (g Hook) StartTurn(ctx context.Context, id, prompt string) error {
 		return err
 	}
 	turn := record.Turn{Prompt: prompt, Began: time.Now(), Root: g.Root, Worktrees: tree.Checkouts(ctx, g.Root)}
+	if len(s.turns) > 0 && !record.AnyRequired(g.criteriaOf(prompt)) {
+		turn.Carried = unjudgedCriteria(s.current())
+	}
 	latest, err := g.latestSession(ctx, g.wasVisitedBy)
 	if err != nil {
 		return err
@@ -49,6 +52,19 @@ func (g Hook) StartTurn(ctx context.Context, id, prompt string) error {
 	return s.save(ctx, turn)
 }
 
+func (g Hook) criteriaOf(prompt string) []record.Criterion {
+	return g.JoinTerms(record.Terms{}, record.Terms{}, prompt).Criteria
+}
+
+// unjudgedCriteria returns the criteria of a turn that was interrupted or changed nothing, as when the agent asked a question first.
+func unjudgedCriteria(turn record.Turn) []record.Criterion {
+	wasJudged := turn.Approved || turn.Blocks > 0 || (turn.Heard > 0 && !turn.Idle)
+	if wasJudged || !record.AnyRequired(turn.Criteria) {
+		return nil
+	}
+	return turn.Criteria
+}
+
 // ContinueTurn notes that an agent is at work again with no new prompt, as when
 // its background work has ended. What it does from now on is unapproved.
 func (g Hook) ContinueTurn(ctx context.Context, id string) error {
@@ -68,7 +84,8 @@ func (g Hook) AskToCite(ctx context.Context, id string) ([]record.Criterion, err
 		return nil, err
 	}
 	turn := s.current()
-	if turn.Criteria = g.JoinTerms(record.Terms{}, record.Terms{}, turn.Prompt).Criteria; len(turn.Criteria) == 0 || !rules.AsksForChange(text.FirstLine(turn.Prompt)) {
+	turn.Criteria = g.criteriaOf(turn.Prompt)
+	if len(turn.Criteria) == 0 || len(turn.Carried) > 0 || !rules.AsksForChange(text.FirstLine(turn.Prompt)) {
 		return nil, nil
 	}
 	return turn.Criteria, s.save(ctx, turn)
@@ -185,7 +202,7 @@ func (g Hook) openTurn(ctx context.Context, turn record.Turn, end Ending) (*gate
 	return g.Open(ctx, gate.Options{
 		TaskID: turn.Task, Task: turn.Prompt, Base: turn.Base, Since: turn.Began, Hook: true,
 		MayIdle: turn.Accepted || end.Planning, Open: turn.Open, LeftBehind: end.leftBehind,
-		Terms: record.Terms{Criteria: turn.Criteria, Binding: len(turn.Criteria) > 0 && !end.Planning}, PromptTree: turn.Tree,
+		Terms: record.Terms{Criteria: slices.Concat(turn.Carried, turn.Criteria), Binding: record.AnyRequired(turn.Criteria) && !end.Planning}, PromptTree: turn.Tree,
 		Iteration: turn.Blocks + 1, MaxIterations: min(thresholds.MaxIterations, end.MaxRounds),
 	})
 }

@@ -1,5 +1,7 @@
 package record
 
+import "slices"
+
 // Terms are what a task's work is held to, beside its tests.
 type Terms struct {
 	Criteria []Criterion `json:"criteria,omitempty"`
@@ -15,4 +17,9 @@ type Terms struct {
 type Criterion struct {
 	Text     string `json:"text"`
 	Optional bool   `json:"optional,omitempty"` // it is only reported
+}
+
+// AnyRequired reports whether some criterion is not optional.
+func AnyRequired(criteria []Criterion) bool {
+	return slices.ContainsFunc(criteria, func(c Criterion) bool { return !c.Optional })
 }

@@ -17,6 +17,7 @@ type Turn struct {
 	Said   string    `json:"said,omitempty"`   // its digest
 
 	Criteria []Criterion `json:"criteria,omitempty"` // those that the agent was asked to cite
+	Carried  []Criterion `json:"carried,omitempty"`  // those of the prompt before, whose turn was not judged; they only warn
 
 	// Where the agent works. A conversation can move from one worktree to another.
 	Task      string   `json:"task,omitempty"` // holds this workspace's baseline and rounds
