@@ -87,7 +87,7 @@ func (p *prober) isOnlyCalled(paren int) bool {
 	for p.At(callee - 1).Is(".") {
 		callee -= 2
 	}
-	return p.At(callee - 1).Is("extends", "case") || p.Reads(p.Next(paren), ":", "return")
+	return p.At(callee-1).Is("extends", "case") || p.Reads(p.Next(paren), ":", "return")
 }
 
 // statements goes through a block, and the blocks of its branches and loops.

@@ -139,9 +139,10 @@ func ranges(answers []answer) (all []rules.Lines) {
 		if p.function != nil {
 			next.Function = p.function.Name
 		}
-		if p.status == result.LineNoticed {
+		switch p.status {
+		case result.LineNoticed:
 			next.Test = p.noticers[0].Name
-		} else if p.status == result.LineUnnoticed {
+		case result.LineUnnoticed:
 			next.Detail = p.Alteration
 		}
 		if n := len(all) - 1; n >= 0 && p.line-all[n].EndLine <= mostBetween+1 && all[n].IsLike(next) {

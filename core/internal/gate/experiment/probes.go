@@ -48,9 +48,10 @@ func insertProbes(ctx context.Context, b Bench, functions []change.Function, wit
 			continue
 		}
 		kept := onChange(f, offered, first, where(functions, func(function change.Function) bool { return function.File == f }))
+		hasLines := withLines && !isGenerated(f.New.Text)
 		kept = where(kept, func(p probe) bool {
 			isOnlyMoved := slices.ContainsFunc(moved, func(m change.Function) bool { return m.File == f && isWithin(p.Span, m.New.Span) })
-			return p.Kind != sdk.StatementProbe || (withLines && !isOnlyMoved)
+			return p.Kind != sdk.StatementProbe || (hasLines && !isOnlyMoved)
 		})
 		all.files = append(all.files, tree.File{Path: f.Path, Blob: f.Blobs.New, Text: new(withInserts(f.New.Text, kept))})
 		all.probes, first = append(all.probes, kept...), first+len(offered)
@@ -90,6 +91,18 @@ func onChange(f *project.File, offered []sdk.Probe, first int, functions []chang
 		}
 	}
 	return kept
+}
+
+// isGenerated recognises a file that says so near its top, and a bundle by its long lines.
+func isGenerated(content string) bool {
+	const top, longestByHand = 1000, 1000
+	for line := range strings.Lines(content) {
+		if len(line) > longestByHand && strings.Count(line, ";") > 1 {
+			return true
+		}
+	}
+	head := content[:min(len(content), top)]
+	return strings.Contains(head, "DO NOT EDIT") || strings.Contains(head, "@generated")
 }
 
 func isWithin(inner, outer sdk.Span) bool {
