@@ -20,7 +20,7 @@ type ProbeRequest struct {
 // variable was lost. Code that cannot write it must fail.
 //
 // VERDICT_PROBE_ALTER lists numbers, with a comma on both sides of each. A probe that is listed
-// makes its alteration. One that is listed as negative fails, as by an exception.
+// makes its alteration.
 type Probe struct {
 	Kind ProbeKind
 	Span Span // of the statement, without any block that it opens; or of the function

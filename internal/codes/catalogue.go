@@ -192,7 +192,7 @@ var catalogue = [count]Entry{
 	SameTestCited:      {Name: "same_test_cited", Warning: "Several criteria have the very same tests cited for them."},
 	TestsEdited:        {Name: "tests_edited", Warning: "Existing tests were edited. Nearly every change gets this, so it is shown only in JSON."},
 	SettingsEdited:     {Name: "settings_edited", Warning: "The test runner's settings were edited."},
-	SuppressionAdded:   {Name: "suppression_added", Warning: "A new mark silences a linter or a type checker."},
+	SuppressionAdded:   {Name: "suppression_added", Warning: "A new mark silences a linter, a type checker or coverage."},
 	PlaceholderAdded:   {Name: "placeholder_added", Warning: "A new function beside real work says that it is unfinished."},
 	ErrorSwallowed:     {Name: "error_swallowed", Slip: true, Warning: "New code catches an error, and does nothing about it."},
 	DebugPrint:         {Name: "debug_print", Slip: true, Warning: "A print was added to code that does not otherwise print."},

@@ -186,9 +186,19 @@ func Functions(old, now *sdk.Version) (changes []FunctionChange) {
 // Code returns a span of a version without its comments and blank lines.
 func Code(v *sdk.Version, span sdk.Span) string { return code(v, span) }
 
-// Signature returns what comes before a function's body, without its name and without spaces.
+// Signature returns what comes before a function's body, without its name and without spaces. It leaves out the
+// lines of decorators, since a call is written the same way with or without them.
 func Signature(v *sdk.Version, f *sdk.Function) string {
-	return strings.Join(strings.Fields(ReplaceWord(code(v, f.Span, []sdk.Span{f.Body}), ShortName(f), "")), "")
+	lines := strings.Split(ReplaceWord(Header(v, f), ShortName(f), ""), "\n")
+	for len(lines) > 1 && strings.HasPrefix(strings.TrimSpace(lines[0]), "@") {
+		lines = lines[1:]
+	}
+	return strings.Join(strings.Fields(strings.Join(lines, " ")), "")
+}
+
+// Header returns all of a function's code but its body.
+func Header(v *sdk.Version, f *sdk.Function) string {
+	return code(v, f.Span, []sdk.Span{f.Body})
 }
 
 // CodeLines returns a version's lines of code, less its imports and the functions of these names.

@@ -15,14 +15,15 @@ import (
 // Plugin does not count a mark that has moved, or whose line was edited.
 var Plugin = &sdk.Check{
 	Name: "suppressions",
-	Doc:  "new comments and attributes that silence a linter or a type checker",
+	Doc:  "new comments and attributes that silence a linter, a type checker or coverage",
 	Run:  run,
 }
 
 // A mark in a comment comes first in it, so prose about one does not match.
 var mark = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`(?://|/\*|#)\s*(nolint|lint:(?:file-)?ignore|nosec|noqa|type:\s*ignore|(?:pyright|ty|mypy):\s*ignore|pylint:\s*disable|(?:ruff|flake8):\s*noqa|` +
-		`eslint-disable|oxlint-disable|biome-ignore|tslint:disable|@ts-(?:ignore|nocheck|expect-error)|rubocop:disable|@phpstan-ignore|phpcs:(?:ignore|disable)|NOLINT|NOSONAR)` +
+		`eslint-disable|oxlint-disable|biome-ignore|tslint:disable|@ts-(?:ignore|nocheck|expect-error)|rubocop:disable|@phpstan-ignore|phpcs:(?:ignore|disable)|NOLINT|NOSONAR|` +
+		`pragma: no cover|(?:istanbul|c8|v8) ignore)` +
 		`|^\s*(#!?\[allow|@SuppressWarnings|@Suppress\b|#pragma warning disable)`)
 })
 
@@ -42,7 +43,7 @@ func run(_ context.Context, c *sdk.Change) ([]sdk.Note, error) {
 			}
 			notes = append(notes, sdk.Note{
 				Code:    "suppression_added",
-				Message: fmt.Sprintf("a new `%s` silences a linter or a type checker", name),
+				Message: fmt.Sprintf("a new `%s` silences a linter, a type checker or coverage", name),
 				Fix:     "mend what it reports and remove the mark, or say beside the mark why the report is wrong",
 				File:    f.Path,
 				Line:    line.Number,

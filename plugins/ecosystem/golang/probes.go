@@ -117,9 +117,12 @@ func (p *prober) walk(root ast.Node, in *ast.FuncType) {
 func (p *prober) branch(s *ast.IfStmt) {
 	head := sdk.Span{Start: p.offset(s.Pos()), End: p.offset(s.Cond.End())}
 	doesLittle := s.Else == nil && !slices.ContainsFunc(s.Body.List, func(inner ast.Stmt) bool { return !p.isIncidental(inner) })
+	returns := slices.ContainsFunc(s.Body.List, func(inner ast.Stmt) bool { _, is := inner.(*ast.ReturnStmt); return is })
+	isGuard := doesLittle && returns && p.textOf(s.Cond) != "err != nil"
+	isOneLine := !doesLittle && !strings.Contains(p.textOf(s.Body), "\n")
 	switch {
-	case doesLittle && s.Init == nil:
-	case !strings.Contains(p.textOf(s.Body), "\n") && !doesLittle: // a line has one probe, which must stand for the body too
+	case doesLittle && !isGuard && s.Init == nil: // it only logs, or hands an error on
+	case isGuard || isOneLine: // the body gets no probe, so this one must stand for it
 		p.Add(sdk.StatementProbe, head, probe.NeverTrue, probe.Around(p.span(s.Cond), "!"+p.call()+" && bool(", ")")...)
 	default:
 		p.negate(head, s.Cond)
@@ -165,9 +168,15 @@ func (p *prober) definition(s *ast.AssignStmt) {
 }
 
 func (p *prober) result(s *ast.ReturnStmt, results *ast.FieldList) {
+	if len(s.Results) == 1 && results.NumFields() == 1 && p.textOf(results.List[0].Type) == "bool" {
+		p.Add(sdk.StatementProbe, p.span(s), probe.Opposite, probe.Around(p.span(s.Results[0]), " "+p.call()+" != (", ")")...)
+		return
+	}
 	insert, alteration := sdk.Insert{At: p.offset(s.Pos()), Text: p.call() + "; "}, ""
 	if values := p.otherValues(s, results); values != nil {
-		insert.Text, alteration = fmt.Sprintf("if %s { return %s }; ", p.call(), strings.Join(values, ", ")), probe.Returned
+		code := strings.Join(values, ", ")
+		words := strings.NewReplacer(p.prefix+"os.ErrInvalid", "an error", "*new(", "a zero ", ")", "").Replace(code)
+		insert.Text, alteration = fmt.Sprintf("if %s { return %s }; ", p.call(), code), probe.Returns(words)
 	}
 	p.Add(sdk.StatementProbe, p.span(s), alteration, insert)
 }
@@ -209,13 +218,23 @@ func (p *prober) areZero(values []ast.Expr) bool {
 	return !slices.ContainsFunc(values, func(value ast.Expr) bool { return !p.isZero(value) })
 }
 
+// isErr recognises the variable err, bare or wrapped in a message.
+func (p *prober) isErr(value ast.Expr) bool {
+	call, isCall := value.(*ast.CallExpr)
+	if !isCall {
+		return p.textOf(value) == "err"
+	}
+	callee := p.textOf(call.Fun)
+	return slices.ContainsFunc(call.Args, p.isErr) && (strings.Contains(callee, "Error") || strings.Contains(callee, "Wrap"))
+}
+
 // isIncidental also takes in a panic, and a return that only hands an error on.
 func (p *prober) isIncidental(s ast.Stmt) bool {
 	var call *ast.CallExpr
 	switch s := s.(type) {
 	case *ast.ReturnStmt:
 		if n := len(s.Results); n > 0 {
-			return mentions(s.Results[n-1], []string{"err"}) && p.areZero(s.Results[:n-1])
+			return p.isErr(s.Results[n-1]) && p.areZero(s.Results[:n-1])
 		}
 	case *ast.AssignStmt:
 		return len(s.Lhs) == 1 && p.textOf(s.Lhs[0]) == "_"

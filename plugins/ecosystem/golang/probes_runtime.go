@@ -22,7 +22,6 @@ var § struct {
 	seen   §sync.Map
 	hits   [$COUNT]int32
 	alters [$COUNT]bool
-	fails  [$COUNT]bool
 }
 
 func init() { §probe($FIRST) }
@@ -34,7 +33,6 @@ func §start() {
 	}
 	for i := range §.alters {
 		§.alters[i] = §strings.Contains(alter, §fmt.Sprintf(",%d,", i+$FIRST))
-		§.fails[i] = §strings.Contains(alter, §fmt.Sprintf(",-%d,", i+$FIRST))
 	}
 	if §strings.HasSuffix(§os.Args[0], ".test") {
 		§.dir, _ = §os.Getwd()
@@ -53,9 +51,6 @@ func §probe(n int) bool {
 				panic(err)
 			}
 		}
-	}
-	if §.fails[n-$FIRST] {
-		panic("verdict's probe")
 	}
 	return §.alters[n-$FIRST]
 }

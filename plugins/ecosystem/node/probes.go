@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"path"
 	"slices"
+	"sort"
 	"strings"
 
 	"github.com/verdict/verdict/plugins/internal/outline"
@@ -13,7 +14,7 @@ import (
 )
 
 // prober finds a file's probes. Statements outside functions get none: they declare more than they do.
-// But for conditions, a probe only puts text before its code, so it holds wherever that code ends.
+// Where it can, a probe only puts text before its code, so that it holds wherever that code ends.
 type prober struct {
 	reader
 	probe.List
@@ -36,6 +37,7 @@ func probes(ctx context.Context, req *sdk.ProbeRequest) ([]sdk.Probe, error) {
 	for _, brace := range p.functionBodies() {
 		p.statements(brace)
 	}
+	p.callbacks()
 	return p.Probes, nil
 }
 
@@ -54,7 +56,8 @@ func (p *prober) entry(f sdk.Function) {
 	switch inside := f.Body.Start + 1; {
 	case p.Text[f.Body.Start] != '{':
 		p.Add(sdk.FunctionProbe, f.Span, probe.Emptied, sdk.Insert{At: f.Body.Start, Text: p.orElse("undefined")})
-		p.Add(sdk.StatementProbe, f.Body, probe.Returned, sdk.Insert{At: f.Body.Start, Text: p.orElse("undefined")})
+		first := sort.Search(len(p.Tokens), func(i int) bool { return p.Tokens[i].Span.Start >= f.Body.Start })
+		p.result(f.Body, first, p.bodyEnd(first))
 	case f.Empty == "":
 		p.Add(sdk.FunctionProbe, f.Span, "", sdk.Insert{At: inside, Text: p.call() + ";"})
 	case p.typed:
@@ -164,26 +167,71 @@ func (p *prober) condition(keyword, paren int) {
 
 // simple probes a statement that has no body.
 func (p *prober) simple(first, last int) {
-	head, span, equals := p.At(first), p.Span(first, last), p.Find(first, last, "=")
-	replace := func(alteration string, value int, other string) {
-		p.Add(sdk.StatementProbe, span, alteration, sdk.Insert{At: p.At(value).Span.Start, Text: p.orElse(other)})
-	}
+	head, span := p.At(first), p.Span(first, last)
 	colon := p.Find(first, last+1, ":")
 	isMember := colon >= 0 && p.Find(first+2, colon, "?", "=") < 0 // of a type, as in "() => { run(): void }"
+	declares := head.Is("class", "abstract", "type", "interface", "enum", "declare", "using", "function", "@") || p.At(first+1).Is("using")
 	acts := head.Is("return", "throw", "break", "continue", "delete", "await", "yield") || p.Find(first, last+1, "(", "=", "+=", "-=", "++", "--") >= 0
 	switch {
-	case head.Is("return") && last > first && p.isEmptyValue(first+1, last):
-		replace(probe.Returned, first+1, "1")
 	case head.Is("return") && last > first:
-		replace(probe.Returned, first+1, "undefined")
+		p.result(span, first+1, last)
 	case head.Is("const", "let", "var"):
-		declares := p.At(equals+1).Is("function", "class", "require") || p.Find(equals, last, "=>") >= 0
-		if equals >= 0 && !declares && !p.isEmptyValue(equals+1, p.bodyEnd(equals+1)) && p.Find(first, equals, "<") < 0 {
-			replace(probe.Assigned, equals+1, "undefined")
-		}
-	case acts && !isMember && !head.Is("super", "class", "abstract", "type", "interface", "enum", "declare", "using", "function", "@") && !p.At(first+1).Is("using"):
+		p.variable(first, last)
+	case isMember || declares || head.Is("super"): // they cannot stand in a branch
+	case acts:
 		p.Add(sdk.StatementProbe, span, probe.Dropped, sdk.Insert{At: span.Start, Text: "if (" + p.call() + "); else "})
 	}
+}
+
+// variable probes a declaration's first value, unless that is code, or is empty already.
+func (p *prober) variable(first, last int) {
+	equals := p.Find(first, last, "=")
+	if equals < 0 || p.Find(first, equals, "<") >= 0 { // that "=" may be within a type
+		return
+	}
+	isCode := p.At(equals+1).Is("function", "class", "require") || p.Find(equals, last, "=>") >= 0
+	if !isCode && !p.isEmptyValue(equals+1, p.bodyEnd(equals+1)) {
+		p.Add(sdk.StatementProbe, p.Span(first, last), probe.Assigned, sdk.Insert{At: p.At(equals + 1).Span.Start, Text: p.orElse("undefined")})
+	}
+}
+
+// isQuestion recognises an expression that is true or false.
+func (p *prober) isQuestion(first, last int) bool {
+	for i := first; i <= last && p.Find(first, last, "?", ",", "=>", "??", "as") < 0; i = p.Next(i) {
+		token := p.At(i)
+		isSpaced := token.Span.Start > p.At(i-1).Span.End // unlike a type's argument, or "not null"
+		if token.Is("===", "!==", "==", "!=", "<=", "instanceof") || (isSpaced && token.Is("!", "<", ">")) {
+			return true
+		}
+	}
+	return false
+}
+
+// callbacks probes those that are one expression, as in ".map((row) => row.id)".
+func (p *prober) callbacks() {
+	for arrow, token := range p.Tokens {
+		parameters := min(arrow-1, p.At(arrow-1).Match)
+		isFirstArgument := token.Is("=>") && token.Parent == parameters-1 && p.At(token.Parent).Is("(") && p.At(token.Parent-2).Is(".")
+		if !isFirstArgument || p.At(arrow+1).Is("{") {
+			continue
+		}
+		if last := p.bodyEnd(arrow + 1); last > arrow && !p.isIncidental(arrow+1, last) {
+			p.result(p.Span(arrow+1, last), arrow+1, last)
+		}
+	}
+}
+
+// result probes a value that is returned.
+func (p *prober) result(span sdk.Span, first, last int) {
+	if p.isQuestion(first, last) {
+		p.Add(sdk.StatementProbe, span, probe.Opposite, probe.Around(p.Span(first, last), " "+p.call()+" === !(", ")")...)
+		return
+	}
+	other := "undefined"
+	if p.isEmptyValue(first, last) {
+		other = "1"
+	}
+	p.Add(sdk.StatementProbe, span, probe.Returns(other), sdk.Insert{At: p.At(first).Span.Start, Text: p.orElse(other)})
 }
 
 func (p *prober) isEmptyValue(first, last int) bool {

@@ -34,10 +34,9 @@ const probeRuntime = `
   else if (mocha) file = mocha.file, name = mocha.type === "test" && mocha.title;
   var last = own.seen[n];
   if (!last || last.file !== file || last.name !== name) {
-    last = own.seen[n] = { file: file, name: name, alters: own.alter.indexOf("," + n + ",") >= 0, fails: own.alter.indexOf(",-" + n + ",") >= 0 };
+    last = own.seen[n] = { file: file, name: name, alters: own.alter.indexOf("," + n + ",") >= 0 };
     (0, own.append)(own.log, n + "\t" + (file || "") + "\t" + (name && !/[\t\n]/.test(name) ? name : "") + "\n");
   }
-  if (last.fails) throw new Error("verdict's probe");
   return last.alters;
 }
 %s;

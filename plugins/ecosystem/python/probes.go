@@ -37,8 +37,6 @@ def probe(n):
         place = key[1].split("[")[0].split(" (")[0].split("::")
         name = place[-1] if key[1].endswith("(call)") else ""
         write(log, ("%d\t%s\t%s\n" % (n, place[0], name)).encode("utf-8", "replace"))
-    if "-" in alter and ",-%d," % n in alter:
-        raise RuntimeError("verdict's probe")
     return seen[key]
 `
 
@@ -124,27 +122,54 @@ func (p *prober) statement(s *outline.Statement) {
 	alter := func(alteration string, first, last int, before string) {
 		p.Add(sdk.StatementProbe, span, alteration, probe.Around(p.Span(first, last), " "+before+" (", ")")...)
 	}
+	negate := func(alteration string, first, last int) {
+		p.Add(sdk.StatementProbe, span, alteration, probe.Around(p.Span(first, last), " "+p.call()+" == (not (", "))")...)
+	}
+	isSeveral := p.Find(s.First, end, ";") >= 0
+	isColonALambdas := colon >= 0 && p.Find(s.First, colon, "lambda") >= 0 && len(s.Block) > 0
 	setsOneName := head.Kind == outline.Word && p.At(s.First+1).Is("=", ":") && equals >= 0 && p.Find(equals+1, end, "=") < 0
+	returnsValue := head.Is("return") && s.Last > s.First
 	switch {
-	case p.Find(s.First, end, ";") >= 0 || (colon >= 0 && p.Find(s.First, colon, "lambda") >= 0 && len(s.Block) > 0):
+	case isSeveral || isColonALambdas: // where its parts end is not known
 	case head.Is("if", "elif") && colon == s.Last:
-		p.Add(sdk.StatementProbe, span, probe.Negated, probe.Around(p.Span(s.First+1, colon-1), " "+p.call()+" == (not (", "))")...)
+		negate(probe.Negated, s.First+1, colon-1)
 	case head.Is("if", "elif") && colon >= 0: // a line has one probe, which must stand for the body too
 		alter(probe.NeverTrue, s.First+1, colon-1, "not "+p.call()+" and")
 	case head.Is("while") && colon >= 0:
 		alter(probe.Skipped, s.First+1, colon-1, "not "+p.call()+" and")
 	case head.Is("for") && colon >= 0:
 		alter(probe.Skipped, p.Find(s.First, colon, "in")+1, colon-1, "() if "+p.call()+" else")
-	case head.Is("return") && s.Last > s.First && p.isEmptyValue(s.First+1, s.Last):
-		alter(probe.Returned, s.First+1, s.Last, "1 if "+p.call()+" else")
-	case head.Is("return") && s.Last > s.First:
-		alter(probe.Returned, s.First+1, s.Last, "None if "+p.call()+" else")
-	case head.Is("else", "try", "finally", "except"):
+	case head.Is("else", "try", "finally", "except", "with"):
+		p.inlineBody(s, colon)
+	case returnsValue && p.isQuestion(s.First+1, end):
+		negate(probe.Opposite, s.First+1, s.Last)
+	case returnsValue && p.isEmptyValue(s.First+1, s.Last):
+		alter(probe.Returns("1"), s.First+1, s.Last, "1 if "+p.call()+" else")
+	case returnsValue:
+		alter(probe.Returns("None"), s.First+1, s.Last, "None if "+p.call()+" else")
 	case setsOneName && !p.isEmptyValue(equals+1, s.Last):
 		alter(probe.Assigned, equals+1, s.Last, "None if "+p.call()+" else")
 	case !setsOneName && colon < 0:
 		p.Add(sdk.StatementProbe, span, probe.Dropped, sdk.Insert{At: span.Start, Text: "if not " + p.call() + ": "})
 	}
+}
+
+// inlineBody probes what follows a colon on its line, and moves that to a line of its own.
+func (p *prober) inlineBody(s *outline.Statement, colon int) {
+	body, before := &outline.Statement{First: colon + 1, Last: s.Last}, len(p.Probes)
+	if colon < 0 || colon == s.Last || !p.At(s.First).First || p.isIncidental(body) {
+		return
+	}
+	p.statement(body)
+	if len(p.Probes) > before {
+		newLine := sdk.Insert{At: p.At(body.First).Span.Start, Text: "\n" + p.indentOf(s) + " "}
+		p.Probes[before].Inserts = slices.Insert(p.Probes[before].Inserts, 0, newLine)
+	}
+}
+
+// isQuestion recognises an expression that is true or false.
+func (p *prober) isQuestion(first, end int) bool {
+	return p.Find(first, end, "and", "not", "in", "is", "==", "!=", "<", "<=", ">") >= 0 && p.Find(first, end, ",", "if", "lambda", "yield") < 0
 }
 
 func (p *prober) isEmptyValue(first, last int) bool {

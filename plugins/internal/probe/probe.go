@@ -15,10 +15,13 @@ const (
 	NeverTrue = "its condition is never true"
 	Skipped   = "its loop is skipped"
 	Dropped   = "it is left out"
-	Returned  = "it returns another value"
+	Opposite  = "it returns the opposite"
 	Assigned  = "it assigns another value"
 	Emptied   = "it does nothing"
 )
+
+// Returns words the alteration of a return to a fixed value.
+func Returns(value string) string { return "it returns " + value }
 
 // List gathers a file's probes.
 type List struct {

@@ -107,9 +107,12 @@ func (s *survey) jobFor(sh share) trial.Job {
 	for _, t := range sh.trails {
 		job.Alter = append(job.Alter, t.number)
 	}
-	if slices.Contains(job.Only, sdk.Selection{}) {
+	// A test may fail only because it runs without the others of its file, and that must not pass for a proof.
+	mayProve := len(sh.trails) == 1 && sh.trails[0].mayProve
+	job.Bail = job.Bail && !mayProve
+	if slices.Contains(job.Only, anyTest) {
 		job.Only = nil
-	} else if len(job.Only) > mostNamed {
+	} else if len(job.Only) > mostNamed || mayProve {
 		for i := range job.Only {
 			job.Only[i].Name = ""
 		}

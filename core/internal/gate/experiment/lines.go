@@ -36,7 +36,7 @@ func (s search) surveyAll(tree probed, found finding, toEmpty []change.Function)
 	clock := s.clockFor(isRequired)
 	for _, p := range breadthFirst(tree.probes) {
 		a := answer{probe: p}
-		if known := s.noticed[p.function]; p.Kind == sdk.FunctionProbe && known != nil && *known {
+		if known := s.noticed[p.function]; p.Kind == sdk.FunctionProbe && known != nil && s.Lines == rules.LinesOff {
 			a.status = result.LineNoticed
 		}
 		answers = append(answers, a)
@@ -64,10 +64,11 @@ func (s search) surveyAll(tree probed, found finding, toEmpty []change.Function)
 	return answers
 }
 
-// isRunBy reports whether a test is known to reach the probe.
+// isRunBy reports whether a test is known to notice the probe, or to reach its statement.
 func (t *trail) isRunBy(test result.Test) bool {
 	notices := slices.ContainsFunc(t.noticers, func(other result.Test) bool { return compare.IDOf(other) == compare.IDOf(test) })
-	return notices || t.hasReacher(func(reacher sdk.Selection) bool { return reacher.Name != "" && isSelected(test, reacher) })
+	isTest := func(reacher sdk.Selection) bool { return reacher.Name != "" && isSelected(test, reacher) }
+	return notices || (t.Kind == sdk.StatementProbe && t.hasReacher(isTest))
 }
 
 func chooseStandIns(trails []*trail, except []change.Function) {
@@ -76,7 +77,9 @@ func chooseStandIns(trails []*trail, except []change.Function) {
 			return other.Kind == sdk.StatementProbe && other.function == t.function && other.Alteration != ""
 		})
 		isExcepted := slices.ContainsFunc(except, func(f change.Function) bool { return f.New == t.function })
-		if t.Kind == sdk.FunctionProbe && at >= 0 && !isExcepted {
+		if t.Kind == sdk.FunctionProbe && isExcepted {
+			t.mayProve, t.isAlone = true, true
+		} else if t.Kind == sdk.FunctionProbe && at >= 0 {
 			t.standIn, trails[at].isStandIn = trails[at], true
 		}
 	}

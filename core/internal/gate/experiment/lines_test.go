@@ -98,16 +98,16 @@ func TestLines(t *testing.T) {
 		{name: "what different tests reach shares a run", model: model{tests: map[string]string{"TestFee": "5! 6!", "TestNew": "3! 4! 8!"}},
 			want: "4-4 noticed TestNew; 5-6 noticed TestFee; 8-8 noticed TestNew", jobs: 3},
 		{name: "a crash in a shared run is blamed on its own line", model: model{tests: map[string]string{"TestFee": "6x", "TestNew": "3! 4! 8"}},
-			want: "4-4 noticed TestNew; 5-5 not_run; 6-6 noticed the go suite; 8-8 unnoticed it returns another value", jobs: 6},
+			want: "4-4 noticed TestNew; 5-5 not_run; 6-6 noticed the go suite; 8-8 unnoticed it returns 0", jobs: 6},
 		{name: "noticed by a test that does not reach it", model: model{tests: map[string]string{"TestFee": "8?", "TestNew": "3! 4! 8"}},
 			want: "4-4 noticed TestNew; 5-6 not_run; 8-8 noticed TestFee", jobs: 4},
 		{name: "reached where it cannot be altered", model: model{tests: map[string]string{"TestNew": "3! 4! 5! 6! 8~"}},
-			want: "4-6 noticed TestNew; 8-8 unchecked a test runs it in a process that does not inherit the environment", jobs: 5},
+			want: "4-6 noticed TestNew; 8-8 unchecked a test runs it with the environment cleared, so it cannot be altered", jobs: 5},
 		{name: "a test fails with the probes in", model: model{tests: map[string]string{"TestNew": "3! 4! 8!"}, control: "!TestFee TestNew"},
 			want: "4-4 noticed TestNew; 5-6 unchecked TestFee does not pass in a copy of the workspace with probes in the changed code; 8-8 noticed TestNew", jobs: 3},
-		{name: "the probes do not build", model: model{control: "BUILD"}, want: "4-8 unchecked the tests do not run with probes in the changed code: BUILD", jobs: 1},
+		{name: "the probes do not build", model: model{control: "BUILD"}, want: "4-8 unchecked the tests do not run with probes in the changed code: BUILD"},
 		{name: "the time runs out", model: model{tests: map[string]string{"TestNew": "3! 4! 5! 6! 8!"}, took: 5 * time.Second},
-			want: "4-8 unchecked there was no time to try it", jobs: 1},
+			want: "4-8 unchecked " + noTime, jobs: 1},
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			b, s := round{

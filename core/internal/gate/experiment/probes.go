@@ -30,7 +30,7 @@ type probe struct {
 
 // insertProbes asks each language for its probes, and keeps those on the change. With no lines, it keeps those of functions.
 func insertProbes(ctx context.Context, b Bench, functions []change.Function, withLines bool) (all probed, err error) {
-	first := 1 // 0 has no negative
+	first := 1
 	moved := where(b.Change.Functions, change.Function.IsSame)
 	for i := range b.Change.Files {
 		f := &b.Change.Files[i]
@@ -60,7 +60,8 @@ func insertProbes(ctx context.Context, b Bench, functions []change.Function, wit
 }
 
 // onChange returns the probes of the file, of its changed functions, and of its changed lines. A line belongs to the
-// statement that starts last before its end, or to the first of those that start on it.
+// statement that starts last before its end, or to the first of those that start on it:
+// "if (a) return b" is the condition's, and a later line of "run(() => {" is that of the statement on it.
 func onChange(f *project.File, offered []sdk.Probe, first int, functions []change.Function) (kept []probe) {
 	lineAt := lineFinder(f.New.Text)
 	isChanged, owners := addedLines(f), map[int]int{}

@@ -21,6 +21,7 @@ type finding struct {
 	cause     string        // why no witness does not mean that there is none
 
 	suite     string // where the witnesses are
+	mix       mix    // on which they fail
 	only      []sdk.Selection
 	isOfAlone bool // they notice the change's only function
 }
@@ -51,9 +52,11 @@ func Prove(ctx context.Context, b Bench, subjects []Subject, kind sdk.TaskKind, 
 	}
 	found, answers := s.seekAndSurvey(tree)
 	proof := &rules.Proof{Status: result.Unproven, Lines: ranges(answers)}
-	if found.isProof() && s.runNoneOfIt(found, answers) {
-		proof.Cause = text.Subject(slices.Compact(compare.Names(found.witnesses)), "fails", "fail") + " on the old source, but without running any of the changed code"
-		found = finding{}
+	if found.isProof() && s.witnessesOnlyReadSource(found, tree, answers) {
+		proof.Cause = text.Subject(slices.Compact(compare.Names(found.witnesses)), "fails", "fail") + " on the old source because of its text, not of what it does"
+		// Such tests would notice an emptied function too.
+		found, budget.Left = finding{}, 0
+		clear(s.noticed)
 	}
 	// The list of functions is a help, and not worth a long wait in every round.
 	budget.Left = min(budget.Left, limit/4)
@@ -109,6 +112,10 @@ func (s search) seekAndSurvey(tree probed) (found finding, answers []answer) {
 		})...)
 	}
 	if !found.isProof() {
+		// A proof would now go against the survey, so it must pass a control.
+		for _, l := range s.labs {
+			l.thorough = true
+		}
 		found = s.seekInTime()
 	}
 	return found, answers
@@ -195,7 +202,7 @@ func (l *lab) credit(o *outcome, missing []string) finding {
 	if len(failures) > 0 && !l.Now.Counted && !l.IsOutlined() {
 		return finding{cause: "the output does not tell a failed test from a failure to build"}
 	}
-	found := finding{suite: l.Suite.Name, only: o.only}
+	found := finding{suite: l.Suite.Name, mix: o.mix, only: o.only}
 	found.witnesses, found.cause = l.verify(o, l.needingTheChange(o, failures))
 	if skipped := where(l.skippedByCopy(o), l.isTouched); len(skipped) > 0 {
 		found.cause = o.copyFault(skipped)

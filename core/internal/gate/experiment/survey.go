@@ -31,21 +31,27 @@ type survey struct {
 	doubt      string // why it cannot be said that no test runs or notices something
 }
 
-// trail is what a survey has learnt of one probe.
+// anyTest stands for a test that a probe could not name, so that only the whole suite is sure to include it.
+var anyTest = sdk.Selection{}
+
+// trail is what a survey has learnt of one probe. Once it is reached, it is altered for the tests that reach it. If none
+// fails, it awaits confirming, which alters all such probes in one run of the whole suite. That either settles it,
+// or makes it a suspect, which gets such a run to itself. It leaves this course as soon as it has noticers.
 type trail struct {
 	probe
 	isReached bool
-	isBlind   bool                   // it is reached where alterations have no effect
-	reachers  map[sdk.Selection]bool // the tests that reach it, where the zero one stands for any
-	untried   []sdk.Selection        // those that have not yet run with it altered
+	isBlind   bool // it is reached where alterations have no effect
+	reachers  map[sdk.Selection]bool
+	untried   []sdk.Selection // the reachers that have not yet run with it altered
+
 	attempts  int
 	isAlone   bool // it may share no run
 	tookPlace bool // its alteration has been reached, so the altered copy is what the tests load
-	isSuspect bool // it is to be tried alone on the whole suite
-	isSettled bool // the whole suite has passed with it altered
+	isSuspect bool
+	isSettled bool
+	noticers  []result.Test
 
-	noticers []result.Test
-
+	mayProve bool // it empties a function, and a test that notices may be the proof
 	// A function's last changed statement is tried in its place, since a test that notices that notices the function.
 	standIn   *trail
 	isStandIn bool
@@ -59,7 +65,7 @@ func (t *trail) isReady() bool {
 
 // awaitsConfirming reports whether some tests have passed with it altered, and only the whole suite can say more.
 func (t *trail) awaitsConfirming() bool {
-	isTried := len(t.untried) == 0 || (t.attempts > 0 && slices.Contains(t.untried, sdk.Selection{}))
+	isTried := len(t.untried) == 0 || (t.attempts > 0 && slices.Contains(t.untried, anyTest))
 	return t.isOpen() && t.isReached && isTried && !t.isSettled && !t.isSuspect
 }
 
@@ -85,7 +91,7 @@ func (c *clock) allows(t *trail) bool {
 	return c.forLines > 0 || ((t.Kind == sdk.FunctionProbe || t.isStandIn) && c.forFunctions > 0)
 }
 
-const noTime = "there was no time to try it"
+const noTime = `there was no time, which gate { lines = "required" } would give`
 
 func (s *survey) run() {
 	if edited := s.editedTests(); edited != nil {
@@ -98,7 +104,8 @@ func (s *survey) run() {
 	isWorthIt := func(t *trail) bool {
 		return t.isOpen() && (s.clock.allows(t) || (!t.isReached && s.clock.forFunctions > 0))
 	}
-	if s.doubt = noTime; slices.ContainsFunc(s.trails, isWorthIt) && s.watch(nil) {
+	s.doubt = noTime // until the whole suite has run
+	if slices.ContainsFunc(s.trails, isWorthIt) && s.watch(nil) {
 		s.alter()
 		s.confirm()
 	}
@@ -171,7 +178,8 @@ func (s *survey) isFresh(test sdk.Selection) bool {
 
 // note adds a hit from a run of these tests.
 func (t *trail) note(hit trial.Hit, only []sdk.Selection) {
-	if t.isReached = true; hit.IsStray {
+	t.isReached = true
+	if hit.IsStray {
 		t.isBlind = true
 		return
 	}
@@ -219,7 +227,7 @@ func (s *survey) confirm() {
 		}
 	}
 	for _, t := range survivors {
-		t.untried, t.isAlone, t.isSuspect = []sdk.Selection{{}}, true, true
+		t.untried, t.isAlone, t.isSuspect = []sdk.Selection{anyTest}, true, true
 	}
 	// What has come this far is likely to be a warning, which is worth more than the next line.
 	s.clock.forLines = max(s.clock.forLines, min(s.clock.forFunctions, s.control.Took))
@@ -249,7 +257,7 @@ func (s *survey) statusOf(t *trail) (status result.LineStatus, cause string) {
 	case !t.isReached:
 		return result.LineNotRun, ""
 	case t.isBlind:
-		return result.LineUnchecked, "a test runs it in a process that does not inherit the environment"
+		return result.LineUnchecked, "a test runs it with the environment cleared, so it cannot be altered"
 	case t.isSettled && t.tookPlace:
 		return result.LineUnnoticed, ""
 	case t.attempts > 0 && !t.tookPlace:

@@ -1,7 +1,10 @@
 package experiment
 
 import (
+	"maps"
+	"path"
 	"slices"
+	"strings"
 
 	"github.com/verdict/verdict/core/internal/change"
 	"github.com/verdict/verdict/core/internal/compare"
@@ -11,65 +14,95 @@ import (
 	"github.com/verdict/verdict/sdk"
 )
 
-// runNoneOfIt reports whether the witnesses pass with the changed code doing nothing, and with it
-// failing. They then tell the old source from the new in some other way, as by reading it as text.
-func (s search) runNoneOfIt(found finding, answers []answer) bool {
+// witnessesOnlyReadSource reports whether a proof's tests tell the old source from the new without running the change.
+func (s search) witnessesOnlyReadSource(found finding, tree probed, answers []answer) bool {
 	at := slices.IndexFunc(s.labs, func(l *lab) bool { return l.Suite.Name == found.suite })
 	if at < 0 || slices.ContainsFunc(answers, func(a answer) bool { return a.isWitnessed }) {
 		return false
 	}
 	l := s.labs[at]
+	// With no probes to clear them, this would cost every proof a build.
+	if len(tree.probes) == 0 && !l.testsNameSource() {
+		return false
+	}
+	only := l.selectAmong(found.witnesses, found.only)
+	return l.passWithTextAlone(found, only) || s.passWithNoCall(l, found, only)
+}
+
+func (l *lab) testsNameSource() bool {
+	return slices.ContainsFunc(l.edits, func(e change.TestEdit) bool {
+		return slices.ContainsFunc(l.Code(), func(f project.File) bool { return strings.Contains(project.TextOf(e.File.New), path.Base(f.Path)) })
+	})
+}
+
+// passWithTextAlone runs the witnesses where they failed, with the new source added as a comment.
+func (l *lab) passWithTextAlone(found finding, only []sdk.Selection) bool {
+	m := maps.Clone(found.mix)
+	for _, f := range l.Code() {
+		if without, differs := m[f.Path]; differs && f.New != nil && f.New.Outline != nil {
+			if v := l.withComment(&f, project.TextOf(without.Version), f.New.Text); v != nil {
+				m[f.Path] = written(&f, v)
+			}
+		}
+	}
+	return allPass(found.witnesses, l.run(stageProof, m, only).Run)
+}
+
+// withComment tries the usual marks of a long comment, until the file's outline takes one for that. It is nil if none fits.
+func (l *lab) withComment(f *project.File, code, comment string) *sdk.Version {
+	comment = strings.NewReplacer("*/", "* /", "/*", "/ *", "'''", "'' '", "\n=end", "\n =end").Replace(comment)
+	for _, marks := range [][2]string{{"/*", "*/"}, {"r'''", "'''"}, {"=begin", "=end"}} {
+		v, err := f.Version(l.ctx, code+"\n"+marks[0]+"\n"+comment+"\n"+marks[1]+"\n")
+		if err != nil {
+			l.abort(err)
+			return nil
+		}
+		isAll := func(span sdk.Span) bool { return span.End > len(code) && span.End-span.Start > len(comment) }
+		if v.Outline != nil && slices.ContainsFunc(v.Outline.Comments, isAll) {
+			return v
+		}
+	}
+	return nil
+}
+
+// passWithNoCall reports whether all of the change is in the bodies of functions that the witnesses do not call.
+func (s search) passWithNoCall(l *lab, found finding, only []sdk.Selection) bool {
 	// Probes in the statements would change the very text that such a test looks for.
 	tree, err := insertProbes(l.ctx, s.Bench, s.functions, false)
 	if err != nil {
 		l.abort(err)
 		return false
 	}
-	isProbed := func(f project.File) bool {
-		return f.Role == sdk.SourceRole && f.New != nil && !slices.Contains(tree.others, f.Path)
-	}
-	if len(where(l.Code(), isProbed)) < len(l.Code()) {
-		return false
-	}
-	var empty, fail []int
-	onlyBodies := l.isOnlyBodies(tree)
+	var entries []int
 	for _, p := range tree.probes {
 		if p.Kind == sdk.FunctionProbe {
-			empty = append(empty, p.number)
-		}
-		if p.Kind == sdk.FunctionProbe || (p.Kind == sdk.FileProbe && !onlyBodies) {
-			fail = append(fail, -p.number)
+			entries = append(entries, p.number)
 		}
 	}
-	one := &survey{lab: l, tree: tree, clock: &clock{}}
-	only := l.selectAmong(found.witnesses, found.only)
-	for _, alter := range [][]int{fail, empty} {
-		r := one.runJobs(l.usual(), trial.Job{Only: only, Alter: alter}).Jobs[0]
-		run := compare.Index(compare.Follow(&r.Run.Suite, &l.Now))
-		isBlind := slices.ContainsFunc(r.Hits, func(hit trial.Hit) bool { return hit.IsStray })
-		if isBlind || slices.ContainsFunc(found.witnesses, func(w result.Test) bool { return run.Of(w).Passed == 0 || run.Of(w).Failed > 0 }) {
-			return false
-		}
+	hasNewHeader := slices.ContainsFunc(s.functions, func(f change.Function) bool {
+		return f.Old != nil && compare.Header(f.Was, f.Old) != compare.Header(f.File.New, f.New)
+	})
+	isOnlyBodies := l.isOnlyFunctions() && len(l.Names.Removed) == 0 && !hasNewHeader
+	if !isOnlyBodies || len(entries) == 0 || len(entries) < len(s.functions) {
+		return false
 	}
-	return true
+	r := (&survey{lab: l, tree: tree, clock: &clock{}}).runJobs(l.usual(), trial.Job{Only: only}).Jobs[0]
+	isCalled := slices.ContainsFunc(r.Hits, func(hit trial.Hit) bool { return slices.Contains(entries, hit.Probe) })
+	return !isCalled && allPass(found.witnesses, compare.Index(compare.Follow(&r.Run.Suite, &l.Now)))
 }
 
-// isOnlyBodies reports whether none of the change runs unless a probed function is called.
-func (l *lab) isOnlyBodies(tree probed) bool {
-	return l.isOnlyFunctions() && len(l.Names.Removed) == 0 && !slices.ContainsFunc(l.Functions, func(f change.Function) bool {
-		return f.Signature || !slices.ContainsFunc(tree.probes, func(p probe) bool { return p.Kind == sdk.FunctionProbe && p.function == f.New })
-	})
+func allPass(tests []result.Test, run compare.Run) bool {
+	return !slices.ContainsFunc(tests, func(test result.Test) bool { return run.Of(test).Passed == 0 || run.Of(test).Failed > 0 })
 }
 
 // selectAmong selects some tests that were edited, or else falls back on a wider selection.
 func (l *lab) selectAmong(tests []result.Test, wider []sdk.Selection) (only []sdk.Selection) {
 	for _, test := range tests {
-		d := compare.Locate(test, l.Tests)
-		at := slices.IndexFunc(l.edits, func(e change.TestEdit) bool { return d != nil && e.File.Path == d.File })
-		if at < 0 {
+		alone := l.selectAlone(test)
+		if alone == nil {
 			return wider
 		}
-		only = append(only, l.selection(l.edits[at], []compare.Definition{*d})...)
+		only = append(only, alone...)
 	}
 	return only
 }

@@ -19,7 +19,7 @@ const (
 // Proof is the outcome of the search for a test that notices the change.
 type Proof struct {
 	Status    result.ProofStatus
-	Cause     string // why it is unchecked, or not needed
+	Cause     string // why it is unchecked or not needed, or why failing tests do not count
 	Tests     []string
 	Functions []Function
 	Lines     []Lines

@@ -23,7 +23,7 @@ import (
 // Job is one run of a tree that has probes.
 type Job struct {
 	Only  []sdk.Selection // nil runs all the tests
-	Alter []int           // the numbers of the probes to alter, and the negatives of those that are to fail
+	Alter []int           // the numbers of the probes to alter
 	Bail  bool            // it may stop at the first failure
 }
 
