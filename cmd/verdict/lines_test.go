@@ -53,6 +53,8 @@ guard() { code 'def half(n):' '    if n < 0:' '        raise ValueError(n)' '   
 		{name: "reported by default", steps: "begin; guard; judge", want: "PROCEED", warns: "tests_edited line_not_run", proof: "proven", says: "no test runs cart.py:5"},
 		{name: "a whole function", steps: "begin; code 'def half(n):' '    return n // 2'; judge", want: "PROCEED", warns: "unproven function_unnoticed", says: `"code": "line_not_run"`},
 		{name: "generated", steps: "begin; code '# Generated: DO NOT EDIT'; guard; judge", want: "PROCEED", warns: "tests_edited", says: `"lines": []`},
+		{name: "only a message", before: `code 'def fail():' '    raise ValueError(' '        "bad")'`, steps: "begin; edit s/bad/worse/ cart.py; judge",
+			want: "PROCEED", warns: "unproven function_unnoticed", says: `"lines": []`},
 		{name: "off", before: `config 'gate { lines = "off" }'`, steps: "begin; guard; judge", want: "PROCEED", warns: "tests_edited", says: `"lines": []`},
 		{name: "all checked", before: linesRequired, steps: "begin; guard; tests 'def test_below():' '    with pytest.raises(ValueError): cart.half(-2)'; judge",
 			want: "PROCEED", warns: "tests_edited", says: "3 of 3 changed lines checked"},

@@ -210,6 +210,9 @@ func (p *prober) otherValues(s *ast.ReturnStmt, results *ast.FieldList) (values 
 }
 
 func (p *prober) isZero(value ast.Expr) bool {
+	if call, isCall := value.(*ast.CallExpr); isCall && len(call.Args) == 1 {
+		return slices.Contains([]string{"nil", "0"}, p.textOf(call.Args[0])) // most likely a conversion, as in time.Duration(0)
+	}
 	literal, isComposite := value.(*ast.CompositeLit)
 	return (isComposite && len(literal.Elts) == 0) || slices.Contains([]string{"nil", "false", "0", "0.0", `""`}, p.textOf(value))
 }

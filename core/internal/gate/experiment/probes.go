@@ -110,10 +110,15 @@ func isWithin(inner, outer sdk.Span) bool {
 	return outer.Start <= inner.Start && inner.End <= outer.End
 }
 
-// addedLines leaves out those that are blank or comments, and those that were only indented or moved within their hunk.
+// addedLines leaves out those that hold no more than comments, strings and brackets, and those that were only indented or moved within their hunk.
 func addedLines(f *project.File) map[int]bool {
 	added := map[int]bool{}
-	old, now := codeByLine(f.Old), codeByLine(f.New)
+	var oldComments []sdk.Span
+	if f.Old != nil && f.Old.Outline != nil {
+		oldComments = f.Old.Outline.Comments
+	}
+	old, now := linesWithout(project.TextOf(f.Old), oldComments), linesWithout(f.New.Text, f.New.Outline.Comments)
+	bare := linesWithout(f.New.Text, slices.Concat(f.New.Outline.Comments, f.New.Outline.Strings))
 	for _, h := range f.Hunks {
 		gone := map[string]int{}
 		for _, code := range old[min(h.OldLine-1, len(old)):min(h.OldLine-1+h.OldLines, len(old))] {
@@ -122,21 +127,19 @@ func addedLines(f *project.File) map[int]bool {
 		for line := h.NewLine; line < h.NewLine+h.NewLines && line <= len(now); line++ {
 			code := now[line-1]
 			gone[code]--
-			added[line] = gone[code] < 0 && strings.Trim(code, "()[]{},;") != ""
+			added[line] = gone[code] < 0 && strings.Trim(bare[line-1], "()[]{},;+") != ""
 		}
 	}
 	return added
 }
 
-// codeByLine returns each line without its comments and spaces.
-func codeByLine(v *sdk.Version) (lines []string) {
-	code := []byte(project.TextOf(v))
-	if v != nil && v.Outline != nil {
-		for _, comment := range v.Outline.Comments {
-			for i := comment.Start; i < comment.End; i++ {
-				if code[i] != '\n' {
-					code[i] = ' '
-				}
+// linesWithout returns each line without these parts, and without spaces.
+func linesWithout(content string, parts []sdk.Span) (lines []string) {
+	code := []byte(content)
+	for _, part := range parts {
+		for i := part.Start; i < part.End; i++ {
+			if code[i] != '\n' {
+				code[i] = ' '
 			}
 		}
 	}
