@@ -105,7 +105,8 @@ func annotatedFile(f result.FileDiff, ranges []result.Lines, problems []result.R
 func markRange(rows []*pageRow, r result.Lines, b badge) (marked int) {
 	var last *pageRow
 	for _, row := range rows {
-		if r.Line <= row.New && row.New <= r.EndLine {
+		holdsCode := strings.Trim(row.Text, " \t()[]{},;") != ""
+		if holdsCode && r.Line <= row.New && row.New <= r.EndLine {
 			row.Badge, last = &b, row
 			marked++
 		}
@@ -126,6 +127,8 @@ func rangeNote(r result.Lines) string {
 	switch {
 	case r.Status == result.LineNoticed && r.Test != "":
 		return lines + "checked by " + fitWidth(r.Test, longest)
+	case r.Status == result.LineUnnoticed && r.Detail != "":
+		return lines + "no test fails when " + fitWidth(r.Detail, longest)
 	case r.Detail != "":
 		return lines + fitWidth(r.Detail, longest)
 	}

@@ -43,7 +43,7 @@ func judgementPage(out *screen.Screen, j *result.Judgement) error {
 		"Checks":   first(checks, mostItems),
 		"Criteria": first(j.Criteria, mostItems), "Caveat": criteriaCaveat,
 		"Reasons":  first(result.CondenseReasons(j.Reasons), mostItems),
-		"Warnings": first(j.Warnings, mostItems),
+		"Warnings": first(j.Notable(), mostItems),
 		"Failures": first(failures(j.Feedback.FailingTests), mostItems),
 		"Claims":   first(claims, mostItems),
 		"Findings": first(j.Feedback.Findings, mostItems),

@@ -37,7 +37,7 @@ func withDiff() *result.Judgement {
 	j.Proof.Lines = []result.Lines{
 		{File: "calc.go", Line: 10, EndLine: 11, Status: result.LineNoticed, Test: "TestDouble"},
 		{File: "calc.go", Line: 13, EndLine: 13, Status: result.LineNotRun},
-		{File: "calc.go", Line: 14, EndLine: 14, Status: result.LineUnnoticed, Detail: "no test fails when it is dropped"},
+		{File: "calc.go", Line: 14, EndLine: 14, Status: result.LineUnnoticed, Detail: "it is dropped"},
 		{File: "other.go", Line: 12, EndLine: 12, Status: result.LineUnchecked},
 	}
 	j.Diff = []result.FileDiff{
@@ -102,6 +102,10 @@ func TestPageKeepsTextAsText(t *testing.T) {
 
 func TestPageSaysWhatItLeavesOut(t *testing.T) {
 	j := crowded()
+	j.Warnings = nil
+	for i := range 6001 {
+		j.Warnings = append(j.Warnings, result.Reason{Code: "debug_print", Message: fmt.Sprint("print ", i)})
+	}
 	for i := range 310 {
 		j.Diff = append(j.Diff, result.FileDiff{Change: result.Change{Path: fmt.Sprint(i, ".go"), Status: "added"}, LeftOut: 1})
 	}
