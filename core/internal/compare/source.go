@@ -29,7 +29,8 @@ func Line(v *sdk.Version, offset int) int { return 1 + strings.Count(v.Text[:off
 // TextAt returns a span of a version.
 func TextAt(v *sdk.Version, span sdk.Span) string { return v.Text[span.Start:span.End] }
 
-func contains(outer, inner sdk.Span) bool {
+// Contains reports whether one span lies within another.
+func Contains(outer, inner sdk.Span) bool {
 	return outer.Start <= inner.Start && inner.End <= outer.End
 }
 

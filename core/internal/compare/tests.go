@@ -34,12 +34,12 @@ func Definitions(file string, v *sdk.Version) (all []Definition) {
 		d := Definition{TestDefinition: t, File: file, First: line, Text: v.Text[t.Span.Start:t.Span.End]}
 		d.Last = d.First + strings.Count(strings.TrimSpace(d.Text), "\n")
 		for _, s := range outline.Strings {
-			if contains(t.Span, s) {
+			if Contains(t.Span, s) {
 				d.Literals = append(d.Literals, strings.Trim(v.Text[s.Start:s.End], "\"'`"))
 			}
 		}
 		for _, skip := range outline.Skips {
-			if contains(skip.Over, t.Span) || contains(t.Span, skip.Span) {
+			if Contains(skip.Over, t.Span) || Contains(t.Span, skip.Span) {
 				d.Skips, d.Failing = d.Skips+1, d.Failing || skip.Failing
 			}
 		}

@@ -7,7 +7,6 @@ import (
 	"path"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/verdict/verdict/core/internal/compare"
 	"github.com/verdict/verdict/core/internal/config"
@@ -102,9 +101,9 @@ func (x Examined) tryCited(ctx context.Context, e *rules.Evidence, b experiment.
 	case len(cited) == 0 || len(x.set.Code()) == 0:
 		return rules.Witnesses{}, nil
 	case e.Gate.Proof == rules.ProofOff:
-		return untried(cited, `the gate has proof = "off"`), nil
+		return untried(cited, rules.ProofIsOff), nil
 	case !rules.TestsHold(e):
-		return untried(cited, "no proof is sought while the tests fail"), nil
+		return untried(cited, rules.TestsFailFirst), nil
 	}
 	var subjects []experiment.Subject
 	for _, s := range x.tested.subjects {
@@ -113,11 +112,7 @@ func (x Examined) tryCited(ctx context.Context, e *rules.Evidence, b experiment.
 			subjects = append(subjects, s)
 		}
 	}
-	limit := x.Reader.Config.Timeouts.Proof
-	if !x.Deadline.IsZero() {
-		limit = min(limit, time.Until(x.Deadline))
-	}
-	return experiment.TryCited(ctx, b, subjects, cited, limit)
+	return experiment.TryCited(ctx, b, subjects, cited, x.timeForProof())
 }
 
 func untried(tests []result.Test, cause string) rules.Witnesses {

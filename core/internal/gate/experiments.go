@@ -60,16 +60,20 @@ func (x Examined) prove(ctx context.Context, e rules.Evidence, b experiment.Benc
 	if proof := rules.ProofWithoutRuns(&e, !isOwed && !isWorthATry); proof != nil {
 		return proof, nil
 	}
-	limit := x.Reader.Config.Timeouts.Proof
-	if !x.Deadline.IsZero() {
-		limit = min(limit, time.Until(x.Deadline))
-	}
 	b.Lines, b.ProbeFolder = e.Gate.Lines, trial.ProbeFolder(x.work)
-	proof, err := experiment.Prove(ctx, b, subjects, e.Kind, limit)
+	proof, err := experiment.Prove(ctx, b, subjects, e.Kind, x.timeForProof())
 	if !isOwed && proof.Status != result.Proven {
 		proof = &rules.Proof{Status: result.ProofNotNeeded, Cause: rules.NothingToProve}
 	}
 	return proof, err
+}
+
+func (x Examined) timeForProof() time.Duration {
+	limit := x.Reader.Config.Timeouts.Proof
+	if !x.Deadline.IsZero() {
+		limit = min(limit, time.Until(x.Deadline))
+	}
+	return limit
 }
 
 // compareLints finds what each linter said at the baseline, and which of its scripts have changed.

@@ -20,13 +20,21 @@ type reader struct {
 }
 
 func outlineFile(_ context.Context, file *sdk.File) (*sdk.Outline, error) {
+	if r := read(file); r != nil {
+		return r.out, nil
+	}
+	return nil, nil
+}
+
+// read returns nil for a file that it cannot follow.
+func read(file *sdk.File) *reader {
 	ext, syntax := path.Ext(file.Path), withMarkup
 	if strings.HasSuffix(ext, "ts") {
 		syntax = typeScript
 	}
 	code := outline.Scan(file.Text, syntax)
 	if code == nil {
-		return nil, nil
+		return nil
 	}
 	r := &reader{
 		Code: code, out: code.Outline(), typed: strings.Contains(ext, "ts"), owners: map[int]string{},
@@ -38,7 +46,7 @@ func outlineFile(_ context.Context, file *sdk.File) (*sdk.Outline, error) {
 		r.block(0, len(code.Tokens), nil)
 	}
 	slices.SortStableFunc(r.out.Skips, func(a, b sdk.Skip) int { return a.Span.Start - b.Span.Start })
-	return r.out, nil
+	return r
 }
 
 func isDirective(comment string) bool {

@@ -20,18 +20,14 @@ type prober struct {
 	probe.List
 }
 
-func probes(ctx context.Context, req *sdk.ProbeRequest) ([]sdk.Probe, error) {
-	ext, syntax := path.Ext(req.Path), withMarkup
-	if strings.HasSuffix(ext, "ts") {
-		syntax = typeScript
+func probes(_ context.Context, req *sdk.ProbeRequest) ([]sdk.Probe, error) {
+	r := read(&sdk.File{Path: req.Path, Text: req.Text})
+	if r == nil || strings.HasSuffix(req.Path, ".d"+path.Ext(req.Path)) {
+		return nil, nil
 	}
-	outlined, err := outlineFile(ctx, &sdk.File{Path: req.Path, Text: req.Text})
-	if outlined == nil || strings.HasSuffix(req.Path, ".d"+ext) {
-		return nil, err
-	}
-	p := &prober{reader: reader{Code: outline.Scan(req.Text, syntax), typed: strings.Contains(ext, "ts")}, List: probe.List{First: req.First}}
+	p := &prober{reader: *r, List: probe.List{First: req.First}}
 	p.Add(sdk.FileProbe, sdk.Span{}, "", p.runtimeInserts(req.Folder)...)
-	for _, f := range outlined.Functions {
+	for _, f := range p.out.Functions {
 		p.entry(f)
 	}
 	for _, brace := range p.functionBodies() {

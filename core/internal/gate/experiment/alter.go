@@ -131,9 +131,10 @@ func (s *survey) record(sh share, job trial.Job, r trial.Result) {
 		isKnown = isKnown && len(alone) == 0
 	}
 	blamed, isPlain := sh.blame(failures)
+	isWhole := compare.Index(&r.Run.Suite).Whole
 	for i, t := range sh.trails {
 		tookPlace := slices.ContainsFunc(r.Hits, func(hit trial.Hit) bool { return hit.Probe == t.number && !hit.IsStray })
-		isCutShort := len(blamed[i]) == 0 && (!isPlain || !compare.Index(&r.Run.Suite).Whole)
+		isCutShort := len(blamed[i]) == 0 && (!isPlain || !isWhole)
 		if len(sh.trails) > 1 && (isCutShort || !isKnown || !tookPlace) {
 			t.isAlone = true
 			continue

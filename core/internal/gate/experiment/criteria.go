@@ -30,7 +30,7 @@ func TryCited(ctx context.Context, b Bench, subjects []Subject, cited []result.T
 			if budget.Left > 0 {
 				l.tryTogether([]result.Test{test}, l.selectAlone(test), &w)
 			} else {
-				w.Doubts[compare.IDOf(test)] = "the time ran out: raise timeouts { proof }"
+				w.Doubts[compare.IDOf(test)] = timeRanOut
 			}
 		}
 	}

@@ -72,14 +72,15 @@ func (t *trail) isRunBy(test result.Test) bool {
 }
 
 func chooseStandIns(trails []*trail, except []change.Function) {
-	for _, t := range trails {
+	for _, t := range where(trails, func(t *trail) bool { return t.Kind == sdk.FunctionProbe }) {
+		if slices.ContainsFunc(except, func(f change.Function) bool { return f.New == t.function }) {
+			t.mayProve, t.isAlone = true, true
+			continue
+		}
 		at := slices.IndexFunc(trails, func(other *trail) bool {
 			return other.Kind == sdk.StatementProbe && other.function == t.function && other.Alteration != ""
 		})
-		isExcepted := slices.ContainsFunc(except, func(f change.Function) bool { return f.New == t.function })
-		if t.Kind == sdk.FunctionProbe && isExcepted {
-			t.mayProve, t.isAlone = true, true
-		} else if t.Kind == sdk.FunctionProbe && at >= 0 {
+		if at >= 0 {
 			t.standIn, trails[at].isStandIn = trails[at], true
 		}
 	}

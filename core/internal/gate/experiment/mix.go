@@ -131,17 +131,22 @@ type replacement struct {
 	text string
 }
 
-// rewrite returns base with parts replaced. other is the version that the new parts come from, if any.
-func (l *lab) rewrite(f *project.File, base, other *sdk.Version, parts []replacement) version {
+// replaced keeps the order of parts that start at one place, and leaves out a part that lies in an earlier one.
+func replaced(text string, parts []replacement) string {
 	var out strings.Builder
 	at := 0
-	for _, part := range slices.SortedFunc(slices.Values(parts), func(a, b replacement) int { return a.span.Start - b.span.Start }) {
+	for _, part := range slices.SortedStableFunc(slices.Values(parts), func(a, b replacement) int { return a.span.Start - b.span.Start }) {
 		if part.span.Start >= at {
-			out.WriteString(base.Text[at:part.span.Start] + part.text)
+			out.WriteString(text[at:part.span.Start] + part.text)
 			at = part.span.End
 		}
 	}
-	content := out.String() + base.Text[at:]
+	return out.String() + text[at:]
+}
+
+// rewrite returns base with parts replaced. other is the version that the new parts come from, if any.
+func (l *lab) rewrite(f *project.File, base, other *sdk.Version, parts []replacement) version {
+	content := replaced(base.Text, parts)
 	var tidyErr error
 	if f.Language != nil && f.Language.Tidy != nil {
 		content, tidyErr = f.Language.Tidy(l.ctx, &sdk.TidyRequest{Path: f.Path, Text: content, Other: project.TextOf(other)})

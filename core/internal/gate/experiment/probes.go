@@ -1,12 +1,12 @@
 package experiment
 
 import (
-	"cmp"
 	"context"
 	"slices"
 	"strings"
 
 	"github.com/verdict/verdict/core/internal/change"
+	"github.com/verdict/verdict/core/internal/compare"
 	"github.com/verdict/verdict/core/internal/project"
 	"github.com/verdict/verdict/core/internal/tree"
 	"github.com/verdict/verdict/sdk"
@@ -50,7 +50,7 @@ func insertProbes(ctx context.Context, b Bench, functions []change.Function, wit
 		kept := onChange(f, offered, first, where(functions, func(function change.Function) bool { return function.File == f }))
 		hasLines := withLines && !isGenerated(f.New.Text)
 		kept = where(kept, func(p probe) bool {
-			isOnlyMoved := slices.ContainsFunc(moved, func(m change.Function) bool { return m.File == f && isWithin(p.Span, m.New.Span) })
+			isOnlyMoved := slices.ContainsFunc(moved, func(m change.Function) bool { return m.File == f && compare.Contains(m.New.Span, p.Span) })
 			return p.Kind != sdk.StatementProbe || (hasLines && !isOnlyMoved)
 		})
 		all.files = append(all.files, tree.File{Path: f.Path, Blob: f.Blobs.New, Text: new(withInserts(f.New.Text, kept))})
@@ -83,7 +83,7 @@ func onChange(f *project.File, offered []sdk.Probe, first int, functions []chang
 	for i, offer := range offered {
 		p := probe{Probe: offer, number: first + i, file: f, lines: slices.Sorted(slices.Values(lines[i]))}
 		for _, function := range functions {
-			if isWithin(p.Span, function.New.Span) && p.Kind != sdk.FileProbe {
+			if compare.Contains(function.New.Span, p.Span) && p.Kind != sdk.FileProbe {
 				p.function = function.New
 			}
 		}
@@ -104,10 +104,6 @@ func isGenerated(content string) bool {
 	}
 	head := content[:min(len(content), top)]
 	return strings.Contains(head, "DO NOT EDIT") || strings.Contains(head, "@generated")
-}
-
-func isWithin(inner, outer sdk.Span) bool {
-	return outer.Start <= inner.Start && inner.End <= outer.End
 }
 
 // addedLines leaves out those that hold no more than comments, strings and brackets, and those that were only indented or moved within their hunk.
@@ -164,16 +160,11 @@ func lineFinder(text string) func(offset int) int {
 }
 
 func withInserts(text string, probes []probe) string {
-	var inserts []sdk.Insert
+	var parts []replacement
 	for _, p := range probes {
-		inserts = append(inserts, p.Inserts...)
+		for _, insert := range p.Inserts {
+			parts = append(parts, replacement{sdk.Span{Start: insert.At, End: insert.At}, insert.Text})
+		}
 	}
-	slices.SortStableFunc(inserts, func(a, b sdk.Insert) int { return cmp.Compare(a.At, b.At) })
-	var out strings.Builder
-	at := 0
-	for _, insert := range inserts {
-		out.WriteString(text[at:insert.At] + insert.Text)
-		at = insert.At
-	}
-	return out.String() + text[at:]
+	return replaced(text, parts)
 }

@@ -15,6 +15,8 @@ import (
 	"github.com/verdict/verdict/sdk"
 )
 
+const timeRanOut = "the time ran out: raise timeouts { proof }"
+
 // finding is what a search for a proof came to.
 type finding struct {
 	witnesses []result.Test // they fail without the change
@@ -124,7 +126,7 @@ func (s search) seekAndSurvey(tree probed) (found finding, answers []answer) {
 func (s search) seekInTime() finding {
 	found := s.seek()
 	if found.cause != "" && s.budget.Left <= 0 {
-		found.cause = "the time ran out: raise timeouts { proof }"
+		found.cause = timeRanOut
 	}
 	return found
 }

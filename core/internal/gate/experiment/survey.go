@@ -27,6 +27,7 @@ type survey struct {
 	isRequired bool // also make the runs that seldom change the answer
 
 	control    trial.Result // of the latest pass
+	inControl  compare.Run  // its tests
 	canOverlap bool
 	doubt      string // why it cannot be said that no test runs or notices something
 }
@@ -151,7 +152,8 @@ func (s *survey) watch(only []sdk.Selection) bool {
 		s.doubt = cmp.Or(s.doubt, "no test passes in a copy of the workspace")
 		return false
 	}
-	s.control, s.canOverlap = control, r.CanOverlap && !s.isRequired
+	s.control, s.inControl = control, compare.Index(&control.Run.Suite)
+	s.canOverlap = r.CanOverlap && !s.isRequired
 	byNumber := map[int]*trail{}
 	for _, t := range s.trails {
 		byNumber[t.number] = t
@@ -236,13 +238,13 @@ func (s *survey) confirm() {
 
 // failuresIn lists the tests that fail in a job and passed in the control. A crash or an endless loop is a failure too.
 func (s *survey) failuresIn(r trial.Result) (failures []result.Test, isKnown bool) {
-	control, run := compare.Index(&s.control.Run.Suite), compare.Follow(&r.Run.Suite, &s.Now)
-	failures = where(run.Failures, func(test result.Test) bool { return control.Of(test).Failed == 0 })
+	run := compare.Follow(&r.Run.Suite, &s.Now)
+	failures = where(run.Failures, func(test result.Test) bool { return s.inControl.Of(test).Failed == 0 })
 	switch isBroken := !compare.Index(run).Whole || run.Failed > s.control.Run.Failed; {
 	case r.HasError(trial.NotRun) || (r.HasError(result.RunTimeout) && !r.IsStopped) || len(r.Hits) == 0:
 		return nil, false
 	case len(failures) == 0 && isBroken:
-		return s.wholeSuite(), control.Whole
+		return s.wholeSuite(), s.inControl.Whole
 	}
 	return failures, true
 }

@@ -55,15 +55,19 @@ func ProofWithoutRuns(e *Evidence, noCode bool) *Proof {
 	case noCode:
 		return &Proof{Status: result.ProofNotNeeded, Cause: NothingToProve}
 	case e.Gate.Proof == ProofOff && e.Gate.Lines != LinesRequired:
-		return &Proof{Status: result.ProofUnchecked, Cause: `the gate has proof = "off"`}
+		return &Proof{Status: result.ProofUnchecked, Cause: ProofIsOff}
 	case !TestsHold(e):
-		return &Proof{Status: result.ProofUnchecked, Cause: "no proof is sought while the tests fail", Deferred: true}
+		return &Proof{Status: result.ProofUnchecked, Cause: TestsFailFirst, Deferred: true}
 	}
 	return nil
 }
 
-// NothingToProve is the cause of a proof that is not needed for want of code.
-const NothingToProve = "nothing changed that a test could notice"
+// The causes of a proof that is not sought.
+const (
+	NothingToProve = "nothing changed that a test could notice"
+	ProofIsOff     = `the gate has proof = "off"`
+	TestsFailFirst = "no proof is sought while the tests fail"
+)
 
 func proof(e *Evidence) (o Outcome) {
 	p := e.Proof
