@@ -15,6 +15,7 @@ import (
 	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/status"
 
+	"github.com/verdict/verdict/internal/wire"
 	"github.com/verdict/verdict/sdk/pluginpb"
 )
 
@@ -93,17 +94,13 @@ type service struct {
 // whole process for one of them.
 func (s *service) List(_ context.Context, request *pluginpb.ListRequest) (*pluginpb.ListReply, error) {
 	known := request.GetKinds()
-	if len(known) == 0 {
-		// The first hosts say nothing, and know these.
-		known = []string{"confidence", "decision", "feedback", "tests", "envelope"}
-	}
 	reply := new(pluginpb.ListReply)
 	for _, p := range s.plugins {
 		info := p.Info()
-		if !slices.Contains(known, string(info.Kind)) {
+		if len(known) > 0 && !slices.Contains(known, string(info.Kind)) {
 			continue
 		}
-		listed := &pluginpb.Info{Kind: string(info.Kind), Name: info.Name, Doc: valid(info.Doc)}
+		listed := &pluginpb.Info{Kind: string(info.Kind), Name: info.Name, Doc: wire.Text(info.Doc)}
 		if e, ok := p.(*Ecosystem); ok {
 			listed.Ecosystem = ecosystemToWire(e)
 		}
@@ -119,7 +116,7 @@ const sideBySide = 4 << 10
 // status message is then that plugin's "KIND/NAME".
 func (s *service) Read(ctx context.Context, request *pluginpb.ReadRequest) (*pluginpb.ReadReply, error) {
 	wanted := request.Plugins
-	in := &input{request: request, report: reportFromWire(request), change: changeFromWire(request.Change)}
+	in := &input{request: request, report: reportFromWire(request), change: new(wire.Convert[Change](request.Change))}
 	if slices.ContainsFunc(wanted, func(p *pluginpb.Info) bool { return Kind(p.Kind) == EnvelopeKind }) {
 		in.bytes = []byte(request.Text)
 	}
@@ -172,7 +169,7 @@ type input struct {
 func (in *input) giveTo(ctx context.Context, p Plugin) (result *pluginpb.Result) {
 	defer func() {
 		if cause := recover(); cause != nil {
-			result = &pluginpb.Result{Error: valid(fmt.Sprintf("panic%s: %v", panicPlace(), cause))}
+			result = &pluginpb.Result{Error: wire.Text(fmt.Sprintf("panic%s: %v", panicPlace(), cause))}
 		}
 	}()
 	var err error
@@ -181,7 +178,7 @@ func (in *input) giveTo(ctx context.Context, p Plugin) (result *pluginpb.Result)
 	case *Pattern:
 		var matches []Match
 		matches, err = p.Find(ctx, in.report)
-		result.Matches = matchesToWire(matches)
+		result.Matches = wire.Convert[[]*pluginpb.Match](matches)
 	case *Adapter:
 		var run *Run
 		run, err = p.Parse(ctx, &Output{Text: in.report.Source})
@@ -192,13 +189,12 @@ func (in *input) giveTo(ctx context.Context, p Plugin) (result *pluginpb.Result)
 		result.Message = messageToWire(message)
 	case *Linter:
 		var found *Diagnostics
-		if found, err = p.Parse(ctx, &Output{Text: in.report.Source}); found != nil {
-			result.Diagnostics = &pluginpb.Diagnostics{Notes: each(found.Notes, noteToWire)}
-		}
+		found, err = p.Parse(ctx, &Output{Text: in.report.Source})
+		result.Diagnostics = wire.Convert[*pluginpb.Diagnostics](found)
 	case *Check:
 		var notes []Note
 		notes, err = p.Run(ctx, in.change)
-		result.Notes = each(notes, noteToWire)
+		result.Notes = wire.Convert[[]*pluginpb.Note](notes)
 	case *Ecosystem:
 		result, err = p.answer(ctx, in.request)
 	default:
@@ -207,7 +203,7 @@ func (in *input) giveTo(ctx context.Context, p Plugin) (result *pluginpb.Result)
 	if err == nil {
 		return result
 	}
-	if result = (&pluginpb.Result{Error: valid(err.Error())}); result.Error == "" {
+	if result = (&pluginpb.Result{Error: wire.Text(err.Error())}); result.Error == "" {
 		result.Error = "an error with no message"
 	}
 	return result

@@ -54,7 +54,7 @@ func TestListHoldsOnlyTheKindsThatTheHostKnows(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	for want, kinds := range map[string][]string{"old": nil, "new": {"ecosystem"}} {
+	for want, kinds := range map[string][]string{"old": {"decision"}, "new": {"ecosystem"}} {
 		reply, err := service.List(t.Context(), &pluginpb.ListRequest{Kinds: kinds})
 		if err != nil || len(reply.Plugins) != 1 || reply.Plugins[0].Name != want {
 			t.Errorf("for the kinds %q got %v, %v; want only %q", kinds, reply, err, want)

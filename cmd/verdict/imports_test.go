@@ -50,13 +50,15 @@ func mayImport(from, to string) bool {
 	switch {
 	case to == "internal/spawn":
 		return from == "core/internal/plugin" || under(from, "cmd")
+	case to == "internal/wire":
+		return from == "sdk" || from == "core/internal/plugin"
 	case to == "internal/ascii":
 		return true
 	case to == "internal/codes":
 		return under(from, "cmd", "core")
 	case from == "sdk/sdktest":
 		return to == "sdk" || to == "core/plugintest"
-	case under(from, "sdk"):
+	case under(from, "sdk", "internal/wire"):
 		return to == "sdk/pluginpb"
 	case from == "plugins":
 		return to == "sdk" || under(to, "plugins")

@@ -19,11 +19,12 @@
 package pluginpb
 
 import (
-	protoreflect "google.golang.org/protobuf/reflect/protoreflect"
-	protoimpl "google.golang.org/protobuf/runtime/protoimpl"
 	reflect "reflect"
 	sync "sync"
 	unsafe "unsafe"
+
+	protoreflect "google.golang.org/protobuf/reflect/protoreflect"
+	protoimpl "google.golang.org/protobuf/runtime/protoimpl"
 )
 
 const (
@@ -211,7 +212,7 @@ func (Test_Status) EnumDescriptor() ([]byte, []int) {
 type ListRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// The kinds that the host knows. It refuses a process that lists any other.
-	// None means confidence, decision, feedback, tests and envelope.
+	// None means all.
 	Kinds         []string `protobuf:"bytes,1,rep,name=kinds,proto3" json:"kinds,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache

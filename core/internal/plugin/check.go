@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/verdict/verdict/core/internal/secret"
+	"github.com/verdict/verdict/internal/wire"
 	"github.com/verdict/verdict/sdk"
 	"github.com/verdict/verdict/sdk/pluginpb"
 )
@@ -22,7 +23,7 @@ func (h *Host) Check(ctx context.Context, change *sdk.Change) ([]Notes, error) {
 		return nil, err
 	}
 	var all []Notes
-	err = h.read(ctx, routes, &pluginpb.ReadRequest{Change: changeToWire(change)}, func(r route, result *pluginpb.Result) error {
+	err = h.read(ctx, routes, &pluginpb.ReadRequest{Change: wire.Convert[*pluginpb.Change](change)}, func(r route, result *pluginpb.Result) error {
 		notes, err := checkNotesFromWire(result.Notes)
 		all = append(all, Notes{Check: r.Name, Level: h.config.Level(r.Name), Notes: notes})
 		return err
@@ -44,7 +45,7 @@ func (h *Host) Lint(ctx context.Context, text, format string) (notes []sdk.Note,
 	if err != nil {
 		return nil, false, err
 	}
-	err = h.read(ctx, routes, &pluginpb.ReadRequest{Text: valid(text)}, func(_ route, result *pluginpb.Result) (err error) {
+	err = h.read(ctx, routes, &pluginpb.ReadRequest{Text: wire.Text(text)}, func(_ route, result *pluginpb.Result) (err error) {
 		if !read && result.Diagnostics != nil {
 			read = true
 			notes, err = notesFromWire(result.Diagnostics.Notes)

@@ -19,6 +19,7 @@ import (
 	"google.golang.org/grpc/connectivity"
 	"google.golang.org/grpc/status"
 
+	"github.com/verdict/verdict/internal/wire"
 	"github.com/verdict/verdict/sdk"
 	"github.com/verdict/verdict/sdk/pluginpb"
 )
@@ -117,7 +118,7 @@ func (l *launcher) shakeHands(ctx context.Context, c *connection) error {
 
 // listRequest says which kinds this host knows.
 func listRequest() *pluginpb.ListRequest {
-	return &pluginpb.ListRequest{Kinds: each(sdk.Kinds(), func(kind sdk.Kind) string { return string(kind) })}
+	return &pluginpb.ListRequest{Kinds: wire.Convert[[]string](sdk.Kinds())}
 }
 
 // connects waits for the outcome of the first attempt to connect. gRPC lets

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/verdict/verdict/internal/wire"
 	"github.com/verdict/verdict/sdk"
 	"github.com/verdict/verdict/sdk/pluginpb"
 )
@@ -128,12 +129,15 @@ func (c ecosystemCalls) attach(e *sdk.Ecosystem, calls []string) {
 	}
 }
 
-// ask makes one call. take converts the result, or says what is wrong with it.
-func ask[T any](ctx context.Context, c ecosystemCalls, request *pluginpb.ReadRequest, take func(*pluginpb.Result) (T, error)) (T, error) {
-	var answer, none T
-	err := c.host.read(ctx, []route{c.route}, request, func(_ route, result *pluginpb.Result) (err error) {
-		answer, err = take(result)
-		return err
+// ask makes one call. field picks the answer out of the result, and check, unless it is nil, says what is wrong with that.
+func ask[Answer, Sent any](ctx context.Context, c ecosystemCalls, request *pluginpb.ReadRequest, field func(*pluginpb.Result) Sent, check func(Answer) error) (Answer, error) {
+	var answer, none Answer
+	err := c.host.read(ctx, []route{c.route}, request, func(_ route, result *pluginpb.Result) error {
+		answer = wire.Convert[Answer](field(result))
+		if check == nil {
+			return nil
+		}
+		return check(answer)
 	})
 	if err != nil {
 		return none, err
@@ -142,14 +146,12 @@ func ask[T any](ctx context.Context, c ecosystemCalls, request *pluginpb.ReadReq
 }
 
 func (c ecosystemCalls) detect(ctx context.Context, project *sdk.Project) (*sdk.Detection, error) {
-	question := &pluginpb.ReadRequest_Detect{Detect: projectToWire(project)}
-	return ask(ctx, c, &pluginpb.ReadRequest{Question: question}, func(r *pluginpb.Result) (*sdk.Detection, error) {
-		detection, err := detectionFromWire(r.Detection)
-		if detection != nil {
-			detection.Adapter = cmp.Or(c.host.config.Ecosystem(c.route.Name).Adapter, c.ownName(sdk.Tests, detection.Adapter))
-		}
-		return detection, err
-	})
+	question := &pluginpb.ReadRequest_Detect{Detect: wire.Convert[*pluginpb.Project](project)}
+	detection, err := ask(ctx, c, &pluginpb.ReadRequest{Question: question}, (*pluginpb.Result).GetDetection, checkDetection)
+	if detection != nil {
+		detection.Adapter = cmp.Or(c.host.config.Ecosystem(c.route.Name).Adapter, c.ownName(sdk.Tests, detection.Adapter))
+	}
+	return detection, err
 }
 
 // ownName turns the name of an adapter or a format that the ecosystem's own process serves
@@ -166,56 +168,43 @@ func (c ecosystemCalls) ownName(kind sdk.Kind, name string) string {
 	return name
 }
 
-func (c ecosystemCalls) plan(ctx context.Context, request *sdk.PlanRequest) (*sdk.Plan, error) {
-	question := &pluginpb.ReadRequest_Plan{Plan: planRequestToWire(request)}
-	return ask(ctx, c, &pluginpb.ReadRequest{Question: question}, func(r *pluginpb.Result) (*sdk.Plan, error) { return planFromWire(r.Plan) })
+func (c ecosystemCalls) plan(ctx context.Context, r *sdk.PlanRequest) (*sdk.Plan, error) {
+	question := &pluginpb.ReadRequest_Plan{Plan: wire.Convert[*pluginpb.PlanRequest](r)}
+	return ask(ctx, c, &pluginpb.ReadRequest{Question: question}, (*pluginpb.Result).GetPlan, checkPlan)
 }
 
 func (c ecosystemCalls) outline(ctx context.Context, file *sdk.File) (*sdk.Outline, error) {
-	question := &pluginpb.ReadRequest_Outline{Outline: &pluginpb.File{Path: valid(file.Path), Text: []byte(file.Text)}}
-	return ask(ctx, c, &pluginpb.ReadRequest{Question: question}, func(r *pluginpb.Result) (*sdk.Outline, error) {
-		return outlineFromWire(r.Outline, len(file.Text))
-	})
+	question := &pluginpb.ReadRequest_Outline{Outline: wire.Convert[*pluginpb.File](file)}
+	check := func(o *sdk.Outline) error { return checkOutline(o, len(file.Text)) }
+	return ask(ctx, c, &pluginpb.ReadRequest{Question: question}, (*pluginpb.Result).GetOutline, check)
 }
 
 func (c ecosystemCalls) mix(ctx context.Context, r *sdk.MixRequest) (string, error) {
-	question := &pluginpb.ReadRequest_Mix{Mix: &pluginpb.MixRequest{Path: valid(r.Path), Source: []byte(r.Source), Tests: []byte(r.Tests)}}
-	return ask(ctx, c, &pluginpb.ReadRequest{Question: question}, takeText)
+	question := &pluginpb.ReadRequest_Mix{Mix: wire.Convert[*pluginpb.MixRequest](r)}
+	return ask[string](ctx, c, &pluginpb.ReadRequest{Question: question}, (*pluginpb.Result).GetText, nil)
 }
 
 func (c ecosystemCalls) tidy(ctx context.Context, r *sdk.TidyRequest) (string, error) {
-	question := &pluginpb.ReadRequest_Tidy{Tidy: &pluginpb.TidyRequest{Path: valid(r.Path), Text: []byte(r.Text), Other: []byte(r.Other)}}
-	return ask(ctx, c, &pluginpb.ReadRequest{Question: question}, takeText)
+	question := &pluginpb.ReadRequest_Tidy{Tidy: wire.Convert[*pluginpb.TidyRequest](r)}
+	return ask[string](ctx, c, &pluginpb.ReadRequest{Question: question}, (*pluginpb.Result).GetText, nil)
 }
 
 func (c ecosystemCalls) probes(ctx context.Context, r *sdk.ProbeRequest) ([]sdk.Probe, error) {
-	question := &pluginpb.ReadRequest_Probes{Probes: &pluginpb.ProbeRequest{Path: valid(r.Path), Text: []byte(r.Text), First: int64(r.First), Folder: valid(r.Folder)}}
-	return ask(ctx, c, &pluginpb.ReadRequest{Question: question}, func(result *pluginpb.Result) ([]sdk.Probe, error) {
-		return probesFromWire(result.Probes, len(r.Text))
-	})
+	question := &pluginpb.ReadRequest_Probes{Probes: wire.Convert[*pluginpb.ProbeRequest](r)}
+	check := func(probes []sdk.Probe) error { return checkProbes(probes, len(r.Text)) }
+	return ask(ctx, c, &pluginpb.ReadRequest{Question: question}, (*pluginpb.Result).GetProbes, check)
 }
 
 func (c ecosystemCalls) checkers(ctx context.Context, project *sdk.Project) ([]sdk.Checker, error) {
-	question := &pluginpb.ReadRequest_Checkers{Checkers: projectToWire(project)}
-	return ask(ctx, c, &pluginpb.ReadRequest{Question: question}, func(r *pluginpb.Result) ([]sdk.Checker, error) {
-		checkers, err := checkersFromWire(r.Checkers)
-		for i := range checkers {
-			checkers[i].Format = c.ownName(sdk.LintKind, checkers[i].Format)
-		}
-		return checkers, err
-	})
+	question := &pluginpb.ReadRequest_Checkers{Checkers: wire.Convert[*pluginpb.Project](project)}
+	checkers, err := ask(ctx, c, &pluginpb.ReadRequest{Question: question}, (*pluginpb.Result).GetCheckers, checkCheckers)
+	for i := range checkers {
+		checkers[i].Format = c.ownName(sdk.LintKind, checkers[i].Format)
+	}
+	return checkers, err
 }
 
 func (c ecosystemCalls) script(ctx context.Context, r *sdk.ScriptRequest) (*sdk.Script, error) {
-	file := &pluginpb.File{Path: valid(r.File.Path), Text: []byte(r.File.Text)}
-	question := &pluginpb.ReadRequest_Script{Script: &pluginpb.ScriptRequest{File: file, Calls: each(r.Calls, valid), IsRun: r.IsRun}}
-	return ask(ctx, c, &pluginpb.ReadRequest{Question: question}, func(result *pluginpb.Result) (*sdk.Script, error) {
-		s := result.Script
-		if s == nil {
-			return nil, nil
-		}
-		return &sdk.Script{Code: s.Code, InOwnFolder: s.InOwnFolder, Steps: int(s.Steps), Unstopped: string(s.Unstopped)}, nil
-	})
+	question := &pluginpb.ReadRequest_Script{Script: wire.Convert[*pluginpb.ScriptRequest](r)}
+	return ask[*sdk.Script](ctx, c, &pluginpb.ReadRequest{Question: question}, (*pluginpb.Result).GetScript, nil)
 }
-
-func takeText(r *pluginpb.Result) (string, error) { return string(r.Text), nil }
