@@ -3,6 +3,7 @@ package config
 import (
 	"fmt"
 	"maps"
+	"reflect"
 	"slices"
 	"strconv"
 	"strings"
@@ -94,6 +95,12 @@ func Attributes(attributes ...Attribute) (lines string) {
 
 // expression is the reverse of store. It is empty for what is not set.
 func expression(value any) string {
+	if pointer := reflect.ValueOf(value); pointer.Kind() == reflect.Pointer {
+		if pointer.IsNil() {
+			return ""
+		}
+		return expression(pointer.Elem().Interface())
+	}
 	switch v := value.(type) {
 	case string:
 		if v != "" {
@@ -101,56 +108,46 @@ func expression(value any) string {
 		}
 	case []string:
 		if v != nil {
-			elements := make([]string, len(v))
-			for i, text := range v {
-				elements[i] = quote(text)
-			}
-			return "[" + strings.Join(elements, ", ") + "]"
+			return list(v)
 		}
 	case map[string]string:
 		if len(v) > 0 {
-			var members []Attribute
-			for _, key := range slices.Sorted(maps.Keys(v)) {
-				name := key
-				if !hclsyntax.ValidIdentifier(key) || key == "for" {
-					name = quote(key)
-				}
-				members = append(members, Attribute{name, written(quote(v[key]))})
-			}
-			return strings.TrimSpace(Block("", nil, members...))
+			return object(v)
 		}
-	case written:
-		return string(v)
-	case *string:
-		return expression(*v)
-	case *[]string:
-		return expression(*v)
-	case *map[string]string:
-		return expression(*v)
-	case *bool:
-		return strconv.FormatBool(*v)
-	case *float64:
-		if v != nil {
-			return strconv.FormatFloat(*v, 'f', -1, 64)
-		}
-	case *int:
-		if v != nil {
-			return strconv.Itoa(*v)
-		}
-	case **float64:
-		return expression(*v)
-	case **int:
-		return expression(*v)
-	case *time.Duration:
-		return quote(short(*v))
-	case *Coverage:
-		if *v != (Coverage{}) {
+	case written, bool, int:
+		return fmt.Sprint(v)
+	case float64:
+		return strconv.FormatFloat(v, 'f', -1, 64)
+	case time.Duration:
+		return quote(short(v))
+	case Coverage:
+		if v != (Coverage{}) {
 			return fmt.Sprintf("{ lines = %g, branches = %g }", v.Lines, v.Branches)
 		}
 	case cue:
 		return expression(v.cues[v.name])
 	}
 	return ""
+}
+
+func list(texts []string) string {
+	elements := make([]string, len(texts))
+	for i, text := range texts {
+		elements[i] = quote(text)
+	}
+	return "[" + strings.Join(elements, ", ") + "]"
+}
+
+func object(texts map[string]string) string {
+	var members []Attribute
+	for _, key := range slices.Sorted(maps.Keys(texts)) {
+		name := key
+		if !hclsyntax.ValidIdentifier(key) || key == "for" {
+			name = quote(key)
+		}
+		members = append(members, Attribute{name, written(quote(texts[key]))})
+	}
+	return strings.TrimSpace(Block("", nil, members...))
 }
 
 // written is an expression that is HCL already.

@@ -110,9 +110,10 @@ func (r *run) call(ctx context.Context, a *config.Agent, prompt string) (answer 
 
 // charge adds a call to the run's total. answered says that it ended well, and so should have a cost.
 func (r *run) charge(a *config.Agent, call record.Call, answered bool) {
+	lacksCost := answered && (call.Envelope == nil || call.Envelope.Cost == nil)
 	r.mu.Lock()
 	call.AddTo(&r.usage)
-	warn := r.cfg.Loop.MaxCost != nil && answered && !r.free[a] && (call.Envelope == nil || call.Envelope.Cost == nil)
+	warn := r.cfg.Loop.MaxCost != nil && lacksCost && !r.free[a]
 	r.free[a] = r.free[a] || warn
 	r.mu.Unlock()
 	if warn {

@@ -53,8 +53,10 @@ func withoutEcho(output []byte, prompt string) []byte {
 		skip(len(before) + 1)
 		start := at - 1
 		skip(len(echo) - 1)
-		alone := (start == 0 || output[start-1] == '\n') && (at == len(output) || output[at] == '\n' || output[at] == '\r')
-		if rest = after; alone || len(echo) >= distinctPrompt {
+		rest = after
+		opensLine := start == 0 || output[start-1] == '\n'
+		endsLine := at == len(output) || output[at] == '\n' || output[at] == '\r'
+		if (opensLine && endsLine) || len(echo) >= distinctPrompt {
 			kept, from = append(kept, output[from:start]...), at
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"github.com/verdict/verdict/core/internal/config"
 	"github.com/verdict/verdict/core/internal/process"
@@ -24,22 +25,24 @@ func lockRun(ctx context.Context, stateDir, task, root string) (unlock func(), e
 	if err != nil {
 		return nil, err
 	}
-	ofTask, err := lock(stateDir, "task "+task, fmt.Sprintf("task %q is already being run: wait for that run, or interrupt it and use --resume", task))
-	if err != nil {
-		all.Release()
-		return nil, err
+	held := []*process.Lock{all}
+	unlock = func() {
+		for _, l := range slices.Backward(held) {
+			l.Release()
+		}
 	}
-	ofRoot, err := lock(stateDir, "workspace "+root, fmt.Sprintf("another task is being run in %s: wait for it, or give this one a --workspace of its own", root))
-	if err != nil {
-		ofTask.Release()
-		all.Release()
-		return nil, err
+	for _, wanted := range []struct{ name, busy string }{
+		{"task " + task, fmt.Sprintf("task %q is already being run: wait for that run, or interrupt it and use --resume", task)},
+		{"workspace " + root, fmt.Sprintf("another task is being run in %s: wait for it, or give this one a --workspace of its own", root)},
+	} {
+		l, err := lock(stateDir, wanted.name, wanted.busy)
+		if err != nil {
+			unlock()
+			return nil, err
+		}
+		held = append(held, l)
 	}
-	return func() {
-		ofRoot.Release()
-		ofTask.Release()
-		all.Release()
-	}, nil
+	return unlock, nil
 }
 
 // WithoutRuns calls do while this machine has no run in progress, or fails if it has one.

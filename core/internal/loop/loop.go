@@ -1,5 +1,5 @@
 // Package loop drives agents through rounds until the work is done or cannot be.
-// Package round decides each one, as it does for verdict judge.
+// Package gate decides each one, as it does for verdict judge.
 package loop
 
 import (
@@ -113,7 +113,7 @@ func (r *run) agents(role string) []*config.Agent {
 	return slices.DeleteFunc(slices.Clone(r.cfg.Agents), func(a *config.Agent) bool { return a.Role != role })
 }
 
-// record stores a value with the round in progress.
+// save stores a value with the round in progress.
 func save[T record.Value](ctx context.Context, r *run, agent string, value T) error {
 	return store.Append(ctx, r.gate.Store, r.id, record.Entry[T]{Round: r.iteration, Agent: agent, Value: value})
 }

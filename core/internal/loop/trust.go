@@ -15,7 +15,7 @@ import (
 )
 
 // configDigest returns the digest of the config as it is on disk now. A run
-// keeps the config that it loaded, so package round would see no change by itself.
+// keeps the config that it loaded, so the gate would see no change by itself.
 func (r *run) configDigest() string {
 	path := r.options.FindConfig()
 	if path == "" {

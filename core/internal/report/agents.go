@@ -88,8 +88,11 @@ func (a *tally) judged(agent result.Agent, j *result.Judgement) {
 // vouches is false for an agent that is sure of its own veto.
 func vouches(agent result.Agent) bool {
 	r := agent.Reading
-	return r != nil && r.Confidence != nil && r.Confidence.Value >= confident && r.Objection == nil &&
-		(r.Decision == nil || r.Decision.Value == result.Proceed) && r.Count(result.Critical) == 0
+	if r == nil || r.Confidence == nil {
+		return false
+	}
+	objects := r.Objection != nil || r.Count(result.Critical) > 0 || (r.Decision != nil && r.Decision.Value != result.Proceed)
+	return r.Confidence.Value >= confident && !objects
 }
 
 func mean(values []float64) *float64 {

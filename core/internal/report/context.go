@@ -94,7 +94,8 @@ func ParsePrevious(text string) (*Previous, error) {
 	}
 	iteration, err := file.Iteration.Int64()
 	rate, rateErr := file.PassRate.Float64()
-	if err != nil || rateErr != nil || iteration < 0 || rate < 0 || rate > 1 {
+	isRate := rateErr == nil && rate >= 0 && rate <= 1
+	if err != nil || iteration < 0 || !isRate {
 		return nil, errors.New("the results need an iteration, and a pass_rate from 0 to 1; " + want)
 	}
 	previous := &Previous{Iteration: int(iteration), PassRate: rate}

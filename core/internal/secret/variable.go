@@ -111,7 +111,9 @@ func assignments(text string) (found []span) {
 	}
 }
 
-func isNameLetter(r rune) bool { return r == '_' || (r >= 'A' && r <= 'Z') || (r >= '0' && r <= '9') }
+func isNameLetter(r rune) bool {
+	return strings.ContainsRune("ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_", r)
+}
 
 func upTo(text, stops string) string {
 	if i := strings.IndexAny(text, stops); i >= 0 {

@@ -140,6 +140,7 @@ func (g Hook) EndTurn(ctx context.Context, end Ending) (*result.Judgement, error
 	return g.endTurn(ctx, s, turn, end)
 }
 
+// endTurn finds out whether a turn needs a judgement, and in which workspace.
 func (g Hook) endTurn(ctx context.Context, s *session, turn record.Turn, end Ending) (*result.Judgement, error) {
 	turn.Idle, turn.Approved, turn.Inquired, turn.AwaitsTests, turn.EndTree = false, false, false, false, ""
 	turn.Open = stillOpen(ctx, turn, nil)
@@ -175,11 +176,17 @@ func (g Hook) endTurn(ctx context.Context, s *session, turn record.Turn, end End
 		turn.Inquired = inquires(end.Message)
 		return nil, s.save(ctx, turn)
 	}
-	j, err := round.Judge(ctx, gate.Output{Role: config.Implementer, Name: "the agent", Content: []byte(end.Message)})
+	return g.judge(ctx, s, turn, round, end.Message)
+}
+
+// judge decides the round of a turn that has done or claimed work, and records what that leaves open.
+func (g Hook) judge(ctx context.Context, s *session, turn record.Turn, round *gate.Round, message string) (*result.Judgement, error) {
+	j, err := round.Judge(ctx, gate.Output{Role: config.Implementer, Name: "the agent", Content: []byte(message)})
 	if err != nil {
 		return nil, err
 	}
-	if turn.Open = stillOpen(ctx, turn, j); j.AsksUser {
+	turn.Open = stillOpen(ctx, turn, j)
+	if j.AsksUser {
 		if turn.Open, err = g.withQuestions(ctx, turn); err != nil {
 			return nil, err
 		}

@@ -75,13 +75,18 @@ func decodeSpecial(out *strings.Builder, data []byte) int {
 		if size == len(data) || data[size] != '\n' {
 			out.WriteString(strings.Repeat("\n", size))
 		}
-	case r == 0xa0 || r == 0x202f || r == 0x3000 || (r >= 0x2000 && r <= 0x200a):
+	case isSpace(r):
 		out.WriteByte(' ')
 	case r < 0xa0 || r == 0xfeff || r == 0x200b || r == 0x2060:
 	default:
 		out.WriteRune(r)
 	}
 	return size
+}
+
+// isSpace knows the spaces that only look different, or do not break.
+func isSpace(r rune) bool {
+	return strings.ContainsRune("\u00a0\u202f\u3000", r) || (r >= 0x2000 && r <= 0x200a)
 }
 
 // escapeLength measures the terminal sequence at the start of data. One that is

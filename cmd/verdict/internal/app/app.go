@@ -14,6 +14,7 @@ import (
 
 	"github.com/spf13/pflag"
 
+	"github.com/verdict/verdict/cmd/verdict/internal/format"
 	"github.com/verdict/verdict/cmd/verdict/internal/screen"
 	"github.com/verdict/verdict/core"
 	"github.com/verdict/verdict/plugins"
@@ -28,7 +29,8 @@ type App struct {
 	// Options is what Open uses. A command may change it first.
 	Options core.Options
 
-	host *core.Host
+	host   *core.Host
+	asJSON bool
 }
 
 // New returns an App whose global flags are in flags.
@@ -72,12 +74,37 @@ func (a *App) Close() error {
 	return a.host.Close()
 }
 
+// JSONFlag gives a command the --json that Print obeys.
+func (a *App) JSONFlag(flags *pflag.FlagSet) { flags.BoolVar(&a.asJSON, "json", false, "print JSON") }
+
+// Print prints a result as JSON if that was asked for, and else calls forPeople.
+func (a *App) Print(result any, forPeople func()) error {
+	if a.asJSON {
+		return a.JSON(result)
+	}
+	forPeople()
+	return nil
+}
+
 // JSON prints a result, indented by two spaces.
 func (a *App) JSON(result any) error {
 	encoder := json.NewEncoder(a.Out)
 	encoder.SetEscapeHTML(false)
 	encoder.SetIndent("", "  ")
 	return encoder.Encode(result)
+}
+
+// Call opens the host and gives it a job, whose progress a terminal shows meanwhile.
+func Call[Result any](a *App, job func(*core.Host) (Result, error)) (Result, error) {
+	progress := format.NewProgress(a.Err)
+	defer progress.Stop()
+	a.Options.Progress = progress.Show
+	host, err := a.Open()
+	if err != nil {
+		var none Result
+		return none, err
+	}
+	return job(host)
 }
 
 // Input opens a file, or stdin for "" or "-". Reading a pipe or a terminal ends

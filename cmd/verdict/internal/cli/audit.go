@@ -93,7 +93,6 @@ func printAudit(a *app.App, audit *result.Audit, form string) error {
 func pruneCommand(a *app.App) *cobra.Command {
 	var options core.PruneOptions
 	var age string
-	var asJSON bool
 	cmd := &cobra.Command{
 		Use:     "prune [--older-than AGE | --task-id T]",
 		Short:   "Remove old tasks and their snapshots",
@@ -108,26 +107,18 @@ func pruneCommand(a *app.App) *cobra.Command {
 			if options.OlderThan, err = parseAge(age); err != nil {
 				return err
 			}
-			host, err := a.Open()
+			pruned, err := app.Call(a, func(host *core.Host) (*result.Pruned, error) { return host.Prune(cmd.Context(), options) })
 			if err != nil {
 				return err
 			}
-			pruned, err := host.Prune(cmd.Context(), options)
-			if err != nil {
-				return err
-			}
-			if asJSON {
-				return a.JSON(pruned)
-			}
-			format.Pruned(a.Out, pruned)
-			return nil
+			return a.Print(pruned, func() { format.Pruned(a.Out, pruned) })
 		},
 	}
 	cmd.Flags().SortFlags = false
 	cmd.Flags().StringVar(&age, "older-than", "30d", "remove the tasks that have had no record for this `age`, such as 7d or 12h")
 	cmd.Flags().StringVar(&options.TaskID, "task-id", "", "remove the task of this `name`, whatever its age")
 	cmd.Flags().BoolVar(&options.DryRun, "dry-run", false, "only list what would be removed")
-	cmd.Flags().BoolVar(&asJSON, "json", false, "print JSON")
+	a.JSONFlag(cmd.Flags())
 	return cmd
 }
 

@@ -6,11 +6,11 @@ import (
 	"github.com/verdict/verdict/cmd/verdict/internal/app"
 	"github.com/verdict/verdict/cmd/verdict/internal/format"
 	"github.com/verdict/verdict/core"
+	"github.com/verdict/verdict/core/result"
 )
 
 func backtestCommand(a *app.App) *cobra.Command {
 	var options core.BacktestOptions
-	var asJSON bool
 	cmd := &cobra.Command{
 		Use:   "backtest [flags] [-- TEST COMMAND...]",
 		Short: "Show what the gate would have said of recent commits",
@@ -21,25 +21,15 @@ func backtestCommand(a *app.App) *cobra.Command {
 			if err := atLeastOne(cmd, "commits"); err != nil {
 				return err
 			}
-			progress := showProgress(a)
-			defer progress.Stop()
-			host, err := a.Open()
+			options.Command = args
+			backtest, err := app.Call(a, func(host *core.Host) (*result.Backtest, error) { return host.Backtest(cmd.Context(), options) })
 			if err != nil {
 				return err
 			}
-			options.Command = args
-			backtest, err := host.Backtest(cmd.Context(), options)
-			if progress.Stop(); err != nil {
-				return err
-			}
-			if asJSON {
-				return a.JSON(backtest)
-			}
-			format.Backtest(a.Out, backtest)
-			return nil
+			return a.Print(backtest, func() { format.Backtest(a.Out, backtest) })
 		},
 	}
 	cmd.Flags().IntVarP(&options.Commits, "commits", "n", 30, "the `number` of commits to judge")
-	cmd.Flags().BoolVar(&asJSON, "json", false, "print JSON")
+	a.JSONFlag(cmd.Flags())
 	return cmd
 }

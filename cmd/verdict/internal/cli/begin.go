@@ -8,11 +8,11 @@ import (
 	"github.com/verdict/verdict/cmd/verdict/internal/app"
 	"github.com/verdict/verdict/cmd/verdict/internal/format"
 	"github.com/verdict/verdict/core"
+	"github.com/verdict/verdict/core/result"
 )
 
 func beginCommand(a *app.App) *cobra.Command {
 	var options core.BeginOptions
-	var asJSON bool
 	cmd := &cobra.Command{
 		Use:   "begin [flags] [-- TEST COMMAND...]",
 		Short: "Record the tree, the tests and the config before agents work",
@@ -23,28 +23,18 @@ func beginCommand(a *app.App) *cobra.Command {
 			if _, err := readTaskFile(cmd, &options.Task); err != nil {
 				return err
 			}
-			progress := showProgress(a)
-			defer progress.Stop()
-			host, err := a.Open()
+			options.Command = args
+			baseline, err := app.Call(a, func(host *core.Host) (*result.Baseline, error) { return host.Begin(cmd.Context(), options) })
 			if err != nil {
 				return err
 			}
-			options.Command = args
-			baseline, err := host.Begin(cmd.Context(), options)
-			if progress.Stop(); err != nil {
-				return err
-			}
-			if asJSON {
-				return a.JSON(baseline)
-			}
-			format.Baseline(a.Out, baseline, options.TaskID)
-			return nil
+			return a.Print(baseline, func() { format.Baseline(a.Out, baseline, options.TaskID) })
 		},
 	}
 	taskIDFlag(cmd, &options.TaskID)
 	taskFlags(cmd, &options.Task, &options.Terms)
 	kindFlag(cmd, &options.Kind)
-	cmd.Flags().BoolVar(&asJSON, "json", false, "print JSON")
+	a.JSONFlag(cmd.Flags())
 	return cmd
 }
 
@@ -62,11 +52,4 @@ func onlyAfterDash(cmd *cobra.Command, args []string) error {
 		return fmt.Errorf(`unexpected argument %q: a test command goes after "--"; see %s --help`, args[0], cmd.CommandPath())
 	}
 	return nil
-}
-
-// showProgress must be called before the host is opened.
-func showProgress(a *app.App) *format.Progress {
-	progress := format.NewProgress(a.Err)
-	a.Options.Progress = progress.Show
-	return progress
 }

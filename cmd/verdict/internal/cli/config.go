@@ -4,34 +4,30 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/verdict/verdict/cmd/verdict/internal/app"
+	"github.com/verdict/verdict/core"
+	"github.com/verdict/verdict/core/result"
 )
 
 func configCheckCommand(a *app.App) *cobra.Command {
-	var asJSON bool
 	cmd := &cobra.Command{
 		Use:   "check",
 		Short: "Check the config, and that its plugins start and serve the names it uses",
 		Args:  cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			host, err := a.Open()
+			checked, err := app.Call(a, func(host *core.Host) (*result.Config, error) { return host.CheckConfig(cmd.Context()) })
 			if err != nil {
 				return err
 			}
-			checked, err := host.CheckConfig(cmd.Context())
-			switch {
-			case err != nil:
-				return err
-			case asJSON:
-				return a.JSON(checked)
-			case checked.Path == nil:
-				a.Out.Printf("there is no verdict.hcl: the defaults apply\n")
-			default:
-				a.Out.Printf("%s is valid\nsha256 %s\n", *checked.Path, *checked.SHA256)
-			}
-			return nil
+			return a.Print(checked, func() {
+				if checked.Path == nil {
+					a.Out.Printf("there is no verdict.hcl: the defaults apply\n")
+				} else {
+					a.Out.Printf("%s is valid\nsha256 %s\n", *checked.Path, *checked.SHA256)
+				}
+			})
 		},
 	}
-	cmd.Flags().BoolVar(&asJSON, "json", false, "print JSON")
+	a.JSONFlag(cmd.Flags())
 	return cmd
 }
 

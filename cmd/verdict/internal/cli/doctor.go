@@ -11,7 +11,6 @@ import (
 )
 
 func doctorCommand(a *app.App) *cobra.Command {
-	var asJSON bool
 	cmd := &cobra.Command{
 		Use:   "doctor [flags] [-- TEST COMMAND...]",
 		Short: "Say whether the gate will work here, and what to mend",
@@ -19,20 +18,19 @@ func doctorCommand(a *app.App) *cobra.Command {
 			"It begins no task. It exits with 0 if the gate will work, and with 1 if not.",
 		Args: onlyAfterDash,
 		RunE: func(cmd *cobra.Command, args []string) error {
-			progress := showProgress(a)
-			defer progress.Stop()
-			checkup := &result.Checkup{}
-			host, err := a.Open()
-			if err != nil {
+			var opened *core.Host
+			checkup, err := app.Call(a, func(host *core.Host) (*result.Checkup, error) {
+				opened = host
+				return host.Doctor(cmd.Context(), core.DoctorOptions{Command: args})
+			})
+			if opened == nil {
+				checkup = &result.Checkup{}
 				checkup.Add(result.CheckupFailure("config", err, "mend that, until verdict config check passes"))
-			} else if checkup, err = host.Doctor(cmd.Context(), core.DoctorOptions{Command: args}); err != nil {
+			} else if err != nil {
 				return err
 			}
-			checkup.Add(hook.Checkup(cmd.Context(), host)...)
-			progress.Stop()
-			if !asJSON {
-				format.Checkup(a.Out, checkup)
-			} else if err := a.JSON(checkup); err != nil {
+			checkup.Add(hook.Checkup(cmd.Context(), opened)...)
+			if err := a.Print(checkup, func() { format.Checkup(a.Out, checkup) }); err != nil {
 				return err
 			}
 			if !checkup.Ready {
@@ -41,6 +39,6 @@ func doctorCommand(a *app.App) *cobra.Command {
 			return nil
 		},
 	}
-	cmd.Flags().BoolVar(&asJSON, "json", false, "print JSON")
+	a.JSONFlag(cmd.Flags())
 	return cmd
 }

@@ -12,7 +12,6 @@ import (
 
 func installCommand(a *app.App) *cobra.Command {
 	var options core.InstallOptions
-	var asJSON bool
 	cmd := &cobra.Command{
 		Use:   "install [--upgrade]",
 		Short: "Fetch the config's includes and plugins, and lock them",
@@ -24,17 +23,13 @@ func installCommand(a *app.App) *cobra.Command {
 			if err != nil {
 				return err
 			}
-			if asJSON {
-				return a.JSON(done)
-			}
-			printInstallation(a, done)
-			return nil
+			return a.Print(done, func() { printInstallation(a, done) })
 		},
 	}
 	cmd.Flags().SortFlags = false
 	cmd.Flags().BoolVar(&options.Upgrade, "upgrade", false, "fetch what the sources hold now, and write a new lock")
 	cmd.Flags().StringVar(&a.Options.ConfigRevision, "base", "", "install what judge --config-from-base needs for this git `revision`")
-	cmd.Flags().BoolVar(&asJSON, "json", false, "print JSON")
+	a.JSONFlag(cmd.Flags())
 	return cmd
 }
 

@@ -13,6 +13,7 @@ import (
 
 	"github.com/verdict/verdict/cmd/verdict/internal/app"
 	"github.com/verdict/verdict/core"
+	"github.com/verdict/verdict/core/result"
 )
 
 func judgeCommand(a *app.App) *cobra.Command {
@@ -54,16 +55,10 @@ func judgeCommand(a *app.App) *cobra.Command {
 			if files.err != nil {
 				return files.err
 			}
-			progress := showProgress(a)
-			defer progress.Stop()
-			host, err := a.Open()
-			if err != nil {
-				return err
-			}
 			options.Command, options.Deliverables, options.Outputs = args, trimmed(deliverables), output.paths()
 			options.TaskFile = taskFile
-			judgement, err := host.Judge(cmd.Context(), options)
-			if progress.Stop(); err != nil {
+			judgement, err := app.Call(a, func(host *core.Host) (*result.Judgement, error) { return host.Judge(cmd.Context(), options) })
+			if err != nil {
 				return err
 			}
 			if err := output.write(a.Out, judgement); err != nil {

@@ -12,7 +12,6 @@ import (
 )
 
 func pluginListCommand(a *app.App) *cobra.Command {
-	var asJSON bool
 	cmd := &cobra.Command{
 		Use:   "list",
 		Short: "List each plugin's kind, origin and place in its ladder",
@@ -23,14 +22,10 @@ func pluginListCommand(a *app.App) *cobra.Command {
 				return err
 			}
 			list, err := host.Plugins(cmd.Context())
-			if asJSON {
-				return cmp.Or(err, a.JSON(list))
-			}
-			printPlugins(a.Out, list)
-			return err
+			return cmp.Or(err, a.Print(list, func() { printPlugins(a.Out, list) }))
 		},
 	}
-	cmd.Flags().BoolVar(&asJSON, "json", false, "print JSON")
+	a.JSONFlag(cmd.Flags())
 	return cmd
 }
 

@@ -109,7 +109,7 @@ func newRoot() (*cobra.Command, *app.App) {
 			root.AddCommand(cmd)
 		}
 	}
-	group("judge", "Judge work:", slices.Concat([]*cobra.Command{beginCommand(a), judgeCommand(a), backtestCommand(a), contextCommand(a)}, hook.Commands(a), loopCommands(a)))
+	group("judge", "Judge work:", slices.Concat([]*cobra.Command{beginCommand(a), judgeCommand(a), backtestCommand(a), contextCommand(a)}, hook.Commands(a), []*cobra.Command{runCommand(a), auditCommand(a)}))
 	group("read", "Read output:", []*cobra.Command{readCommand(a), testsCommand(a)})
 	group("setup", "Set up:", append([]*cobra.Command{doctorCommand(a), initCommand(a), installCommand(a)}, setupCommands(a)...))
 	group("dropin", "Drop-in for CFN Loop scripts:", dropin.Commands(a))

@@ -16,7 +16,6 @@ import (
 func runCommand(a *app.App) *cobra.Command {
 	var options core.RunOptions
 	var workspace string
-	var asJSON bool
 	cmd := &cobra.Command{
 		Use:   "run --task TEXT [flags] [-- TEST COMMAND...]",
 		Short: "Run implementers, tests, reviewers and the owner until the work is done",
@@ -49,12 +48,7 @@ func runCommand(a *app.App) *cobra.Command {
 				}
 				return err
 			}
-			if !asJSON {
-				format.Run(a.Out, run)
-			} else if err := a.JSON(run); err != nil {
-				return err
-			}
-			return app.ExitFor(run.Decision)
+			return cmp.Or(a.Print(run, func() { format.Run(a.Out, run) }), app.ExitFor(run.Decision))
 		},
 	}
 	flags := cmd.Flags()
@@ -68,7 +62,7 @@ func runCommand(a *app.App) *cobra.Command {
 	flags.BoolVar(&options.AllowTestEdits, "allow-test-edits", false, "the task is to change tests: lost and edited tests only warn")
 	flags.StringVar(&workspace, "workspace", "", "the project's `folder` (default: the working directory)")
 	flags.BoolVar(&options.Resume, "resume", false, "go on with the task's last run")
-	flags.BoolVar(&asJSON, "json", false, "print JSON")
+	a.JSONFlag(flags)
 	return cmd
 }
 

@@ -17,26 +17,17 @@ import (
 
 func testsCommand(a *app.App) *cobra.Command {
 	var adapter string
-	var asJSON bool
 	cmd := &cobra.Command{
 		Use:     "tests [flags] [FILE | -- COMMAND...]",
 		Short:   "Read a test runner's log, or run the tests",
 		Long:    "Read a test runner's log (stdin by default), or run a test command.\nThe exit code is 0 when the run is green and 1 when it is not.",
 		Example: "  verdict tests jest.log\n  verdict tests -- go test ./...",
 		RunE: func(cmd *cobra.Command, args []string) error {
-			progress := showProgress(a)
-			defer progress.Stop()
-			host, err := a.Open()
+			run, err := app.Call(a, func(host *core.Host) (*result.TestRun, error) { return readOrRun(cmd, host, args, adapter) })
 			if err != nil {
 				return err
 			}
-			run, err := readOrRun(cmd, host, args, adapter)
-			if progress.Stop(); err != nil {
-				return err
-			}
-			if !asJSON {
-				format.TestRun(a.Out, run)
-			} else if err := a.JSON(run); err != nil {
+			if err := a.Print(run, func() { format.TestRun(a.Out, run) }); err != nil {
 				return err
 			}
 			if !run.Green {
@@ -46,7 +37,7 @@ func testsCommand(a *app.App) *cobra.Command {
 		},
 	}
 	cmd.Flags().StringVar(&adapter, "adapter", "", "read with this `adapter` alone (default: all of them)")
-	cmd.Flags().BoolVar(&asJSON, "json", false, "print JSON")
+	a.JSONFlag(cmd.Flags())
 	return cmd
 }
 

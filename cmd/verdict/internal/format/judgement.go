@@ -1,6 +1,7 @@
 package format
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -89,14 +90,8 @@ func kind(k *result.TaskKind) string {
 	return ", kind " + k.Value
 }
 
+// mark gives a status its sign.
 func mark(status result.CheckStatus) screen.Styled {
-	switch status {
-	case result.CheckPassed:
-		return screen.Green.On("✓")
-	case result.CheckFailed:
-		return screen.Red.On("✗")
-	case result.CheckSkipped:
-		return screen.Dim.On("-")
-	}
-	return screen.Yellow.On("?")
+	marks := map[result.CheckStatus]screen.Styled{result.CheckPassed: screen.Green.On("✓"), result.CheckFailed: screen.Red.On("✗"), result.CheckSkipped: screen.Dim.On("-")}
+	return cmp.Or(marks[status], screen.Yellow.On("?"))
 }

@@ -15,11 +15,10 @@ const sectionBytes = 9_000
 // Markdown writes a judgement for a comment on a pull request, or a job's summary.
 func Markdown(out *screen.Screen, j *result.Judgement) error {
 	out.Printf("## verdict: %s\n\n%s\n", j.Decision, markdownText(circumstances(j)))
-	marks := map[result.CheckStatus]string{result.CheckPassed: "✓", result.CheckFailed: "✗", result.CheckUnchecked: "?"}
 	var checks []string
 	for _, c := range j.Checks {
 		if isShown(c) && c.Name != "proof" { // which has a section
-			checks = append(checks, fmt.Sprintf("| %s | %s | %s |", marks[c.Status], markdownText(strings.ReplaceAll(c.Name, "_", " ")), markdownText(c.Detail)))
+			checks = append(checks, fmt.Sprintf("| %s | %s | %s |", mark(c.Status).Text, markdownText(strings.ReplaceAll(c.Name, "_", " ")), markdownText(c.Detail)))
 		}
 	}
 	markdownSection(out, "| | Check | Result |\n|---|---|---|", checks)

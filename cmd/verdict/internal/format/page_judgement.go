@@ -1,7 +1,6 @@
 package format
 
 import (
-	"cmp"
 	_ "embed"
 	"html/template"
 	"slices"
@@ -51,7 +50,8 @@ func judgementPage(out *screen.Screen, j *result.Judgement) error {
 	}, template.FuncMap{
 		"clip":    func(text string) string { return fitWidth(text, longestText) },
 		"spaced":  func(name string) string { return strings.ReplaceAll(name, "_", " ") },
-		"counted": counted, "sign": checkSign, "statusOf": statusOf,
+		"sign":    func(status result.CheckStatus) string { return mark(status).Text },
+		"counted": counted, "statusOf": statusOf,
 	})
 	if err != nil {
 		return err
@@ -59,8 +59,4 @@ func judgementPage(out *screen.Screen, j *result.Judgement) error {
 	// The page may be printed in a log, where GitHub's runner obeys these.
 	_, err = out.Write([]byte(strings.NewReplacer("::", ":&#58;", "##[", "##&#91;").Replace(text)))
 	return err
-}
-
-func checkSign(status result.CheckStatus) string {
-	return cmp.Or(map[result.CheckStatus]string{result.CheckPassed: "✓", result.CheckFailed: "✗", result.CheckSkipped: "-"}[status], "?")
 }

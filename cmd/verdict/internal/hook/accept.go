@@ -10,7 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/verdict/verdict/cmd/verdict/internal/app"
-	"github.com/verdict/verdict/cmd/verdict/internal/format"
+	"github.com/verdict/verdict/core"
 	"github.com/verdict/verdict/core/result"
 )
 
@@ -28,15 +28,8 @@ func acceptCommand(a *app.App) *cobra.Command {
 			}
 			dir, _ := os.Getwd() // Open reports a folder that is gone
 			enter(a, dir)
-			progress := format.NewProgress(a.Err)
-			a.Options.Progress = progress.Show
-			defer progress.Stop()
-			host, err := a.Open()
+			baseline, err := app.Call(a, func(host *core.Host) (*result.Baseline, error) { return host.Accept(cmd.Context()) })
 			if err != nil {
-				return err
-			}
-			baseline, err := host.Accept(cmd.Context())
-			if progress.Stop(); err != nil {
 				return err
 			}
 			a.Out.Printf("For %s, %s\n", baseline.TaskID, describeAccepted(baseline))

@@ -29,7 +29,7 @@ func (c *client) guarded(call string) string {
 	return guardStart + call + fmt.Sprintf(guardEnd, fmt.Sprintf(c.plainNotice, missingNotice))
 }
 
-// needsGuard reports whether a command is a bare call, as earlier releases wrote it.
+// needsGuard reports whether a command is a bare call, which would stop a teammate who lacks verdict.
 func (c *client) needsGuard(command string) bool {
 	return strings.HasPrefix(command, c.call()) && isOnlyHook(command) && !strings.Contains(command, "'")
 }

@@ -92,6 +92,8 @@ func (s *scanner) peek() string {
 	return s.src[s.pos:s.lineEnd]
 }
 
+func (s *scanner) isMidLine() bool { return s.pos > 0 && s.src[s.pos-1] != '\n' }
+
 // advance moves to an offset further on, counting lines.
 func (s *scanner) advance(to int) {
 	to = min(to, len(s.src))

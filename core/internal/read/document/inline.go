@@ -2,8 +2,10 @@ package document
 
 import (
 	"strings"
+	"unicode"
 	"unicode/utf8"
 
+	"github.com/verdict/verdict/internal/ascii"
 	"github.com/verdict/verdict/sdk"
 )
 
@@ -58,64 +60,103 @@ type cleaner struct {
 
 // step reads what stands at i and returns its length.
 func (c *cleaner) step(i int) int {
-	rest := c.src[i:]
-	switch ch := rest[0]; {
-	case isWordByte(ch) && ch < utf8.RuneSelf:
-		n := 1
-		for n < len(rest) && (rest[n]|0x20-'a' < 26 || (rest[n] == ' ' && rest[n-1] != ' ')) {
-			n++
-		}
-		c.out = append(c.out, rest[:n]...)
+	if n := c.markup(i); n > 0 {
 		return n
-	case ch == ':' && len(rest) > 6 && rest[1]-'a' < 26:
-		for _, code := range shortcodes {
-			if strings.HasPrefix(rest, code[0]) {
-				c.emoji = append(c.emoji, code[1]...)
-				return len(code[0])
-			}
-		}
-	case i == c.linkEnd:
+	}
+	n := plainLength(c.src[i:])
+	c.out = append(c.out, c.src[i:i+n]...)
+	return n
+}
+
+// markup reads what stands at i if it is more than plain text, and returns its length or else 0.
+func (c *cleaner) markup(i int) int {
+	if i == c.linkEnd {
 		return c.find(i, ")") + 1 - i
-	case ch == ' ' || ch == '\t':
+	}
+	switch rest := c.src[i:]; rest[0] {
+	case ' ', '\t':
 		c.space()
 		return 1
-	case ch == '\\' && len(rest) > 1 && strings.IndexByte("\\`*_{}[]()#+-.!|<>~", rest[1]) >= 0:
-		c.out = append(c.out, rest[1])
-		return 2
-	case ch == '`':
+	case ':':
+		return c.shortcode(rest)
+	case '\\':
+		return c.escaped(rest)
+	case '`':
 		return c.code(i)
-	case ch == '*' || ch == '_':
+	case '*', '_':
 		return c.emphasise(i)
-	case strings.HasPrefix(rest, "~~"):
-		if c.struck >= 0 {
-			c.block.Struck = append(c.block.Struck, sdk.Span{Start: c.struck, End: len(c.out)})
-			c.struck = -1
-		} else {
-			c.struck = len(c.out)
+	case '~':
+		return c.strike(rest)
+	case '[':
+		return c.link(i)
+	case '<', '&':
+		return c.html(rest)
+	default:
+		return c.symbol(rest)
+	}
+}
+
+// plainLength measures the first character of a text, with the letters and single spaces that follow it.
+func plainLength(text string) int {
+	_, n := utf8.DecodeRuneInString(text)
+	for n < len(text) && (ascii.IsLetter(text[n]) || (text[n] == ' ' && text[n-1] != ' ')) {
+		n++
+	}
+	return n
+}
+
+func (c *cleaner) shortcode(rest string) int {
+	for _, code := range shortcodes {
+		if strings.HasPrefix(rest, code[0]) {
+			c.emoji = append(c.emoji, code[1]...)
+			return len(code[0])
 		}
-		return 2
-	case ch == '[':
-		if end := c.find(i, "]"); end > 0 && strings.HasPrefix(c.src[end:], "](") && c.find(end, ")") > 0 {
-			c.linkEnd = end
-			return 1
-		}
-	case ch == '<' || ch == '&':
-		if n := c.html(rest); n > 0 {
-			return n
-		}
-	case ch >= utf8.RuneSelf:
-		r, size := utf8.DecodeRuneInString(rest)
-		switch {
-		case r == 0xfe0f || r == 0x200d || r == 0x20e3:
-		case isEmoji(r):
-			c.emoji = append(c.emoji, rest[:size]...)
-		default:
-			c.out = append(c.out, rest[:size]...)
-		}
+	}
+	return 0
+}
+
+func (c *cleaner) escaped(rest string) int {
+	if len(rest) < 2 || !strings.Contains("\\`*_{}[]()#+-.!|<>~", rest[1:2]) {
+		return 0
+	}
+	c.out = append(c.out, rest[1])
+	return 2
+}
+
+func (c *cleaner) strike(rest string) int {
+	switch {
+	case !strings.HasPrefix(rest, "~~"):
+		return 0
+	case c.struck < 0:
+		c.struck = len(c.out)
+	default:
+		c.block.Struck, c.struck = append(c.block.Struck, sdk.Span{Start: c.struck, End: len(c.out)}), -1
+	}
+	return 2
+}
+
+// link reads the bracket that opens a link's text.
+func (c *cleaner) link(i int) int {
+	end := c.find(i, "]")
+	if end < 0 || !strings.HasPrefix(c.src[end:], "](") || c.find(end, ")") < 0 {
+		return 0
+	}
+	c.linkEnd = end
+	return 1
+}
+
+// symbol reads an emoji, or one of the invisible characters that shape one.
+func (c *cleaner) symbol(rest string) int {
+	const variationSelector, joiner, keycap = 0xfe0f, 0x200d, 0x20e3
+	switch r, size := utf8.DecodeRuneInString(rest); {
+	case r < utf8.RuneSelf:
+	case r == variationSelector || r == joiner || r == keycap:
+		return size
+	case unicode.Is(emoji, r):
+		c.emoji = append(c.emoji, rest[:size]...)
 		return size
 	}
-	c.out = append(c.out, rest[0])
-	return 1
+	return 0
 }
 
 func (c *cleaner) space() {
@@ -176,26 +217,34 @@ func (c *cleaner) emphasise(i int) int {
 	if end < len(c.src) {
 		after = c.src[end]
 	}
+	isInGlob, isProduct := before == '/' || after == '/', before == ' ' && after == ' '
+	mayBeBold := c.bold || (!isInGlob && !isProduct)
+	opensWord := !isWordByte(before) && (isWordByte(after) || (after == '(' && strings.HasSuffix(c.src, ")"+mark)))
 	switch {
-	case mark[0] == '*' && len(mark) > 1 && (c.bold || (after != '/' && before != '/' && (after != ' ' || before != ' '))):
+	case strings.HasPrefix(mark, "**") && mayBeBold:
 		c.toggleBold()
 	case mark == c.emphasis && !isWordByte(after):
-		c.emphasis = ""
-		if mark == "__" {
-			c.toggleBold()
-		}
-	case c.emphasis == "" && len(mark) <= 2 && !isWordByte(before) && (isWordByte(after) || after == '(' && strings.HasSuffix(c.src, ")"+mark)) && c.closesEmphasis(end, mark):
-		c.emphasis = mark
-		if mark == "__" {
-			c.toggleBold()
-		}
+		c.setEmphasis("", mark)
+	case c.emphasis == "" && opensWord && c.closesEmphasis(end, mark):
+		c.setEmphasis(mark, mark)
 	default:
 		c.out = append(c.out, mark...)
 	}
 	return len(mark)
 }
 
+// setEmphasis opens or closes an emphasis with a mark. Two underscores make it bold.
+func (c *cleaner) setEmphasis(open, mark string) {
+	c.emphasis = open
+	if mark == "__" {
+		c.toggleBold()
+	}
+}
+
 func (c *cleaner) closesEmphasis(from int, mark string) bool {
+	if len(mark) > 2 {
+		return false
+	}
 	at := c.find(from, mark)
 	if at < 0 || c.src[at-1] == ' ' {
 		return false
@@ -230,9 +279,12 @@ func (c *cleaner) html(rest string) int {
 	return 0
 }
 
-func isWordByte(c byte) bool { return c|0x20-'a' < 26 || c-'0' < 10 || c >= utf8.RuneSelf }
+func isWordByte(c byte) bool { return ascii.IsLetter(c) || ascii.IsDigit(c) || c >= utf8.RuneSelf }
 
-func isEmoji(r rune) bool {
-	return (r >= 0x1f000 && r <= 0x1faff) || (r >= 0x2600 && r <= 0x27bf) || (r >= 0x2b00 && r <= 0x2bff) ||
-		(r >= 0x23e9 && r <= 0x23fa) || r == 0x2139 || r == 0x203c || r == 0x2049
+var emoji = &unicode.RangeTable{
+	R16: []unicode.Range16{
+		{Lo: '‼', Hi: '‼', Stride: 1}, {Lo: '⁉', Hi: '⁉', Stride: 1}, {Lo: 'ℹ', Hi: 'ℹ', Stride: 1},
+		{Lo: 0x23e9, Hi: 0x23fa, Stride: 1}, {Lo: 0x2600, Hi: 0x27bf, Stride: 1}, {Lo: 0x2b00, Hi: 0x2bff, Stride: 1},
+	},
+	R32: []unicode.Range32{{Lo: 0x1f000, Hi: 0x1faff, Stride: 1}},
 }

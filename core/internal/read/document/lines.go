@@ -1,6 +1,7 @@
 package document
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/verdict/verdict/core/internal/text"
@@ -25,11 +26,12 @@ func (s *scanner) next() {
 	}
 	s.closeItems(indent)
 	marker := listMarker(rest)
+	continuesText := joined || len(s.items) > 0
 	switch {
 	case !s.quoted && s.readFence(rest):
 	case isRule(rest):
 		s.readRule(rest, joined)
-	case indent >= 4 && !joined && len(s.items) == 0 && marker == "" && rest[0] != '{':
+	case indent >= 4 && !continuesText && marker == "" && rest[0] != '{':
 		s.readIndented()
 	case headingLevel(rest) > 0:
 		level := headingLevel(rest)
@@ -54,7 +56,7 @@ func (s *scanner) next() {
 func (s *scanner) openLine() (indent int, rest string) {
 	indent, rest = indentOf(s.peek())
 	indent = max(indent-s.margin, 0)
-	if n := len(s.items); n > 0 && s.pos > 0 && s.src[s.pos-1] != '\n' { // what follows JSON on an item's line stays in the item
+	if n := len(s.items); n > 0 && s.isMidLine() { // what follows JSON on an item's line stays in the item
 		indent = s.items[n-1].indent + 1
 	}
 	quoted := false
@@ -69,7 +71,7 @@ func (s *scanner) openLine() (indent int, rest string) {
 		quoted = true
 	}
 	// A callout, "> [!CAUTION]", looks like a quotation but is the writer's own.
-	if kind := strings.TrimSpace(rest); quoted && !s.quoted && (kind == "[!CAUTION]" || kind == "[!WARNING]" || kind == "[!IMPORTANT]") {
+	if quoted && !s.quoted && slices.Contains([]string{"[!CAUTION]", "[!WARNING]", "[!IMPORTANT]"}, strings.TrimSpace(rest)) {
 		s.callout, rest = true, ""
 	}
 	s.callout = s.callout && quoted
@@ -94,8 +96,8 @@ func (s *scanner) openSection(b sdk.Block, level int) {
 // readRule adds a rule, or makes a heading of the lone line that it underlines.
 func (s *scanner) readRule(rest string, joined bool) {
 	last := len(s.blocks) - 1
-	if joined && !s.quoted && (rest[0] == '=' || rest[0] == '-') && s.blocks[last].Kind == sdk.Line &&
-		!s.blocks[last].Continues && !strings.Contains(s.blocks[last].Text, ": ") {
+	underlines := joined && !s.quoted && (rest[0] == '=' || rest[0] == '-')
+	if underlines && mayBeHeading(s.blocks[last]) {
 		b := s.blocks[last]
 		s.blocks = s.blocks[:last]
 		b.Kind, b.Level = sdk.Heading, 2
@@ -108,6 +110,11 @@ func (s *scanner) readRule(rest string, joined bool) {
 		s.add(sdk.Block{Kind: sdk.Rule}, s.parent())
 	}
 	s.skipLine()
+}
+
+// mayBeHeading reports whether a block is a lone line, and no field.
+func mayBeHeading(b sdk.Block) bool {
+	return b.Kind == sdk.Line && !b.Continues && !strings.Contains(b.Text, ": ")
 }
 
 func (s *scanner) readItem(indent int, marker, rest string) {
@@ -171,7 +178,9 @@ func (s *scanner) beforeEmbedded(rest string) string {
 		case c == '`':
 			code = !code
 		case code:
-		case c == '{' && s.isJSON(start+i), c == '<' && i > 0 && !s.aside && s.isClosedAside(start+i):
+		case c == '{' && s.isJSON(start+i):
+			return rest[:i]
+		case c == '<' && i > 0 && !s.aside && s.isClosedAside(start+i):
 			return rest[:i]
 		}
 	}
@@ -208,7 +217,8 @@ func (s *scanner) frontMatter() {
 	body, ok := strings.CutPrefix(s.src[s.pos:], "---\n")
 	key, _, isField := strings.Cut(text.FirstLine(body), ":")
 	end := strings.Index(body, "\n---")
-	if !ok || end < 0 || !isField || strings.ContainsAny(key, " *#") || strings.Contains(body[:end], "\n\n#") {
+	opensWithField := ok && isField && !strings.ContainsAny(key, " *#")
+	if !opensWithField || end < 0 || strings.Contains(body[:end], "\n\n#") {
 		return
 	}
 	s.skipLine()

@@ -11,7 +11,7 @@ import (
 // a table with no column headers when the delimiter line is missing.
 func (s *scanner) readTable(indent int, rest string) bool {
 	// What follows JSON on its line is no row, and searching it each time would be quadratic.
-	if (s.pos > 0 && s.src[s.pos-1] != '\n') || !strings.Contains(rest, "|") || headingLevel(rest) > 0 || listMarker(rest) != "" {
+	if s.isMidLine() || !strings.Contains(rest, "|") || headingLevel(rest) > 0 || listMarker(rest) != "" {
 		s.table = -1
 		return false
 	}
