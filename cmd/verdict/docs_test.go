@@ -65,6 +65,25 @@ func TestDemoIsTheReadmesTranscript(t *testing.T) {
 	}
 }
 
+// TestWalkthroughShowsRealOutput plays the page's shell blocks, and compares each block of text with the output before it.
+func TestWalkthroughShowsRealOutput(t *testing.T) {
+	t.Parallel()
+	played, _, _ := strings.Cut(readDoc(t, "walkthrough.md"), "## 7. ")
+	home, _ := filepath.EvalSymlinks(t.TempDir())
+	dir, env := home, append(os.Environ(), isolation(t)...)
+	var got []byte
+	for _, fence := range regexp.MustCompile("(?s)```(sh|text)\n(.*?)```").FindAllStringSubmatch(played, -1) {
+		if fence[1] == "sh" {
+			cmd := exec.Command("sh", "-c", fence[2])
+			cmd.Dir, cmd.Env = dir, env
+			got, _ = cmd.CombinedOutput()
+			dir = filepath.Join(home, "cart")
+		} else if want := strings.ReplaceAll(fence[2], "/home/you", home); !shows(want, string(got)) {
+			t.Errorf("the page shows:\n%s\ngot:\n%s", want, got)
+		}
+	}
+}
+
 func TestDocsLinkToWhatExists(t *testing.T) {
 	link, unlinked := regexp.MustCompile(`\]\(([^):#]*)(?:#([^)]*))?\)`), regexp.MustCompile("[^a-z0-9 #\n-]")
 	for path, text := range pages(t) {
