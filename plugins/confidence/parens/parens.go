@@ -19,20 +19,14 @@ var Plugin = &sdk.Pattern{
 
 func find(_ context.Context, report *sdk.Report) ([]sdk.Match, error) {
 	var matches []sdk.Match
-	for i := range report.Blocks {
-		text := report.Blocks[i].Text
-		for at := range len(text) {
-			if text[at] != '(' {
-				continue
-			}
-			s := phrase.Slot{Cursor: phrase.Cursor{Text: text, At: at + 1}, Block: i}
-			number := s.Number()
-			if !isFraction(number) || !s.Sees(")") {
-				continue
-			}
-			if at == 0 && len(text) <= s.At+2 || isAssessment(text[phrase.ClauseStart(text, at):at]) || strings.HasSuffix(text[:at], ". ") && len(text) <= s.At+2 {
-				matches = append(matches, s.Match(s.At-len(number), number))
-			}
+	for w := range phrase.Brackets(report) {
+		number, before := w.Number(), w.Text[:w.Start]
+		if !isFraction(number) || !w.Sees(")") {
+			continue
+		}
+		standsAlone := (before == "" || strings.HasSuffix(before, ". ")) && len(w.Rest()) <= len(").")
+		if standsAlone || isAssessment(before[phrase.ClauseStart(w.Text, w.Start):]) {
+			matches = append(matches, w.Match(w.At-len(number), number))
 		}
 	}
 	return matches, nil

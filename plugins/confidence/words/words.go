@@ -32,17 +32,12 @@ func find(_ context.Context, report *sdk.Report) ([]sdk.Match, error) {
 	for slot := range phrase.Slots(report, "confidence") {
 		after(slot)
 	}
-	for i := range report.Blocks {
-		text := report.Blocks[i].Text
-		if !phrase.Has(text, "confidence") {
-			continue
-		}
-		next := 0
-		for start := range phrase.Find(text, "very", "extremely", "excellent", "outstanding", "high", "strong", "good", "moderate", "medium", "fair", "low", "weak", "poor") {
-			s := phrase.Slot{Cursor: phrase.Cursor{Text: text, At: start}, Block: i, Label: "confidence"}
-			if value := s.Level(); start >= next && value != "" && s.Sees("confidence", "degree of confidence", "level of confidence") {
-				matches, next = append(matches, s.Match(start, value)), s.At
-			}
+	var last phrase.Word // "very high" holds "high"
+	for w := range phrase.Words(report, "very", "extremely", "excellent", "outstanding", "high", "strong", "good", "moderate", "medium", "fair", "low", "weak", "poor") {
+		w.At, w.Label = w.Start, "confidence"
+		isNew := w.Block > last.Block || w.Start >= last.At
+		if value := w.Level(); isNew && value != "" && w.Sees("confidence", "degree of confidence", "level of confidence") {
+			matches, last = append(matches, w.Match(w.Start, value)), w
 		}
 	}
 	return matches, nil

@@ -19,31 +19,25 @@ var Plugin = &sdk.Pattern{
 
 func find(_ context.Context, report *sdk.Report) ([]sdk.Match, error) {
 	var matches []sdk.Match
-	for i := range report.Blocks {
-		text := report.Blocks[i].Text
-		for start, end := range phrase.Find(text, "changes requested", "request changes", "requesting changes", "reject", "rejecting", "rejected") {
-			from := subjectStart(text, start)
-			s := phrase.Slot{Cursor: phrase.Cursor{Text: text, At: end}, Block: i}
-			if isDemand(text[from:start], s.Cursor, start) {
-				matches = append(matches, s.Match(start, phrase.Objection))
-			}
+	for w := range phrase.Words(report, "changes requested", "request changes", "requesting changes", "reject", "rejecting", "rejected") {
+		if isDemand(w.Text[subjectStart(w.Text, w.Start):w.Start], w.Cursor, w.Start) {
+			matches = append(matches, w.Match(w.Start, phrase.Objection))
 		}
-		for start, end := range phrase.Find(text, "proceed", "iterate", "abort", "proceeding", "iterating", "aborting", "merge", "merged", "merging", "approve", "ship") {
-			from := subjectStart(text, start)
-			s := phrase.Slot{Cursor: phrase.Cursor{Text: text, At: end}, Block: i, Label: strings.TrimSpace(text[from:start])}
-			word := strings.ToUpper(text[start:end])
-			switch {
-			case !isOwn(s.Label):
-			case isNegative(s.Label):
-				if word[0] == 'P' || (!isCautious(word) && s.AboutWork() && !phrase.Only(s.Label, "not")) {
-					s.Label = ""
-					matches = append(matches, s.Match(from, phrase.Objection))
-				}
-			case report.Blocks[i].Kind == sdk.Value, s.Label == "" && isFieldValue(text[:start]):
-			default:
-				if value := decided(s, word); value != "" {
-					matches = append(matches, s.Match(start, value))
-				}
+	}
+	for w := range phrase.Words(report, "proceed", "iterate", "abort", "proceeding", "iterating", "aborting", "merge", "merged", "merging", "approve", "ship") {
+		from := subjectStart(w.Text, w.Start)
+		subject, word := strings.TrimSpace(w.Text[from:w.Start]), strings.ToUpper(w.Text[w.Start:w.At])
+		switch {
+		case !isOwn(subject):
+		case isNegative(subject):
+			if word[0] == 'P' || (!isCautious(word) && w.AboutWork() && !phrase.Only(subject, "not")) {
+				matches = append(matches, w.Match(from, phrase.Objection))
+			}
+		case report.Blocks[w.Block].Kind == sdk.Value, subject == "" && isFieldValue(w.Text[:w.Start]):
+		default:
+			w.Label = subject
+			if value := decided(w.Slot, word); value != "" {
+				matches = append(matches, w.Match(w.Start, value))
 			}
 		}
 	}
@@ -115,7 +109,8 @@ func decided(s phrase.Slot, word string) string {
 			return ""
 		}
 		narrated := phrase.Has(s.Label, "we'll", "we will", "now") || phrase.Only(s.Label, "i", "can", "let's", "need", "to")
-		if s.AtBreak() && !s.Sees(":") || (s.Label != "" && !narrated) || s.Sees("with the merge", "with deployment", "to merge", "once", "if") {
+		standsAlone := s.AtBreak() && !s.Sees(":")
+		if standsAlone || (s.Label != "" && !narrated) || s.Sees("with the merge", "with deployment", "to merge", "once", "if") {
 			return word
 		}
 	case "ITERATE", "ABORT":

@@ -18,18 +18,14 @@ var Plugin = &sdk.Pattern{
 
 func find(_ context.Context, report *sdk.Report) ([]sdk.Match, error) {
 	var matches []sdk.Match
-	for i := range report.Blocks {
-		text := report.Blocks[i].Text
-		for at := range len(text) {
-			// Brackets that touch a word are a call: "exit(ABORT)".
-			if text[at] != '(' || (at > 0 && text[at-1] != ' ') {
-				continue
-			}
-			s := phrase.Slot{Cursor: phrase.Cursor{Text: text, At: at + 1}, Block: i}
-			value := s.Outcome()
-			if after := s.Cursor; value != "" && value == text[at+1:s.At] && after.Take(")") && (after.AtBreak() || after.Sees("because", "since", "as", "once", "if")) {
-				matches = append(matches, s.Match(at+1, value))
-			}
+	for w := range phrase.Brackets(report) {
+		isCall := w.Start > 0 && w.Text[w.Start-1] != ' ' // "exit(ABORT)"
+		value := w.Outcome()
+		if isCall || value == "" || value != w.Text[w.Start+1:w.At] {
+			continue
+		}
+		if after := w.Cursor; after.Take(")") && (after.AtBreak() || after.Sees("because", "since", "as", "once", "if")) {
+			matches = append(matches, w.Match(w.Start+1, value))
 		}
 	}
 	return matches, nil

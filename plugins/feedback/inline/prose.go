@@ -5,6 +5,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/verdict/verdict/internal/ascii"
+	"github.com/verdict/verdict/plugins/internal/phrase"
 	"github.com/verdict/verdict/plugins/internal/severity"
 	"github.com/verdict/verdict/sdk"
 )
@@ -81,19 +83,31 @@ func claim(before []string, word, rest string, marked bool) string {
 		rest = rest[:end]
 	}
 	after := strings.FieldsFunc(rest, isGap)
-	marked = marked || (len(before) > 0 && strings.HasSuffix(before[len(before)-1], "severity"))
-	settled := containsAny(rest, " is gone", " are gone", " no longer appl", " no longer exist", " no longer occur", " no longer happen", " no longer reproduc")
-	if settled && !containsAny(rest, " but ", ":", " because ", " and ", ",") &&
-		slices.ContainsFunc(before, func(w string) bool { return w == "the" || w == "both" || w == "all" }) {
+	last := strings.Join(before[max(len(before)-2, 0):], " ")
+	named := marked || strings.HasSuffix(last, "severity") || namesFindings(before, word, rest, after)
+	switch {
+	case isGone(before, rest):
 		return ""
-	}
-	named := marked || namesFindings(before, word, rest, after)
-	if n := len(before); n > 1 && before[n-2] == "not" && before[n-1] == "all" && (named || word == "p0") && containsAny(rest, " fixed", " resolved", " addressed") {
+	case last == "not all" && (named || word == "p0") && containsAny(rest, " fixed", " resolved", " addressed"):
 		return "+"
-	}
-	if !named {
+	case !named:
 		return ""
 	}
+	total := totalBefore(before)
+	if total != "" && hasAny(after[:min(len(after), 5)], "none", "0") {
+		return "0"
+	}
+	return total
+}
+
+// isGone knows "the blocker no longer applies", with no more to its sentence.
+func isGone(before []string, rest string) bool {
+	isOver := containsAny(rest, " is gone", " are gone", " no longer appl", " no longer exist", " no longer occur", " no longer happen", " no longer reproduc")
+	return isOver && !containsAny(rest, " but ", ":", " because ", " and ", ",") && hasAny(before, "the", "both", "all")
+}
+
+// totalBefore returns the total that the words before some findings give them. It is "" if they only suppose them.
+func totalBefore(before []string) string {
 	count := ""
 	for i, w := range before {
 		switch w {
@@ -115,41 +129,46 @@ func claim(before []string, word, rest string, marked bool) string {
 			count = strconv.Itoa(n)
 		}
 	}
-	if slices.ContainsFunc(after[:min(len(after), 5)], func(w string) bool { return w == "none" || w == "0" }) {
-		return "0"
-	}
 	return count + "+"
 }
 
 // namesFindings reports whether the word is about findings: "a critical bug",
 // "this is blocking", but not "the critical path" or "a blocking call".
 func namesFindings(before []string, word, rest string, after []string) bool {
+	clause := " " + strings.Join(before, " ")
 	switch word {
 	case "blocker", "showstopper":
-		return len(before) > 0 && !strings.HasPrefix(rest, "-") && !slices.Contains([]string{"ad", "popup", "content"}, before[len(before)-1])
-	case "p0", "must-fix":
-		if n := len(before); n > 1 && before[n-1] == "a" && (before[n-2] == "is" || strings.HasSuffix(before[n-2], "'s")) {
-			return true
-		}
+		return len(before) > 0 && !strings.HasPrefix(rest, "-") && !hasAny(before[len(before)-1:], "ad", "popup", "content")
 	case "must be fixed", "must fix":
-		return word == "must be fixed" || slices.Contains(after, "before")
+		return word == "must be fixed" || hasAny(after, "before")
 	case "blocks ":
-		return slices.ContainsFunc(after[:min(len(after), 2)], func(w string) bool { return w == "merge" || w == "merging" || w == "approval" || w == "release" })
-	}
-	if rest != "" && rest[0]-'a' < 26 {
-		return false
-	}
-	if n := len(before); n > 0 && (len(after) == 0 || rest[0] != ' ' || after[0] == "and" || after[0] == "because") {
-		switch before[n-1] {
-		case "is", "are", "it's", "that's", "remains", "still":
+		return hasAny(after[:min(len(after), 2)], "merge", "merging", "approval", "release")
+	case "p0", "must-fix":
+		if strings.HasSuffix(clause, " is a") || strings.HasSuffix(clause, "'s a") {
 			return true
-		case "as":
-			return slices.ContainsFunc(before, func(w string) bool {
-				return slices.Contains([]string{"rate", "rated", "rank", "class", "classify", "flag", "flagging", "treat", "see"}, w)
-			})
 		}
-		return number(before[n-1]) > 0
 	}
+	isLast := len(after) == 0 || rest[0] != ' ' || hasAny(after[:1], "and", "because")
+	switch {
+	case rest != "" && ascii.IsLower(rest[0]):
+		return false
+	case isLast && len(before) > 0:
+		return isPredicate(before)
+	}
+	return precedesFindings(word, after)
+}
+
+// isPredicate knows the words that lead up to a rank: "this is", "I rate it as", "two".
+func isPredicate(before []string) bool {
+	last := before[len(before)-1]
+	if last == "as" {
+		return hasAny(before, "rate", "rated", "rank", "class", "classify", "flag", "flagging", "treat", "see")
+	}
+	return number(last) > 0 || slices.Contains([]string{"is", "are", "it's", "that's", "remains", "still"}, last)
+}
+
+// precedesFindings reports whether a noun for findings follows. Only "critical" may stand apart from it.
+func precedesFindings(word string, after []string) bool {
 	for i, w := range after[:min(len(after), 4)] {
 		switch strings.TrimSuffix(w, "s") {
 		case "bug", "issue", "problem", "flaw", "defect", "finding", "vulnerability", "vulnerabilitie", "regression", "concern", "hole", "gap",
@@ -170,19 +189,18 @@ func namesFindings(before []string, word, rest string, after []string) bool {
 
 // clauseBefore returns the words of the clause that text ends in.
 func clauseBefore(text string) []string {
-	start := 0
-	for _, mark := range [...]string{". ", "; ", ": ", "! ", "? ", " but ", " however", "— ", " - ", " except ", " apart from ", " other than ", ", and ", " because of ", " due to ", " besides ", " aside from ", " which is a ", " and there ", ", there is ", ", there are ", ", there's ", " and found ", " and i found "} {
-		if i := strings.LastIndex(text, mark); i >= 0 {
-			start = max(start, i+len(mark))
-		}
+	clause := phrase.AfterLast(text, ". ", "; ", ": ", "! ", "? ", " but ", " however", "— ", " - ", " except ", " apart from ", " other than ", ", and ", " because of ", " due to ",
+		" besides ", " aside from ", " which is a ", " and there ", ", there is ", ", there are ", ", there's ", " and found ", " and i found ")
+	// A comma starts a new clause too, unless a list or a condition goes on: "not ready, two critical bugs remain".
+	last := phrase.AfterLast(clause, ", ")
+	if words := strings.Fields(last); len(words) > 0 && !hasAny(words[:1], "or", "nor") && !strings.HasPrefix(clause, "if ") {
+		clause = last
 	}
-	// A comma starts a new clause when a determiner follows: "not ready, two critical bugs remain".
-	if i := strings.LastIndex(text, ", "); i >= start {
-		if words := strings.Fields(text[i+1:]); len(words) > 0 && !slices.Contains([]string{"or", "nor"}, words[0]) && !strings.HasPrefix(text[start:], "if ") {
-			start = i + 1
-		}
-	}
-	return strings.FieldsFunc(text[start:], isGap)
+	return strings.FieldsFunc(clause, isGap)
+}
+
+func hasAny(words []string, wanted ...string) bool {
+	return slices.ContainsFunc(words, func(word string) bool { return slices.Contains(wanted, word) })
 }
 
 func isGap(r rune) bool { return strings.ContainsRune(` ,:()/-<>="`, r) }

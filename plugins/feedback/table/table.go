@@ -2,6 +2,7 @@
 package table
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strconv"
@@ -44,6 +45,7 @@ func find(_ context.Context, report *sdk.Report) ([]sdk.Match, error) {
 }
 
 func readRow(cells []sdk.Block, first bool) []sdk.Match {
+	// A row of a table of one finding's fields: "| Severity | High |". That may be its header.
 	if len(cells) == 2 {
 		label, value := cells[0].Text, cells[1].Text
 		if first && severity.AttributeOf(cells[0].Label) == severity.Named && severity.Only(cells[1].Label) != "" {
@@ -56,42 +58,48 @@ func readRow(cells []sdk.Block, first bool) []sdk.Match {
 	if totals := readTotals(cells); totals != nil {
 		return totals
 	}
-	lists := slices.ContainsFunc(cells, func(c sdk.Block) bool { return namesFinding(c.Label) })
-	lists = lists || (hasColumn(cells, "file", "location", "where", "line") && hasColumn(cells, "title", "description", "summary", "what", "message", "detail", "details"))
 	var best []sdk.Match
-	rank := severity.Unrelated
+	if i := slices.IndexFunc(cells, isVerdict); i >= 0 {
+		best = []sdk.Match{{Block: i, End: len(cells[i].Text), Value: severity.Critical, Scope: sdk.ScopeSection, Text: "+"}}
+	}
+	lists, rank := listsFindings(cells), severity.Unrelated
 	for i := range cells {
-		cell := &cells[i]
-		m := sdk.Match{Block: i, End: len(cell.Text), Label: cell.Label, Scope: sdk.ScopeParent}
-		kind := severity.AttributeOf(cell.Label)
-		switch {
-		case kind == severity.Named:
-			m.Value = severity.Of(cell.Text)
-		case kind != severity.Unrelated && lists, cell.Label == "" && i < 3, lists && isVerdict(cell):
-			m.Value, kind = severity.Only(cell.Text), max(kind, severity.Proxy)
-		case isVerdict(cell) && best == nil:
-			best = []sdk.Match{{Block: i, End: len(cell.Text), Value: severity.Critical, Scope: sdk.ScopeSection, Text: "+"}}
-		case lists && (i == 0 || namesFinding(cell.Label)):
-			if tag, ok := severity.Tag(&sdk.Block{Kind: sdk.Heading, Text: cell.Text}); ok && tag.Start < tag.End {
-				m.Value, m.End, kind = tag.Value, tag.End, severity.Proxy
-			} else if i == 0 && len(cells) > 1 {
-				m.Value, kind = severity.Only(cell.Text), severity.Proxy
-			}
-		}
-		if m.Value == "" && (kind == severity.Named || lists && kind == severity.Priority) {
-			m.Value = severity.OfEmoji(cell.Emoji)
-		}
-		if m.Value == "" && lists && cell.Text == "" && (kind == severity.Proxy || cell.Label == "" || i == 0) {
-			m.Value, kind = severity.OfColour(cell.Emoji), severity.Proxy
-		}
-		if m.Value != "" && kind > rank {
-			if kind == severity.Proxy && severity.AttributeOf(cell.Label) == severity.Proxy && !severity.IsOwn(cell.Text) {
-				m.End, m.Label = 0, "" // "Impact: high" only implies a severity
-			}
+		if m, kind := readCell(&cells[i], i, lists); m.Value != "" && kind > rank {
 			best, rank = []sdk.Match{m}, kind
 		}
 	}
 	return best
+}
+
+func listsFindings(cells []sdk.Block) bool {
+	return slices.ContainsFunc(cells, func(c sdk.Block) bool { return namesFinding(c.Label) }) ||
+		hasColumn(cells, "file", "location", "where", "line") && hasColumn(cells, "title", "description", "summary", "what", "message", "detail", "details")
+}
+
+// readCell reads the severity in column i, and says how telling that column is.
+// Unless the table lists findings, only a column for severities or one without a name counts.
+func readCell(cell *sdk.Block, i int, lists bool) (sdk.Match, severity.Attribute) {
+	m := sdk.Match{Block: i, End: len(cell.Text), Label: cell.Label, Scope: sdk.ScopeParent}
+	kind := severity.AttributeOf(cell.Label)
+	mayBeColour := kind == severity.Proxy || cell.Label == "" || i == 0
+	switch {
+	case kind == severity.Named:
+		m.Value = cmp.Or(severity.Of(cell.Text), severity.OfEmoji(cell.Emoji))
+	case lists && kind == severity.Priority:
+		m.Value = cmp.Or(severity.Only(cell.Text), severity.OfEmoji(cell.Emoji))
+	case lists && cell.Text == "" && mayBeColour:
+		m.Value = severity.OfColour(cell.Emoji)
+	case lists && (kind == severity.Proxy || isVerdict(*cell)), cell.Label == "" && i < 3:
+		m.Value = severity.Only(cell.Text)
+	case lists && (i == 0 || namesFinding(cell.Label)):
+		if tag, ok := severity.Tag(&sdk.Block{Kind: sdk.Heading, Text: cell.Text}); ok && tag.Start < tag.End {
+			m.Value, m.End = tag.Value, tag.End
+		}
+	}
+	if kind == severity.Proxy && !severity.IsOwn(cell.Text) {
+		m.End, m.Label = 0, "" // "Impact: high" only implies a severity
+	}
+	return m, max(kind, severity.Proxy)
 }
 
 func hasColumn(cells []sdk.Block, names ...string) bool {
@@ -101,19 +109,16 @@ func hasColumn(cells []sdk.Block, names ...string) bool {
 }
 
 // isVerdict reports whether a cell gives "critical" as the result of a check.
-func isVerdict(cell *sdk.Block) bool {
-	return hasColumn([]sdk.Block{*cell}, "status", "result", "verdict", "assessment") && severity.Only(cell.Text) == severity.Critical
+func isVerdict(cell sdk.Block) bool {
+	return hasColumn([]sdk.Block{cell}, "status", "result", "verdict", "assessment") && severity.Only(cell.Text) == severity.Critical
 }
 
 // readTotals reads a row of counts. The severities are in its first cell or in the header.
 func readTotals(cells []sdk.Block) []sdk.Match {
 	var matches []sdk.Match
 	for i, cell := range cells {
-		if !isCount(cell.Text) {
-			continue
-		}
-		if level := severity.Only(cell.Label); level != "" {
-			matches = append(matches, total(i, &cell, level, count(cell.Text)))
+		if n := count(cell.Text); n >= 0 && severity.Only(cell.Label) != "" {
+			matches = append(matches, total(i, &cell, severity.Only(cell.Label), n))
 		}
 	}
 	level := severity.Only(cells[0].Text)
@@ -123,30 +128,38 @@ func readTotals(cells []sdk.Block) []sdk.Match {
 	if matches != nil || level == "" {
 		return matches
 	}
+	if n := countOpen(cells); n >= 0 {
+		return []sdk.Match{total(0, &cells[0], level, n)}
+	}
+	return nil
+}
+
+// countOpen returns how many findings a row counts as open after its first cell, or -1.
+func countOpen(cells []sdk.Block) int {
 	n, fixed := -1, 0
 	for i, cell := range cells[1:] {
 		label := strings.ToLower(cell.Label)
-		switch {
-		case !isCount(cell.Text):
-		case label == "open" || label == "remaining" || label == "unresolved" || label == "after":
-			return []sdk.Match{total(0, &cells[0], level, count(cell.Text))}
-		case label == "fixed" || label == "resolved":
-			fixed = count(cell.Text)
-		case n < 0 && (label == "count" || (i == 0 && label != "id" && label != "line" && (label != "#" || len(cells) == 2 || cell.Text == "0"))):
-			n = count(cell.Text)
+		isNumbering := label == "id" || label == "line" || label == "#" && len(cells) > 2
+		switch number := count(cell.Text); {
+		case number < 0:
+		case slices.Contains([]string{"open", "remaining", "unresolved", "after"}, label):
+			return number
+		case label == "fixed", label == "resolved":
+			fixed = number
+		case n >= 0:
+		case label == "count", i == 0 && (!isNumbering || number == 0):
+			n = number
 		}
 	}
 	if n < 0 {
-		return nil
+		return -1
 	}
-	return []sdk.Match{total(0, &cells[0], level, max(n-fixed, 0))}
+	return max(n-fixed, 0)
 }
 
 func total(i int, cell *sdk.Block, level string, n int) sdk.Match {
 	return sdk.Match{Block: i, End: len(cell.Text), Value: level, Scope: sdk.ScopeSection, Text: strconv.Itoa(n)}
 }
-
-func isCount(text string) bool { return count(text) >= 0 }
 
 // count reads "3", "3 (all new)" or "3 issues"; anything else is -1.
 func count(text string) int {

@@ -4,7 +4,7 @@
 package phrase
 
 import (
-	"iter"
+	"slices"
 	"strings"
 
 	"github.com/verdict/verdict/internal/ascii"
@@ -19,11 +19,21 @@ type Cursor struct {
 // Rest returns the text that has not been read.
 func (c *Cursor) Rest() string { return c.Text[c.At:] }
 
+// Ahead returns at most n bytes of it.
+func (c *Cursor) Ahead(n int) string { return c.Text[c.At:min(c.At+n, len(c.Text))] }
+
 // Take moves past any spaces and the first of phrases that follows them. The
 // phrases are in lower case, and a space in one also stands for "_" or "-".
 func (c *Cursor) Take(phrases ...string) bool {
 	at := c.afterSpaces()
+	if at == len(c.Text) {
+		return false
+	}
+	first := lower(c.Text[at])
 	for _, p := range phrases {
+		if p[0] != first && p[0] != '\'' {
+			continue
+		}
 		if n := length(c.Text[at:], p); n > 0 {
 			c.At = at + n
 			return true
@@ -54,6 +64,15 @@ func (c *Cursor) AtBreak() bool {
 
 // AtEnd reports whether only closing punctuation is left.
 func (c *Cursor) AtEnd() bool { return len(c.Rest()) < 8 && strings.Trim(c.Rest(), " .!:") == "" }
+
+// inWord reports whether a letter or a digit follows directly.
+func (c *Cursor) inWord() bool { return c.At < len(c.Text) && isAlphanumeric(c.Text[c.At]) }
+
+// joins reports whether one of the marks follows directly, and then a byte of a class: ".3", "_all".
+func (c *Cursor) joins(marks string, class func(byte) bool) bool {
+	rest := c.Rest()
+	return len(rest) > 1 && strings.IndexByte(marks, rest[0]) >= 0 && class(rest[1])
+}
 
 func (c *Cursor) afterSpaces() int {
 	at := c.At
@@ -86,41 +105,11 @@ func length(text, phrase string) int {
 
 // isBoundary reports whether a word can start or end at i, in camelCase too.
 func isBoundary(text string, i int) bool {
-	return i == 0 || !ascii.IsLetter(text[i-1]) || !ascii.IsLetter(text[i]) || (text[i-1] >= 'a' && text[i] < 'a')
-}
-
-// Find yields where each of the words starts and ends in text.
-func Find(text string, words ...string) iter.Seq2[int, int] {
-	return func(yield func(int, int) bool) {
-		// The low bits of two letters, which are the same in either case, rule out most places.
-		var pairs [32]uint32
-		for _, word := range words {
-			if len(word) > 1 && ascii.IsLetter(word[1]) {
-				pairs[word[0]&31] |= 1 << (word[1] & 31)
-			} else {
-				pairs[word[0]&31] = 1<<32 - 1
-			}
-		}
-		for i := 0; i < len(text); i++ {
-			if (i+1 < len(text) && pairs[text[i]&31]>>(text[i+1]&31)&1 == 0) || !ascii.IsLetter(text[i]) || !isBoundary(text, i) {
-				continue
-			}
-			if c := (Cursor{text, i}); c.Take(words...) {
-				if !yield(i, c.At) {
-					return
-				}
-				i = c.At - 1
-			}
-		}
-	}
-}
-
-// Has reports whether text holds any of the words.
-func Has(text string, words ...string) bool {
-	for range Find(text, words...) {
+	if i == 0 || !ascii.IsLetter(text[i-1]) {
 		return true
 	}
-	return false
+	isHump := ascii.IsLower(text[i-1]) && ascii.IsUpper(text[i])
+	return isHump || !ascii.IsLetter(text[i])
 }
 
 // Only reports whether text is made of these phrases alone.
@@ -140,18 +129,35 @@ const reach = 96
 // ClauseStart returns where the clause that holds offset at begins.
 func ClauseStart(text string, at int) int {
 	start := at
-	for ; start > 0 && at-start < reach; start-- {
-		c, before := text[start-1], text[:start]
-		if strings.IndexByte("\n,;:!?|([<>\"", c) >= 0 || (c == '.' && (start == len(text) || !ascii.IsDigit(text[start]))) ||
-			strings.HasSuffix(before, " - ") || strings.HasSuffix(before, "—") || strings.HasSuffix(before, "–") ||
-			strings.HasSuffix(before, "“") || strings.HasSuffix(before, "·") || strings.HasSuffix(before, " '") {
-			break
-		}
+	for start > 0 && at-start < reach && !followsClause(text, start) {
+		start--
 	}
 	for start < at && (text[start] == ' ' || text[start]&0xc0 == 0x80) {
 		start++
 	}
 	return start
+}
+
+func followsClause(text string, at int) bool {
+	switch c := text[at-1]; {
+	case isAlphanumeric(c):
+		return false
+	case c == '.':
+		return at == len(text) || !ascii.IsDigit(text[at])
+	}
+	endsIn := func(mark string) bool { return strings.HasSuffix(text[:at], mark) }
+	return strings.IndexByte("\n,;:!?|([<>\"", text[at-1]) >= 0 || slices.ContainsFunc([]string{" - ", "—", "–", "“", "·", " '"}, endsIn)
+}
+
+// AfterLast returns what follows the last of any of the marks.
+func AfterLast(text string, marks ...string) string {
+	start := 0
+	for _, mark := range marks {
+		if at := strings.LastIndex(text, mark); at >= 0 {
+			start = max(start, at+len(mark))
+		}
+	}
+	return text[start:]
 }
 
 func lower(c byte) byte {

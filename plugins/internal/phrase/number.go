@@ -23,37 +23,38 @@ func (c *Cursor) Number() string {
 			}
 		}
 	}
-	if rest := end.Rest(); rest != "" && (isAlphanumeric(rest[0]) || (len(rest) > 1 && strings.IndexByte("./:", rest[0]) >= 0 && ascii.IsDigit(rest[1]))) {
+	if end.inWord() || end.joins("./:", ascii.IsDigit) {
 		return ""
 	}
 	c.At = end.At
 	return c.Text[start:c.At]
 }
 
+// digits moves past a decimal, with any exponent, as in 9.5E-01.
 func (c *Cursor) digits() bool {
-	rest := c.Rest()[:min(len(c.Rest()), 32)]
-	count := func(from int) int {
-		for from < len(rest) && ascii.IsDigit(rest[from]) {
-			from++
-		}
-		return from
+	start := c.At
+	whole := c.skipDigits()
+	if c.joins(".", ascii.IsDigit) || whole > 0 && c.joins(",", ascii.IsDigit) {
+		c.At++
+		c.skipDigits()
 	}
-	n := count(0)
-	if n+1 < len(rest) && (rest[n] == '.' || (rest[n] == ',' && n > 0)) && ascii.IsDigit(rest[n+1]) {
-		n = count(n + 1)
-	}
-	// An exponent, as in 9.5E-01.
-	if n > 0 && n+1 < len(rest) && lower(rest[n]) == 'e' {
-		digits := n + 1
-		if rest[digits] == '-' || rest[digits] == '+' {
-			digits++
+	if exponent := *c; c.At > start && strings.EqualFold(c.Ahead(1), "e") {
+		if exponent.At++; exponent.joins("+-", ascii.IsDigit) {
+			exponent.At++
 		}
-		if end := count(digits); end > digits && end-digits <= 2 {
-			n = end
+		if n := exponent.skipDigits(); n == 1 || n == 2 {
+			*c = exponent
 		}
 	}
-	c.At += n
-	return n > 0
+	return c.At > start
+}
+
+func (c *Cursor) skipDigits() (n int) {
+	const most = 32
+	for ; n < most && c.At < len(c.Text) && ascii.IsDigit(c.Text[c.At]); n++ {
+		c.At++
+	}
+	return n
 }
 
 // HasScale reports whether a number is more than bare digits.
@@ -119,10 +120,10 @@ func Numbers(matches []sdk.Match, s Slot) []sdk.Match {
 		start := s.At
 		number := s.Number()
 		alone := s.AtBreak() || s.Sees("confidence", "confident", "average confidence", "overall")
-		switch {
-		case number == "", graded && !alone:
-			return matches
-		case !HasScale(number) && (graded || (!alone && !s.Sees("to", "on a", "of")) || (!s.Marked && !linked && !s.AtEnd())):
+		isTied := s.Marked || linked || s.AtEnd()
+		isBareValue := !graded && isTied && (alone || s.Sees("to", "on a", "of"))
+		isScaledValue := HasScale(number) && (alone || !graded)
+		if number == "" || !isScaledValue && !isBareValue {
 			return matches
 		}
 		matches = append(matches, s.Match(start, number))
@@ -135,7 +136,7 @@ func Numbers(matches []sdk.Match, s Slot) []sdk.Match {
 
 // skipWorking moves past the sum in "(0.9 + 0.7) / 2 = 0.8".
 func (c *Cursor) skipWorking() {
-	ahead := c.Rest()[:min(len(c.Rest()), 2*reach)]
+	ahead := c.Ahead(2 * reach)
 	sum := ahead[:len(ahead)-len(strings.TrimLeft(ahead, "0123456789.%()[] +-−*×x/÷=≈"))]
 	at := strings.LastIndexAny(sum, "=≈")
 	if at <= 0 || strings.HasPrefix(c.Rest()[at:], "=>") {
@@ -151,7 +152,7 @@ func (c *Cursor) skipWorking() {
 
 // SkipGrade moves past a bar, or a grade whose number follows in brackets, as in "B+ (85/100)".
 func (c *Cursor) SkipGrade() {
-	ahead := c.Rest()[:min(len(c.Rest()), reach)]
+	ahead := c.Ahead(reach)
 	c.At += len(ahead) - len(strings.TrimLeft(ahead, " █▓▒░■□▰▱"))
 	if next := *c; next.Take("a", "b", "c", "d", "f", "production ready", "ready") || next.Level() != "" {
 		if next.Take("+", "-", "−"); next.Take("(") {
@@ -168,7 +169,7 @@ func (c *Cursor) nextShare(first string) bool {
 	if !c.Sees("for", "that", "on", "in") {
 		return false
 	}
-	ahead, _, _ := strings.Cut(c.Rest()[:min(len(c.Rest()), reach)], ". ")
+	ahead, _, _ := strings.Cut(c.Ahead(reach), ". ")
 	for i := range len(ahead) {
 		next := Cursor{c.Text, c.At + i}
 		if !next.Take(",", ";") && (ahead[i] != ' ' || !next.Take("but", "and")) {

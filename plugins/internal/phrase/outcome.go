@@ -17,11 +17,9 @@ func (c *Cursor) Outcome() string {
 	if !end.Take("proceed", "iterate", "abort") {
 		return ""
 	}
-	word, rest := c.Text[start:end.At], end.Rest()
-	if rest != "" && (isAlphanumeric(rest[0]) || strings.HasPrefix(rest, "()") || (strings.IndexByte("_.-", rest[0]) >= 0 && len(rest) > 1 && ascii.IsLetter(rest[1]) && !end.Sees("_with", "-with"))) {
-		return ""
-	}
-	if lower(word[0]) == 'i' && end.Sees("over", "through", "across") {
+	word := c.Text[start:end.At]
+	isName := end.inWord() || end.Ahead(2) == "()" || end.joins("_.-", ascii.IsLetter) && !end.Sees("_with", "-with")
+	if isName || lower(word[0]) == 'i' && end.Sees("over", "through", "across") {
 		return ""
 	}
 	*c = end
@@ -55,7 +53,7 @@ func (c *Cursor) Refusal() bool {
 // AboutWork reports whether the verb before the cursor has the work as a whole
 // for its object, or has none.
 func (c *Cursor) AboutWork() bool {
-	if rest := c.Rest(); len(rest) > 1 && (rest[0] == '-' || rest[0] == '_') && ascii.IsLetter(rest[1]) {
+	if c.joins("-_", ascii.IsLetter) {
 		return false
 	}
 	next := *c
@@ -74,37 +72,49 @@ func Outcomes(matches []sdk.Match, s Slot) []sdk.Match {
 	linked := s.Take("is", "was", "remains", "stays", "stands at", "would be", "will be", "has to be", "must be", "changes to", "changes from", "changed", "to", "from")
 	s.Skip(":", "now", "still", "therefore", "changed", "to", "from", "a", "(", "[", "<", `"`, "“", "'", "→", "->",
 		"i recommend", "we recommend", "recommend", "that", "we should", "we can", "we", "i", "conditionally", "conditional", "strong")
-	// "APPROVED - proceed to phase 2"
-	if next := s.Cursor; next.Take("approved", "approve", "go") {
-		if next.Skip("-", "—", "–", ",", "and", "to"); next.Sees("proceed") {
-			s.Cursor = next
-		}
-	}
-	// "Option B - ITERATE"
-	if next := s.Cursor; next.Take("option") && next.Take("a", "b", "c", "d", "1", "2", "3", "4") && next.Take("-", "—", "–", ":") && next.Sees("iterate", "abort") {
-		next.Skip()
-		s.Cursor = next
-	}
+	s.skipPreamble()
 	for range 3 {
 		start := s.At
 		value := s.Outcome()
 		if value == "" && s.Refusal() {
 			value = Objection
 		}
-		capitals := IsCapitals(s.Text[start:s.At])
 		// A recommendation is as often about the code: "abort the request on timeout".
-		advice := value != "PROCEED" && value != Objection && Has(s.Label, "recommendation") && !s.AboutWork() && !s.Sees("on", "once more", "again", "to")
-		if value == "" || (!capitals && (advice || (!s.Marked && !linked))) {
+		isCautious := value == "ITERATE" || value == "ABORT"
+		isAdvice := isCautious && Has(s.Label, "recommendation") && !s.AboutWork() && !s.Sees("on", "once more", "again", "to")
+		isTied := (s.Marked || linked) && !isAdvice
+		if value == "" || !isTied && !IsCapitals(s.Text[start:s.At]) {
 			break
 		}
 		matches = append(matches, s.Match(start, value))
 		s.Skip("→", "->", "=>", "to")
-		if next := s.Cursor; value == Objection && next.Take("-", "—", "–") && next.Sees("iterate", "abort") {
-			next.Skip()
-			s.Cursor = next
+		if value == Objection {
+			s.skipDash("iterate", "abort")
 		}
 	}
 	return matches
+}
+
+// skipPreamble moves to the decision in "APPROVED - proceed to phase 2" and "Option B - ITERATE".
+func (c *Cursor) skipPreamble() {
+	switch next := *c; {
+	case next.Take("approved", "approve", "go"):
+		if next.Skip("-", "—", "–", ",", "and", "to"); next.Sees("proceed") {
+			*c = next
+		}
+	case next.Take("option") && next.Take("a", "b", "c", "d", "1", "2", "3", "4") && next.skipDash("iterate", "abort"):
+		*c = next
+	}
+}
+
+// skipDash moves past a dash or a colon, if one of the words follows it.
+func (c *Cursor) skipDash(words ...string) bool {
+	next := *c
+	if !next.Take("-", "—", "–", ":") || !next.Sees(words...) {
+		return false
+	}
+	c.At = next.afterSpaces()
+	return true
 }
 
 // IsCapitals reports whether text has no lower-case letter.

@@ -25,18 +25,16 @@ func (s *Slot) Match(start int, value string) sdk.Match {
 // rest of its line, the line below, the cells beside it or the cells under it.
 func Slots(report *sdk.Report, nouns ...string) iter.Seq[Slot] {
 	return func(yield func(Slot) bool) {
+		s := newSieve(nouns)
 		for i := range report.Blocks {
 			b := &report.Blocks[i]
-			if b.Kind == sdk.Cell && Names(b.Label, nouns...) && !yield(whole(report, i, b.Label)) {
+			if b.Kind == sdk.Cell && s.names(b.Label, nouns) && !yield(whole(report, i, b.Label)) {
 				return
 			}
-			next := 0
-			for start, end := range Find(b.Text, nouns...) {
-				if start < next {
-					continue
-				}
-				slot := afterNoun(b.Text, start, end)
-				slot.Block, next = i, slot.At
+			c := Cursor{Text: b.Text}
+			for start := s.next(&c, nouns); start >= 0; start = s.next(&c, nouns) {
+				slot := afterNoun(b.Text, start, c.At)
+				slot.Block, c.At = i, slot.At
 				if !yield(slot) || (slot.AtEnd() && !beyond(report, slot, yield)) {
 					return
 				}
@@ -66,12 +64,12 @@ func Keys(report *sdk.Report, nouns ...string) iter.Seq[Slot] {
 }
 
 // Names reports whether text is a label for one of the nouns, and no more.
-func Names(text string, nouns ...string) bool {
-	if len(text) > reach {
-		return false
-	}
-	for start, end := range Find(text, nouns...) {
-		if slot := afterNoun(text, start, end); slot.AtEnd() {
+func Names(text string, nouns ...string) bool { return newSieve(nouns).names(text, nouns) }
+
+func (s *sieve) names(text string, nouns []string) bool {
+	c := Cursor{Text: text}
+	for start := s.next(&c, nouns); start >= 0 && len(text) <= reach; start = s.next(&c, nouns) {
+		if slot := afterNoun(text, start, c.At); slot.AtEnd() {
 			return true
 		}
 	}
@@ -100,7 +98,7 @@ func beyond(report *sdk.Report, label Slot, yield func(Slot) bool) bool {
 	for i := label.Block + 1; i < len(report.Blocks); i++ {
 		switch below := &report.Blocks[i]; {
 		case below.Kind == sdk.Code, below.Kind == sdk.Rule, below.Aside != b.Aside, below.Quoted != b.Quoted:
-			if !isPlain(b) {
+			if b.Aside || b.Quoted {
 				return true // only the writer's own label looks past these, which keeps it linear
 			}
 		case below.Kind == sdk.Heading && below.Parent != label.Block:
@@ -114,13 +112,11 @@ func beyond(report *sdk.Report, label Slot, yield func(Slot) bool) bool {
 	return true
 }
 
-func isPlain(b *sdk.Block) bool { return !b.Aside && !b.Quoted }
-
 // afterNoun reads the rest of a label, and what ties it to its value.
 func afterNoun(text string, start, end int) Slot {
 	s := Slot{Cursor: Cursor{text, end}}
 	s.Skip("_", "score", "level", "rating", "value", "estimate", "assessment", "overall", "pct", "percentage", "percent")
-	ahead := s.Rest()[:min(len(s.Rest()), reach)]
+	ahead := s.Ahead(reach)
 	switch {
 	case s.Sees("("):
 		// "Confidence (0-1):" has a hint in brackets; "confidence (0.9)" has its value there.
@@ -138,8 +134,9 @@ func afterNoun(text string, start, end int) Slot {
 			s.At += n
 		}
 	}
-	s.Label = strings.TrimSpace(text[ClauseStart(text, start):s.At])
-	inTag := strings.HasSuffix(text[:ClauseStart(text, start)], "<")
+	from := ClauseStart(text, start)
+	s.Label = strings.TrimSpace(text[from:s.At])
+	inTag := strings.HasSuffix(text[:from], "<")
 	inBrackets := text[:start] == "[" && s.Take("]")
 	s.Marked = s.Take(":", "：", "=", "\":", "- ", "—", "–", "→", "->") || (inTag && s.Take(">")) || inBrackets
 	return s

@@ -1,6 +1,7 @@
 package severity
 
 import (
+	"cmp"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -10,11 +11,13 @@ import (
 
 // phrase is a stretch of text between separators, summed up by its kinds of word.
 type phrase struct {
+	text       string
 	start, end int
 	before     byte // the separator before it: one of "([):-,.", '*' where bold ends, or 0
 	bracket    byte // the '(' or '[' that it stands in, or 0
 
 	level      level
+	word       string // the severity as it is written
 	levelStart int
 	levelEnd   int
 	noun       class // singular or plural, by the last noun
@@ -35,6 +38,9 @@ type phrase struct {
 
 // pure reports whether the phrase is a severity and nothing more.
 func (p *phrase) pure() bool { return p.level.value != "" && p.others == 0 && !p.measure }
+
+// counts reports whether the phrase has a number in digits before its severity: "2 critical".
+func (p *phrase) counts() bool { return p.count != "" && strings.Contains(p.text, p.count) }
 
 // names reports whether the phrase is a severity, perhaps with a topic and a
 // noun for findings: "critical security issue".
@@ -95,51 +101,46 @@ func split(list []phrase, text string, lead int) []phrase {
 }
 
 // separator returns the kind and length of the separator at i. The end is one too.
-func separator(text string, i int) (byte, int) {
+func separator(text string, i int) (kind byte, size int) {
 	if i == len(text) {
 		return '.', 1
 	}
-	spaced := i+1 == len(text) || text[i+1] == ' '
-	switch c := text[i]; c {
-	case '(', '[':
-		if c == '[' || i == 0 || !strings.HasPrefix(text[i:], "()") {
-			return c, 1
-		}
-	case ')', ']':
-		return ')', 1
-	case ':':
-		if spaced || (!ascii.IsDigit(text[i+1]) && text[i+1] != ':' && text[i+1] != '/' && (i == 0 || text[i-1] != ':')) {
-			return ':', 1
-		}
-	case ',', ';':
-		return ',', 1
+	switch r, n := utf8.DecodeRuneInString(text[i:]); r {
+	case '(', '（':
+		kind, size = '(', n
+	case '[', '【':
+		kind, size = '[', n
+	case ')', ']', '）', '】':
+		kind, size = ')', n
+	case ':', '：':
+		kind, size = ':', n
+	case ',', ';', '，', '、', '。':
+		kind, size = ',', n
 	case '.', '!':
-		if spaced {
-			return '.', 1
-		}
-	case '|':
-		return '-', 1
-	case '-', '/', '=':
-		if spaced && i > 0 && (text[i-1] == ' ' || text[i-1] == '-') {
-			return '-', 1
-		}
-	case 0xc2, 0xe2, 0xe3, 0xef:
-		switch r, n := utf8.DecodeRuneInString(text[i:]); r {
-		case '—', '–', '·', '•', '→':
-			return '-', n
-		case '：':
-			return ':', n
-		case '（':
-			return '(', n
-		case '【':
-			return '[', n
-		case '）', '】':
-			return ')', n
-		case '，', '、', '。':
-			return ',', n
-		}
+		kind, size = '.', n
+	case '|', '-', '/', '=', '—', '–', '·', '•', '→':
+		kind, size = '-', n
 	}
-	return 0, 0
+	if isInName(text[:i], text[i], text[i+1:]) {
+		return 0, 0
+	}
+	return kind, size
+}
+
+// isInName reports whether a mark is part of a name, as in "run()", "a.go:3", "std::io" and "re-read".
+func isInName(before string, mark byte, after string) bool {
+	spaced := after == "" || after[0] == ' '
+	switch mark {
+	case '(':
+		return before != "" && strings.HasPrefix(after, ")")
+	case ':':
+		return !spaced && (strings.IndexByte("0123456789:/", after[0]) >= 0 || strings.HasSuffix(before, ":"))
+	case '.', '!':
+		return !spaced
+	case '-', '/', '=':
+		return !spaced || !strings.HasSuffix(before, " ") && !strings.HasSuffix(before, "-")
+	}
+	return false
 }
 
 // maxWords is more than any severity phrase has.
@@ -152,16 +153,14 @@ func read(text string, start, end int) phrase {
 	for end > start && text[end-1] == ' ' {
 		end--
 	}
-	p := phrase{start: start, end: end}
+	p := phrase{text: text[start:end], start: start, end: end}
 	for at := start; at < end && p.words < maxWords; {
 		chunk, _, _ := strings.Cut(text[at:end], " ")
 		switch {
 		case isID(chunk) && levelOf(strings.ToLower(chunk)).value == "":
 			p.words++
 			p.number = true
-			if p.id == "" {
-				p.id = chunk
-			}
+			p.id = cmp.Or(p.id, chunk)
 			if p.words == 1 {
 				p.setLevel(levelOfID(chunk), at, at+len(chunk))
 			}
@@ -180,6 +179,7 @@ func read(text string, start, end int) phrase {
 		p.others += maxWords
 		p.trailing += maxWords
 	}
+	p.word = text[p.levelStart:p.levelEnd]
 	return p
 }
 
@@ -191,11 +191,9 @@ func (p *phrase) readWord(text string, at, stop int) int {
 	}
 	p.words++
 	if ascii.IsDigit(text[start]) {
-		if p.digits == "" {
-			p.digits = text[start:end]
-		}
-		counts := p.words == 2 && strings.EqualFold(text[p.start:start], "found ")
-		p.number = p.number || (p.words > 1 && !counts) || (start > 0 && text[start-1] == '#')
+		p.digits = cmp.Or(p.digits, text[start:end])
+		isCount := p.words == 1 || strings.EqualFold(text[p.start:start], "found ")
+		p.number = p.number || !isCount || strings.HasSuffix(text[:start], "#")
 		return end
 	}
 	word := strings.ToLower(text[start:end])
@@ -216,10 +214,14 @@ func (p *phrase) readWord(text string, at, stop int) int {
 		p.setLevel(l, start, end)
 		return end
 	}
-	follows := p.level.value != "" && start == p.levelEnd+1
-	if follows && (measured(word) || (p.level.scale && word == "level")) {
-		p.measure = true
-	}
+	followsLevel := p.level.value != "" && start == p.levelEnd+1
+	p.measure = p.measure || followsLevel && p.level.measures(word)
+	p.tally(word)
+	return end
+}
+
+// tally counts a word that is no severity by its class.
+func (p *phrase) tally(word string) {
 	switch c := classOf(word); c {
 	case singular, plural:
 		p.noun, p.trailing = c, 0
@@ -234,7 +236,6 @@ func (p *phrase) readWord(text string, at, stop int) int {
 			p.leading++
 		}
 	}
-	return end
 }
 
 // pairAt returns the level of a word and the one that follows it in text, and where that ends.
@@ -263,7 +264,10 @@ func (p *phrase) setLevel(l level, start, end int) {
 // outranks reports whether l is the severity meant when it comes after first,
 // as in "P1 (critical)" and "non-blocking: medium".
 func (l level) outranks(first level) bool {
-	return first.value == "" || (l.firm && first.value != Critical && !first.faint) || (first.faint && !l.faint && !l.firm)
+	if first.faint {
+		return !l.faint && !l.firm
+	}
+	return first.value == "" || l.firm && first.value != Critical
 }
 
 // nextWord returns the bounds of the first word at or after at.

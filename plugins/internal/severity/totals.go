@@ -19,20 +19,30 @@ func Totals(b *sdk.Block) []sdk.Match {
 	for i := range list {
 		p := &list[i]
 		count := p.count
-		if !p.pure() || p.level.faint || p.id != "" || (count != "" && !strings.Contains(b.Text[p.start:p.end], count)) {
+		if count == "" && !p.number {
+			count = countAfter(list[i+1:])
+		} else if !p.counts() {
 			continue
 		}
-		if count == "" && !p.number && i+1 < len(list) {
-			if q := &list[i+1]; q.others == 0 && q.id == "" && ascii.IsDigit(b.Text[q.start]) && !isPath(b.Text[q.start:q.end]) &&
-				(q.before == ':' || q.before == '-' || (q.before == '(' && i+2 == len(list))) {
-				count = q.digits
-			}
-		}
-		if count != "" && strings.Trim(count, "0123456789") == "" {
+		isSeverity := p.pure() && !p.level.faint && p.id == ""
+		if isSeverity && count != "" && strings.Trim(count, "0123456789") == "" {
 			matches = append(matches, sdk.Match{Start: p.levelStart, End: p.levelEnd, Value: p.level.value, Scope: sdk.ScopeSection, Text: count})
 		}
 	}
 	return matches
+}
+
+// countAfter reads the 2 of "High: 2", "High - 2" or a closing "High (2)", from the phrases after the severity.
+func countAfter(rest []phrase) string {
+	if len(rest) == 0 || rest[0].id != "" || isPath(rest[0].text) {
+		return ""
+	}
+	q := &rest[0]
+	isValue := q.before == ':' || q.before == '-' || q.before == '(' && len(rest) == 1
+	if isValue && q.others == 0 && ascii.IsDigit(q.text[0]) {
+		return q.digits
+	}
+	return ""
 }
 
 // hasCount reports whether a number stands alone in text, as one in a name or a place does not.

@@ -18,13 +18,11 @@ func Of(value string) string {
 	if len(list) > 1 && list[0].level.value == "" && list[0].digits != "" && list[0].others <= 1 {
 		list = list[1:]
 	}
-	if len(list) == 0 || list[0].level.value == "" || list[0].negated || list[0].measure || list[0].leading > 0 || list[0].others > 3 {
+	isMenu := strings.Count(value, "|") > 1 || len(list) > 2 && list[1].pure() && list[2].pure()
+	switch {
+	case len(list) == 0, isMenu, list[0].negated, list[0].measure, list[0].leading > 0, list[0].others > 3, list[0].level.value == "":
 		return ""
-	}
-	if strings.Count(value, "|") > 1 || (len(list) > 2 && list[1].pure() && list[2].pure()) {
-		return ""
-	}
-	if len(list) > 1 && isRegraded(value, &list[0], &list[1]) {
+	case len(list) > 1 && isRegraded(value, &list[0], &list[1]):
 		return list[1].level.value
 	}
 	return strongest(list[:min(len(list), 2)], 0).value

@@ -124,14 +124,14 @@ func unspacedWord(text string) int {
 	return 0
 }
 
-// measured reports whether a word after a severity makes it the measure of
+// measures reports whether a word after a severity makes it the measure of
 // something that is no finding: "critical path", "high confidence".
-func measured(word string) bool {
+func (l level) measures(word string) bool {
 	switch word {
 	case "path", "paths", "confidence", "effort", "complexity", "coverage", "section", "sections", "success", "version", "call", "calls":
 		return true
 	}
-	return false
+	return l.scale && word == "level"
 }
 
 // isID reports whether a chunk of text is a finding's id, such as WR-01, S-H2 or F3.
@@ -140,12 +140,7 @@ func isID(chunk string) bool {
 		return false
 	}
 	chunk = strings.TrimSuffix(strings.TrimSuffix(chunk, "a"), "b")
-	for i := range len(chunk) {
-		if c := chunk[i]; !ascii.IsUpper(c) && !ascii.IsDigit(c) && c != '-' && c != '.' && c != '#' {
-			return false
-		}
-	}
-	return ascii.IsDigit(chunk[len(chunk)-1])
+	return ascii.IsDigit(chunk[len(chunk)-1]) && strings.Trim(chunk, "ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-.#") == ""
 }
 
 // levelOfID returns the severity that an id spells out: P0-4, CRIT-1, WR-02.
@@ -196,31 +191,28 @@ func Mentioned(b *sdk.Block) bool {
 	if OfEmoji(b.Emoji) != "" {
 		return true
 	}
-	var buf [16]byte
+	var buf [16]byte // the word so far, in lower case
 	for text, i := b.Text, 0; i < len(text); i++ {
-		if c := text[i]; c >= 0xc3 && c != 0xe2 {
-			return true
-		}
-		n := 0
+		start := i
 		for ; i < len(text) && (ascii.IsLetter(text[i]) || ascii.IsDigit(text[i])); i++ {
-			if n < len(buf) {
-				buf[n] = text[i] | 0x20
-				n++
-			}
+			buf[(i-start)%len(buf)] = text[i] | 0x20
 		}
-		if i < len(text) && text[i] >= 0xc3 && text[i] != 0xe2 {
+		isForeign := i < len(text) && text[i] >= 0xc3 && text[i] != 0xe2
+		if isForeign || start <= 1 && hintOfID(text[start:i]) != "" {
 			return true
 		}
-		if n == 0 {
-			continue
-		}
-		if word := string(buf[:n]); levelOf(word).value != "" || word == "must" || word == "blocks" || (i <= n+1 && hintOfID(text[i-n:i]) != "") {
+		if n := i - start; n > 1 && n <= len(buf) && opensLevel(string(buf[:n]), text, i) {
 			return true
-		} else if opensPair(word) {
-			if l, _ := pairAt(word, text, i); l.value != "" {
-				return true
-			}
 		}
 	}
 	return false
+}
+
+// opensLevel reports whether a word, which ends at an offset of text, is a severity or may start one.
+func opensLevel(word, text string, end int) bool {
+	if !opensPair(word) {
+		return levelOf(word).value != ""
+	}
+	pair, _ := pairAt(word, text, end)
+	return pair.value != "" || word == "must" || word == "blocks"
 }

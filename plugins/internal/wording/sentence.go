@@ -11,32 +11,23 @@ import (
 // reach is the most bytes of a sentence that are read on either side of a word.
 const reach = 200
 
-// Spot is a word in its sentence. The cursor stands after the word.
+// Spot is a word in its sentence.
 type Spot struct {
-	phrase.Slot
-	Start  int    // where the word starts
-	Before string // its sentence, up to there
+	phrase.Word
+	Before string // its sentence, up to the word
 }
 
 // Spots yields each place where one of the words stands.
 func Spots(report *sdk.Report, words ...string) iter.Seq[Spot] {
 	return func(yield func(Spot) bool) {
-		for i := range report.Blocks {
-			text := report.Blocks[i].Text
-			for start, end := range phrase.Find(text, words...) {
-				before := strings.ToValidUTF8(text[max(start-reach, 0):start], "")
-				if report.Blocks[i].Continues && start < reach && isWrapped(&report.Blocks[i-1]) {
-					above := report.Blocks[i-1].Text
-					before = above[max(len(above)-reach, 0):] + " " + before
-				}
-				for _, stop := range [...]string{". ", "! ", "? ", "; ", "\n"} {
-					if at := strings.LastIndex(before, stop); at >= 0 {
-						before = before[at+len(stop):]
-					}
-				}
-				if !yield(Spot{Slot: phrase.Slot{Cursor: phrase.Cursor{Text: text, At: end}, Block: i}, Start: start, Before: before}) {
-					return
-				}
+		for w := range phrase.Words(report, words...) {
+			before := strings.ToValidUTF8(w.Text[max(w.Start-reach, 0):w.Start], "")
+			if report.Blocks[w.Block].Continues && w.Start < reach && isWrapped(&report.Blocks[w.Block-1]) {
+				above := report.Blocks[w.Block-1].Text
+				before = above[max(len(above)-reach, 0):] + " " + before
+			}
+			if !yield(Spot{w, phrase.AfterLast(before, ". ", "! ", "? ", "; ", "\n")}) {
+				return
 			}
 		}
 	}
@@ -47,13 +38,7 @@ func isWrapped(b *sdk.Block) bool { return len(b.Text) > 40 && b.Kind != sdk.Hea
 
 // Clause returns the words before the spot, back to a comma or a "but".
 func (s *Spot) Clause() string {
-	clause := s.Before
-	for _, joint := range [...]string{", ", ": ", " but ", " so ", "—", " - "} {
-		if at := strings.LastIndex(clause, joint); at >= 0 {
-			clause = clause[at+len(joint):]
-		}
-	}
-	return clause
+	return phrase.AfterLast(s.Before, ", ", ": ", " but ", " so ", "—", " - ")
 }
 
 // IsWaived reports whether the spot's clause denies a demand or leaves it to the author.
@@ -62,13 +47,18 @@ func (s *Spot) IsWaived() bool {
 		phrase.Has(s.Before, "consider", "optional", "optionally", "nice to", "ideally", "feel free", "up to you", "non blocking")
 }
 
+// Asks reports whether the spot's demand stands: it is not waived, nor a title over "None".
+func (s *Spot) Asks(report *sdk.Report) bool {
+	return !s.IsWaived() && !ListsNothing(report, s.Block, s.At)
+}
+
 // demand returns the words that a "before GOAL" belongs to. If it opens its
 // sentence they follow it: "Before merging, remove the key".
 func (s *Spot) demand() string {
 	if s.Before != "" {
 		return s.Before
 	}
-	rest, _, _ := strings.Cut(s.Rest()[:min(len(s.Rest()), reach)], ". ")
+	rest, _, _ := strings.Cut(s.Ahead(reach), ". ")
 	following := Spot{Before: strings.TrimLeft(rest, ",: ")}
 	narrates := strings.HasPrefix(following.Before, "I ") && !phrase.Has(rest, "need") // "Before approving, I read the fix"
 	if narrates || following.IsWaived() {
@@ -82,7 +72,7 @@ func Demands(report *sdk.Report, goals ...string) iter.Seq[sdk.Match] {
 	return func(yield func(sdk.Match) bool) {
 		for s := range Spots(report, "before", "prior to") {
 			s.Skip("this", "it", "the", "pr", "we", "i", "you", "can", "is", "be", "being", "any", "a", "final", "going to", "change", "code", "safely")
-			if report.Blocks[s.Block].Kind == sdk.Cell || !s.Take(goals...) || s.IsWaived() || ListsNothing(report, s.Block, s.At) {
+			if report.Blocks[s.Block].Kind == sdk.Cell || !s.Take(goals...) || !s.Asks(report) {
 				continue
 			}
 			demanded := phrase.Has(s.demand(), "must", "need", "needs", "needed", "required", "requires", "require", "should", "has to", "have to", "please", "fix", "fixing", "address", "addressing", "resolve", "blocking", "blockers", "add", "remove", "revert", "restore", "update", "replace", "handle")

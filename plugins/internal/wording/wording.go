@@ -49,7 +49,7 @@ func Labelled(c *phrase.Cursor) string {
 
 // IsReadyForMore knows "Ready for review" and "Ready for fixes", which approve nothing.
 func IsReadyForMore(c phrase.Cursor) bool {
-	return c.Take("ready for", "ready to") && phrase.Has(c.Rest()[:min(len(c.Rest()), 24)], "review", "testing", "qa", "feedback", "fix", "fixes", "rework", "revision", "remediation", "iteration", "iterate")
+	return c.Take("ready for", "ready to") && phrase.Has(c.Ahead(24), "review", "testing", "qa", "feedback", "fix", "fixes", "rework", "revision", "remediation", "iteration", "iterate")
 }
 
 // NamesPart knows the title of one point of a review.
@@ -139,7 +139,7 @@ func qualified(c *phrase.Cursor) string {
 	if !end.Take("with", "w/", "after", "pending", "modulo") {
 		return Approve
 	}
-	clause := end.Rest()[:min(len(end.Rest()), 80)]
+	clause := end.Ahead(80)
 	if stop := strings.IndexAny(clause, ".,;:()—–"); stop >= 0 {
 		clause = clause[:stop]
 	}
@@ -204,7 +204,7 @@ func Matches(matches []sdk.Match, s phrase.Slot, read func(*phrase.Cursor) strin
 // with "None", on its line after offset end or in the block below.
 func ListsNothing(report *sdk.Report, block, end int) bool {
 	c := phrase.Cursor{Text: report.Blocks[block].Text, At: end}
-	if colon := strings.IndexAny(c.Rest()[:min(len(c.Rest()), 32)], ":?("); colon >= 0 {
+	if colon := strings.IndexAny(c.Ahead(32), ":?("); colon >= 0 {
 		c.At += colon + 1
 	}
 	if c.Skip(")", "-", "—", "–"); saysNone(c) {

@@ -21,7 +21,7 @@ var Plugin = &sdk.Pattern{
 func find(_ context.Context, report *sdk.Report) ([]sdk.Match, error) {
 	matches := slices.Collect(wording.Demands(report, "release", "releasing", "production", "deployment", "deploying", "deploy", "shipping", "ship", "ships", "launch", "implementation", "proceeding"))
 	for s := range wording.Spots(report, "blocking", "blockers", "blocker", "must fix", "required changes", "required fixes", "required fix") {
-		if isTag(&report.Blocks[s.Block], s) && !s.IsWaived() && !wording.ListsNothing(report, s.Block, s.At) {
+		if isTag(&report.Blocks[s.Block], s) && s.Asks(report) {
 			matches = append(matches, s.Match(s.Start, wording.Changes))
 		}
 	}

@@ -21,6 +21,10 @@ var Plugin = &sdk.Pattern{
 var nouns = []string{"verdict", "stance", "decision", "vote", "recommendation", "status", "state", "outcome", "result", "assessment", "conclusion",
 	"disposition", "judgment", "judgement", "determination", "approval", "sign off", "signoff", "readiness", "correctness", "gate", "quality", "compliance", "review", "overall", "summary", "bottom line", "tl;dr", "go/no go", "pass/fail", "approve/reject"}
 
+// general are the words of a label that names no topic.
+var general = append([]string{"reviewer", "code", "pr", "merge", "my", "our", "the", "and", "&", "/",
+	"validation", "validator", "verification", "audit", "qa", "task", "spec", "consensus", "production", "deployment", "release", "executive", "updated", "revised", "re"}, nouns...)
+
 func find(_ context.Context, report *sdk.Report) ([]sdk.Match, error) {
 	var matches []sdk.Match
 	for slot := range phrase.Slots(report, nouns...) {
@@ -84,8 +88,7 @@ func isCrossedOut(b *sdk.Block) bool {
 // namesWhole tells "Review status" from "Build status". A verdict is one whatever it is on.
 func namesWhole(label string) bool {
 	label, _, _ = strings.Cut(strings.TrimLeft(label, "0123456789. "), " (")
-	return phrase.Has(label, "verdict", "stance", "vote", "overall", "final") || phrase.Only(label, append([]string{"reviewer", "code", "pr", "merge", "my", "our", "the", "and", "&", "/",
-		"validation", "validator", "verification", "audit", "qa", "task", "spec", "consensus", "production", "deployment", "release", "executive", "updated", "revised", "re"}, nouns...)...)
+	return phrase.Has(label, "verdict", "stance", "vote", "overall", "final") || phrase.Only(label, general...)
 }
 
 // question returns the place of the answer, if a block asks whether the work is ready.
@@ -115,6 +118,6 @@ func asksIfReady(label string) bool {
 	if c.Take("ready", "approved", "safe", "ok") && c.Take("to", "for", "_to", "_for") {
 		return true
 	}
-	return phrase.Has(label, "approved", "approve", "lgtm", "ready", "mergeable", "merged", "merge", "ship") &&
-		phrase.Only(label, "is", "can", "this", "it", "the", "pr", "be", "we", "approved", "approve", "lgtm", "production", "mergeable", "merged", "merge", "ship", "ready")
+	return phrase.Only(label, "is", "can", "this", "it", "the", "pr", "be", "we", "approved", "approve", "lgtm", "production", "mergeable", "merged", "merge", "ship", "ready") &&
+		phrase.Has(label, "approved", "approve", "lgtm", "ready", "mergeable", "merged", "merge", "ship")
 }

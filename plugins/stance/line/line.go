@@ -55,7 +55,7 @@ func isName(report *sdk.Report, m sdk.Match) bool {
 	}
 	b := &report.Blocks[m.Block]
 	after := phrase.Cursor{Text: b.Text, At: m.End}
-	ahead := after.Rest()[:min(len(after.Rest()), 32)]
+	ahead := after.Ahead(32)
 	if after.Sees("for", "to", "/") {
 		return strings.ContainsAny(ahead, ":?")
 	}
@@ -87,12 +87,7 @@ func afterTitle(b *sdk.Block) int {
 	if b.Kind != sdk.Heading && b.Kind != sdk.Title {
 		return 0
 	}
-	at := 0
-	for _, mark := range [...]string{": ", " - ", "— ", "– "} {
-		if n := strings.LastIndex(b.Text, mark); n >= 0 {
-			at = max(at, n+len(mark))
-		}
-	}
+	at := len(b.Text) - len(phrase.AfterLast(b.Text, ": ", " - ", "— ", "– "))
 	if !phrase.Has(b.Text[:at], "review", "round", "cycle") {
 		return 0
 	}

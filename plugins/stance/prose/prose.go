@@ -28,7 +28,7 @@ func find(_ context.Context, report *sdk.Report) ([]sdk.Match, error) {
 func conditions(report *sdk.Report) (matches []sdk.Match) {
 	for s := range wording.Spots(report, "then merge", "then approve", "then ship", "almost ready to merge", "nearly ready to merge",
 		"approval is conditional", "approval is contingent", "conditions for approval", "conditions of approval", "conditions for merge", "approval conditions", "required for merge", "required for approval") {
-		if (s.AboutWork() || s.Sees("on", "upon")) && !s.IsWaived() && !wording.ListsNothing(report, s.Block, s.At) {
+		if (s.AboutWork() || s.Sees("on", "upon")) && s.Asks(report) {
 			matches = append(matches, s.Match(s.Start, wording.Changes))
 		}
 	}
@@ -47,13 +47,14 @@ func refusals(report *sdk.Report) (matches []sdk.Match) {
 		}
 	}
 	for s := range wording.Spots(report, "blocks", "block", "blocking", "prevents", "prevent") {
-		if s.Skip("the", "this", "my"); s.Take("merge", "merging", "approval") && s.AtBreak() && !s.IsWaived() && !wording.ListsNothing(report, s.Block, s.At) {
+		if s.Skip("the", "this", "my"); s.Take("merge", "merging", "approval") && s.AtBreak() && s.Asks(report) {
 			matches = append(matches, s.Match(s.Start, wording.Changes))
 		}
 	}
 	for s := range wording.Spots(report, "request", "requesting", "changes", "fixes", "needs", "requires", "rejecting") {
 		s.At = s.Start
-		if (isMidLine(s) || s.Start > 0 && s.Sees("requesting")) && isSubject(s.Clause()) && wording.Plain(&s.Cursor) == wording.Changes && !wording.ListsNothing(report, s.Block, s.At) {
+		isStated := (isMidLine(s) || s.Start > 0 && s.Sees("requesting")) && isSubject(s.Clause())
+		if isStated && wording.Plain(&s.Cursor) == wording.Changes && !wording.ListsNothing(report, s.Block, s.At) {
 			matches = append(matches, s.Match(s.Start, wording.Changes))
 		}
 	}
@@ -103,7 +104,7 @@ func waivers(report *sdk.Report) (matches []sdk.Match) {
 // holdsUpWork reports whether what the spot's "block" would hold up is the work, not something in the code.
 func holdsUpWork(s wording.Spot) bool {
 	ofFindings := phrase.Has(s.Text[s.Start:s.At], "of these", "of them")
-	if ofFindings && !s.Sees("a", "an") && !phrase.Has(s.Rest()[:min(len(s.Rest()), 48)], "from") {
+	if ofFindings && !s.Sees("a", "an") && !phrase.Has(s.Ahead(48), "from") {
 		return true
 	}
 	s.Skip("the", "this", "a", "for")
@@ -117,10 +118,11 @@ var (
 	work   = []string{"pr", "pull request", "patch", "changes", "change", "code", "implementation", "work", "branch", "diff", "fix", "feature", "commit", "everything"}
 	filler = []string{"i'm", "i'd", "i'll", "it's", "i", "we", "this", "these", "it", "the", "is", "are", "am", "be", "looks", "and", "do", "should", "must", "would", "will", "to", "have",
 		"so", "but", "now", "still", "overall", "therefore", "otherwise", "then", "also", "think", "happy", "all", "hereby"}
+	subjects = slices.Concat(work, filler)
 )
 
 // isSubject reports whether words are only the reviewer or the work, and their auxiliaries.
-func isSubject(words string) bool { return phrase.Only(words, slices.Concat(work, filler)...) }
+func isSubject(words string) bool { return phrase.Only(words, subjects...) }
 
 func isAboutWork(clause string) bool { return isSubject(clause) || phrase.Has(clause, work...) }
 
