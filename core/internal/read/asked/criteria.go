@@ -40,12 +40,7 @@ func Criteria(task string, templates func() []string) []record.Criterion {
 	if err != nil {
 		return nil
 	}
-	// To Markdown "1.2. ..." and "AC-2: ..." are no items.
-	for i, b := range page.Blocks {
-		if b.Kind == sdk.Line && lists().numbered.MatchString(b.Text) {
-			page.Blocks[i].Kind = sdk.Item
-		}
-	}
+	numberedAsItems(page)
 	var required, optional []record.Criterion
 	isInTemplate := itemsOf(templates)
 	for _, list := range listsIn(page) {
@@ -55,10 +50,10 @@ func Criteria(task string, templates func() []string) []record.Criterion {
 		}
 		for _, i := range list {
 			b := &page.Blocks[i]
-			isBox, isCitation := b.Checked || b.Unchecked, len(required) > 0 && lists().citation.MatchString(b.Text)
+			isCitation := len(required) > 0 && lists().citation.MatchString(b.Text)
 			switch {
-			case isCitation || isStruck(b) || (isBox && isInTemplate(b.Text)):
-			case !isBox && (isDetail(page, i) || isGroup(page, i)):
+			case isCitation, isStruck(b), isBox(b) && isInTemplate(b.Text):
+			case !isBox(b) && (isDetail(page, i) || isGroup(page, i)):
 			case b.Unchecked || isAcceptance:
 				required = append(required, record.Criterion{Text: wholeItem(page, i)})
 			default:
@@ -70,6 +65,15 @@ func Criteria(task string, templates func() []string) []record.Criterion {
 		optional = nil
 	}
 	return Join(required, optional)
+}
+
+// numberedAsItems makes items of lines such as "1.2. ..." and "AC-2: ...", which to Markdown are none.
+func numberedAsItems(page *sdk.Report) {
+	for i, b := range page.Blocks {
+		if b.Kind == sdk.Line && lists().numbered.MatchString(b.Text) {
+			page.Blocks[i].Kind = sdk.Item
+		}
+	}
 }
 
 // Join lists each criterion once, where it first comes. It is optional only if it always is.
@@ -169,7 +173,7 @@ func purposeOf(page *sdk.Report, first int) (isAcceptance, isNotWork bool) {
 func isPledges(page *sdk.Report, list []int) bool {
 	pledges := 0
 	for _, i := range list {
-		if b := &page.Blocks[i]; (b.Checked || b.Unchecked) && lists().pledge.MatchString(b.Text) {
+		if b := &page.Blocks[i]; isBox(b) && lists().pledge.MatchString(b.Text) {
 			pledges++
 		}
 	}
@@ -192,6 +196,7 @@ func itemsOf(forms func() []string) func(words string) bool {
 	return func(words string) bool { return boxes()[words] }
 }
 
+func isBox(b *sdk.Block) bool    { return b.Checked || b.Unchecked }
 func isStruck(b *sdk.Block) bool { return len(b.Struck) > 0 && b.Struck[0].Start == 0 }
 
 // isDetail reports whether an item only says more about the item that it is in.
@@ -202,8 +207,7 @@ func isDetail(page *sdk.Report, i int) bool {
 
 // isGroup reports whether an item only gathers boxes or criteria.
 func isGroup(page *sdk.Report, i int) bool {
-	isBox := func(child int) bool { return page.Blocks[child].Checked || page.Blocks[child].Unchecked }
-	return isTitleItem(page, i) || slices.ContainsFunc(page.Children(i), isBox)
+	return isTitleItem(page, i) || slices.ContainsFunc(page.Children(i), func(child int) bool { return isBox(&page.Blocks[child]) })
 }
 
 // wholeItem returns an item with its further lines, and with the details that it introduces by a colon.
@@ -211,7 +215,7 @@ func wholeItem(page *sdk.Report, i int) string {
 	words, introduces := page.Blocks[i].Text, false
 	for _, child := range page.Children(i) {
 		switch b := &page.Blocks[child]; {
-		case b.Aside || b.Checked || b.Unchecked:
+		case b.Aside || isBox(b):
 		case b.Kind == sdk.Line && b.Continues && !introduces:
 			words += " " + b.Text
 		case b.Kind == sdk.Item && introduces:

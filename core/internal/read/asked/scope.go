@@ -76,7 +76,8 @@ func Limits(task string, find func(word string) []string) (limits []Limit) {
 			isConditional := e.condition.MatchString(strings.Replace(sentence, strings.TrimSuffix(m[0], m[1]), "", 1))
 			// "Only touch api/ and its callers" allows more than can be told.
 			isOpenEnded := limit.Only && isPlace(rest)
-			if (limit.Tests || len(limit.Paths) > 0) && !isConditional && !isOpenEnded && isOrder(sentence, m[0]) {
+			hasPlace := limit.Tests || len(limit.Paths) > 0
+			if hasPlace && !isConditional && !isOpenEnded && isOrder(sentence, m[0]) {
 				limits = append(limits, limit)
 			}
 			if limit.Only {

@@ -94,7 +94,8 @@ func Find(text string) []Claim {
 	var all []clause
 	var admitted []string
 	for _, b := range report.Blocks {
-		if b.Kind == sdk.Code || b.Quoted || b.Aside || b.Unchecked || b.Text == "" {
+		isOwn := b.Kind != sdk.Code && !b.Quoted && !b.Aside
+		if !isOwn || b.Unchecked || b.Text == "" {
 			continue
 		}
 		listed := compiled().list.MatchString(b.Label) || (b.Kind != sdk.Line && b.Parent >= 0 &&

@@ -21,8 +21,12 @@ const (
 )
 
 func (f *finding) listing() listing { return listing(f.tier)*listing(styles) + listing(f.style) }
-func (l listing) tier() tier        { return tier(l / listing(styles)) }
-func (l listing) style() style      { return style(l % listing(styles)) }
+
+// isWrittenOut reports whether a finding is in the list proper, not in a summary, a plan or a table.
+func (f *finding) isWrittenOut() bool { return f.tier == tierList && f.style != styleTable }
+
+func (l listing) tier() tier   { return tier(l / listing(styles)) }
+func (l listing) style() style { return style(l % listing(styles)) }
 
 // choose returns the open findings, most severe first. Repeats are reworded and
 // cannot be merged, so one listing counts: the fullest. Another is used only
@@ -74,14 +78,12 @@ func (r *review) listingOf(severity result.Severity, main listing) listing {
 		return main
 	}
 	// What the list closes, a summary or a plan does not reopen without saying so.
-	shut := 0
-	for _, f := range r.findings {
-		if f.mark.severity == severity && f.status == closed && !f.past && f.tier == tierList && f.style != styleTable {
-			shut++
-		}
-	}
+	listCloses := slices.ContainsFunc(r.findings, func(f *finding) bool {
+		return f.mark.severity == severity && f.status == closed && !f.past && f.isWrittenOut()
+	})
 	stands := func(f *finding) bool {
-		return isOpen(f) && (shut == 0 || f.status == open || f.reply || (f.tier == tierList && f.style != styleTable))
+		reopens := f.status == open || f.reply || f.isWrittenOut()
+		return isOpen(f) && (!listCloses || reopens)
 	}
 	best := r.fullest(tierList, tierList, stands)
 	if best == noListing {

@@ -3,8 +3,10 @@ package findings
 import (
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"github.com/verdict/verdict/core/internal/text"
+	"github.com/verdict/verdict/internal/ascii"
 )
 
 // cue is a set of the config's word lists.
@@ -81,15 +83,36 @@ func (c *cues) ends(text string, set cue) bool {
 
 // plain returns the words of text in lower case, with one space between them.
 func plain(text string) string {
-	isGap := func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }
-	return strings.Join(strings.FieldsFunc(strings.ToLower(text), isGap), " ")
+	out := make([]byte, 0, 256)
+	for _, r := range text {
+		switch {
+		case r < utf8.RuneSelf && (ascii.IsLetter(byte(r)) || ascii.IsDigit(byte(r))):
+			out = append(out, byte(r)|0x20) // digits have that bit
+		case r >= utf8.RuneSelf && (unicode.IsLetter(r) || unicode.IsDigit(r)):
+			out = utf8.AppendRune(out, unicode.ToLower(r))
+		case len(out) > 0 && out[len(out)-1] != ' ':
+			out = append(out, ' ')
+		}
+	}
+	return strings.TrimSuffix(string(out), " ")
 }
 
 // clip is text.Clip, for the many functions here whose parameter is named text.
 func clip(s string, n int) string { return text.Clip(s, n) }
 
 // oneOf reports whether a word is in a list that has a space on either side of each.
-func oneOf(word, list string) bool { return word != "" && strings.Contains(list, " "+word+" ") }
+func oneOf(word, list string) bool {
+	for at := 1; word != "" && at < len(list); at++ {
+		n := strings.Index(list[at:], word)
+		if n < 0 {
+			break
+		}
+		if at += n; list[at-1] == ' ' && strings.HasPrefix(list[at+len(word):], " ") {
+			return true
+		}
+	}
+	return false
+}
 
 // anyOf reports whether any word of plain text is in such a list.
 func anyOf(text, list string) bool {

@@ -12,11 +12,12 @@ import (
 // "P0: the lock is kept" over its details.
 func (r *review) isGroupTitle(i int) bool {
 	b, n := &r.blocks[i], &r.nodes[i]
-	unit, units := r.units(i)
-	if !n.stated() || n.id != "" || n.rank > rankTitle || b.Kind == sdk.Line || len(units) == 0 {
+	isTitle := n.rank <= rankTitle && b.Kind != sdk.Line && n.id == ""
+	if !isTitle || !n.stated() || n.own.Scope != sdk.ScopeBlock || r.hasDetail(i) {
 		return false
 	}
-	if n.own.Scope != sdk.ScopeBlock || r.hasDetail(i) {
+	unit, units := r.units(i)
+	if len(units) == 0 {
 		return false
 	}
 	first := units[0]
@@ -26,7 +27,8 @@ func (r *review) isGroupTitle(i int) bool {
 		return len(units) > 1 && r.nodes[first].end > first+3
 	case unitItem:
 		namesTopic := b.Kind == sdk.Heading && strings.Count(plain(b.Text), " ") < 2
-		return leads && follows && (namesTopic || r.blocks[first].Lead > 0 && r.nodes[first].label == "")
+		listsTitles := r.blocks[first].Lead > 0 && r.nodes[first].label == ""
+		return leads && follows && (namesTopic || listsTitles)
 	}
 	return r.nodes[first].numbered && (leads || follows)
 }
@@ -84,16 +86,16 @@ func (r *review) addWhole(i int, m *mark, in setting, style style) {
 	switch {
 	case first >= 0 && r.saysNone(first):
 		m.settle(result.Dropped, "a placeholder")
-	case first >= 0 && (r.nodes[first].detail || (r.nodes[first].group == nil && r.blocks[first].Kind != sdk.Heading)):
+	case first >= 0:
 		if !counted || n.rank < rankGroup {
 			r.add(i, m, in, style)
 		}
 	case counted:
-	case first < 0 && b.Kind <= sdk.Title && len(after(b.Text, m.End)) > 24:
+	case b.Kind <= sdk.Title && len(after(b.Text, m.End)) > 24:
 		r.add(i, m, in, style) // "Critical issues: the token is logged"
-	case first < 0 && announces(b):
+	case announces(b):
 		r.totals = append(r.totals, total{mark: m, count: 1, vague: true})
-	case first < 0 && n.end > i+1 && r.blocks[i+1].Quoted && !r.isNone(r.blocks[i+1].Text):
+	case n.end > i+1 && r.blocks[i+1].Quoted && !r.isNone(r.blocks[i+1].Text):
 		r.totals = append(r.totals, total{mark: m, count: 1})
 	default:
 		m.settle(result.Dropped, "nothing is listed")

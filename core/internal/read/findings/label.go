@@ -34,7 +34,10 @@ const maxLabel = 48
 
 // cutLabel splits "label: value". Without a label it returns the whole text.
 func cutLabel(text string) (label, value string, ok bool) {
-	if at := strings.IndexAny(clip(text, maxLabel), ":："); at > 0 && (at+1 == len(text) || !ascii.IsDigit(text[at+1])) {
+	head, _, _ := strings.Cut(clip(text, maxLabel), ":")
+	head, _, _ = strings.Cut(head, "：")
+	at := len(head)
+	if at > 0 && at < len(clip(text, maxLabel)) && (at+1 == len(text) || !ascii.IsDigit(text[at+1])) {
 		return text[:at], strings.TrimLeft(text[at:], ":： "), true
 	}
 	return text, "", false
@@ -79,6 +82,8 @@ func numbering(text string) (numbered bool, id string) {
 // isID reports whether a word is like WR-01 or F3. P1 is a severity.
 func isID(word string) bool {
 	word = strings.TrimRight(word, "ab")
-	return len(word) > 1 && ascii.IsUpper(word[0]) && ascii.IsDigit(word[len(word)-1]) && (len(word) > 2 || word[0] != 'P') &&
-		strings.Trim(word, "ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-.#") == ""
+	if len(word) < 2 || len(word) == 2 && word[0] == 'P' {
+		return false
+	}
+	return ascii.IsUpper(word[0]) && ascii.IsDigit(word[len(word)-1]) && strings.Trim(word, "ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-.#") == ""
 }

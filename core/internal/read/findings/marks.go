@@ -53,23 +53,15 @@ func (r *review) sortMarks() {
 		m := &r.marks[i]
 		b, n := &r.blocks[m.Block], &r.nodes[m.Block]
 		t, counted := parseTotal(m)
-		switch {
-		case m.severity != recommendation && !slices.Contains(severities[:], m.severity):
-			m.settle(result.Dropped, "not a severity")
-		case b.Aside:
-			m.settle(result.Dropped, "not part of the answer")
-		case b.Quoted:
-			m.settle(result.Dropped, "quoted")
-		case b.Kind == sdk.Code && !counted && !isRecord(m):
-			m.settle(result.Dropped, "in code")
+		switch reason := whyNoFinding(m, b, counted); {
+		case reason != "":
+			m.settle(result.Dropped, reason)
 		case counted:
 			r.totals = append(r.totals, t)
 			introduces := strings.HasSuffix(b.Text, ":") || (t.exact && (b.Kind == sdk.Heading || b.Kind == sdk.Title))
 			if introduces && t.count > 0 && !n.hidden {
 				n.group = m
 			}
-		case b.FrontMatter:
-			m.settle(result.Dropped, "in front matter")
 		case m.severity == recommendation:
 			keep(&n.advice, m)
 		case m.Scope == sdk.ScopeSection:
@@ -83,8 +75,24 @@ func (r *review) sortMarks() {
 	}
 }
 
-// isRecord reports whether a mark in a fence is the severity field of a finding that it also words.
-func isRecord(m *mark) bool { return m.Label == "severity" && m.Text != "" }
+// whyNoFinding says why a mark can be no finding, if it cannot. A total counts in code and front matter too.
+func whyNoFinding(m *mark, b *sdk.Block, isTotal bool) string {
+	isRecord := m.Label == "severity" && m.Text != "" // the field of a finding that it also words
+	switch {
+	case m.severity != recommendation && !slices.Contains(severities[:], m.severity):
+		return "not a severity"
+	case b.Aside:
+		return "not part of the answer"
+	case b.Quoted:
+		return "quoted"
+	case isTotal:
+	case b.Kind == sdk.Code && !isRecord:
+		return "in code"
+	case b.FrontMatter:
+		return "in front matter"
+	}
+	return ""
+}
 
 // keep puts the better of two marks in a slot: a stated one, else the first.
 func keep(slot **mark, m *mark) {

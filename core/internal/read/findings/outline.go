@@ -108,37 +108,47 @@ func (r *review) buildOutline() {
 // nested reports whether the blocks beneath i keep their place.
 func (r *review) nested(i int) bool {
 	b := &r.blocks[i]
-	return b.Kind > sdk.Title || (b.Aside && b.Text == "") || (b.Parent >= 0 && r.nodes[i].rank == rankLeaf && r.blocks[b.Parent].Kind == sdk.Item)
+	isInItem := b.Parent >= 0 && r.nodes[i].rank == rankLeaf && r.blocks[b.Parent].Kind == sdk.Item
+	return b.Kind > sdk.Title || isInItem || b.Aside && b.Text == ""
 }
 
 // rankOf ranks a block of running text. open holds the blocks that it may go beneath.
 func (r *review) rankOf(i int, open []int) rank {
 	b, n := &r.blocks[i], &r.nodes[i]
-	colon := strings.HasSuffix(b.Text, ":") || strings.HasSuffix(b.Text, "：")
 	if b.Kind != sdk.Heading && r.isPart(i, open) {
 		n.own, n.group, n.advice, n.detail = nil, nil, nil, true
 	}
+	titlesAdvice := n.advice != nil && n.advice.Scope == sdk.ScopeSection && !n.detail
 	switch {
 	case b.Kind == sdk.Heading:
 		return rank(b.Level)
 	case b.Kind > sdk.Title:
 		return rankLeaf
-	case n.group != nil || n.advice != nil && n.advice.Scope == sdk.ScopeSection && !n.detail:
+	case n.group != nil, titlesAdvice:
 		return rankGroup
 	case n.stated():
 		return rankTitle
-	case n.detail || n.isField:
-		if b.Kind == sdk.Title || colon {
-			return rankLabel
-		}
+	}
+	return r.rankByLook(b, n)
+}
+
+// rankByLook ranks a line that states no severity, by its bold type, its number and its colon.
+func (r *review) rankByLook(b *sdk.Block, n *node) rank {
+	isBold, isField := b.Kind == sdk.Title, n.detail || n.isField
+	colon := strings.HasSuffix(b.Text, ":") || strings.HasSuffix(b.Text, "：")
+	introduces := isBold || colon
+	switch {
+	case isField && introduces:
+		return rankLabel
+	case isField:
 		return rankLeaf
-	case n.numbered && (b.Lead > 0 || (!ascii.IsDigit(b.Text[0]) && n.label != "")):
+	case n.numbered && (b.Lead > 0 || !ascii.IsDigit(b.Text[0]) && n.label != ""):
 		return rankTitle
-	case (b.Kind == sdk.Title || colon) && len(b.Text) <= 40 && r.endsGroups(plain(b.Text)):
+	case introduces && len(b.Text) <= 40 && r.endsGroups(plain(b.Text)):
 		return rankGroup
-	case b.Kind == sdk.Title && !colon, n.own != nil:
+	case isBold && !colon, n.own != nil:
 		return rankTitle
-	case b.Kind == sdk.Title:
+	case isBold:
 		return rankLabel
 	case colon:
 		return rankIntro
@@ -168,31 +178,44 @@ func (r *review) endsGroups(title string) bool {
 // ends reports whether block i ends top, the innermost open block.
 func (r *review) ends(i, top int) bool {
 	b, n, t := &r.blocks[i], &r.nodes[i], &r.nodes[top]
-	next := &r.blocks[top+1]
 	switch {
 	case b.Kind == sdk.Rule:
 		return t.rank > rankGroup || (t.rank == rankGroup && !r.holdsTitles(top))
-	case t.rank < rankGroup:
-		// "## Critical", then "## 1. Lock is kept" at the same level.
-		adopts := n.rank == t.rank && t.group != nil && !t.numbered && n.numbered && n.group == nil && next.Kind == sdk.Heading && next.Level == b.Level
-		return n.rank <= t.rank && !adopts
 	case n.rank <= t.rank:
-		return true
-	case b.Kind > sdk.Title, top+1 == i && n.label == "":
-		return false
-	case t.rank == rankGroup && (r.holdsTitles(top) || n.detail && n.label != "confidence"):
+		return !r.adopts(top, i)
+	case t.rank < rankGroup, b.Kind > sdk.Title, top+1 == i && n.label == "":
 		return false
 	case t.rank == rankGroup:
-		// A label over a list ends with the list, and one over prose with the paragraph.
-		if top+1 == i || b.Continues {
-			return n.label == "confidence" || r.cues.is(n.label, cueSummary)
-		}
-		return next.Kind > sdk.Title || n.rank < rankLeaf || b.Lead == 0 || (n.label != "" && next.Lead == 0)
+		return !r.holdsTitles(top) && r.endsGroup(i, top)
 	case t.rank == rankTitle:
 		// A tagged line holds its list and its details, but not the next paragraph.
-		return r.blocks[top].Lead == 0 && !t.numbered && !n.detail && !n.isField && !b.Continues
+		isTaggedLine := r.blocks[top].Lead == 0 && !t.numbered
+		return isTaggedLine && !n.detail && !n.isField && !b.Continues
 	}
-	return (top+1 != i && (!b.Continues || n.label != "")) || n.detail || (n.isField && t.label != "severity")
+	isNewParagraph := top+1 != i && (!b.Continues || n.label != "")
+	return isNewParagraph || n.detail || n.isField && t.label != "severity"
+}
+
+// adopts knows "## Critical" over "## 1. Lock is kept", which is at the same level.
+func (r *review) adopts(top, i int) bool {
+	t, n, first := &r.nodes[top], &r.nodes[i], &r.blocks[top+1]
+	areLevel := first.Kind == sdk.Heading && rank(first.Level) == t.rank && n.rank == t.rank
+	isGroup, isFinding := t.group != nil && !t.numbered, n.group == nil && n.numbered
+	return areLevel && isGroup && isFinding
+}
+
+// endsGroup reports whether line i ends a label such as "Critical:". One over a list ends with
+// the list, and one over prose with the paragraph, unless the next opens in bold as the first did.
+func (r *review) endsGroup(i, top int) bool {
+	b, n, first := &r.blocks[i], &r.nodes[i], &r.blocks[top+1]
+	switch {
+	case n.detail && n.label != "confidence":
+		return false
+	case top+1 == i, b.Continues:
+		return n.label == "confidence" || r.cues.is(n.label, cueSummary)
+	}
+	isLikeFirst := b.Lead > 0 && (n.label == "" || first.Lead > 0)
+	return first.Kind > sdk.Title || n.rank < rankLeaf || !isLikeFirst
 }
 
 // holdsTitles reports whether a label is over titles, which run on past paragraphs and rules.

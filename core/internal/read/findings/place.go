@@ -1,6 +1,7 @@
 package findings
 
 import (
+	"cmp"
 	"strconv"
 	"strings"
 
@@ -10,30 +11,11 @@ import (
 
 // place returns the file and line that a finding is about.
 func (r *review) place(f *finding) (*string, *int) {
-	var file, mentioned string
-	var line, mentionedLine int
-	for i := f.body.from; i < f.body.to; i++ {
-		n := &r.nodes[i]
-		label, value := r.labelOf(i), n.value
-		switch {
-		case n.hidden || r.blocks[i].Kind == sdk.Code:
-		case file == "" && anyOf(label, " file files filename filepath path location locations where 文件 位置 파일 위치 ") && strings.Count(label, " ") < 3:
-			var at int
-			if file, at = findPlace(value); file == "" && r.blocks[i].Kind == sdk.Value && !strings.Contains(value, " ") && value != "null" {
-				file = value
-			}
-			line = max(line, at)
-		case line == 0 && (anyOf(label, " line lines linenumber startline ") && label != "end line" && label != "line end" || label == "start"):
-			line = leadingNumber(strings.TrimLeft(value, "L~ "))
-		case mentioned == "" && i < f.body.from+4:
-			mentioned, mentionedLine = findPlace(r.blocks[i].Text)
-		}
-	}
-	if parent := r.nodes[f.block].parent; file == "" && mentioned == "" && parent >= 0 && len(r.blocks[parent].Text) < 120 && !r.isReportTitle(parent) {
-		mentioned, mentionedLine = findPlace(r.blocks[parent].Text)
-	}
+	file, line := r.placeInFields(f.body)
 	if file == "" {
-		file, line = mentioned, max(line, mentionedLine)
+		var at int
+		file, at = r.placeInText(f)
+		line = max(line, at)
 	}
 	switch {
 	case file == "":
@@ -42,6 +24,40 @@ func (r *review) place(f *finding) (*string, *int) {
 		return &file, nil
 	}
 	return &file, &line
+}
+
+// placeInFields reads fields such as "File:" and "Line:".
+func (r *review) placeInFields(body span) (file string, line int) {
+	for i := body.from; i < body.to; i++ {
+		label, value := r.labelOf(i), r.nodes[i].value
+		namesLine := anyOf(label, " line lines linenumber startline ") && !anyOf(label, " end ") || label == "start"
+		switch {
+		case file == "" && anyOf(label, " file files filename filepath path location locations where 文件 位置 파일 위치 ") && strings.Count(label, " ") < 3:
+			var at int
+			file, at = findPlace(value)
+			line = max(line, at)
+			if r.blocks[i].Kind == sdk.Value && !strings.Contains(value, " ") && value != "null" {
+				file = cmp.Or(file, value)
+			}
+		case line == 0 && namesLine:
+			line = leadingNumber(strings.TrimLeft(value, "L~ "))
+		}
+	}
+	return file, line
+}
+
+// placeInText returns the first file that a finding's opening lines mention, or else the title above it.
+func (r *review) placeInText(f *finding) (file string, line int) {
+	for i := f.body.from; i < min(f.body.to, f.body.from+4) && file == ""; i++ {
+		if !r.nodes[i].hidden && r.blocks[i].Kind != sdk.Code {
+			file, line = findPlace(r.blocks[i].Text)
+		}
+	}
+	parent := r.nodes[f.block].parent
+	if file == "" && parent >= 0 && len(r.blocks[parent].Text) < 120 && !r.isReportTitle(parent) {
+		return findPlace(r.blocks[parent].Text)
+	}
+	return file, line
 }
 
 const extensions = " go js jsx mjs cjs ts tsx py rb rs java kt swift c h cc cpp hpp cs php sh sql md json yaml yml toml hcl tf html css scss vue" +
@@ -53,13 +69,14 @@ func findPlace(text string) (file string, line int) {
 	text = clip(text, 400)
 	for at := 0; at < len(text); {
 		end := at
-		for end < len(text) && (text[end]|0x20-'a' < 26 || ascii.IsDigit(text[end]) || strings.IndexByte(`./\_-@+`, text[end]) >= 0) {
+		for end < len(text) && (ascii.IsLetter(text[end]) || ascii.IsDigit(text[end]) || strings.IndexByte(`./\_-@+`, text[end]) >= 0) {
 			end++
 		}
 		name, rest := strings.TrimRight(text[at:end], "."), text[end:]
 		at = end + 1
 		dot := strings.LastIndexByte(name, '.')
-		if dot <= 0 || dot+1 == len(name) || name[dot+1]-'a' >= 26 || len(name)-dot > 7 || strings.HasPrefix(name, "//") || strings.HasPrefix(rest, "()") {
+		hasExtension := dot > 0 && ascii.IsLower(name[dot+1]) && len(name)-dot <= 7
+		if !hasExtension || strings.HasPrefix(name, "//") || strings.HasPrefix(rest, "()") {
 			continue
 		}
 		line = 0

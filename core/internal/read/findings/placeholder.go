@@ -82,8 +82,9 @@ func namesNoFindings(words []string) bool {
 // asDenial turns "i did not find any bugs" into "no bugs", and leaves "we do not check any input".
 func asDenial(words string) string {
 	head, rest, ok := strings.Cut(words, " any")
-	if !ok || !oneOf(firstWord(head), " i we did didn ") || strings.Count(head, " ") > 3 || !anyOf(head, " not t ") ||
-		!anyOf(head, " find found see identify spot notice detect have ") {
+	isReviewer := oneOf(firstWord(head), " i we did didn ") && strings.Count(head, " ") <= 3
+	foundNot := anyOf(head, " not t ") && anyOf(head, " find found see identify spot notice detect have ")
+	if !ok || !isReviewer || !foundNot {
 		return words
 	}
 	return "no" + rest // "anything" becomes "nothing"

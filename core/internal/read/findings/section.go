@@ -95,8 +95,7 @@ func (r *review) tierOf(i int, title string, around tier) tier {
 // isReportTitle reports whether a heading spans the whole review, and so says
 // nothing about one part of it.
 func (r *review) isReportTitle(i int) bool {
-	b := &r.blocks[i]
-	return b.Kind == sdk.Heading && r.nodes[i].parent < 0 && r.nodes[i].end == len(r.nodes) && i == r.firstHeading && (b.Level == 1 || !r.short)
+	return i == r.firstHeading && r.nodes[i].end == len(r.nodes) && (r.blocks[i].Level == 1 || !r.short)
 }
 
 // isReply knows the title of an answer to findings: "Author's response",

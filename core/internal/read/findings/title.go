@@ -31,8 +31,14 @@ func (r *review) title(f *finding) (text, id string) {
 		}
 		return cmp.Or(text, b.Text), ""
 	}
-	text, id = b.Text, n.id
-	if own && m.Scope == sdk.ScopeBlock && !m.implied() {
+	return r.lineTitle(f)
+}
+
+// lineTitle is title for a finding that opens with a heading, a line or an item of its own.
+func (r *review) lineTitle(f *finding) (text, id string) {
+	b, m := &r.blocks[f.block], f.mark
+	text, id = b.Text, r.nodes[f.block].id
+	if m.Block == f.block && m.Scope == sdk.ScopeBlock && !m.implied() {
 		skip := 0
 		if strings.HasSuffix(text[:m.Start], ". ") && r.isNone(text[:m.Start]) { // "No nits. Critical: ..."
 			skip = m.Start
@@ -60,21 +66,18 @@ func (r *review) title(f *finding) (text, id string) {
 // middle of a sentence stays.
 func withoutTag(text string, start, end int) string {
 	head, tail := strings.TrimRight(text[:start], " "), strings.TrimLeft(text[end:], " ")
-	opens := strings.HasSuffix(head, "(") || strings.HasSuffix(head, "[")
-	closes := strings.HasPrefix(tail, ")") || strings.HasPrefix(tail, "]")
-	if at := strings.LastIndexAny(head, "(["); closes && !opens && at >= 0 && strings.HasSuffix(head, ":") { // "(Priority: high)"
-		head, opens = head[:at+1], true
+	if strings.HasSuffix(head, ":") && strings.IndexAny(tail, ")]") == 0 { // "(Priority: high)"
+		head = head[:strings.LastIndexAny(head, "([")+1]
 	}
-	switch {
-	case opens && closes:
-		head, tail = strings.TrimRight(head[:len(head)-1], " "), tail[1:]
-	case opens || closes:
+	opens, closes := strings.HasSuffix(head, "(") || strings.HasSuffix(head, "["), strings.IndexAny(tail, ")]") == 0
+	if opens != closes {
 		return text
 	}
-	if strings.HasPrefix(tail, "(") && head == "" { // "High (open): text"
-		if at := strings.Index(clip(tail, 24), "):"); at > 0 && !strings.Contains(tail[:at], ".") {
-			tail = tail[at+1:]
-		}
+	if opens {
+		head, tail = strings.TrimRight(head[:len(head)-1], " "), tail[1:]
+	}
+	if head == "" {
+		tail = withoutOpeningRemark(tail)
 	}
 	rest := strings.TrimLeft(tail, " :-—–|·：")
 	switch numbered, _ := numbering(head + " -"); {
@@ -93,11 +96,21 @@ func withoutTag(text string, start, end int) string {
 	return text
 }
 
+// withoutOpeningRemark takes "(open)" off what follows the tag in "High (open): text". A place stays.
+func withoutOpeningRemark(text string) string {
+	if at := strings.Index(clip(text, 24), "):"); at > 0 && text[0] == '(' && !strings.Contains(text[:at], ".") {
+		return text[at+1:]
+	}
+	return text
+}
+
 // unwrapped appends the lines that a sentence was wrapped onto.
 func (r *review) unwrapped(text string, i int) string {
 	parts := []string{text}
 	for j := i + 1; j < len(r.blocks) && r.blocks[j].Continues && r.blocks[j].Kind == sdk.Line; j++ {
-		if n := &r.nodes[j]; n.label != "" || n.own != nil || n.group != nil || len(r.blocks[j-1].Text) < 50 || len(parts) > 12 {
+		n := &r.nodes[j]
+		startsAnew := n.label != "" || n.own != nil || n.group != nil
+		if startsAnew || len(r.blocks[j-1].Text) < 50 || len(parts) > 12 {
 			break
 		}
 		parts = append(parts, r.blocks[j].Text)

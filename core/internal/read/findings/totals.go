@@ -128,14 +128,15 @@ func (r *review) isPast(m *mark) bool {
 	if r.recalls(m.Block) || isPassedCheck(&r.blocks[m.Block]) {
 		return true
 	}
-	if r.isSaidClosed(m) && !r.saysOpen(m) {
-		return true
+	if r.saysOpen(m) {
+		return false
 	}
 	var in setting
 	for i, depth := r.nodes[m.Block].parent, 0; i >= 0 && depth < 8 && !in.closed && !in.legend; i, depth = r.nodes[i].parent, depth+1 {
 		in = r.enter(i, in)
 	}
-	return (in.closed || in.legend || (in.other && !r.short)) && !r.saysOpen(m)
+	isOutOfPlace := in.legend || in.other && !r.short
+	return in.closed || isOutOfPlace || r.isSaidClosed(m)
 }
 
 // declaringLine quotes the line that a mark is on.
@@ -157,7 +158,8 @@ func (r *review) declaringLine(m *mark) (string, int) {
 // namesList reports whether a block is a title such as "Issues found".
 func namesList(b sdk.Block) bool {
 	titled := b.Kind == sdk.Heading || b.Kind == sdk.Title || b.Kind == sdk.Line && strings.HasSuffix(b.Text, ":")
-	return titled && len(b.Text) <= 32 && !b.Aside && !b.Quoted && anyOf(plain(b.Text), listNouns)
+	isOwn := !b.Aside && !b.Quoted
+	return titled && isOwn && len(b.Text) <= 32 && anyOf(plain(b.Text), listNouns)
 }
 
 // unranked warns of a list of findings that have no severity, which would

@@ -44,32 +44,51 @@ func (r *review) gather(i int, found *[noUnit][]int) {
 		b, n := &r.blocks[c], &r.nodes[c]
 		kind := noUnit
 		switch {
-		case n.body.to > 0 && n.own != nil:
+		case n.body.to > 0:
 			kind = unitTitle
-		case n.detail && n.own == nil && n.group == nil && (n.value == "" || b.Kind != sdk.Heading), n.isField:
+		case n.isField, r.isDetailOnly(c):
 			inParts = true
-		case b.Kind == sdk.Heading:
-			kind = unitHeading
-		case n.rank == rankTitle && (n.own == nil || b.Lead > 0 || n.numbered):
-			kind = unitTitle
 		case b.Kind == sdk.Table, b.Kind == sdk.Array && r.blocks[i].Kind == sdk.Object:
 			r.gather(c, found)
-		case n.rank == rankLabel || n.rank == rankIntro:
-			if within := r.enter(c, setting{}); !within.other && !within.closed && within.tier != tierPlan && !inParts {
-				before := len(found[unitItem]) + len(found[unitRow])
-				if r.gather(c, found); before == len(found[unitItem])+len(found[unitRow]) && n.rank == rankLabel {
-					kind = unitTitle
-				}
+		case n.rank != rankLabel && n.rank != rankIntro:
+			kind = r.unitOf(c, i)
+		case !inParts && r.mayListFindings(c):
+			before := len(found[unitItem]) + len(found[unitRow])
+			if r.gather(c, found); before == len(found[unitItem])+len(found[unitRow]) && n.rank == rankLabel {
+				kind = unitTitle
 			}
-		case b.Kind == sdk.Item, b.Kind >= sdk.Object && r.blocks[i].Kind == sdk.Array:
-			kind = unitItem
-		case b.Kind == sdk.Row && !r.isPartRow(c):
-			kind = unitRow
 		}
 		if kind != noUnit {
 			found[kind] = append(found[kind], c)
 		}
 	}
+}
+
+// unitOf returns the kind of unit that block c can be in a group.
+func (r *review) unitOf(c, group int) unit {
+	switch b, n := &r.blocks[c], &r.nodes[c]; {
+	case b.Kind == sdk.Heading:
+		return unitHeading
+	case n.rank == rankTitle && (n.own == nil || b.Lead > 0 || n.numbered):
+		return unitTitle
+	case b.Kind == sdk.Item, r.blocks[group].Kind == sdk.Array:
+		return unitItem
+	case b.Kind == sdk.Row && !r.isPartRow(c):
+		return unitRow
+	}
+	return noUnit
+}
+
+// isDetailOnly knows "Fix: ...", but not a heading such as "Problem: the lock is kept", nor a line with a severity.
+func (r *review) isDetailOnly(c int) bool {
+	n := &r.nodes[c]
+	isTitle := r.blocks[c].Kind == sdk.Heading && n.value != ""
+	return n.detail && !isTitle && n.own == nil && n.group == nil
+}
+
+func (r *review) mayListFindings(label int) bool {
+	within := r.enter(label, setting{})
+	return !within.other && !within.closed && within.tier != tierPlan
 }
 
 // isPartRow reports whether a row is a field of one finding: "| File | a.go |".

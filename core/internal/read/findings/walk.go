@@ -124,7 +124,8 @@ func (r *review) isFinding(i int, in setting) bool {
 		return false
 	}
 	isNamed := n.id != "" && b.Kind != sdk.Item || n.numbered && r.hasDetail(i)
-	return b.Kind >= sdk.Row || in.listed || isNamed || r.short && n.label == ""
+	isInReply := r.short && n.label == ""
+	return b.Kind >= sdk.Row || in.listed || isNamed || isInReply
 }
 
 func (r *review) styleOf(i int) style {

@@ -15,18 +15,14 @@ func (p *page) conditionOf(c *candidate, x context, supposed bool) string {
 		return trimCondition(condition)
 	}
 	after := x.after
-	next := c.Block + 1
-	if next < len(p.blocks) && p.blocks[next].Continues && isOwn(&p.blocks[next]) && len(after) < window {
-		// A sentence can wrap.
-		if below := head(p.blocks[next].Text); below != "" && (ascii.IsLower(below[0]) || below[0] == '(') && !strings.Contains(firstSentence(below), ":") {
-			after += " " + below
-		}
+	if below := p.below(c); below.Continues && len(after) < window && goesOn(head(below.Text)) {
+		after += " " + head(below.Text)
 	}
 	sentence := firstSentence(after)
 	if condition := p.conditionIn(sentence); condition != "" {
 		return condition
 	}
-	if following := firstSentence(strings.TrimSpace(after[len(sentence):])); p.opensCondition(wordsOf(following)) {
+	if following := firstSentence(strings.TrimSpace(after[len(sentence):])); opensCondition(wordsOf(following)) {
 		return trimCondition(following)
 	}
 	if condition := p.conditionBelow(c); condition != "" {
@@ -36,6 +32,11 @@ func (p *page) conditionOf(c *candidate, x context, supposed bool) string {
 		return trimCondition(x.sentence + c.text() + sentence)
 	}
 	return ""
+}
+
+// goesOn reports whether a line is the rest of a sentence that was wrapped.
+func goesOn(line string) bool {
+	return line != "" && (ascii.IsLower(line[0]) || line[0] == '(') && !strings.Contains(firstSentence(line), ":")
 }
 
 // conditionIn finds a condition in the rest of a decision's sentence. Past the
@@ -111,7 +112,7 @@ func isOutstanding(w words) bool {
 }
 
 // opensCondition knows a sentence that only qualifies the one before it.
-func (p *page) opensCondition(w words) bool {
+func opensCondition(w words) bool {
 	return w.starts("only if", "only after", "only once", "but only", "but first", "provided", "assuming", "conditional on", "contingent", "subject to", "on condition", "as long as", "this is conditional", "this is contingent")
 }
 
@@ -136,7 +137,7 @@ func (p *page) conditionsAt(block int) string {
 		if !isOwn(b) {
 			continue
 		}
-		if seen++; seen == 1 && p.opensCondition(wordsOf(b.Text)) {
+		if seen++; seen == 1 && opensCondition(wordsOf(b.Text)) {
 			return trimCondition(firstSentence(head(b.Text)))
 		}
 		if name, _ := nameOf(b.Text); isProse(b) && name.is("condition", "conditions", "conditions for approval") {

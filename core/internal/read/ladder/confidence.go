@@ -12,9 +12,6 @@ import (
 	"github.com/verdict/verdict/sdk"
 )
 
-// maxWarnings keeps a report full of bad values from filling the result.
-const maxWarnings = 5
-
 func (p *page) readConfidence(reading *result.Reading, all []*candidate) {
 	for _, c := range all {
 		x := contextOf(c)
@@ -27,7 +24,7 @@ func (p *page) readConfidence(reading *result.Reading, all []*candidate) {
 		}
 	}
 	p.dropParts(all)
-	dropProspects(running(all), p.isProspect)
+	p.dropProspects(running(all))
 	shareFates(all)
 	supersede(running(all))
 	open := running(all)
@@ -35,14 +32,12 @@ func (p *page) readConfidence(reading *result.Reading, all []*candidate) {
 		return
 	}
 	best := slices.MinFunc(open, p.compareConfidences)
-	lowest, warnings := best.value, 0
+	lowest := best.value
 	for _, c := range open {
 		switch {
 		case c.fault != "":
-			if c.drop(c.fault); warnings < maxWarnings {
-				warnings++
-				reading.Warnings = append(reading.Warnings, fmt.Sprintf("line %d: confidence %q is %s: state it from 0 to 1, or with its scale", c.line, head(c.text()), c.fault))
-			}
+			c.drop(c.fault)
+			p.warn(reading, c, "confidence %q is %s: state it from 0 to 1, or with its scale", head(c.text()), c.fault)
 		case best.fault != "":
 			// What the writer meant cannot be read, and a lesser rung must not speak for it.
 			c.lose(fmt.Sprintf("line %d outranks it", best.line))
@@ -66,38 +61,56 @@ func (p *page) screenNumber(c *candidate, x context) string {
 	if after != "" && ascii.IsLetter(after[0]) {
 		next = wordsOf(after)
 	}
-	inTag := strings.HasSuffix(before, c.Label+">") && strings.HasSuffix(x.lead, "<")
 	switch {
-	case hasSuffix(before, ">=", "<=", "≥", "≤", "<", ">") && !inTag && !hasSuffix(before, "->", "=>"), hasPrefix(x.after, "+") && !p.isFloor(c, x),
-		clause.last().is("above", "below", "over", "under", "least", "than", "exceeds"), next.starts("or higher", "or above", "or more", "or better", "or less", "or lower"):
+	case isBound(c, x, clause.last(), next), hasPrefix(x.after, "+") && !p.isFloor(c):
 		return "a bound, not a value"
 	case hasSuffix(x.before, "+", "-", "−", "±") && !ascii.IsDigit(x.before[max(len(x.before)-2, 0)]):
 		return "a change, not a value"
-	case clause.has(p.cues.target...), next.starts("threshold", "target", "minimum", "required", "is required", "is needed", "needed"), remarkOf(after).is(p.cues.target...), p.isCriterion(c, after):
+	case clause.has(p.cues.target...), next.starts("threshold", "target", "minimum", "required", "is required", "is needed", "needed"), remarkOf(after).is(p.cues.target...), after == "" && p.isCriterion(c):
 		return "a target or threshold"
 	case hasPrefix(after, "?"):
 		return "asked"
-	case wordsOf(x.sentence).starts("if", "unless", "once", "assuming") || wordsOf(afterLast(x.clause, ":")).has("if", "when") && !c.label.has("that"), next.starts("if", "once"),
+	case wordsOf(x.sentence).starts("if", "unless", "once", "assuming"), wordsOf(afterLast(x.clause, ":")).has("if", "when") && !c.label.has("that"), next.starts("if", "once"),
 		hasSuffix(before, "→", "->", "=>") && next.starts("with"):
 		return "hypothetical"
 	case isReplaced(after):
 		return "an earlier round's"
 	case isScale(c, x):
 		return "a scale, not a value"
-	case (c.label.has("prediction", "classifier", "classification", "ocr", "statistical") || p.isLong() && c.label.has("model confidence")) && !c.label.has("in", "that", "my", "i"):
-		return "a measure of something else"
-	case c.label.has("risk", "cvss", "severity", "complexity", "interval") && !c.label.has("in", "that"), c.label.has("coverage") && !c.label.has("confidence"), wordsOf(c.block.Label).is("weight", "delta", "change"),
-		next.starts("of", "tests", "test", "coverage", "passing", "passed", "pass", "files", "checks", "cases", "lines", "issues", "findings", "complete") && !startsWithDigit(string(next.rest())),
-		next.starts("confidence interval", "confidence intervals", "confidence threshold", "confidence findings", "confidence issues", "confidence scores", "confidence results", "confidence matches", "confidence predictions"):
+	case p.measuresOther(c, next):
 		return "a measure of something else"
 	}
 	return ""
 }
 
+// isBound takes the word before a number and those after it.
+func isBound(c *candidate, x context, last, next words) bool {
+	before := strings.TrimRight(x.before, " ")
+	inTag := strings.HasSuffix(before, c.Label+">") && strings.HasSuffix(x.lead, "<")
+	isCompared := hasSuffix(before, ">=", "<=", "≥", "≤", "<", ">") && !inTag && !hasSuffix(before, "->", "=>")
+	return isCompared || last.is("above", "below", "over", "under", "least", "than", "exceeds") || next.starts("or higher", "or above", "or more", "or better", "or less", "or lower")
+}
+
+// measuresOther reports whether a number's label, its column or the words after it give it to something else than the work.
+func (p *page) measuresOther(c *candidate, next words) bool {
+	isOfModel := c.label.has("prediction", "classifier", "classification", "ocr", "statistical") || p.isLong() && c.label.has("model confidence")
+	switch {
+	case isOfModel && !c.label.has("in", "that", "my", "i"),
+		c.label.has("risk", "cvss", "severity", "complexity", "interval") && !c.label.has("in", "that"),
+		c.label.has("coverage") && !c.label.has("confidence"),
+		wordsOf(c.block.Label).is("weight", "delta", "change"):
+		return true
+	case next.starts("confidence"):
+		return next.rest().starts("interval", "intervals", "threshold", "findings", "issues", "scores", "results", "matches", "predictions")
+	}
+	return next.starts("of", "tests", "test", "coverage", "passing", "passed", "pass", "files", "checks", "cases", "lines", "issues", "findings", "complete") && !startsWithDigit(string(next.rest()))
+}
+
 // isFloor knows a long report's own "Confidence: 95%+". In a list or a table it is a requirement.
-func (p *page) isFloor(c *candidate, x context) bool {
+func (p *page) isFloor(c *candidate) bool {
 	name, _ := fieldOf(c.block)
-	return p.isLong() && (c.block.Kind == sdk.Line || isSection(c.block)) && name == c.label && strings.HasSuffix(c.text(), "%") && !p.isCriterion(c, x.after[1:])
+	isField := (c.block.Kind == sdk.Line || isSection(c.block)) && name == c.label
+	return p.isLong() && isField && strings.HasSuffix(c.text(), "%") && !p.isCriterion(c)
 }
 
 // isReplaced knows the first number of "0.6 → 0.9", unless the second is only a prospect.
@@ -149,7 +162,8 @@ func (p *page) compareConfidences(a, b *candidate) int {
 		return p.isLong() && p.title >= 0 && c.block.Parent == p.title && p.within(c.Block, headLines, 0)
 	}
 	// The upper end of "0.8 to 0.9" is a second match on the line: the lower counts.
-	if a.Block == b.Block && a.rung == b.rung && a.label == b.label && a.fault == "" && b.fault == "" && a.value != b.value {
+	isRange := a.Block == b.Block && a.rung == b.rung && a.label == b.label
+	if isRange && a.fault == "" && b.fault == "" && a.value != b.value {
 		return cmp.Compare(a.value, b.value)
 	}
 	return cmp.Or(a.rung-b.rung, prefer(a.final, b.final), prefer(a.overall, b.overall), prefer(a.fault == "", b.fault == ""),

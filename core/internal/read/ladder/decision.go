@@ -46,39 +46,33 @@ func (p *page) readDecision(reading *result.Reading, all []*candidate) {
 		c.outcome = outcomeOf(c.Value)
 	}
 	menus := p.menus(all)
-	unknown := 0
 	for _, c := range all {
 		x := contextOf(c)
 		if c.drop(p.screen(c, &x)); menus[c.order] {
 			c.drop("in a menu of options")
 		}
 		if c.fate == "" {
-			c.drop(p.screenOutcome(c, x))
+			c.drop(screenOutcome(c, x))
+		}
+		if c.fate == "" {
+			c.drop(p.weighPremise(c, x))
 		}
 		if c.fate == "" {
 			c.drop(p.place(c, x))
 		}
 		if c.fate == "" && c.outcome == none {
-			if c.drop("not a decision"); unknown < maxWarnings {
-				unknown++
-				reading.Warnings = append(reading.Warnings, fmt.Sprintf("line %d: pattern %q gave %q, which is not PROCEED, ITERATE, ABORT or REJECT: map it with values", c.line, c.plugin, head(c.Value)))
-			}
+			c.drop("not a decision")
+			p.warn(reading, c, "pattern %q gave %q, which is not PROCEED, ITERATE, ABORT or REJECT: map it with values", c.plugin, head(c.Value))
 		}
 	}
 	p.dropParts(all)
 	shareFates(all)
 	revise(running(all))
 	best, objection := rankDecisions(running(all))
-	if best != nil && best.outcome == proceed {
-		if line := p.withdrawal(best); line > 0 {
-			best.lose(fmt.Sprintf("withdrawn on line %d", line))
-			best = nil
-		}
-	}
 	if objection != nil {
 		reading.Objection = &result.Objection{Plugin: objection.plugin, Line: objection.line, Text: statement(objection)}
 	}
-	if best == nil {
+	if best == nil || p.isWithdrawn(best) {
 		return
 	}
 	d := &result.Decision{Value: result.Outcome(best.outcome.String()), Weak: best.weak, Plugin: best.plugin, Line: best.line, Text: statement(best)}
@@ -101,50 +95,50 @@ func statement(c *candidate) string {
 	return c.block.Text
 }
 
-// screenOutcome says why a decision word decides nothing, if it does not. It
-// makes a conditional PROCEED an ITERATE.
-func (p *page) screenOutcome(c *candidate, x context) string {
+// screenOutcome says why a decision word decides nothing, if it does not.
+func screenOutcome(c *candidate, x context) string {
 	rest := firstSentence(x.after)
-	next := wordsOf(rest)
-	clause, _, _ := strings.Cut(rest, ",")
-	for _, mark := range [...]string{" - ", "—", ";", ":", "("} {
-		clause, _, _ = strings.Cut(clause, mark)
-	}
-	labelled := c.label != "" && !c.weak
+	next, clause := wordsOf(rest), firstClause(rest)
 	switch {
-	case isAlternative(x):
+	case isAlternative(x), c.weak && isPaired(x):
 		return "in a menu of options"
-	case strings.HasSuffix(clause, "?"), !labelled && strings.HasSuffix(rest, "?") && c.outcome == proceed:
+	case strings.HasSuffix(clause, "?"), !c.isLabelled() && strings.HasSuffix(rest, "?") && c.outcome == proceed:
 		return "asked"
 	case hasPrefix(strings.TrimLeft(x.after, " "), "→", "->", "=>") && isOutcomeWord(next):
 		return "an earlier round's"
-	case c.outcome != reject && (wordsOf(clause).starts("is not", "isn't", "would be", "would not", "was", "cannot", "is premature", "is off") ||
-		next.is("no", "not yet", "false", "denied", "not recommended", "not needed", "n a")):
+	case c.outcome == reject:
+	case wordsOf(clause).starts("is not", "isn't", "would be", "would not", "was", "cannot", "is premature", "is off"),
+		next.is("no", "not yet", "false", "denied", "not recommended", "not needed", "n a"),
+		c.outcome == proceed && isDenied(c, next, wordsOf(clause)):
 		return "negated"
-	case c.outcome == proceed && isDenied(c, next, wordsOf(clause)):
-		return "negated"
-	case c.outcome == proceed && c.label.has("likely", "probable", "anticipated", "predicted", "tentative", "provisional", "preliminary"),
-		c.outcome == proceed && c.weak && wordsOf(afterLast(x.lead, ". ", "! ", "? ")).starts("please", "let me know", "tell me", "provide", "confirm", "send"):
+	case c.outcome != proceed:
+	case c.label.has("likely", "probable", "anticipated", "predicted", "tentative", "provisional", "preliminary"),
+		c.weak && wordsOf(afterLast(x.lead, ". ", "! ", "? ")).starts("please", "let me know", "tell me", "provide", "confirm", "send"):
 		return "not decided yet"
-	case c.weak && c.outcome != reject && wordsOf(clause).starts("and") && isOutcomeWord(wordsOf(clause).rest()),
-		c.weak && wordsOf(x.before).last().is("and") && isOutcomeWord(wordsOf(strings.TrimSuffix(x.before, " and ")).last()):
-		return "in a menu of options"
 	}
+	return ""
+}
+
+// isLabelled is for a decision. The label of a weak one is only the subject of its sentence.
+func (c *candidate) isLabelled() bool { return c.label != "" && !c.weak }
+
+// weighPremise says why a decision is only supposed, if it is. It makes a conditional PROCEED an ITERATE.
+func (p *page) weighPremise(c *candidate, x context) string {
 	premise := wordsOf(lastSentence(x.lead))
-	supposed := premise.starts(p.cues.condition...) && !premise.starts("conditional", "conditionally", "once again") || premise.has("if", "otherwise") || premise.starts("when", "whenever") ||
-		c.label.has("if", "whether")
+	opensWithCondition := premise.starts(p.cues.condition...) && !premise.starts("conditional", "conditionally", "once again")
+	isRule := premise.starts("when", "whenever", "otherwise")
+	supposed := opensWithCondition || isRule || premise.has("if", "otherwise") || c.label.has("if", "whether")
 	if c.outcome != proceed {
-		if supposed || (!labelled && wordsOf(clause).starts("if", "when", "only if")) {
+		if supposed || !c.isLabelled() && wordsOf(firstClause(firstSentence(x.after))).starts("if", "when", "only if") {
 			return "hypothetical"
 		}
 		return ""
 	}
-	if supposed && (labelled || premise.starts("when", "whenever", "otherwise")) && !c.label.starts("my") {
+	if supposed && (c.isLabelled() || isRule) && !c.label.starts("my") {
 		return "hypothetical"
 	}
-	// "Fix the tests, then proceed."
-	supposed = supposed || c.weak && (c.label.is("then") || c.label == "" && premise.last().is("and"))
-	if c.condition = p.conditionOf(c, x, supposed); c.condition != "" {
+	followsOrder := c.weak && (c.label.is("then") || c.label == "" && premise.last().is("and")) // "Fix the tests, then proceed."
+	if c.condition = p.conditionOf(c, x, supposed || followsOrder); c.condition != "" {
 		c.outcome = iterate
 	}
 	return ""
@@ -160,26 +154,35 @@ func isDenied(c *candidate, next, clause words) bool {
 }
 
 // revise lets the last final or revised decision take the place of the others.
-// A final PROCEED does not silence what follows it, nor a refusal in plain words.
 func revise(open []*candidate) {
 	var final *candidate
 	for _, c := range open {
 		// ITERATE or ABORT in capitals takes back a PROCEED before it, even in prose.
-		again := c.weak && (c.outcome == iterate || c.outcome == abort) && c.condition == "" && isCapitals(c.text()) && (final == nil || final.outcome == proceed)
-		if again || c.final && (!c.weak || c.outcome != proceed) {
+		isLoud := c.weak && (c.outcome == iterate || c.outcome == abort) && isCapitals(c.text())
+		takesBack := isLoud && c.condition == "" && (final == nil || final.outcome == proceed)
+		if takesBack || c.final && (!c.weak || c.outcome != proceed) {
 			final = c
 		}
 	}
 	for _, c := range open {
-		switch {
-		case final == nil, c == final, c.outcome == final.outcome && (!c.weak || !final.weak) && (final.weak || c.rung < final.rung):
-		case final.weak && (c.outcome != proceed || c.order > final.order):
-		case final.outcome == proceed && c.outcome != proceed && (c.order > final.order || c.outcome == reject && c.label == ""):
-		case c.outcome == reject && c.order > final.order:
-		default:
+		if final != nil && !outlasts(c, final) {
 			c.lose(fmt.Sprintf("line %d is final or revised", final.line))
 		}
 	}
+}
+
+// outlasts reports whether a decision stays in the running beside the final one.
+func outlasts(c, final *candidate) bool {
+	isLater := c.order > final.order
+	switch {
+	case c == final, c.outcome == final.outcome && c.rung < final.rung:
+		return true
+	case final.weak: // prose only takes back a PROCEED
+		return isLater || c.outcome != proceed
+	case final.outcome == proceed && c.outcome != proceed: // it silences neither what follows it, nor a refusal in plain words
+		return isLater || c.outcome == reject && c.label == ""
+	}
+	return isLater && c.outcome == reject
 }
 
 // rankDecisions picks the decision and the objection. Either may be nil.
@@ -218,17 +221,18 @@ func rankDecisions(open []*candidate) (best, objection *candidate) {
 	return best, objection
 }
 
-// withdrawal returns the line on which the writer takes a decision back, or 0.
-func (p *page) withdrawal(c *candidate) int {
-	line := 0
-	for i := c.Block; i < len(p.blocks); i++ {
+// isWithdrawn reports whether the writer takes a PROCEED or an approval back, and then lets it lose.
+func (p *page) isWithdrawn(c *candidate) bool {
+	for i := c.Block; i < len(p.blocks) && c.outcome == proceed; i++ {
 		b, text := &p.blocks[i], p.blocks[i].Text
 		if i == c.Block {
 			text = text[c.End:]
 		}
-		if isOwn(b) && isProse(b) && wordsOf(text).has("i withdraw that", "i retract that", "i take that back", "scratch that", "disregard that", "withdraw my decision", "retract my decision", "withdraw my approval") {
-			line = b.Line
+		mayWithdraw := isOwn(b) && isProse(b) && mentions(text, "that", "That", "THAT", "my ", "My ", "MY ") // which is quicker than the words
+		if mayWithdraw && wordsOf(text).has("i withdraw that", "i retract that", "i take that back", "scratch that", "disregard that", "withdraw my decision", "retract my decision", "withdraw my approval") {
+			c.lose(fmt.Sprintf("withdrawn on line %d", b.Line))
+			return true
 		}
 	}
-	return line
+	return false
 }

@@ -7,6 +7,7 @@ package ladder
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -66,6 +67,9 @@ type candidate struct {
 
 func (c *candidate) text() string { return c.block.Text[c.Start:c.End] }
 
+// isOnWhole reports whether the writer calls it overall or final.
+func (c *candidate) isOnWhole() bool { return c.overall || c.final }
+
 // drop takes a candidate out of the running, if there is a reason to.
 func (c *candidate) drop(reason string) {
 	if reason != "" && c.fate == "" {
@@ -98,6 +102,16 @@ func collect(report *sdk.Report, kind sdk.Kind, ladder config.Ladder, matches ma
 	return all
 }
 
+// maxWarnings keeps a report full of bad values from filling the result.
+const maxWarnings = 5
+
+// warn tells of the first few bad values of each kind.
+func (p *page) warn(reading *result.Reading, c *candidate, format string, args ...any) {
+	if p.warnings[c.kind]++; p.warnings[c.kind] <= maxWarnings {
+		reading.Warnings = append(reading.Warnings, fmt.Sprintf("line %d: ", c.line)+fmt.Sprintf(format, args...))
+	}
+}
+
 // running returns the candidates whose fate is open.
 func running(all []*candidate) []*candidate {
 	return slices.DeleteFunc(slices.Clone(all), func(c *candidate) bool { return c.fate != "" })
@@ -108,8 +122,9 @@ func running(all []*candidate) []*candidate {
 func shareFates(all []*candidate) {
 	for i, c := range all {
 		for _, other := range all[max(i-4, 0):min(i+4, len(all))] {
-			if c.fate == "" && other.fate == result.Dropped && other.Block == c.Block && other.End == c.End && other.Start == c.Start &&
-				other.rung < c.rung && (c.weak || c.label == "" && other.label != "") {
+			isSame := other.Block == c.Block && other.Start == c.Start && other.End == c.End
+			seesLess := other.rung < c.rung && (c.weak || c.label == "" && other.label != "")
+			if isSame && seesLess && other.fate == result.Dropped {
 				c.drop(other.detail)
 			}
 		}

@@ -12,12 +12,8 @@ import (
 func isAlternative(x context) bool {
 	after := strings.TrimLeft(x.after, " \"'”)]>")
 	for _, joint := range [...]string{"/", "|", "or ", "OR ", ", or ", ",", "vs"} {
-		if rest, ok := strings.CutPrefix(after, joint); ok {
-			word, _, _ := strings.Cut(strings.TrimLeft(rest, " "), " ")
-			if isOutcomeWord(wordsOf(rest)) && (joint != "," || isCapitals(word)) || wordsOf(rest).is("not") ||
-				(joint[0] != ',' && len(word) > 1 && ascii.IsUpper(word[0]) && isCapitals(word) && !strings.ContainsAny(word, ":=")) {
-				return true
-			}
+		if rest, ok := strings.CutPrefix(after, joint); ok && opensWithOption(strings.TrimLeft(rest, " "), joint) {
+			return true
 		}
 	}
 	before := strings.TrimRight(x.before, " \"'“([<")
@@ -29,38 +25,66 @@ func isAlternative(x context) bool {
 	return false
 }
 
+// opensWithOption takes what follows a joint such as "|". A comma is a joint only before a decision word.
+func opensWithOption(text, joint string) bool {
+	word, _, _ := strings.Cut(text, " ")
+	isLoud := len(word) > 1 && ascii.IsUpper(word[0]) && isCapitals(word)
+	if isOutcomeWord(wordsOf(text)) && (joint != "," || isLoud) {
+		return true
+	}
+	return wordsOf(text).is("not") || isLoud && joint[0] != ',' && !strings.ContainsAny(word, ":=")
+}
+
+// isPaired knows a word of "proceed and iterate".
+func isPaired(x context) bool {
+	before, follows := strings.CutSuffix(x.before, " and ")
+	after, precedes := strings.CutPrefix(x.after, " and ")
+	return follows && isOutcomeWord(wordsOf(before).last()) || precedes && isOutcomeWord(wordsOf(after))
+}
+
 // menus marks, by order, the candidates that are options: side by side in a
 // line, or opening neighbouring lines with different decisions.
 func (p *page) menus(all []*candidate) []bool {
 	marked := make([]bool, len(all))
 	for i := 1; i < len(all); i++ {
-		if a, b := all[i-1], all[i]; a.Block == b.Block && a.End < b.Start && b.Start-a.End < 6 && a.Value != b.Value {
-			if joint := strings.TrimSpace(a.block.Text[a.End:b.Start]); joint == "/" || joint == "|" || joint == "or" {
-				marked[i-1], marked[i] = true, true
-			}
+		if areSideBySide(all[i-1], all[i]) {
+			marked[i-1], marked[i] = true, true
 		}
 	}
 	lines := slices.DeleteFunc(slices.Clone(all), func(c *candidate) bool {
-		return c.weak || !isProse(c.block) || !isOwn(c.block) || c.block.Checked || c.block.Unchecked
+		isBox := c.block.Checked || c.block.Unchecked
+		return c.weak || isBox || !isProse(c.block) || !isOwn(c.block)
 	})
-	for start, end := 0, 1; start < len(lines); start, end = end, end+1 {
-		seen := 1 << lines[start].outcome
-		for ; end < len(lines); end++ {
-			a, b := lines[end-1], lines[end]
-			if gap := p.spots[b.Block].line - p.spots[a.Block].line; gap != 1 || a.block.Kind != b.block.Kind || a.Start != b.Start || seen&(1<<b.outcome) != 0 {
-				break
-			}
-			seen |= 1 << b.outcome
-		}
+	for rest := lines; len(rest) > 0; {
+		run := p.differingLines(rest)
 		// Two labelled lines that differ are a conflict, which caution settles.
-		if n := end - start; n > 2 || (n == 2 && lines[start].Start == 0 && (lines[start].block.Kind == sdk.Item || explained(lines[start]) && explained(lines[start+1]))) {
-			for _, c := range lines[start:end] {
-				marked[c.order] = true
-			}
+		isMenu := len(run) > 2 || len(run) == 2 && looksLikeOption(run[0]) && looksLikeOption(run[1])
+		for _, c := range run {
+			marked[c.order] = marked[c.order] || isMenu
 		}
+		rest = rest[len(run):]
 	}
 	markHeadings(lines, marked)
 	return marked
+}
+
+func areSideBySide(a, b *candidate) bool {
+	isNear := a.Block == b.Block && a.End < b.Start && b.Start-a.End < 6
+	return isNear && a.Value != b.Value && slices.Contains([]string{"/", "|", "or"}, strings.TrimSpace(a.block.Text[a.End:b.Start]))
+}
+
+// differingLines returns the first candidates, as long as each is on the next line, laid out alike, and says something new.
+func (p *page) differingLines(lines []*candidate) []*candidate {
+	seen := 0
+	for i, b := range lines[1:] {
+		a := lines[i]
+		seen |= 1 << a.outcome
+		isAligned := p.spots[b.Block].line == p.spots[a.Block].line+1 && a.block.Kind == b.block.Kind && a.Start == b.Start
+		if !isAligned || seen&(1<<b.outcome) != 0 {
+			return lines[:i+1]
+		}
+	}
+	return lines
 }
 
 // markHeadings marks sibling headings that are just PROCEED, ITERATE and ABORT.
@@ -76,7 +100,7 @@ func markHeadings(lines []*candidate, marked []bool) {
 	}
 }
 
-// explained knows an option with its gloss: "ITERATE: more work is needed", "ABORT if it cannot be done".
-func explained(c *candidate) bool {
-	return hasPrefix(strings.TrimLeft(c.block.Text[c.End:], " "), ":", "-", "—", "–", "=", "if ", "when ")
+// looksLikeOption knows a word that opens a list item, or a line with its gloss: "ITERATE: more work is needed", "ABORT if it cannot be done".
+func looksLikeOption(c *candidate) bool {
+	return c.Start == 0 && (c.block.Kind == sdk.Item || hasPrefix(strings.TrimLeft(c.block.Text[c.End:], " "), ":", "-", "—", "–", "=", "if ", "when "))
 }

@@ -1,6 +1,7 @@
 package ladder
 
 import (
+	"iter"
 	"strings"
 
 	"github.com/verdict/verdict/sdk"
@@ -24,6 +25,8 @@ type page struct {
 	lines  int // own lines in all
 	title  int // the heading of the whole report, or -1
 
+	warnings map[sdk.Kind]int
+
 	// These remember what several candidates may ask.
 	roles      map[int]role
 	conditions map[int]string // by line or JSON object
@@ -41,33 +44,23 @@ type spot struct {
 }
 
 func newPage(report *sdk.Report, lists map[string][]string) *page {
-	p := &page{blocks: report.Blocks, cues: newCues(lists), spots: make([]spot, len(report.Blocks)), title: -1, roles: map[int]role{}, conditions: map[int]string{}}
+	p := &page{
+		blocks: report.Blocks, cues: newCues(lists), spots: make([]spot, len(report.Blocks)), title: -1,
+		warnings: map[sdk.Kind]int{}, roles: map[int]role{}, conditions: map[int]string{},
+	}
 	ruled, headed := false, false
 	for i := range p.blocks {
-		b := &p.blocks[i]
-		s := spot{line: p.lines, run: i, intro: -1}
+		b, s := &p.blocks[i], &p.spots[i]
+		s.line, s.run, s.intro = p.lines, p.runOf(i), p.introOf(i)
 		if b.Parent >= 0 {
 			p.spots[b.Parent].children++
-		}
-		if i > 0 {
-			above := &p.blocks[i-1]
-			if b.Line-above.Line <= 1 && isProse(b) && isProse(above) && isOwn(above) && above.Kind != sdk.Heading && b.Kind != sdk.Heading {
-				s.run = p.spots[i-1].run
-			}
-			if b.Kind == sdk.Line || b.Kind == sdk.Title {
-				if above.Kind == sdk.Line && isOwn(above) && strings.HasSuffix(above.Text, ":") {
-					s.intro = i - 1
-				} else if b.Continues {
-					s.intro = p.spots[i-1].intro
-				}
-			}
 		}
 		switch {
 		case !isOwn(b):
 		case b.Kind == sdk.Rule:
 			ruled = true
 		case b.Kind == sdk.Heading:
-			if !headed && (b.Level == 1 || (p.lines < edgeLines && wordsOf(b.Text).has("review", "report") && !wordsOf(b.Text).has(p.cues.earlier...))) {
+			if !headed && p.titlesReport(b) {
 				p.title = i
 			}
 			ruled, headed = false, true
@@ -76,11 +69,39 @@ func newPage(report *sdk.Report, lists map[string][]string) *page {
 			p.lines++
 		}
 		s.ruled = ruled
-		p.spots[i] = s
 	}
 	return p
 }
 
+func (p *page) runOf(i int) int {
+	if i == 0 {
+		return 0
+	}
+	b, above := &p.blocks[i], &p.blocks[i-1]
+	if b.Line-above.Line <= 1 && isText(b) && isText(above) && isOwn(above) {
+		return p.spots[i-1].run
+	}
+	return i
+}
+
+func (p *page) introOf(i int) int {
+	switch b, above := &p.blocks[i], &p.blocks[max(i-1, 0)]; {
+	case i == 0, b.Kind != sdk.Line && b.Kind != sdk.Title:
+	case above.Kind == sdk.Line && isOwn(above) && strings.HasSuffix(above.Text, ":"):
+		return i - 1
+	case b.Continues:
+		return p.spots[i-1].intro
+	}
+	return -1
+}
+
+// titlesReport takes the first heading, while the lines are being counted.
+func (p *page) titlesReport(heading *sdk.Block) bool {
+	name := wordsOf(heading.Text)
+	return heading.Level == 1 || p.lines < edgeLines && name.has("review", "report") && !name.has(p.cues.earlier...)
+}
+
+func isText(b *sdk.Block) bool    { return isProse(b) && b.Kind != sdk.Heading }
 func isOwn(b *sdk.Block) bool     { return !b.Quoted && !b.Aside && b.Kind != sdk.Code }
 func isSection(b *sdk.Block) bool { return b.Kind == sdk.Heading || b.Kind == sdk.Title }
 func isProse(b *sdk.Block) bool   { return b.Kind == sdk.Line || b.Kind == sdk.Item || isSection(b) }
@@ -94,6 +115,25 @@ func (p *page) outermost(block int) int {
 		block = parent
 	}
 	return block
+}
+
+// above yields the sections, items and introducing lines that hold a block, the nearest first.
+func (p *page) above(b *sdk.Block) iter.Seq2[int, *sdk.Block] {
+	return func(yield func(int, *sdk.Block) bool) {
+		for i := b.Parent; i >= 0; i = p.blocks[i].Parent {
+			if isProse(&p.blocks[i]) && !yield(i, &p.blocks[i]) {
+				return
+			}
+		}
+	}
+}
+
+// below returns the block after a candidate's, if that is the writer's own, or else an empty one.
+func (p *page) below(c *candidate) *sdk.Block {
+	if next := c.Block + 1; next < len(p.blocks) && isOwn(&p.blocks[next]) {
+		return &p.blocks[next]
+	}
+	return &sdk.Block{}
 }
 
 func (p *page) isLong() bool { return p.lines > shortLines }

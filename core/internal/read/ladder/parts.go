@@ -1,6 +1,8 @@
 package ladder
 
 import (
+	"cmp"
+	"slices"
 	"strings"
 
 	"github.com/verdict/verdict/sdk"
@@ -26,54 +28,63 @@ func (p *page) isGeneral(label words) bool {
 	return true
 }
 
+// series is the use of one label under the headings of topics.
+type series struct {
+	topics map[int]bool
+	value  string // the first
+	varies bool
+}
+
 // dropParts drops the candidates that turn out, side by side, to be about
 // parts: one label under several topics, or labels that each name a topic.
 // Decisions against the work stay, unless an overall one takes their place.
 func (p *page) dropParts(all []*candidate) {
-	type series struct {
-		topics map[int]bool
-		value  string
-		varies bool
+	byLabel, topics := p.findSeries(all)
+	overall := slices.ContainsFunc(running(all), func(c *candidate) bool { return c.isOnWhole() && !c.weak })
+	drop := func(c *candidate) {
+		if c.outcome <= proceed || overall {
+			c.drop(aboutPart)
+		}
 	}
-	byLabel := map[words]*series{}
-	topics := make([]int, len(all))
+	for c, topic := range topics {
+		if p.isRepeated(c, byLabel[c.label], topic) {
+			drop(c)
+		}
+	}
+	for _, c := range p.topical(running(all)) {
+		drop(c)
+	}
+}
+
+// findSeries returns the series of each label, and the topic of each candidate that is in one.
+func (p *page) findSeries(all []*candidate) (map[words]*series, map[*candidate]int) {
+	byLabel, topics := map[words]*series{}, map[*candidate]int{}
 	for _, c := range all {
-		topics[c.order] = -1
-		if c.overall || c.final || c.label == "" || c.weak && c.kind == sdk.Decision || (c.fate != "" && c.detail != aboutPart && !strings.HasSuffix(c.detail, "long report")) {
-			continue
-		}
+		isStated := c.fate == "" || c.detail == aboutPart || strings.HasSuffix(c.detail, "long report")
+		hasLabel := c.label != "" && (!c.weak || c.kind != sdk.Decision)
 		topic := p.topicOf(c)
-		if topic < 0 {
+		if !isStated || !hasLabel || c.isOnWhole() || topic < 0 {
 			continue
 		}
-		s := byLabel[c.label]
-		if s == nil {
-			s = &series{topics: map[int]bool{}, value: c.Value}
-			byLabel[c.label] = s
-		}
+		s := cmp.Or(byLabel[c.label], &series{topics: map[int]bool{}, value: c.Value})
 		if s.topics[topic] && p.standsFree(c, topic) {
 			continue // the last topic has its own value already, so this one closes the report
 		}
-		topics[c.order], s.topics[topic], s.varies = topic, true, s.varies || s.value != c.Value
+		s.topics[topic], s.varies = true, s.varies || s.value != c.Value
+		byLabel[c.label], topics[c] = s, topic
 	}
-	overall := false
-	for _, c := range running(all) {
-		overall = overall || (c.overall || c.final) && !c.weak
+	return byLabel, topics
+}
+
+// isRepeated reports whether other topics have a candidate's label too. Their values need not be decision words.
+func (p *page) isRepeated(c *candidate, s *series, topic int) bool {
+	switch {
+	case len(s.topics) > 2, len(s.topics) == 2 && (s.varies || p.role(topic).entry):
+		return true
+	case c.outcome == reject:
+		return p.linesNamed(c.label) > 2
 	}
-	for _, c := range running(all) {
-		if topic := topics[c.order]; topic >= 0 {
-			s := byLabel[c.label]
-			repeated := len(s.topics) > 2 || (len(s.topics) == 2 && (s.varies || p.role(topic).entry))
-			if c.outcome == reject && p.linesNamed(c.label) > 2 && overall || repeated && (c.outcome <= proceed || overall) {
-				c.drop(aboutPart)
-			}
-			// The other topics' recommendations need not be decision words.
-			if c.outcome == proceed && isAdvice(c) && p.linesNamed(c.label) > 1 && !p.standsFree(c, topic) {
-				c.drop(aboutPart)
-			}
-		}
-	}
-	p.dropTopics(running(all), overall)
+	return c.outcome == proceed && isAdvice(c) && p.linesNamed(c.label) > 1 && !p.standsFree(c, topic)
 }
 
 // topicOf returns the section that a candidate may be about, or -1.
@@ -81,16 +92,20 @@ func (p *page) topicOf(c *candidate) int {
 	if p.spots[c.Block].ruled && p.within(c.Block, 0, closingLines) {
 		return -1
 	}
-	for i := c.block.Parent; i >= 0 && i != p.title; i = p.blocks[i].Parent {
-		if b := &p.blocks[i]; isSection(b) && !p.role(i).summary && (b.Kind == sdk.Heading || p.role(i).entry || !p.standsFree(c, i)) {
+	for i, b := range p.above(c.block) {
+		switch {
+		case i == p.title:
+			return -1
+		case !isSection(b), p.role(i).summary:
+		case b.Kind == sdk.Heading, p.role(i).entry, !p.standsFree(c, i):
 			return i
 		}
 	}
 	return -1
 }
 
-func (p *page) dropTopics(open []*candidate, overall bool) {
-	var topical []*candidate
+// topical returns the candidates whose labels name a topic, if another label names the whole or they disagree.
+func (p *page) topical(open []*candidate) (topical []*candidate) {
 	general, several := false, false
 	for _, c := range open {
 		switch {
@@ -98,13 +113,12 @@ func (p *page) dropTopics(open []*candidate, overall bool) {
 		case c.overall, c.label.count() > 6, !c.label.has("confidence", "decision", "verdict", "recommendation"), p.isGeneral(c.label):
 			general = general || c.kind == sdk.Decision || c.label.has("confidence")
 		default:
-			several = several || (len(topical) > 0 && topical[0].label != c.label && topical[0].Value != c.Value)
 			topical = append(topical, c)
+			several = several || topical[0].label != c.label && topical[0].Value != c.Value
 		}
 	}
-	for _, c := range topical {
-		if (general || several) && (c.outcome <= proceed || overall) {
-			c.drop(aboutPart)
-		}
+	if !general && !several {
+		return nil
 	}
+	return topical
 }

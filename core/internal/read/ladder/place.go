@@ -11,28 +11,39 @@ const aboutPart = "about one finding, check or option"
 // place says why a candidate is not about the work as a whole, if it is not.
 func (p *page) place(c *candidate, x context) string {
 	switch {
-	case c.outcome == reject && c.label == "" && wordsOf(c.text()).has("not", "don't", "cannot", "can't") && wordsOf(x.sentence).is("", "please") &&
-		wordsOf(firstSentence(x.after)).first().is("", "until", "yet", "with", "this"):
-		return "" // a plain "Do not proceed" holds wherever it stands
-	case c.block.Kind == sdk.Value && p.isNested(c), c.block.Kind != sdk.Value && p.inEntry(c, x):
+	case isPlainRefusal(c, x):
+	case p.inEntry(c, x):
 		return aboutPart
 	case !p.isLong():
-		return ""
 	case c.block.Kind == sdk.Value:
-		if p.within(c.Block, edgeLines, edgeLines+1) || p.inSummary(c, 1) {
-			return ""
+		if !p.within(c.Block, edgeLines, edgeLines+1) && !p.inSummary(c, 1) {
+			return "JSON in the body of a long report"
 		}
-		return "JSON in the body of a long report"
 	case !p.isOutright(c, x):
 		return "prose in a long report"
-	case c.overall, c.final, p.within(c.Block, headLines, footLines), p.inSummary(c, 1), c.block.Kind != sdk.Item && p.inSummary(c, 3), c.block.Kind == sdk.Heading:
-		return ""
-	case c.label.starts("validation", "validator", "agent", "reviewer", "review", "my", "self") && c.block.Kind != sdk.Item:
-		return ""
-	case c.outcome > proceed && c.condition == "" && c.block.Kind != sdk.Item && c.label.last().is("decision", "verdict") && p.linesNamed(c.label) <= 1:
-		return "" // missing the only verdict, when it is against the work, would be unsafe
+	case !p.isProminent(c):
+		return "in the body of a long report"
 	}
-	return "in the body of a long report"
+	return ""
+}
+
+// isPlainRefusal knows "Do not proceed", which holds wherever it stands.
+func isPlainRefusal(c *candidate, x context) bool {
+	denies := c.outcome == reject && c.label == "" && wordsOf(c.text()).has("not", "don't", "cannot", "can't")
+	return denies && wordsOf(x.sentence).is("", "please") && wordsOf(firstSentence(x.after)).first().is("", "until", "yet", "with", "this")
+}
+
+// isProminent reports whether a candidate stands where a long report gives its result.
+func (p *page) isProminent(c *candidate) bool {
+	switch {
+	case c.isOnWhole(), c.block.Kind == sdk.Heading, p.within(c.Block, headLines, footLines), p.inSummary(c, 1):
+		return true
+	case c.block.Kind == sdk.Item:
+		return false
+	}
+	// To miss the only verdict, when it is against the work, would be unsafe.
+	isOnlyRefusal := c.outcome > proceed && c.label.last().is("decision", "verdict") && p.linesNamed(c.label) <= 1
+	return isOnlyRefusal || p.inSummary(c, 3) || c.label.starts("validation", "validator", "agent", "reviewer", "review", "my", "self")
 }
 
 // isNested reports whether a JSON value belongs to a part of the answer.
@@ -43,7 +54,8 @@ func (p *page) isNested(c *candidate) bool {
 	for i := c.block.Parent; i >= 0 && isJSON(&p.blocks[i]); i = p.blocks[i].Parent {
 		b := &p.blocks[i]
 		key := wordsOf(b.Label)
-		if b.Kind == sdk.Array && (key != "" || p.spots[i].children > 1) || (key != "" && !p.isGeneral(key)) {
+		isList := b.Kind == sdk.Array && (key != "" || p.spots[i].children > 1)
+		if isList || !p.isGeneral(key) {
 			return true
 		}
 	}
@@ -52,47 +64,82 @@ func (p *page) isNested(c *candidate) bool {
 
 // inEntry reports whether a candidate belongs to one finding, check, option or row.
 func (p *page) inEntry(c *candidate, x context) bool {
-	b := c.block
-	whole := c.overall || c.final || c.label.starts("my")
-	// A column holds one value per row.
-	if b.Kind == sdk.Cell && !whole && b.Parent >= 0 && p.blocks[b.Parent].Parent >= 0 && c.label == wordsOf(b.Label) {
-		return p.spots[p.blocks[b.Parent].Parent].children > 1 || wordsOf(p.blocks[b.Parent+1].Label).has("id", "finding", "issue", "severity", "check", "option", "claim", "file")
-	}
-	// "CRITICAL: token is logged (confidence 0.9)" is a finding's own line.
-	if lead := wordsOf(x.lead); lead != "" && !whole && !isHeadline(b) && !lead.has("i", "i'm", "we") {
-		if name, _ := nameOf(b.Text); isEntryName(b.Text, name) || (b.Kind == sdk.Item && lead.count() >= 2) || (isSection(b) && p.role(c.Block).entry) {
-			return true
-		}
-	}
-	section := -1
-	for i := b.Parent; i >= 0; i = p.blocks[i].Parent {
-		above := &p.blocks[i]
-		if !isProse(above) {
-			continue
-		}
-		if section < 0 && isSection(above) {
-			section = i
-		}
-		switch r := p.role(i); {
-		case above.Kind == sdk.Item && !r.summary && !whole && (b.Kind == sdk.Item || r.entry || !b.Continues):
-			return true
-		case r.entry && (isAdvice(c) || !p.standsFree(c, i)) && (!whole || b.Kind == sdk.Item):
-			return true
-		case r.group && b.Kind == sdk.Item && !whole && (c.outcome <= proceed || !isCapitals(c.text())) && !p.standsFree(c, i):
-			return true
-		}
-	}
 	switch {
-	case whole, section >= 0 && (section == p.title || p.role(section).summary || p.title >= 0 && section == p.title+1):
-		return false
-	case section < 0:
-		return p.findingFields(c.Block) > 1 && (c.kind == sdk.Confidence || isAdvice(c)) && !p.isLong()
+	case c.block.Kind == sdk.Value:
+		return p.isNested(c)
+	case c.isOnWhole(), c.label.starts("my"):
+		return c.block.Kind == sdk.Item && p.isUnderEntry(c)
+	case isInColumn(c):
+		return p.isOneOfRows(c)
 	}
-	// Beside "Severity:" or "File:" it is one more field of that finding.
-	next := c.Block + 1
-	return (c.kind == sdk.Confidence || isAdvice(c)) &&
-		(p.findingFields(c.Block) > 0 || (next < len(p.blocks) && !p.spots[c.Block].ruled && isOwn(&p.blocks[next]) && isFindingField(&p.blocks[next])))
+	return p.isOnFindingsLine(c, x) || p.isUnderEntry(c) || p.isListed(c) || p.isFindingsField(c)
 }
+
+// isInColumn reports whether a candidate is a cell whose label is its column's header.
+func isInColumn(c *candidate) bool {
+	return c.block.Kind == sdk.Cell && c.label == wordsOf(c.block.Label)
+}
+
+// isOneOfRows reports whether a cell's table has, or is made for, a row for each of several things.
+func (p *page) isOneOfRows(c *candidate) bool {
+	row := c.block.Parent
+	return p.spots[p.blocks[row].Parent].children > 1 || wordsOf(p.blocks[row+1].Label).has("id", "finding", "issue", "severity", "check", "option", "claim", "file")
+}
+
+// isOnFindingsLine knows "CRITICAL: token is logged (confidence 0.9)".
+func (p *page) isOnFindingsLine(c *candidate, x context) bool {
+	b, lead := c.block, wordsOf(x.lead)
+	if lead == "" || isHeadline(b) || lead.has("i", "i'm", "we") {
+		return false
+	}
+	name, _ := nameOf(b.Text)
+	isItem, isTitle := b.Kind == sdk.Item && lead.count() >= 2, isSection(b) && p.role(c.Block).entry
+	return isItem || isTitle || isEntryName(b.Text, name)
+}
+
+// isUnderEntry reports whether a title such as "Finding 3" holds a candidate.
+func (p *page) isUnderEntry(c *candidate) bool {
+	for i := range p.above(c.block) {
+		if p.role(i).entry && (isAdvice(c) || !p.standsFree(c, i)) {
+			return true
+		}
+	}
+	return false
+}
+
+// isListed reports whether a candidate is a detail of a list item, or an item under a title such as "Findings".
+func (p *page) isListed(c *candidate) bool {
+	isItem := c.block.Kind == sdk.Item
+	isLoudRefusal := c.outcome > proceed && isCapitals(c.text())
+	for i, above := range p.above(c.block) {
+		isDetail := above.Kind == sdk.Item && !p.role(i).summary && (isItem || !c.block.Continues)
+		isInGroup := isItem && p.role(i).group && !isLoudRefusal && !p.standsFree(c, i)
+		if isDetail || isInGroup {
+			return true
+		}
+	}
+	return false
+}
+
+// isFindingsField reports whether a candidate is one more field beside a finding's "Severity:" or "File:".
+func (p *page) isFindingsField(c *candidate) bool {
+	if c.kind != sdk.Confidence && !isAdvice(c) {
+		return false
+	}
+	for i, above := range p.above(c.block) {
+		switch {
+		case !isSection(above):
+		case p.isAtTitle(i), p.role(i).summary:
+			return false
+		default:
+			return p.findingFields(c.Block) > 0 || !p.spots[c.Block].ruled && isFindingField(p.below(c))
+		}
+	}
+	return p.findingFields(c.Block) > 1 && !p.isLong()
+}
+
+// isAtTitle reports whether a block is the report's title, or its subtitle.
+func (p *page) isAtTitle(i int) bool { return p.title >= 0 && (i == p.title || i == p.title+1) }
 
 // isAdvice reports whether a decision could as well be a finding's own recommendation.
 func isAdvice(c *candidate) bool {
@@ -111,31 +158,45 @@ func isHeadline(b *sdk.Block) bool {
 func (p *page) isOutright(c *candidate, x context) bool {
 	sentence := wordsOf(x.sentence)
 	named := c.label.has("confidence", "confident", "score", "decision", "verdict", "recommendation", "recommend")
+	inPerson := sentence.starts("i", "i'm", "i'd", "we") || sentence.has("my", "our", "i recommend", "we recommend")
 	switch {
-	case c.outcome == reject && c.label == "":
+	case c.label == "":
+		return c.outcome == reject || p.standsAlone(c, x)
+	case c.weak && c.kind == sdk.Decision && !named && !strings.Contains(x.before, ":"):
+		return false
+	case c.isOnWhole(), isHeadline(c.block), named && inPerson, p.signsOff(c, x):
 		return true
-	case c.label == "", c.weak && c.kind == sdk.Decision && !named && !strings.Contains(x.before, ":"):
-		// With no label it must open the first or last lines, or a section that sums up.
-		return !c.weak && (x.lead == "" || !isProse(c.block) || strings.EqualFold(x.lead, "conditional ") || isHeadline(c.block)) && c.block.Kind != sdk.Item &&
-			(p.within(c.Block, edgeLines, edgeLines) || p.inSummary(c, 1) || !isOutcomeWord(wordsOf(c.text())))
-	case c.overall, c.final, isHeadline(c.block), named && (sentence.starts("i", "i'm", "i'd", "we") || sentence.has("my", "our", "i recommend", "we recommend")):
-		return true
-	case c.kind == sdk.Confidence && !c.weak && c.block.Kind != sdk.Item && p.signsOff(c, x):
-		return true
+	case strings.Contains(x.before, c.Label):
+		return opensWithLabel(c, x, named)
 	}
-	if !strings.Contains(x.before, c.Label) {
-		// The label is a heading or a cell, or it follows the value: "High confidence."
-		return c.block.Kind == sdk.Cell || p.spots[c.Block].intro >= 0 || (c.block.Parent >= 0 && p.role(c.block.Parent).summary && sentence.count() <= 3 && c.Start < 24) ||
-			(sentence == "" && wordsOf(firstSentence(x.after)).count() <= 1)
-	}
-	link := x.before[len(x.lead)+len(c.Label):]
-	return wordsOf(lastSentence(x.lead)) == "" && c.label.count() <= 8 && (!c.label.starts("the", "a", "this") || strings.Contains(link, ":") || named && c.label.count() == 2) &&
-		(strings.ContainsAny(link, ":=>-—–") || c.label.count() <= 3)
+	// The label is a heading or a cell, or it follows the value: "High confidence."
+	opensSummary := c.block.Parent >= 0 && p.role(c.block.Parent).summary && sentence.count() <= 3 && c.Start < 24
+	isSentence := sentence == "" && wordsOf(firstSentence(x.after)).count() <= 1
+	return c.block.Kind == sdk.Cell || p.spots[c.Block].intro >= 0 || opensSummary || isSentence
+}
+
+// standsAlone reports whether a value with no label opens the first or last lines, or a section that sums up.
+// One in the words of somebody's own pattern may open any line.
+func (p *page) standsAlone(c *candidate, x context) bool {
+	opens := x.lead == "" || !isProse(c.block) || strings.EqualFold(x.lead, "conditional ") || isHeadline(c.block)
+	isPlaced := p.within(c.Block, edgeLines, edgeLines) || p.inSummary(c, 1) || !isOutcomeWord(wordsOf(c.text()))
+	return !c.weak && c.block.Kind != sdk.Item && opens && isPlaced
+}
+
+// opensWithLabel tells a field, "Confidence level: 0.9", from a sentence, "The confidence of the parser is 0.9".
+func opensWithLabel(c *candidate, x context, named bool) bool {
+	link, size := x.before[len(x.lead)+len(c.Label):], c.label.count()
+	isSubject := c.label.starts("the", "a", "this") && !strings.Contains(link, ":") && (!named || size != 2)
+	isLabel := size <= 3 || size <= 8 && strings.ContainsAny(link, ":=>-—–")
+	return wordsOf(lastSentence(x.lead)) == "" && isLabel && !isSubject
 }
 
 // signsOff knows "(confidence: 0.9)" in the title or the last line, and a
 // conclusion's "The work is complete with a confidence of 0.9".
 func (p *page) signsOff(c *candidate, x context) bool {
+	if c.weak || c.block.Kind == sdk.Item {
+		return false
+	}
 	if strings.HasSuffix(x.lead, "(") && c.label.is("confidence", "confidence score") {
 		return c.Block == p.title || p.within(c.Block, 0, 1) && p.spots[c.Block].ruled
 	}
@@ -145,10 +206,11 @@ func (p *page) signsOff(c *candidate, x context) bool {
 
 // inSummary reports whether one of the nearest sections above a candidate sums the report up.
 func (p *page) inSummary(c *candidate, levels int) bool {
-	for i := c.block.Parent; i >= 0 && levels > 0; i = p.blocks[i].Parent {
-		if b := &p.blocks[i]; isProse(b) && p.role(i).summary {
+	for i, above := range p.above(c.block) {
+		if levels > 0 && p.role(i).summary {
 			return true
-		} else if b.Kind == sdk.Heading {
+		}
+		if above.Kind == sdk.Heading {
 			levels--
 		}
 	}

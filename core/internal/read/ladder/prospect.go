@@ -22,12 +22,12 @@ func (p *page) isProspect(c *candidate) bool {
 
 // dropProspects drops a value "after fixes" that is above one given for the work
 // as it is. On its own it stays, since the fixes may have been made.
-func dropProspects(open []*candidate, isProspect func(*candidate) bool) {
+func (p *page) dropProspects(open []*candidate) {
 	var prospects []*candidate
 	present := math.Inf(1)
 	for _, c := range open {
 		switch {
-		case isProspect(c):
+		case p.isProspect(c):
 			prospects = append(prospects, c)
 		case !c.weak && c.fault == "":
 			present = min(present, c.value)
@@ -40,13 +40,14 @@ func dropProspects(open []*candidate, isProspect func(*candidate) bool) {
 	}
 }
 
-// isCriterion knows a bare value that a "Success criteria" section asks for.
-// With a tick or a remark it is a result.
-func (p *page) isCriterion(c *candidate, after string) bool {
-	above := c.block.Parent
-	if above < 0 || above == p.title || after != "" || c.overall || c.final || c.block.Emoji != "" || c.block.Checked || c.block.Kind != sdk.Line && c.block.Kind != sdk.Title {
+// isCriterion takes a value with nothing after it, and reports whether a section such as
+// "Success criteria" asks for it. With a tick it is a result.
+func (p *page) isCriterion(c *candidate) bool {
+	b := c.block
+	isPlainLine := (b.Kind == sdk.Line || b.Kind == sdk.Title) && b.Emoji == ""
+	if !isPlainLine || b.Parent < 0 || b.Parent == p.title || c.isOnWhole() {
 		return false
 	}
-	name, _ := nameOf(p.blocks[above].Text)
-	return name.last().is("criteria", "targets", "goals", "thresholds") && !p.standsFree(c, above)
+	name, _ := nameOf(p.blocks[b.Parent].Text)
+	return name.last().is("criteria", "targets", "goals", "thresholds") && !p.standsFree(c, b.Parent)
 }

@@ -62,7 +62,8 @@ func (p *page) fieldNear(c *candidate, names ...string) int {
 	for i := range p.blocks {
 		b := &p.blocks[i]
 		distance := p.spots[i].line - p.spots[c.Block].line
-		if !isOwn(b) || !isProse(b) || (p.isLong() && (distance > footLines || distance < -edgeLines)) {
+		isFar := p.isLong() && (distance > footLines || distance < -edgeLines)
+		if isFar || !isOwn(b) || !isProse(b) {
 			continue
 		}
 		name, _ := fieldOf(b)

@@ -67,10 +67,7 @@ func nameOf(text string) (name words, numbered bool) {
 	if numbered = hasDigit(text[:len(text)-len(rest)]) && hasPrefix(rest, " ", ":"); numbered {
 		text = strings.TrimLeft(rest, ": ")
 	}
-	for _, mark := range [...]string{":", "(", " - ", "—", "–"} {
-		text, _, _ = strings.Cut(text, mark)
-	}
-	return wordsOf(text), numbered
+	return wordsOf(beforeFirst(text, ":", "(", " - ", "—", "–")), numbered
 }
 
 // isEntryName knows "Finding 3", "Option B", "SEC-01: ..." and "[HIGH] ...".
@@ -85,10 +82,12 @@ func isEntryName(text string, name words) bool {
 	if more == "" || id == "" {
 		return false
 	}
-	if ascii.IsUpper(id[0]) && isCapitals(id) && ascii.IsDigit(id[len(id)-1]) && (id != token || strings.Contains(id, "-") || hasPrefix(more, "-", "—", "–")) {
-		return true
+	isSetOff := id != token || hasPrefix(more, "-", "—", "–")
+	isID := ascii.IsUpper(id[0]) && isCapitals(id) && ascii.IsDigit(id[len(id)-1])
+	if isID {
+		return isSetOff || strings.Contains(id, "-")
 	}
-	return isSeverity(wordsOf(id)) && (id != token || hasPrefix(more, "-", "—", "–"))
+	return isSetOff && isSeverity(wordsOf(id))
 }
 
 func isSeverity(w words) bool {

@@ -1,6 +1,7 @@
 package ladder
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -11,14 +12,40 @@ import (
 // screen reads a candidate's label and cues, and says why it is not the
 // writer's own statement, if it is not. Both kinds share these rules.
 func (p *page) screen(c *candidate, x *context) string {
-	b := c.block
-	if c.label = wordsOf(c.Label); c.label == "" {
-		c.label = wordsOf(b.Label)
-	}
-	if name, _ := fieldOf(b); c.label == "" && !c.weak && strings.HasSuffix(x.before, ": ") && name == wordsOf(x.before) {
-		c.Label = strings.TrimSuffix(x.before, ": ") // the pattern matched only the value of "Review: APPROVE"
+	c.label = cmp.Or(wordsOf(c.Label), wordsOf(c.block.Label))
+	name, _ := fieldOf(c.block)
+	if label, isValue := strings.CutSuffix(x.before, ": "); isValue && c.label == "" && !c.weak && name == wordsOf(label) {
+		c.Label = label // the pattern matched only the value of "Review: APPROVE"
 		c.label, *x = name, contextOf(c)
 	}
+	if reason := screenMarkup(c, *x); reason != "" {
+		return reason
+	}
+	clause, sentence := cueWords(c, *x), wordsOf(x.sentence)
+	opening, _, _ := strings.Cut(x.sentence, ",")
+	c.overall = clause.has(p.cues.overall...) || sentence.starts(p.cues.overall...)
+	c.final = p.isFinal(c, x.sentence)
+	if c.block.Kind == sdk.Cell {
+		row := wordsOf(p.blocks[c.block.Parent+1].Text)
+		c.overall = c.overall || row.starts(p.cues.overall...)
+	}
+	remark := remarkOf(x.after)
+	switch {
+	case clause.has(p.cues.example...), isInstruction(x.sentence), remark.is(p.cues.example...), isNarrated(*x):
+		return "an example"
+	case p.isEarlier(clause, wordsOf(opening), remark):
+		return "an earlier round's"
+	case clause.has(p.cues.hearsay...) && !clause.has("my", "self"), hasOwner(c.label):
+		return "somebody else's"
+	case p.isNegated(c, *x):
+		return "negated"
+	}
+	return p.screenSetting(c)
+}
+
+// screenMarkup says how a candidate's block, or the marks around it, set it aside, if they do.
+func screenMarkup(c *candidate, x context) string {
+	b := c.block
 	labelled := c.label != "" && (!c.weak || c.kind != sdk.Decision)
 	code, inCode := spanAt(b.Code, c.Start)
 	_, struck := spanAt(b.Struck, c.Start)
@@ -38,29 +65,7 @@ func (p *page) screen(c *candidate, x *context) string {
 	case b.Kind == sdk.Value && !isMember(c) && c.outcome != reject:
 		return "prose inside JSON"
 	}
-
-	clause, sentence := cueWords(c, *x), wordsOf(x.sentence)
-	opening, _, _ := strings.Cut(x.sentence, ",")
-	c.overall = clause.has(p.cues.overall...) || sentence.starts(p.cues.overall...)
-	c.final = p.isFinal(c, x.sentence)
-	if b.Kind == sdk.Cell && b.Parent >= 0 {
-		row := wordsOf(p.blocks[b.Parent+1].Text)
-		c.overall = c.overall || row.starts(p.cues.overall...)
-	}
-	remark := remarkOf(x.after)
-	switch {
-	case clause.has(p.cues.example...), isInstruction(x.sentence), remark.is(p.cues.example...):
-		return "an example"
-	case isNarrated(*x):
-		return "an example"
-	case p.isEarlier(clause, wordsOf(opening), remark):
-		return "an earlier round's"
-	case clause.has(p.cues.hearsay...) && !clause.has("my", "self"), hasOwner(c.label):
-		return "somebody else's"
-	case p.isNegated(c, *x):
-		return "negated"
-	}
-	return p.screenSetting(c)
+	return ""
 }
 
 // isFinal reports whether a candidate's label, its sentence or the line above
@@ -131,10 +136,13 @@ func spanAt(spans []sdk.Span, at int) (sdk.Span, bool) {
 func inQuotation(before string, labelled bool) bool {
 	open := -1
 	for i, r := range before {
+		end := i + len(string(r))
+		startsWord := i == 0 || strings.IndexByte(" ([:=", before[i-1]) >= 0
+		endsWord := end >= len(before) || !ascii.IsLetter(before[end])
 		switch {
-		case r == '“', r == '‘', (r == '"' || r == '\'') && open < 0 && (i == 0 || strings.IndexByte(" ([:=", before[i-1]) >= 0):
-			open = i + len(string(r))
-		case r == '”', r == '"', (r == '\'' || r == '’') && (i+len(string(r)) == len(before) || !ascii.IsLetter(before[i+len(string(r))])):
+		case r == '“', r == '‘', (r == '"' || r == '\'') && open < 0 && startsWord:
+			open = end
+		case r == '”', r == '"', (r == '\'' || r == '’') && endsWord:
 			open = -1
 		}
 	}
@@ -143,8 +151,9 @@ func inQuotation(before string, labelled bool) bool {
 
 // isMember reports whether a match is a JSON value itself, not words within one.
 func isMember(c *candidate) bool {
-	return c.End-c.Start == len(c.block.Text) || (c.Label != "" && c.Start < 40 && !strings.Contains(c.block.Text[:min(len(c.block.Text), c.End+24)], c.Label)) ||
-		c.Label == c.block.Label && c.Start < 40 && !strings.Contains(c.block.Text[:c.Start], c.Label)
+	isLabelledByKey := !strings.Contains(c.block.Text[:min(len(c.block.Text), c.End+24)], c.Label) ||
+		c.Label == c.block.Label && !strings.Contains(c.block.Text[:c.Start], c.Label)
+	return c.End-c.Start == len(c.block.Text) || c.Start < 40 && isLabelledByKey
 }
 
 // remarkOf returns the words in the brackets right after a value.
@@ -163,8 +172,9 @@ func (p *page) isEarlier(clause, opening, remark words) bool {
 	if clause.has("now", "remains", "still", "stands") || clause.last().is("to") {
 		return false
 	}
-	return clause.has(p.cues.earlier...) || (opening.count() <= 4 && opening.has(p.cues.earlier...) && !opening.has("as", "fixed", "resolved", "addressed")) ||
-		remark.is(p.cues.earlier...) || (remark.count() == 2 && remark.starts(p.cues.earlier...) && remark.last().is("round", "iteration", "review"))
+	opensWithTime := opening.count() <= 4 && opening.has(p.cues.earlier...) && !opening.has("as", "fixed", "resolved", "addressed")
+	namesRound := remark.count() == 2 && remark.starts(p.cues.earlier...) && remark.last().is("round", "iteration", "review")
+	return clause.has(p.cues.earlier...) || opensWithTime || remark.is(p.cues.earlier...) || namesRound
 }
 
 // hasOwner knows a label such as "the implementer's confidence".
@@ -205,7 +215,8 @@ func (p *page) screenSetting(c *candidate) string {
 	for child, i := c.Block, c.block.Parent; i >= 0; child, i = i, p.blocks[i].Parent {
 		b := &p.blocks[i]
 		// A line introduces one piece of JSON, not all that come after it.
-		if !isProse(b) || (isSection(b) && p.standsFree(c, i)) || (b.Kind == sdk.Line && isJSON(&p.blocks[child]) && child > i+1) {
+		isLaterJSON := b.Kind == sdk.Line && isJSON(&p.blocks[child]) && child > i+1
+		if !isProse(b) || isLaterJSON || isSection(b) && p.standsFree(c, i) {
 			continue
 		}
 		if reason := p.role(i).foreign; reason != "" {

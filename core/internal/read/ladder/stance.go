@@ -33,16 +33,13 @@ func (p *page) readStance(reading *result.Reading, all, decisions []*candidate) 
 		return f.Severity == result.Critical && !latest.isEarlier(f.Line)
 	})
 	for _, c := range open {
-		if hasCritical && p.isLong() && c.outcome == approve && c.label == "" && c.Start > 0 {
+		isRunningText := c.label == "" && c.Start > 0
+		if hasCritical && p.isLong() && c.outcome == approve && isRunningText {
 			c.lose("running text, beside an open critical finding")
 		}
 	}
 	best := rankStances(running(open), hasCritical)
-	if best == nil {
-		return
-	}
-	if line := p.withdrawal(best); line > 0 && best.outcome == approve {
-		best.lose(fmt.Sprintf("withdrawn on line %d", line))
+	if best == nil || p.isWithdrawn(best) {
 		return
 	}
 	reading.Stance = &result.Stance{Value: result.Approve, Plugin: best.plugin, Line: best.line, Text: statement(best)}
@@ -71,7 +68,7 @@ func (p *page) screenStances(reading *result.Reading, all []*candidate) {
 		c.outcome = map[string]outcome{"APPROVE": approve, "CHANGES": changes}[strings.ToUpper(head(c.Value))]
 		labels[c.Label]++
 	}
-	inMenu, unknown := map[[2]int]bool{}, 0 // by block and offset, since patterns can share a match
+	inMenu := map[[2]int]bool{} // by block and offset, since patterns can share a match
 	for order, marked := range p.menus(all) {
 		if marked {
 			inMenu[[2]int{all[order].Block, all[order].Start}] = true
@@ -79,7 +76,9 @@ func (p *page) screenStances(reading *result.Reading, all []*candidate) {
 	}
 	closed := map[int]bool{} // by line
 	for _, c := range reading.Candidates {
-		closed[c.Line] = closed[c.Line] || c.Detail == findings.Closed
+		if c.Detail == findings.Closed {
+			closed[c.Line] = true
+		}
 	}
 	for _, c := range all {
 		x := contextOf(c)
@@ -94,10 +93,8 @@ func (p *page) screenStances(reading *result.Reading, all []*candidate) {
 		case c.outcome != none:
 			p.weighStance(c, x, labels[c.Label] == 1)
 		default:
-			if c.drop("not a stance"); unknown < maxWarnings {
-				unknown++
-				reading.Warnings = append(reading.Warnings, fmt.Sprintf("line %d: pattern %q gave %q, which is not APPROVE or CHANGES: map it with values", c.line, c.plugin, head(c.Value)))
-			}
+			c.drop("not a stance")
+			p.warn(reading, c, "pattern %q gave %q, which is not APPROVE or CHANGES: map it with values", c.plugin, head(c.Value))
 		}
 	}
 }
@@ -184,10 +181,7 @@ func reservation(after string) string {
 
 // reservationBelow returns a paragraph such as "However, it must be fixed" right beneath an approval.
 func (p *page) reservationBelow(c *candidate) string {
-	if c.Block+1 == len(p.blocks) || !isOwn(&p.blocks[c.Block+1]) {
-		return ""
-	}
-	below := head(p.blocks[c.Block+1].Text)
+	below := head(p.below(c).Text)
 	if !wordsOf(below).starts("but", "however") || !wordsOf(below).has("must", "has to", "have to", "needs to", "need to") || leavesChoice(wordsOf(below)) {
 		return ""
 	}
@@ -203,7 +197,8 @@ func leavesChoice(w words) bool {
 func reviseStance(open []*candidate) {
 	var final *candidate
 	for _, c := range open {
-		if c.final && !c.weak && c.label.has("verdict", "decision", "stance") && (final == nil || c.Block > final.Block) {
+		isLast := final == nil || c.Block > final.Block
+		if isLast && c.final && !c.weak && c.label.has("verdict", "decision", "stance") {
 			final = c
 		}
 	}
@@ -257,7 +252,7 @@ const maxReasons = 3000
 // reasons returns the reviewer's own lines, less those that the reading holds
 // already. If not all fit, those from the stance onwards come first.
 func (p *page) reasons(reading *result.Reading, stance *candidate) []string {
-	known := map[string]bool{stance.text(): true, statement(stance): true}
+	known := map[string]bool{"": true, stance.text(): true, statement(stance): true}
 	for _, f := range reading.Findings {
 		known[f.Text] = true
 	}
@@ -269,7 +264,8 @@ func (p *page) reasons(reading *result.Reading, stance *candidate) []string {
 		i := (stance.Block + n) % len(p.blocks)
 		b := &p.blocks[i]
 		isSentence := b.Kind == sdk.Value && strings.Contains(b.Text, " ")
-		if !isOwn(b) || b.FrontMatter || b.Text == "" || known[b.Text] || !isProse(b) && !isSentence {
+		isReason := isOwn(b) && !b.FrontMatter && (isProse(b) || isSentence)
+		if !isReason || known[b.Text] {
 			continue
 		}
 		text := strings.ToValidUTF8(b.Text[:min(len(b.Text), maxReasons-size)], "")

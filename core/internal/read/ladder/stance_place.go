@@ -11,26 +11,34 @@ func (p *page) isAboutWhole(c *candidate, unique bool) bool {
 		return !p.isNested(c)
 	case c.outcome == changes && c.label == "" && wordsOf(tail(c.text())).has("merge", "merging", "merged", "approve", "approval", "lgtm"):
 		return true // what holds up the merge holds up all of it
-	case b.Kind == sdk.Cell && c.label == wordsOf(b.Label) && p.inEntry(c, context{}), p.isInTopicList(c):
+	case isInColumn(c) && !c.isOnWhole() && p.isOneOfRows(c), p.isInTopicList(c):
 		return false
 	}
 	topic, summed := p.topicAbove(c)
-	isVerdict := c.label.has("verdict", "stance", "vote") || c.overall && c.label != ""
-	atEdge := p.within(c.Block, headLines, footLines)
+	if topic >= 0 {
+		return p.outreaches(c, topic, summed, unique)
+	}
+	isLoneItem := b.Kind == sdk.Item && !b.Checked && p.isLong()
+	return summed || c.label != "" || p.within(c.Block, headLines, footLines) && !isLoneItem
+}
+
+// outreaches reports whether a stance under a topic's heading is on the whole work all the same.
+// The less its label says so, the nearer to the end it must be. Summed says that a nearer heading sums up.
+func (p *page) outreaches(c *candidate, topic int, summed, unique bool) bool {
+	atEdge, atEnd, isRuledOff := p.within(c.Block, headLines, footLines), p.within(c.Block, 0, edgeLines), p.spots[c.Block].ruled
 	switch {
-	case topic < 0:
-		return summed || c.label != "" || atEdge && (b.Kind != sdk.Item || b.Checked || !p.isLong())
 	case p.role(topic).entry && !p.standsFree(c, topic):
 		return false
-	case isVerdict:
-		return unique && (atEdge || c.final || c.outcome == changes) || c.overall && c.outcome == changes || p.spots[c.Block].ruled && p.within(c.Block, 0, edgeLines)
+	case c.label.has("verdict", "stance", "vote"), c.overall && c.label != "":
+		isRefusal := c.outcome == changes && (unique || c.overall)
+		isOnlyVerdict := unique && (atEdge || c.final)
+		return isRefusal || isOnlyVerdict || isRuledOff && atEnd
 	case summed:
 		return unique && atEdge
 	case c.label.has("recommendation", "decision", "merge", "approval", "review", "ready"):
 		return unique && p.within(c.Block, 0, closingLines)
 	}
-	closes := p.within(c.Block, 0, edgeLines) && p.standsFree(c, topic)
-	return closes && (c.label == "" || p.spots[c.Block].ruled)
+	return atEnd && p.standsFree(c, topic) && (c.label == "" || isRuledOff)
 }
 
 // isInTopicList reports whether a stance is an item beneath a line that does not sum up.
@@ -53,7 +61,7 @@ func (p *page) topicAbove(c *candidate) (topic int, summed bool) {
 			return -1, summed
 		case p.sumsUp(i):
 			summed = true
-		case i != c.Block && (p.title < 0 || i != p.title+1):
+		case i != c.Block && !p.isAtTitle(i):
 			return i, summed
 		}
 	}

@@ -3,6 +3,7 @@ package ladder
 import (
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/verdict/verdict/internal/ascii"
 	"github.com/verdict/verdict/sdk"
@@ -28,8 +29,9 @@ func wordsOf(text string) words {
 				out = append(out, ' ')
 			}
 			out = append(out, c|0x20)
-		case ascii.IsLower(c), ascii.IsDigit(c), c == '\'' && inWord && i+1 < len(text) && ascii.IsLetter(text[i+1]),
-			c >= 0xc3 && c != 0xe2, c >= 0x80 && c < 0xc0 && inWord && out[len(out)-1] >= 0x80:
+		case ascii.IsLower(c), ascii.IsDigit(c), c >= 0xc3 && c != 0xe2, // 0xe2 opens punctuation and symbols
+			c == '\'' && inWord && i+1 < len(text) && ascii.IsLetter(text[i+1]),
+			!utf8.RuneStart(c) && inWord && out[len(out)-1] >= utf8.RuneSelf:
 			out = append(out, c)
 		case inWord:
 			out = append(out, ' ')
@@ -50,7 +52,10 @@ func (w words) has(phrases ...string) bool {
 
 func (w words) starts(phrases ...string) bool {
 	for _, p := range phrases {
-		if p != "" && len(w) >= len(p) && w[0] == p[0] && string(w[:len(p)]) == p && (len(w) == len(p) || w[len(p)] == ' ') {
+		if len(p) > len(w) || p == "" || p[0] != w[0] {
+			continue
+		}
+		if string(w[:len(p)]) == p && (len(w) == len(p) || w[len(p)] == ' ') {
 			return true
 		}
 	}
@@ -129,9 +134,21 @@ func lastClause(sentence string) string {
 // firstSentence returns text up to and with the mark that ends its first sentence.
 func firstSentence(text string) string {
 	for i := range len(text) {
-		if c := text[i]; (c == '.' || c == '!' || c == '?') && (i+1 == len(text) || text[i+1] == ' ') {
+		if strings.IndexByte(".!?", text[i]) >= 0 && (i+1 == len(text) || text[i+1] == ' ') {
 			return text[:i+1]
 		}
+	}
+	return text
+}
+
+func firstClause(sentence string) string {
+	return beforeFirst(sentence, ",", " - ", "—", ";", ":", "(")
+}
+
+// beforeFirst returns what precedes the first of any of the marks.
+func beforeFirst(text string, marks ...string) string {
+	for _, mark := range marks {
+		text, _, _ = strings.Cut(text, mark)
 	}
 	return text
 }
@@ -156,6 +173,10 @@ func fieldOf(b *sdk.Block) (name words, value string) {
 
 func hasPrefix(text string, prefixes ...string) bool {
 	return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(text, prefix) })
+}
+
+func mentions(text string, parts ...string) bool {
+	return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(text, part) })
 }
 
 func hasSuffix(text string, suffixes ...string) bool {
