@@ -10,7 +10,7 @@ import (
 	"github.com/verdict/verdict/core/internal/config"
 )
 
-// agentConfigs holds the agent blocks for each CLI, then its limits. examples/agents has the same files.
+// agentConfigs holds the agent blocks for each CLI, then its limits.
 //
 //go:embed agents/*.hcl
 var agentConfigs embed.FS
