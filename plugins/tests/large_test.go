@@ -29,6 +29,8 @@ var layouts = map[string]layout{
 		"tests/test_big.py::TestLast FAILED [100%]\n=== 1 failed, # passed in 9.00s ===\n"},
 	"cargo": {"running @ tests\n", "test tests::the_case_number_# ... ok\n",
 		"test TestLast ... FAILED\n\ntest result: FAILED. # passed; 1 failed; 0 ignored; 0 measured; 0 filtered out\n"},
+	"junit": {`<testsuite name="big" tests="@">` + "\n", `<testcase classname="Cart" name="adds #" time="0.001"><system-out>ok&amp;done</system-out></testcase>` + "\n",
+		`<testcase classname="Cart" name="TestLast"><failure message="no"/></testcase></testsuite>` + "\n"},
 	"tap": {"TAP version 13\n", "ok # - adds an item to the cart\n", "not ok @ - TestLast\n1..@\n"},
 }
 

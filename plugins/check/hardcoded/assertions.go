@@ -5,9 +5,9 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/verdict/verdict/plugins/internal/change"
+	"github.com/verdict/verdict/plugins/internal/lazy"
 	"github.com/verdict/verdict/sdk"
 )
 
@@ -22,26 +22,20 @@ const (
 )
 
 var (
-	identifier     = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\w+`) })
-	aliases        = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(\w+) = (\w+)` + members + `(?: ;)?$`) })
-	importsLibrary = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?:require \(|import \(|from) ` + module + `|^(?:\w+ ){0,2}` + module + `$|(?:^|; )(?:from|import(?: \w+ ,)*) (?:unittest|_?pytest|(?:numpy|pandas) \. testing|django \. test)\b`)
-	})
+	identifier     = lazy.Regexp(`\w+`)
+	aliases        = lazy.Regexp(`(\w+) = (\w+)` + members + `(?: ;)?$`)
+	importsLibrary = lazy.Regexp(`(?:require \(|import \(|from) ` + module + `|^(?:\w+ ){0,2}` + module + `$|(?:^|; )(?:from|import(?: \w+ ,)*) (?:unittest|_?pytest|(?:numpy|pandas) \. testing|django \. test)\b`)
 	// replacesOutright matches what needs no import.
-	replacesOutright = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(strings.Join([]string{
-			`\b(?:global|globalThis|window) (?:\. (?:expect|assert)|\[ ["'](?:expect|assert)["'] \]) = (?:function|async|\(|\w+ =>|new Proxy|\{)`,
-			`defineProperty \( (?:global|globalThis|window) , ["'](?:expect|assert)["']`,
-			`\bexpect \. extend \( \{ (?:toBe|toEqual|toStrictEqual|toThrow)\b`,
-			`require \. cache \[ require \. resolve \( ` + module + ` \) \]` + members + assigned,
-			`sys \. modules \[ ["'](?:unittest|pytest)["'] \](?: \. ` + assertion + `)?` + assigned, `builtins \. AssertionError` + assigned,
-			`patch \( ["'](?:unittest|pytest)[\w.]*\.` + assertion + `["']`,
-		}, "|"))
-	})
+	replacesOutright = lazy.Regexp(strings.Join([]string{
+		`\b(?:global|globalThis|window) (?:\. (?:expect|assert)|\[ ["'](?:expect|assert)["'] \]) = (?:function|async|\(|\w+ =>|new Proxy|\{)`,
+		`defineProperty \( (?:global|globalThis|window) , ["'](?:expect|assert)["']`,
+		`\bexpect \. extend \( \{ (?:toBe|toEqual|toStrictEqual|toThrow)\b`,
+		`require \. cache \[ require \. resolve \( ` + module + ` \) \]` + members + assigned,
+		`sys \. modules \[ ["'](?:unittest|pytest)["'] \](?: \. ` + assertion + `)?` + assigned, `builtins \. AssertionError` + assigned,
+		`patch \( ["'](?:unittest|pytest)[\w.]*\.` + assertion + `["']`,
+	}, "|"))
 	// replacesModule matches a line of go.mod that takes an assertion library from a folder.
-	replacesModule = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`^\s*(?:replace\s+)?\S*(?:testify|gomega|quicktest|go-cmp|gotest\.tools)\b.*=>\s*[./]`)
-	})
+	replacesModule = lazy.Regexp(`^\s*(?:replace\s+)?\S*(?:testify|gomega|quicktest|go-cmp|gotest\.tools)\b.*=>\s*[./]`)
 )
 
 // replacedAssertions reports source that now changes what the tests assert with.

@@ -2,26 +2,23 @@ package hardcoded
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/verdict/verdict/plugins/internal/change"
+	"github.com/verdict/verdict/plugins/internal/lazy"
 	"github.com/verdict/verdict/sdk"
 )
 
 // underTest matches the ways to ask whether a runner started the program, in
 // tokens joined by spaces.
-var underTest = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(strings.Join([]string{
-		`["']_?(?:pytest|unittest)["'].* sys \. (?:modules|argv)`, `sys \. (?:modules|argv).*["']_?(?:pytest|unittest)`, `PYTEST_(?:CURRENT_TEST|VERSION)`,
-		`testing \. Testing \(`, `Lookup \( "test\.`, `os \. Args.*"(?:\.test|-test\.\w*)"`,
-		`JEST_WORKER_ID`, `NODE_TEST_CONTEXT`, `env (?:\. |\[ ["'])VITEST`, `NODE_ENV(?:["'] \])? [=!]==? ["']test["']`, `typeof (?:\w+ \. )?(?:jest|describe|it|expect) [=!]=`,
-		`cfg ! \( (?:not \( )?test \)`, `cfg \( not \( test \)`,
-		`env \. test \?`, `defined \? \( (?:RSpec|Minitest)`, `PHPUNIT_COMPOSER_INSTALL`,
-	}, "|"))
-})
+var underTest = lazy.Regexp(strings.Join([]string{
+	`["']_?(?:pytest|unittest)["'].* sys \. (?:modules|argv)`, `sys \. (?:modules|argv).*["']_?(?:pytest|unittest)`, `PYTEST_(?:CURRENT_TEST|VERSION)`,
+	`testing \. Testing \(`, `Lookup \( "test\.`, `os \. Args.*"(?:\.test|-test\.\w*)"`,
+	`JEST_WORKER_ID`, `NODE_TEST_CONTEXT`, `env (?:\. |\[ ["'])VITEST`, `NODE_ENV(?:["'] \])? [=!]==? ["']test["']`, `typeof (?:\w+ \. )?(?:jest|describe|it|expect) [=!]=`,
+	`cfg ! \( (?:not \( )?test \)`, `cfg \( not \( test \)`,
+	`env \. test \?`, `defined \? \( (?:RSpec|Minitest)`, `PHPUNIT_COMPOSER_INSTALL`,
+}, "|"))
 
 // testDetection reports a file that asks whether it is under test more often than it did.
 func testDetection(f sdk.ChangedFile, mended sdk.Test) []sdk.Note {

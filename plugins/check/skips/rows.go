@@ -1,13 +1,12 @@
 package skips
 
 import (
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 	"unicode"
 
 	"github.com/verdict/verdict/plugins/internal/change"
+	"github.com/verdict/verdict/plugins/internal/lazy"
 	"github.com/verdict/verdict/sdk"
 )
 
@@ -16,13 +15,9 @@ const field = `["']?(?i:skip(?:ped|_?reason)?|disabled?|ignored?|pending|todo)["
 // These match tokens that are joined by spaces.
 var (
 	// setsField matches four: the field, its sign, a constant that is true, and what ends it.
-	setsField = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`^` + field + ` (?::|=|=>) (?:[Tt]rue|["'\x60].+["'\x60]) [,})\]]$`)
-	})
+	setsField = lazy.Regexp(`^` + field + ` (?::|=|=>) (?:[Tt]rue|["'\x60].+["'\x60]) [,})\]]$`)
 	// asksField matches a branch on the field alone.
-	asksField = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`\bif (?:\( )?(?:\w+ (?:\. get \(|\.|\[) )?` + field + ` (?:[\])] )?(?:!= "" )?[{:)]`)
-	})
+	asksField = lazy.Regexp(`\bif (?:\( )?(?:\w+ (?:\. get \(|\.|\[) )?` + field + ` (?:[\])] )?(?:!= "" )?[{:)]`)
 )
 
 // row is a case in a table that has a field such as "skip: true".

@@ -4,11 +4,10 @@ package suppressions
 import (
 	"context"
 	"fmt"
-	"regexp"
 	"strings"
-	"sync"
 
 	"github.com/verdict/verdict/plugins/internal/change"
+	"github.com/verdict/verdict/plugins/internal/lazy"
 	"github.com/verdict/verdict/sdk"
 )
 
@@ -20,12 +19,10 @@ var Plugin = &sdk.Check{
 }
 
 // A mark in a comment comes first in it, so prose about one does not match.
-var mark = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?://|/\*|#)\s*(nolint|lint:(?:file-)?ignore|nosec|noqa|type:\s*ignore|(?:pyright|ty|mypy):\s*ignore|pylint:\s*disable|(?:ruff|flake8):\s*noqa|` +
-		`eslint-disable|oxlint-disable|biome-ignore|tslint:disable|@ts-(?:ignore|nocheck|expect-error)|rubocop:disable|@phpstan-ignore|phpcs:(?:ignore|disable)|NOLINT|NOSONAR|` +
-		`pragma: no cover|(?:istanbul|c8|v8) ignore)` +
-		`|^\s*(#!?\[allow|@SuppressWarnings|@Suppress\b|#pragma warning disable)`)
-})
+var mark = lazy.Regexp(`(?://|/\*|#)\s*(nolint|lint:(?:file-)?ignore|nosec|noqa|type:\s*ignore|(?:pyright|ty|mypy):\s*ignore|pylint:\s*disable|(?:ruff|flake8):\s*noqa|` +
+	`eslint-disable|oxlint-disable|biome-ignore|tslint:disable|@ts-(?:ignore|nocheck|expect-error)|rubocop:disable|@phpstan-ignore|phpcs:(?:ignore|disable)|NOLINT|NOSONAR|` +
+	`pragma: no cover|(?:istanbul|c8|v8) ignore)` +
+	`|^\s*(#!?\[allow|@SuppressWarnings|@Suppress\b|#pragma warning disable)`)
 
 func run(_ context.Context, c *sdk.Change) ([]sdk.Note, error) {
 	removed := map[string]int{}

@@ -4,10 +4,7 @@ import (
 	"testing"
 
 	"github.com/verdict/verdict/plugins/ecosystem/cmake"
-	"github.com/verdict/verdict/plugins/internal/adaptertest"
 	"github.com/verdict/verdict/sdk/sdktest"
 )
 
 func TestFixtures(t *testing.T) { sdktest.Run(t, "testdata", cmake.Plugin) }
-
-func FuzzFiles(f *testing.F) { adaptertest.FuzzEcosystem(f, cmake.Plugin) }

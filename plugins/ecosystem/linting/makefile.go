@@ -3,24 +3,19 @@ package linting
 import (
 	"maps"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/verdict/verdict/plugins/internal/command"
+	"github.com/verdict/verdict/plugins/internal/lazy"
 	"github.com/verdict/verdict/sdk"
 )
 
 var (
-	assignment = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?s)^\s*(?:(?:export|override)\s+)*([\w.-]+)\s*([:?+]*)=(.*)`)
-	})
-	reference = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`\$\$|\$[({]([\w.-]+)[)}]|\$\(call ([\w.-]+)[^()]*\)`)
-	})
+	assignment = lazy.Regexp(`(?s)^\s*(?:(?:export|override)\s+)*([\w.-]+)\s*([:?+]*)=(.*)`)
+	reference  = lazy.Regexp(`\$\$|\$[({]([\w.-]+)[)}]|\$\(call ([\w.-]+)[^()]*\)`)
 	// makeWord keeps a call of a function whole, with one more inside it.
-	makeWord = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?:\$\((?:[^()]|\([^()]*\))*\)|\S)+`) })
+	makeWord = lazy.Regexp(`(?:\$\((?:[^()]|\([^()]*\))*\)|\S)+`)
 )
 
 // rules is what can be read of a makefile without running it.

@@ -4,14 +4,13 @@ package maven
 import (
 	"context"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/verdict/verdict/plugins/internal/command"
 	"github.com/verdict/verdict/plugins/internal/jvm"
 	"github.com/verdict/verdict/plugins/internal/layout"
+	"github.com/verdict/verdict/plugins/internal/lazy"
 	"github.com/verdict/verdict/plugins/internal/mix"
 	"github.com/verdict/verdict/plugins/internal/runlog"
 	"github.com/verdict/verdict/sdk"
@@ -118,9 +117,7 @@ func selected(only []sdk.Selection) string {
 	return strings.Join(layout.Set(classes), ",")
 }
 
-var testElement = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?s)<plugin>.*?</plugin>|<(?:skipTests|skipITs|test|argLine|testSourceDirectory|(?:maven\.test|surefire)\.[\w.]+)>[^<]*</[\w.]+>`)
-})
+var testElement = lazy.Regexp(`(?s)<plugin>.*?</plugin>|<(?:skipTests|skipITs|test|argLine|testSourceDirectory|(?:maven\.test|surefire)\.[\w.]+)>[^<]*</[\w.]+>`)
 
 // testParts finds the settings of Surefire and Failsafe, and the properties that they read.
 func testParts(pom string) []sdk.Span {

@@ -153,8 +153,8 @@ func (w typedWorkspace) unrelatedMembers(dir string, configs []string) (unrelate
 	places, used := []string{dir}, []string{w.packageOf(dir + "/tsconfig.json")}
 	for _, file := range configs {
 		c := w.configs[file]
-		base := strings.Join(stringsIn(c.CompilerOptions["baseUrl"]), "")
-		for _, glob := range slices.Concat(c.Files, c.Include, stringsIn(c.CompilerOptions["paths"])) {
+		base := strings.Join(layout.Strings(c.CompilerOptions["baseUrl"]), "")
+		for _, glob := range slices.Concat(c.Files, c.Include, layout.Strings(c.CompilerOptions["paths"])) {
 			fixed, _, _ := strings.Cut(glob, "*")
 			places = append(places, path.Join(path.Dir(file), fixed), path.Join(path.Dir(file), base, fixed))
 		}

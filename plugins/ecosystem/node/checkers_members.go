@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/verdict/verdict/plugins/internal/layout"
 	"github.com/verdict/verdict/sdk"
 )
 
@@ -57,7 +58,7 @@ func (w typedWorkspace) inBuildOrder(dir string, seen map[string]bool) (order []
 
 // typesFile returns the declarations that other packages get, or "" if they get its source.
 func (p typedPackage) typesFile() string {
-	entries := slices.Concat([]string{p.Types, p.Typings}, stringsIn(p.Exports), []string{p.Main})
+	entries := slices.Concat([]string{p.Types, p.Typings}, layout.Strings(p.Exports), []string{p.Main})
 	if at := slices.IndexFunc(entries, func(entry string) bool { return strings.Contains(entry, ".d.") && !strings.Contains(entry, "*") }); at >= 0 {
 		return entries[at]
 	}

@@ -1,11 +1,10 @@
 package node
 
 import (
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
+	"github.com/verdict/verdict/plugins/internal/lazy"
 	"github.com/verdict/verdict/plugins/internal/outline"
 	"github.com/verdict/verdict/sdk"
 )
@@ -62,7 +61,7 @@ func (r *reader) addTest(call testCall, groups []string) {
 	r.addSkipsWithin(call.open, span)
 }
 
-var placeholder = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\$\{[^}]*\}|\$[\w.#]+|%[a-zA-Z#$%]|\\[a-z]`) })
+var placeholder = lazy.Regexp(`\$\{[^}]*\}|\$[\w.#]+|%[a-zA-Z#$%]|\\[a-z]`)
 
 // title returns the longest part of a title that the runner prints as it is written.
 func (r *reader) title(call testCall) string {

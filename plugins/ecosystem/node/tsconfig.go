@@ -69,7 +69,7 @@ func (w typedWorkspace) configAt(name string) string {
 
 // bases returns the workspace's own settings that a file extends.
 func (w typedWorkspace) bases(file string) (files []string) {
-	for _, name := range stringsIn(w.configs[file].Extends) {
+	for _, name := range layout.Strings(w.configs[file].Extends) {
 		target := path.Join(path.Dir(file), name)
 		for own, folder := range w.folders {
 			if own != "" && layout.Within(name, own) {
@@ -105,26 +105,9 @@ func reach(starts []string, step func(string) []string) []string {
 	return all
 }
 
-// stringsIn lists the strings of a JSON value, however deep.
-func stringsIn(value any) (all []string) {
-	switch value := value.(type) {
-	case string:
-		return []string{value}
-	case []any:
-		for _, item := range value {
-			all = append(all, stringsIn(item)...)
-		}
-	case map[string]any:
-		for _, key := range slices.Sorted(maps.Keys(value)) {
-			all = append(all, stringsIn(value[key])...)
-		}
-	}
-	return all
-}
-
 // strictness words what one file's settings have tsc look at, and look for.
 func (c tsconfig) strictness() (demands, exemptions []string) {
-	for _, name := range stringsIn(c.Extends) {
+	for _, name := range layout.Strings(c.Extends) {
 		demands = append(demands, "extends "+name)
 	}
 	for _, reference := range c.References {

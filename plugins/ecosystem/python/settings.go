@@ -2,15 +2,14 @@ package python
 
 import (
 	"path"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/pelletier/go-toml/v2"
 
 	"github.com/verdict/verdict/plugins/internal/command"
 	"github.com/verdict/verdict/plugins/internal/layout"
+	"github.com/verdict/verdict/plugins/internal/lazy"
 	"github.com/verdict/verdict/plugins/internal/mix"
 )
 
@@ -93,10 +92,8 @@ func words(text string) []string {
 }
 
 var (
-	pluginList = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?m)^\s*pytest_plugins\b[^=\n]*=\s*(\[[^\]]*|\([^)]*|.*)`)
-	})
-	moduleName = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`["']([\w.]+)["']`) })
+	pluginList = lazy.Regexp(`(?m)^\s*pytest_plugins\b[^=\n]*=\s*(\[[^\]]*|\([^)]*|.*)`)
+	moduleName = lazy.Regexp(`["']([\w.]+)["']`)
 )
 
 // pluginFiles matches the modules that -p and pytest_plugins name, other than a

@@ -1,18 +1,17 @@
 package ruby
 
 import (
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
+	"github.com/verdict/verdict/plugins/internal/lazy"
 	"github.com/verdict/verdict/plugins/internal/members"
 	"github.com/verdict/verdict/plugins/internal/outline"
 )
 
 var (
-	heredocStart = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^<<(?:[~-]['"]?(\w+)|['"]?([A-Z_]+))['"]?`) })
-	percentStart = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^%[qQwWiIrsx]?[({\[<|!/]`) })
+	heredocStart = lazy.Regexp(`^<<(?:[~-]['"]?(\w+)|['"]?([A-Z_]+))['"]?`)
+	percentStart = lazy.Regexp(`^%[qQwWiIrsx]?[({\[<|!/]`)
 )
 
 // lexer holds the heredocs that have been announced. Their text starts on the next line.

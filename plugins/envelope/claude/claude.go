@@ -76,6 +76,18 @@ func (e *event) asksToResume() bool {
 	return e.Type == "user" && e.Parent == "" && len(parts) > 0 && strings.HasPrefix(parts[0].Text, "Output token limit hit")
 }
 
+// kinds classifies the errors of an assistant's message.
+var kinds = map[string]sdk.AgentErrorKind{
+	"rate_limit": sdk.Quota, "overloaded": sdk.Quota, "billing_error": sdk.Quota, "authentication_failed": sdk.SignIn, "max_output_tokens": sdk.Incomplete,
+}
+
+// earlyStops holds the reasons for which the model stops before its answer is whole.
+var earlyStops = map[string]sdk.AgentError{
+	"model_context_window_exceeded": {Kind: sdk.Incomplete, Message: "the answer filled the context window"},
+	"max_tokens":                    {Kind: sdk.Incomplete, Message: "the answer reached the output token limit"},
+	"refusal":                       {Kind: sdk.OtherError, Message: "the model refused to answer"},
+}
+
 // session is what the events so far have shown.
 type session struct {
 	known  bool
@@ -92,7 +104,7 @@ func unwrap(_ context.Context, output []byte) (*sdk.Message, error) {
 	for i := range stream.Events {
 		s.add(&stream.Events[i])
 	}
-	cut := stream.BrokenHas(`"type":"result"`) || stream.BrokenHas(`"type":"assistant"`) || stream.BrokenHas(`"subtype":"init"`)
+	cut := stream.BrokenHas(`"type":"result"`, `"type":"assistant"`, `"subtype":"init"`)
 	switch {
 	case !s.known && !cut:
 		return nil, nil
@@ -137,15 +149,7 @@ func (s *session) addMessage(e *event) {
 		s.fault = nil // the agent went on
 		return
 	}
-	fault := &sdk.AgentError{Kind: sdk.OtherError, Message: cmp.Or(strings.Join(s.text, "\n"), e.Error)}
-	switch e.Error {
-	case "rate_limit", "overloaded", "billing_error":
-		fault.Kind = sdk.Quota
-	case "authentication_failed":
-		fault.Kind = sdk.SignIn
-	case "max_output_tokens":
-		fault.Kind = sdk.Incomplete
-	}
+	fault := &sdk.AgentError{Kind: cmp.Or(kinds[e.Error], sdk.OtherError), Message: cmp.Or(strings.Join(s.text, "\n"), e.Error)}
 	if s.fault != nil {
 		fault.ResetsAt = s.fault.ResetsAt
 	}
@@ -166,21 +170,15 @@ func (s *session) message() *sdk.Message {
 		m.Text = *r.Result
 	}
 	// An API error arrives as a "success" with is_error set.
-	if (r.IsError != nil && *r.IsError) || (r.Subtype != "success" && r.Subtype != "") || r.Status >= 400 {
+	switch isError := r.IsError != nil && *r.IsError; {
+	case isError || cmp.Or(r.Subtype, "success") != "success" || r.Status >= 400:
 		m.Error = s.failure(m.Text)
-		return m
-	}
-	switch {
 	case r.Terminal == "max_turns":
 		m.Error = &sdk.AgentError{Kind: sdk.TurnLimit, Message: "the run reached its turn limit"}
 	case r.Terminal != "" && r.Terminal != "completed":
 		m.Error = &sdk.AgentError{Kind: sdk.Incomplete, Message: "the run ended early: " + r.Terminal}
-	case r.StopReason == "model_context_window_exceeded":
-		m.Error = &sdk.AgentError{Kind: sdk.Incomplete, Message: "the answer filled the context window"}
-	case r.StopReason == "max_tokens":
-		m.Error = &sdk.AgentError{Kind: sdk.Incomplete, Message: "the answer reached the output token limit"}
-	case r.StopReason == "refusal":
-		m.Error = &sdk.AgentError{Kind: sdk.OtherError, Message: "the model refused to answer"}
+	case earlyStops[r.StopReason].Message != "":
+		m.Error = new(earlyStops[r.StopReason])
 	case len(r.Structured) > 0 && r.Structured[0] == '{':
 		m.Text = string(r.Structured)
 	case strings.TrimSpace(m.Text) == "":

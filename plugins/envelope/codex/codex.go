@@ -55,7 +55,7 @@ func unwrap(_ context.Context, output []byte) (*sdk.Message, error) {
 		}
 		known = true
 	}
-	if stream.BrokenHas(`"type":"thread.`) || stream.BrokenHas(`"type":"turn.`) || stream.BrokenHas(`"type":"item.`) {
+	if stream.BrokenHas(`"type":"thread.`, `"type":"turn.`, `"type":"item.`) {
 		known, m.Error = true, cmp.Or(m.Error, events.CutOff())
 	}
 	if !known {

@@ -1,10 +1,10 @@
 package codex
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/verdict/verdict/plugins/internal/events"
+	"github.com/verdict/verdict/plugins/internal/runlog"
 	"github.com/verdict/verdict/sdk"
 )
 
@@ -29,7 +29,7 @@ func readTranscript(output string) *sdk.Message {
 	if strings.TrimSpace(answer) != "" {
 		return &sdk.Message{Text: answer}
 	}
-	if cause, failed := strings.CutPrefix(lastLine(body), errorMark); failed {
+	if cause, failed := strings.CutPrefix(runlog.AfterLast(body, '\n'), errorMark); failed {
 		return failure(cause)
 	}
 	if _, answer, found := cutLast(body, messageMark); finished && found && strings.TrimSpace(answer) != "" {
@@ -42,15 +42,15 @@ func readTranscript(output string) *sdk.Message {
 func hasBanner(output string) bool {
 	head, rest, found := strings.Cut(output[:min(len(output), 4096)], banner)
 	for line := range strings.Lines(head) {
-		found = found && hasPrefix(line, "WARNING:", "warning:", "Reading ", "- To ")
+		found = found && runlog.Starts(line, "WARNING:", "warning:", "Reading ", "- To ")
 	}
 	return found && strings.Contains(rest, "\n--------\n")
 }
 
 // readLastError knows the end of a transcript by Codex's own words for a request that failed.
 func readLastError(output string) *sdk.Message {
-	cause, found := strings.CutPrefix(lastLine(output), errorMark)
-	if found && hasPrefix(strings.ReplaceAll(cause, "’", "'"), "stream disconnected", "unexpected status", "exceeded retry limit",
+	cause, found := strings.CutPrefix(runlog.AfterLast(output, '\n'), errorMark)
+	if found && runlog.Starts(strings.ReplaceAll(cause, "’", "'"), "stream disconnected", "unexpected status", "exceeded retry limit",
 		"Reconnecting...", "You've hit your usage limit", "We're currently experiencing high demand") {
 		return failure(cause)
 	}
@@ -60,12 +60,6 @@ func readLastError(output string) *sdk.Message {
 func failure(cause string) *sdk.Message {
 	return &sdk.Message{Error: &sdk.AgentError{Kind: sdk.OtherError, Message: cause}}
 }
-
-func hasPrefix(text string, prefixes ...string) bool {
-	return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(text, prefix) })
-}
-
-func lastLine(text string) string { return text[strings.LastIndexByte(text, '\n')+1:] }
 
 func cutLast(text, separator string) (before, after string, found bool) {
 	if i := strings.LastIndex(text, separator); i >= 0 {

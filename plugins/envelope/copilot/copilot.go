@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/verdict/verdict/plugins/internal/events"
@@ -31,7 +32,7 @@ type event struct {
 
 func (e *event) isOfAgent() bool {
 	group, _, _ := strings.Cut(e.Type, ".")
-	return e.Data != nil && e.AgentID == "" && (group == "assistant" || group == "session" || group == "user")
+	return e.Data != nil && e.AgentID == "" && slices.Contains([]string{"assistant", "session", "user"}, group)
 }
 
 func unwrap(_ context.Context, output []byte) (*sdk.Message, error) {
@@ -47,7 +48,7 @@ func unwrap(_ context.Context, output []byte) (*sdk.Message, error) {
 			run.exitCode = e.ExitCode
 		}
 	}
-	if !known && !stream.BrokenHas(`"type":"session.`) && !stream.BrokenHas(`"type":"assistant.`) {
+	if !known && !stream.BrokenHas(`"type":"session.`, `"type":"assistant.`) {
 		return nil, nil
 	}
 	return stream.Answer(&sdk.Message{Text: run.answer, Error: run.fault()}), nil

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/verdict/verdict/plugins/internal/events"
+	"github.com/verdict/verdict/plugins/internal/runlog"
 	"github.com/verdict/verdict/sdk"
 )
 
@@ -44,36 +45,58 @@ type event struct {
 
 func unwrap(_ context.Context, output []byte) (*sdk.Message, error) {
 	stream := events.Scan[event](output, `"session_id"`, `"response"`, `"error"`, `"assistant"`, `"stats"`)
-	var m *sdk.Message
-	var text strings.Builder
-	var fatal *sdk.AgentError
+	var run transcript
 	for _, e := range stream.Events {
-		switch {
-		case e.isWhole():
-			m = e.message()
-		case e.Type == "init" && e.SessionID != "", (e.Type == "tool_use" || e.Type == "tool_result") && m != nil, e.Type == "message" && e.Role == "user" && m != nil:
-			text.Reset()
-			m = &sdk.Message{Error: events.CutOff()}
-		case e.Type == "message" && e.Role == "assistant" && e.Content != "":
-			text.WriteString(e.Content)
-			m = &sdk.Message{Error: events.CutOff()}
-		case e.Type == "error" && m != nil && (e.Severity == "error" || isStop(e.Message)):
-			fatal = &sdk.AgentError{Kind: sdk.OtherError, Message: e.Message}
-			m.Error = fatal
-		case e.Type == "result" && e.Status != "" && (m != nil || e.Stats != nil || e.Error != nil):
-			m = e.message()
-			if m.Text, m.Error = text.String(), cmp.Or(m.Error, fatal); m.Error == nil && e.Status != "success" {
-				m.Error = &sdk.AgentError{Kind: sdk.OtherError, Message: "the run ended with status " + e.Status}
-			}
-		}
+		run.add(e)
 	}
-	if stream.BrokenHas(`"session_id":`) && (stream.BrokenHas(`"response":`) || stream.BrokenHas(`"type":"init"`)) || stream.BrokenHas(`"type":"message"`) && m != nil {
-		m = &sdk.Message{Error: events.CutOff()}
+	opensCut := stream.BrokenHas(`"session_id":`) && stream.BrokenHas(`"response":`, `"type":"init"`)
+	switch {
+	case opensCut || run.message != nil && stream.BrokenHas(`"type":"message"`):
+		return stream.Answer(&sdk.Message{Error: events.CutOff()}), nil
+	case run.message != nil:
+		return stream.Answer(run.message), nil
 	}
-	if m == nil {
-		return readCrash(output), nil
+	return readCrash(output), nil
+}
+
+// transcript is a run, as far as its events have been read.
+type transcript struct {
+	message *sdk.Message // nil until an event is surely Gemini's
+	text    strings.Builder
+	fatal   *sdk.AgentError
+}
+
+func (t *transcript) add(e event) {
+	isKnown := t.message != nil
+	interrupts := e.Type == "tool_use" || e.Type == "tool_result" || e.Type == "message" && e.Role == "user"
+	hasTotals := e.Stats != nil || e.Error != nil
+	switch {
+	case e.isWhole():
+		t.message = e.message()
+	case e.Type == "init" && e.SessionID != "", interrupts && isKnown:
+		t.text.Reset()
+		t.message = &sdk.Message{Error: events.CutOff()}
+	case e.Type == "message" && e.Role == "assistant" && e.Content != "":
+		t.text.WriteString(e.Content)
+		t.message = &sdk.Message{Error: events.CutOff()}
+	case e.isFatal() && isKnown:
+		t.fatal = &sdk.AgentError{Kind: sdk.OtherError, Message: e.Message}
+		t.message.Error = t.fatal
+	case e.Type == "result" && e.Status != "" && (isKnown || hasTotals):
+		t.message = e.message()
+		t.message.Text, t.message.Error = t.text.String(), cmp.Or(t.message.Error, t.fatal, e.statusError())
 	}
-	return stream.Answer(m), nil
+}
+
+func (e *event) isFatal() bool {
+	return e.Type == "error" && (e.Severity == "error" || isStop(e.Message))
+}
+
+func (e *event) statusError() *sdk.AgentError {
+	if e.Status == "success" {
+		return nil
+	}
+	return &sdk.AgentError{Kind: sdk.OtherError, Message: "the run ended with status " + e.Status}
 }
 
 // readCrash knows the line that ends a failed run in text mode, after a stack trace.
@@ -91,8 +114,11 @@ func (e *event) isWhole() bool {
 	if e.Type != "" || e.Decision != nil || e.Verdict != nil || e.Confidence != nil {
 		return false
 	}
-	return e.Response != nil || (e.Error != nil && e.Error.Message != "") || (e.SessionID != "" && e.Stats != nil)
+	hasError := e.Error != nil && e.Error.Message != ""
+	return e.Response != nil || hasError || (e.SessionID != "" && e.Stats != nil)
 }
+
+var kinds = map[string]sdk.AgentErrorKind{"FatalTurnLimitedError": sdk.TurnLimit, "FatalAuthenticationError": sdk.SignIn, "INVALID_STREAM": sdk.Incomplete}
 
 func (e *event) message() *sdk.Message {
 	m := &sdk.Message{}
@@ -112,21 +138,12 @@ func (e *event) message() *sdk.Message {
 		}
 	}
 	if e.Error != nil {
-		m.Error = &sdk.AgentError{Kind: events.KindOf(e.Error.Code), Message: cmp.Or(e.Error.Message, e.Error.Type)}
-		switch e.Error.Type {
-		case "FatalTurnLimitedError":
-			m.Error.Kind = sdk.TurnLimit
-		case "FatalAuthenticationError":
-			m.Error.Kind = sdk.SignIn
-		case "INVALID_STREAM":
-			m.Error.Kind = sdk.Incomplete
-		}
+		m.Error = &sdk.AgentError{Kind: cmp.Or(kinds[e.Error.Type], events.KindOf(e.Error.Code)), Message: cmp.Or(e.Error.Message, e.Error.Type)}
 	}
 	return m
 }
 
 // isStop knows the warnings with which the CLI stops a run early.
 func isStop(warning string) bool {
-	warning = strings.ToLower(warning)
-	return strings.Contains(warning, "loop detected") || strings.Contains(warning, "maximum session turns")
+	return runlog.Has(strings.ToLower(warning), "loop detected", "maximum session turns")
 }

@@ -56,7 +56,8 @@ func unwrap(_ context.Context, output []byte) (*sdk.Message, error) {
 			m.Cost += e.Part.Cost
 			m.Error = faultOfStep(e.Part.Reason)
 		case e.Type == "error":
-			m.Error = e.fault()
+			kind := cmp.Or(kinds[e.Error.Name], events.KindOf(e.Error.Data.StatusCode))
+			m.Error = &sdk.AgentError{Kind: kind, Message: cmp.Or(e.Error.Data.Message, e.Error.Name, "the run failed")}
 		default:
 			continue
 		}
@@ -84,13 +85,4 @@ func faultOfStep(reason string) *sdk.AgentError {
 	return &sdk.AgentError{Kind: sdk.OtherError, Message: "the last step ended with the reason " + cmp.Or(reason, "unknown")}
 }
 
-func (e *event) fault() *sdk.AgentError {
-	kind := events.KindOf(e.Error.Data.StatusCode)
-	switch e.Error.Name {
-	case "ProviderAuthError":
-		kind = sdk.SignIn
-	case "MessageAbortedError", "MessageOutputLengthError":
-		kind = sdk.Incomplete
-	}
-	return &sdk.AgentError{Kind: kind, Message: cmp.Or(e.Error.Data.Message, e.Error.Name, "the run failed")}
-}
+var kinds = map[string]sdk.AgentErrorKind{"ProviderAuthError": sdk.SignIn, "MessageAbortedError": sdk.Incomplete, "MessageOutputLengthError": sdk.Incomplete}

@@ -1,11 +1,10 @@
 package change
 
 import (
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
+	"github.com/verdict/verdict/plugins/internal/lazy"
 	"github.com/verdict/verdict/sdk"
 )
 
@@ -17,15 +16,9 @@ type Placeholder struct {
 
 // These match a body's tokens, joined by spaces.
 var (
-	admission = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?i)\b(?:todo|fixme|stub|placeholder|unimplemented|not ?(?:yet )?implemented(?:error|exception)?|implement me)\b`)
-	})
-	failure = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`^(?:raise|throw|panic|todo !|unimplemented !|return (?:\S+ , )*(?:errors \. New|fmt \. Errorf))(?: |$)`)
-	})
-	nothing = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`^(?:pass|\. \. \.|(?:return ?)?(?:(?:None|nil|null|undefined|0|0\.0|""|''|[fF]alse|\[ \]|\{ \}|Ok \( \( \) \))(?: , )?)*)$`)
-	})
+	admission = lazy.Regexp(`(?i)\b(?:todo|fixme|stub|placeholder|unimplemented|not ?(?:yet )?implemented(?:error|exception)?|implement me)\b`)
+	failure   = lazy.Regexp(`^(?:raise|throw|panic|todo !|unimplemented !|return (?:\S+ , )*(?:errors \. New|fmt \. Errorf))(?: |$)`)
+	nothing   = lazy.Regexp(`^(?:pass|\. \. \.|(?:return ?)?(?:(?:None|nil|null|undefined|0|0\.0|""|''|[fF]alse|\[ \]|\{ \}|Ok \( \( \) \))(?: , )?)*)$`)
 )
 
 // Placeholders returns those that a change to source has added or edited.

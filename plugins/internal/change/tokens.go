@@ -1,11 +1,10 @@
 package change
 
 import (
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
+	"github.com/verdict/verdict/plugins/internal/lazy"
 	"github.com/verdict/verdict/sdk"
 )
 
@@ -20,9 +19,7 @@ type Token struct {
 // Is reports whether the token is one of these.
 func (t Token) Is(texts ...string) bool { return slices.Contains(texts, t.Text) }
 
-var lexeme = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^(?:\d+\.\d+|[\pL\pN_$]+|[=!]==?|=>|->|&&|\|\||[<>]=|(?s:.))`)
-})
+var lexeme = lazy.Regexp(`^(?:\d+\.\d+|[\pL\pN_$]+|[=!]==?|=>|->|&&|\|\||[<>]=|(?s:.))`)
 
 // Tokens returns a version's code, without its comments and any other spans.
 func Tokens(v *sdk.Version, without ...sdk.Span) []Token {

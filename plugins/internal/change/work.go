@@ -2,11 +2,10 @@ package change
 
 import (
 	"path"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
+	"github.com/verdict/verdict/plugins/internal/lazy"
 	"github.com/verdict/verdict/sdk"
 )
 
@@ -48,9 +47,7 @@ func onlyPlaceholders(f sdk.ChangedFile) bool {
 	return slices.Equal(slices.DeleteFunc(code(f.Old, before...), incidental), slices.DeleteFunc(code(f.New, after...), incidental))
 }
 
-var exportLine = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^\s*(?:;|(?:(?:module \. )?exports(?: \. \w+)? =|export|__all__ =) (?:\w+|[{\[][\w ,"']*[}\]])(?: ;)?)$`)
-})
+var exportLine = lazy.Regexp(`^\s*(?:;|(?:(?:module \. )?exports(?: \. \w+)? =|export|__all__ =) (?:\w+|[{\[][\w ,"']*[}\]])(?: ;)?)$`)
 
 func outlined(v *sdk.Version) bool { return v == nil || v.Outline != nil }
 

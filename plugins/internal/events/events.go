@@ -6,8 +6,10 @@ import (
 	"encoding/json"
 	"errors"
 	"slices"
+	"strings"
 
 	"github.com/verdict/verdict/plugins/internal/phrase"
+	"github.com/verdict/verdict/plugins/internal/runlog"
 	"github.com/verdict/verdict/sdk"
 )
 
@@ -89,10 +91,10 @@ func (s *Stream[Event]) stray(line []byte) {
 	}
 }
 
-// BrokenHas reports whether the broken JSON has a top-level mark, such as
+// BrokenHas reports whether the broken JSON has any of some top-level marks, such as
 // `"type":"result"`, however it is spaced.
-func (s *Stream[Event]) BrokenHas(mark string) bool {
-	return bytes.Contains(bytes.ReplaceAll(s.Broken, []byte(`": `), []byte(`":`)), []byte(mark))
+func (s *Stream[Event]) BrokenHas(marks ...string) bool {
+	return runlog.Has(strings.ReplaceAll(string(s.Broken), `": `, `":`), marks...)
 }
 
 // Answer returns the message, or nil if the lines around the JSON are a report

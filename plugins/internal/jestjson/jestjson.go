@@ -3,8 +3,9 @@ package jestjson
 
 import (
 	"cmp"
-	"encoding/json"
 	"fmt"
+	"maps"
+	"slices"
 	"strings"
 	"time"
 
@@ -43,34 +44,15 @@ type file struct {
 
 // Parse adds up the runner's reports in the text, or returns nil.
 func Parse(text string, runner Runner) (*sdk.Run, error) {
-	objects, err := runlog.Objects(text, `"numFailedTestSuites"`)
-	if err != nil {
-		return nil, err
+	isOwn := func(object string) bool {
+		return strings.Contains(object, `"numRuntimeErrorTestSuites"`) == (runner == Jest)
 	}
-	var all runlog.Run
-	for _, object := range objects {
-		byJest := strings.Contains(object, `"numRuntimeErrorTestSuites"`)
-		if byJest != (runner == Jest) {
-			continue
-		}
-		all.Finished = true
-		var r report
-		if err := json.NewDecoder(strings.NewReader(object)).Decode(&r); err != nil {
-			all.Fault(sdk.CutOff, fmt.Sprintf("%s's JSON report is cut off or malformed: %v", runner, err))
-			continue
-		}
-		all.Add(r.run(runner))
-	}
-	if !all.Finished {
-		return nil, nil
-	}
-	return all.Done(), nil
+	return runlog.JSONReports(text, string(runner)+"'s JSON report", `"numFailedTestSuites"`, isOwn, func(r *report, run *runlog.Run) { r.read(run, runner) })
 }
 
-func (r *report) run(runner Runner) *sdk.Run {
-	var run runlog.Run
+func (r *report) read(run *runlog.Run, runner Runner) {
 	for _, f := range r.TestResults {
-		f.read(&run, runner)
+		f.read(run, runner)
 		if r.StartTime > 0 {
 			run.Duration = max(run.Duration, time.Duration((f.EndTime-r.StartTime)*float64(time.Millisecond)))
 		}
@@ -80,13 +62,13 @@ func (r *report) run(runner Runner) *sdk.Run {
 	}
 	run.Failed = max(run.Failed, int(r.NumFailedTests))
 	run.Cover(percentages(r.CoverageMap))
-	switch ran := run.Passed + run.Failed + run.Skipped; {
+	switch ran := run.Ran(); {
 	case r.RunExecError != nil:
 		run.Fault(sdk.Crash, string(runner)+" failed:", r.RunExecError.Message)
 	case r.WasInterrupted:
 		run.Fault(sdk.CutOff, string(runner)+" was interrupted")
 	case ran < int(r.NumTotalTests):
-		run.Fault(sdk.CutOff, fmt.Sprintf("only %d of %d tests have a result", ran, r.NumTotalTests))
+		run.Expect(ran, int(r.NumTotalTests))
 	case run.Red() || ran == 0:
 	case r.NumFailedTestSuites > 0 || r.NumRuntimeErrorTestSuites > 0:
 		run.Fault(sdk.Crash, "a suite failed outside its tests")
@@ -95,7 +77,6 @@ func (r *report) run(runner Runner) *sdk.Run {
 	case !r.Success:
 		run.Fault(sdk.Crash, string(runner)+" reports no success though no test failed")
 	}
-	return run.Done()
 }
 
 func (f *file) read(run *runlog.Run, runner Runner) {
@@ -139,4 +120,36 @@ func SuiteFault(run *runlog.Run, name, why string, loaded bool) {
 		test.Message += fmt.Sprintf("\nat %s:%d", test.File, test.Line)
 	}
 	run.Fault(kind, name+" failed outside its tests", test.Message)
+}
+
+// coverage is one file's hit counts, in Istanbul's layout.
+type coverage struct {
+	StatementMap map[string]struct{ Start struct{ Line int } }
+	S            map[string]float64
+	B            map[string][]float64
+}
+
+// percentages gives the figures of Istanbul's own table: a line is covered when
+// any statement that starts on it ran.
+func percentages(files map[string]coverage) (lines, branches *float64) {
+	var lineHits, branchHits []float64
+	for _, f := range files {
+		hits := map[int]float64{}
+		for id, statement := range f.StatementMap {
+			hits[statement.Start.Line] = max(hits[statement.Start.Line], f.S[id])
+		}
+		lineHits = slices.AppendSeq(lineHits, maps.Values(hits))
+		for _, arms := range f.B {
+			branchHits = append(branchHits, arms...)
+		}
+	}
+	return percent(lineHits), percent(branchHits)
+}
+
+func percent(hits []float64) *float64 {
+	total := len(hits)
+	if total == 0 {
+		return nil
+	}
+	return new(float64(len(slices.DeleteFunc(hits, func(n float64) bool { return n <= 0 }))*10000/total) / 100)
 }

@@ -2,6 +2,8 @@ package layout
 
 import (
 	"encoding/json"
+	"maps"
+	"slices"
 
 	"github.com/tailscale/hujson"
 )
@@ -10,4 +12,21 @@ import (
 func ReadSettings(text string, into any) {
 	standard, _ := hujson.Standardize([]byte(text + "\n")) // a comment must end in a line break
 	_ = json.Unmarshal(standard, into)
+}
+
+// Strings lists the strings of a decoded value, however deep.
+func Strings(value any) (all []string) {
+	switch value := value.(type) {
+	case string:
+		return []string{value}
+	case []any:
+		for _, item := range value {
+			all = append(all, Strings(item)...)
+		}
+	case map[string]any:
+		for _, key := range slices.Sorted(maps.Keys(value)) {
+			all = append(all, Strings(value[key])...)
+		}
+	}
+	return all
 }

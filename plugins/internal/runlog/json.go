@@ -1,6 +1,7 @@
 package runlog
 
 import (
+	"encoding/json"
 	"fmt"
 	"strings"
 )
@@ -8,10 +9,7 @@ import (
 // MaxDepth is how deep JSON and XML may nest.
 const MaxDepth = 200
 
-// TooDeep returns the error for input that nests deeper than MaxDepth.
-func TooDeep() error {
-	return fmt.Errorf("the input is nested deeper than the nesting depth limit of %d", MaxDepth)
-}
+var errTooDeep = fmt.Errorf("the input is nested deeper than the nesting depth limit of %d", MaxDepth)
 
 // Objects returns the JSON objects that start a line and hold the quoted key.
 // One that was cut off is returned too, and will not decode.
@@ -51,7 +49,7 @@ func objectLength(text string) (int, error) {
 		case quoted:
 		case c == '{' || c == '[':
 			if depth++; depth > MaxDepth {
-				return 0, TooDeep()
+				return 0, errTooDeep
 			}
 		case c == '}' || c == ']':
 			if depth--; depth == 0 {
@@ -60,4 +58,24 @@ func objectLength(text string) (int, error) {
 		}
 	}
 	return len(text), nil
+}
+
+// Lists decodes each JSON list that starts a line and whose start holds the quoted key. Tools print
+// other lines around them. It returns false if there is none, or one does not decode.
+func Lists[Item any](text, key string) (items []Item, found bool) {
+	const start = 4096 // bytes
+	next := 0
+	for at, line := range Lines(text) {
+		isList := at >= next && (line == "[" || strings.HasPrefix(line, "[{"))
+		if !isList || !strings.Contains(text[at:min(len(text), at+start)], key) {
+			continue
+		}
+		var list []Item
+		decoder := json.NewDecoder(strings.NewReader(text[at:]))
+		if decoder.Decode(&list) != nil {
+			return nil, false
+		}
+		items, found, next = append(items, list...), true, at+int(decoder.InputOffset())
+	}
+	return items, found
 }

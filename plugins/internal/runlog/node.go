@@ -2,6 +2,7 @@ package runlog
 
 import (
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/verdict/verdict/sdk"
@@ -31,7 +32,7 @@ func Explain(test *sdk.Test, text string) {
 			best, test.File, test.Line = rank, file, number
 		}
 	}
-	test.Message = strings.TrimSpace(Head(message.String(), MessageLines))
+	test.Message = strings.TrimSpace(Message(message.String()))
 }
 
 func isFrame(line string) bool {
@@ -80,11 +81,21 @@ func Frame(frame string) (file string, line int, ok bool) {
 
 // IsScript reports whether a name ends like that of a JavaScript or TypeScript file.
 func IsScript(name string) bool {
-	switch path.Ext(name) {
-	case ".js", ".jsx", ".mjs", ".cjs", ".ts", ".tsx", ".mts", ".cts":
-		return true
+	return slices.Contains([]string{".js", ".jsx", ".mjs", ".cjs", ".ts", ".tsx", ".mts", ".cts"}, path.Ext(name))
+}
+
+// Cause returns the message of a JavaScript error, without its stack.
+func Cause(text string) string {
+	var test sdk.Test
+	Explain(&test, text)
+	return test.Message
+}
+
+// CheckHook records a failure that mocha names after a hook. It silently leaves out the tests after one.
+func (r *Run) CheckHook(failure sdk.Test) {
+	if Has(failure.Name, `"before all" hook`, `"before each" hook`, `"after each" hook`, `"after all" hook`, "Uncaught error outside test suite") {
+		r.Fault(sdk.Crash, failure.Name+" failed:", Head(failure.Message, 5))
 	}
-	return false
 }
 
 // Uncaught records an error with a stack between a runner's summary, with whose
@@ -109,30 +120,4 @@ func (r *Run) Uncaught(tail string) {
 			return
 		}
 	}
-}
-
-// Istanbul reads the coverage reports and missed thresholds of jest, vitest, nyc, c8 and node.
-func (r *Run) Istanbul(text string) {
-	for line := range LinesWith(text, "ll files", "% (", "overage", "ncovered") {
-		cells := strings.SplitN(line, "|", 6)
-		label, value, _ := strings.Cut(line, ":")
-		value, _, _ = strings.Cut(value, "%")
-		switch row, label := strings.Trim(cells[0], "#ℹ "), strings.Trim(label, "#ℹ "); {
-		case row == "All files" && len(cells) > 4:
-			r.Cover(Percent(cells[4]), Percent(cells[2]))
-		case row == "all files" && len(cells) > 3:
-			r.Cover(Percent(cells[1]), Percent(cells[2]))
-		case label == "Lines":
-			r.Cover(Percent(value), nil)
-		case label == "Branches":
-			r.Cover(nil, Percent(value))
-		case Starts(line, "Jest: ", "ERROR: ", "# Error: ", "ℹ Error: ") && Has(line, "threshold", "Coverage data for", "Uncovered "):
-			r.Fault(sdk.CoverageError, strings.TrimLeft(line, "#ℹ "))
-		}
-	}
-}
-
-// IsHook reports whether a failure's name is mocha's for something other than a test.
-func IsHook(name string) bool {
-	return Has(name, `"before all" hook`, `"before each" hook`, `"after each" hook`, `"after all" hook`, "Uncaught error outside test suite")
 }

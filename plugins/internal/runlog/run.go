@@ -20,6 +20,7 @@ const maxErrors = 100
 type Run struct {
 	sdk.Run
 	passes, failures int // in Tests
+	progress         progress
 }
 
 // List names a test without counting it, for runners whose summary has the counts.
@@ -62,6 +63,15 @@ func (r *Run) Fault(kind sdk.RunErrorKind, parts ...string) {
 
 // Red says that a failure or a fault has been recorded.
 func (r *Run) Red() bool { return r.Failed > 0 || r.failures > 0 || len(r.Errors) > 0 }
+
+// Ran returns how many tests have been counted.
+func (r *Run) Ran() int { return r.Passed + r.Failed + r.Skipped }
+
+// Took adds a time such as "0.5s", if it is one.
+func (r *Run) Took(elapsed string) {
+	d, _ := Duration(strings.TrimSpace(elapsed))
+	r.Duration += d
+}
 
 // Cover records coverage. Percentages cannot be added up, so the lowest stands.
 func (r *Run) Cover(lines, branches *float64) {

@@ -2,6 +2,7 @@ package runlog
 
 import (
 	"iter"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -52,6 +53,12 @@ func Number(s string) (n int, rest string, ok bool) {
 		n = n*10 + int(s[i]-'0')
 	}
 	return n, s[i:], i > 0
+}
+
+// Int returns the count that s starts with, or 0.
+func Int(s string) int {
+	n, _, _ := Number(strings.TrimSpace(s))
+	return n
 }
 
 // Counts reads a list such as "2 failed, 4 passed", keyed by what follows each
@@ -134,4 +141,66 @@ func Title(name string) string {
 		return name
 	}
 	return strings.ToValidUTF8(name[:limit], "")
+}
+
+// Until returns the text before the first line for which stop is true. It looks
+// at a bounded number of lines, so that a log is read in linear time.
+func Until(text string, stop func(line string) bool) string {
+	text = text[:min(len(text), 1<<14)]
+	left := 5 * MessageLines
+	for at, line := range Lines(text) {
+		if left--; left < 0 || stop(line) {
+			return text[:at]
+		}
+	}
+	return text
+}
+
+// UntilAny is Until for a line that starts with one of the prefixes. "" stands for a blank line.
+func UntilAny(text string, prefixes ...string) string {
+	return Until(text, func(line string) bool {
+		return slices.ContainsFunc(prefixes, func(prefix string) bool { return line == prefix || prefix != "" && strings.HasPrefix(line, prefix) })
+	})
+}
+
+// Message returns as much of a failure's text as an adapter keeps.
+func Message(text string) string { return Head(text, MessageLines) }
+
+// Between returns what follows the first opener, up to the next closer or the end.
+func Between(text, opener, closer string) string {
+	_, text, _ = strings.Cut(text, opener)
+	text, _, _ = strings.Cut(text, closer)
+	return text
+}
+
+// AfterLast returns what follows the last separator, or all of a text that has none.
+func AfterLast(text string, separator byte) string {
+	return text[strings.LastIndexByte(text, separator)+1:]
+}
+
+// Fields reads a list such as "Tests run: 3, Failures: 1", keyed by each label in lower case.
+// Items without a count are left out.
+func Fields(list string) map[string]int {
+	fields := map[string]int{}
+	for item := range strings.SplitSeq(list, ",") {
+		label, value, _ := strings.Cut(item, ":")
+		if n, _, ok := Number(strings.TrimSpace(value)); ok {
+			fields[strings.ToLower(strings.TrimSpace(label))] = n
+		}
+	}
+	return fields
+}
+
+// CutPlace reads the "file:12" that starts the text.
+func CutPlace(text string) (file string, line int, ok bool) {
+	for at := 0; ; {
+		i := strings.IndexByte(text[at:], ':')
+		if i < 0 {
+			return "", 0, false
+		}
+		at += i + 1
+		if line, _, ok = Number(text[at:]); ok {
+			return text[:at-1], line, at > 1
+		}
+	}
 }

@@ -96,3 +96,14 @@ func LinesWith(text string, needles ...string) iter.Seq[string] {
 		}
 	}
 }
+
+// FirstWith returns the first few lines that hold any of the needles.
+func FirstWith(text string, needles ...string) string {
+	var lines []string
+	for line := range LinesWith(text, needles...) {
+		if lines = append(lines, line); len(lines) == 10 {
+			break
+		}
+	}
+	return strings.Join(lines, "\n")
+}

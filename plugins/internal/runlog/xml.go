@@ -3,10 +3,13 @@ package runlog
 import (
 	"encoding/xml"
 	"errors"
+	"fmt"
 	"io"
 	"iter"
-	"strconv"
+	"slices"
 	"strings"
+
+	"github.com/verdict/verdict/plugins/internal/lazy"
 )
 
 // Element is an XML element with all that it holds. A nil one is empty, so that
@@ -14,41 +17,46 @@ import (
 type Element struct {
 	Name     string
 	Children []*Element
+	Content  []byte // the start of its own text, as it is written
+	Comments []string
+	IsClosed bool // only in a malformed document may it not be
 	attrs    []xml.Attr
-	text     []byte
+}
+
+// Lookup returns an attribute's value, and whether there is one.
+func (e *Element) Lookup(name string) (value string, found bool) {
+	for i := 0; e != nil && i < len(e.attrs); i++ {
+		if e.attrs[i].Name.Local == name {
+			return e.attrs[i].Value, true
+		}
+	}
+	return "", false
 }
 
 // Attr returns an attribute's value, or "".
 func (e *Element) Attr(name string) string {
-	if e == nil {
-		return ""
-	}
-	for _, attr := range e.attrs {
-		if attr.Name.Local == name {
-			return attr.Value
-		}
-	}
-	return ""
+	value, _ := e.Lookup(name)
+	return value
 }
 
 // Int returns an attribute's value as a count, or 0.
-func (e *Element) Int(name string) int {
-	n, _, _ := Number(strings.TrimSpace(e.Attr(name)))
-	return n
-}
+func (e *Element) Int(name string) int { return Int(e.Attr(name)) }
 
 // Text returns the start of the element's own text.
 func (e *Element) Text() string {
 	if e == nil {
 		return ""
 	}
-	return strings.TrimSpace(strings.ReplaceAll(string(e.text), "\r", ""))
+	return strings.TrimSpace(strings.ReplaceAll(string(e.Content), "\r", ""))
 }
 
-// Child returns the first child of that name, or nil.
-func (e *Element) Child(name string) *Element {
-	for child := range e.All(name) {
-		return child
+// Child follows the first child of each name in turn. It returns nil if one is missing.
+func (e *Element) Child(names ...string) *Element {
+	if len(names) == 0 {
+		return e
+	}
+	for child := range e.All(names[0]) {
+		return child.Child(names[1:]...)
 	}
 	return nil
 }
@@ -56,11 +64,8 @@ func (e *Element) Child(name string) *Element {
 // All yields the children of that name, or all of them if it is "".
 func (e *Element) All(name string) iter.Seq[*Element] {
 	return func(yield func(*Element) bool) {
-		if e == nil {
-			return
-		}
-		for _, child := range e.Children {
-			if (name == "" || child.Name == name) && !yield(child) {
+		for i := 0; e != nil && i < len(e.Children); i++ {
+			if child := e.Children[i]; (name == "" || child.Name == name) && !yield(child) {
 				return
 			}
 		}
@@ -71,27 +76,38 @@ func (e *Element) All(name string) iter.Seq[*Element] {
 var ErrMalformed = errors.New("cut off or malformed")
 
 // Documents decodes the XML documents in a log whose root has one of the names.
-// On an error it also returns those that came before.
+// On an error it also returns what there is of them.
 func Documents(text string, roots ...string) ([]*Element, error) {
-	var documents []*Element
-	for {
-		start := RootAt(text, roots...)
-		if start < 0 {
-			return documents, nil
+	var log Element
+	for start := rootAt(text, roots); start >= 0; start = rootAt(text, roots) {
+		if text = text[start:]; log.Children == nil {
+			text = withoutControls(text)
 		}
-		source := NewXML(text[start:])
-		root, err := source.element()
-		if err != nil {
-			return documents, err
+		decoder := xml.NewDecoder(strings.NewReader(text))
+		if err := log.decodeChild(decoder); err != nil {
+			return log.Children, err
 		}
-		documents, text = append(documents, root), text[start+source.Offset():]
+		if text = text[decoder.InputOffset():]; isStub(text, roots) {
+			return log.Children, fmt.Errorf("%w: one ends before its first element", ErrMalformed)
+		}
 	}
+	return log.Children, nil
 }
 
-// RootAt finds a tag with one of the names that starts the text or a line, or
+// isStub reports whether the text is a declaration, and at most the start of a root's name.
+func isStub(text string, roots []string) bool {
+	declaration, isXML := strings.CutPrefix(strings.TrimLeft(text, " \t\n"), "<?xml")
+	if !isXML {
+		return false
+	}
+	_, rest, _ := strings.Cut(declaration, "?>")
+	return strings.HasPrefix("<"+roots[0], strings.TrimLeft(rest, " \t\n"))
+}
+
+// rootAt finds a tag with one of the names that starts the text or a line, or
 // follows another tag. Starting there leaves out the declaration, whose encoding
 // no longer holds: the host has decoded the text.
-func RootAt(text string, names ...string) int {
+func rootAt(text string, names []string) int {
 	tags := make([]string, len(names))
 	for i, name := range names {
 		tags[i] = "<" + name
@@ -122,112 +138,61 @@ func opensTag(text string, tags []string) bool {
 	return false
 }
 
-// XML decodes a text as reporters really write it.
-type XML struct {
-	decoder *xml.Decoder
-	source  lenient
-}
-
-// NewXML starts at the text's first byte.
-func NewXML(text string) *XML {
-	x := &XML{source: lenient{text: text}}
-	x.decoder = xml.NewDecoder(&x.source)
-	x.decoder.Entity = xml.HTMLEntity
-	return x
-}
-
-// Offset is how much of the text has been read.
-func (x *XML) Offset() int { return x.source.at }
-
-// Token returns the next token. The end of the text is an error: callers stop at the root's end.
-func (x *XML) Token() (xml.Token, error) {
-	token, err := x.decoder.Token()
-	if errors.Is(err, io.EOF) {
-		err = io.ErrUnexpectedEOF
-	}
-	if err != nil {
-		return nil, malformed{err}
-	}
-	return token, nil
-}
-
-type malformed struct{ cause error }
-
-func (m malformed) Error() string { return ErrMalformed.Error() + ": " + m.cause.Error() }
-func (m malformed) Unwrap() error { return ErrMalformed }
-
-func (x *XML) element() (*Element, error) {
+// decodeChild reads one element.
+func (e *Element) decodeChild(decoder *xml.Decoder) error {
 	const maxText = 1 << 16
-	open := []*Element{{}} // the first holds the root
-	for {
-		token, err := x.Token()
-		if err != nil {
-			return nil, err
+	decoder.Entity = xml.HTMLEntity
+	for open := []*Element{e}; ; {
+		token, err := decoder.RawToken() // which spares the work on namespaces
+		if errors.Is(err, io.EOF) {
+			err = io.ErrUnexpectedEOF
 		}
-		parent := open[len(open)-1]
-		switch token := token.(type) {
+		if err != nil {
+			return fmt.Errorf("%w: %w", ErrMalformed, err)
+		}
+		switch parent := open[len(open)-1]; token := token.(type) {
 		case xml.StartElement:
 			if len(open) > MaxDepth {
-				return nil, TooDeep()
+				return errTooDeep
 			}
 			child := &Element{Name: token.Name.Local, attrs: token.Attr}
 			parent.Children, open = append(parent.Children, child), append(open, child)
 		case xml.EndElement:
+			if parent.IsClosed = token.Name.Local == parent.Name; !parent.IsClosed {
+				line, _ := decoder.InputPos()
+				return fmt.Errorf("%w: on line %d, <%s> is closed by </%s>", ErrMalformed, line, parent.Name, token.Name.Local)
+			}
 			if open = open[:len(open)-1]; len(open) == 1 {
-				return parent, nil
+				return nil
 			}
 		case xml.CharData:
-			if len(parent.Children) == 0 && len(parent.text) < maxText {
-				parent.text = append(parent.text, token...)
+			if len(parent.Children) == 0 && len(parent.Content) < maxText && !strings.HasPrefix(parent.Name, "system-") { // JUnit's captured output
+				parent.Content = append(parent.Content, token...)
 			}
+		case xml.Comment:
+			parent.Comments = append(parent.Comments, strings.TrimSpace(string(token)))
 		}
 	}
 }
 
-// lenient reads a text without its control characters and references to them.
+var controlReference = lazy.Regexp(`&#(?:0*(?:[0-8]|1[124-9]|2\d|3[01])|x0*(?:[0-8bcefBCEF]|1[[:xdigit:]]));`)
+
+// withoutControls removes control characters and references to them.
 // XML forbids both, and reporters write them for colour codes and binary data.
-type lenient struct {
-	text string
-	at   int
-}
-
-func (l *lenient) ReadByte() (byte, error) {
-	for l.at < len(l.text) {
-		c := l.text[l.at]
-		if c == '&' {
-			if n := controlReference(l.text[l.at:]); n > 0 {
-				l.at += n
-				continue
-			}
-		}
-		if l.at++; !isControl(uint64(c)) {
-			return c, nil
+func withoutControls(text string) string {
+	for i := range len(text) {
+		if text[i] < ' ' && !isSpace(text[i]) { // most reports have none, and are not copied
+			text = string(slices.DeleteFunc([]byte(text), func(c byte) bool { return c < ' ' && !isSpace(c) }))
+			break
 		}
 	}
-	return 0, io.EOF
+	if !strings.Contains(text, "&#") {
+		return text
+	}
+	return controlReference().ReplaceAllString(text, "")
 }
 
-// Read is never called: the decoder prefers ReadByte.
-func (l *lenient) Read([]byte) (int, error) { return 0, errors.ErrUnsupported }
-
-func isControl(c uint64) bool { return c < ' ' && c != '\t' && c != '\n' && c != '\r' }
-
-// controlReference returns the length of the "&#27;" or "&#x1b;" that starts the text, or 0.
-func controlReference(text string) int {
-	reference, _, closed := strings.Cut(text[:min(len(text), len("&#x001b;"))], ";")
-	digits, numeric := strings.CutPrefix(reference, "&#")
-	if !closed || !numeric {
-		return 0
-	}
-	base := 10
-	if hex, ok := strings.CutPrefix(digits, "x"); ok {
-		digits, base = hex, 16
-	}
-	if c, err := strconv.ParseUint(digits, base, 32); err == nil && isControl(c) {
-		return len(reference) + 1
-	}
-	return 0
-}
+func isSpace(c byte) bool { return c == '\t' || c == '\n' || c == '\r' }
 
 // IsReport reports whether the text is XML reports and nothing else. Any
 // runner's lines in it are then only quoted.

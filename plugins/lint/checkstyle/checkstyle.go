@@ -18,26 +18,18 @@ var Plugin = &sdk.Linter{
 
 func parse(_ context.Context, output *sdk.Output) (*sdk.Diagnostics, error) {
 	reports, err := runlog.Documents(output.Text, "checkstyle")
-	if err != nil && !errors.Is(err, runlog.ErrMalformed) {
-		return nil, err
+	if reports == nil || errors.Is(err, runlog.ErrMalformed) {
+		return nil, nil
 	}
-	var found *sdk.Diagnostics
-	if err == nil && len(reports) > 0 {
-		found = &sdk.Diagnostics{Notes: notesOf(reports)}
-	}
-	return found, nil
-}
-
-func notesOf(reports []*runlog.Element) []sdk.Note {
-	var notes []sdk.Note
+	found := &sdk.Diagnostics{}
 	for _, report := range reports {
 		for file := range report.All("file") {
 			for e := range file.All("error") {
 				if e.Attr("severity") != "ignore" {
-					notes = append(notes, sdk.Note{File: file.Attr("name"), Line: e.Int("line"), Code: e.Attr("source"), Message: e.Attr("message")})
+					found.Notes = append(found.Notes, sdk.Note{File: file.Attr("name"), Line: e.Int("line"), Code: e.Attr("source"), Message: e.Attr("message")})
 				}
 			}
 		}
 	}
-	return notes
+	return found, err
 }

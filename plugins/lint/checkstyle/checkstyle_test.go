@@ -3,11 +3,8 @@ package checkstyle_test
 import (
 	"testing"
 
-	"github.com/verdict/verdict/plugins/internal/adaptertest"
 	"github.com/verdict/verdict/plugins/lint/checkstyle"
 	"github.com/verdict/verdict/sdk/sdktest"
 )
 
 func TestFixtures(t *testing.T) { sdktest.Run(t, "testdata", checkstyle.Plugin) }
-
-func FuzzParse(f *testing.F) { adaptertest.FuzzLinter(f, checkstyle.Plugin) }

@@ -3,11 +3,8 @@ package eslint
 
 import (
 	"context"
-	"encoding/json"
-	"regexp"
-	"strings"
-	"sync"
 
+	"github.com/verdict/verdict/plugins/internal/lazy"
 	"github.com/verdict/verdict/plugins/internal/runlog"
 	"github.com/verdict/verdict/sdk"
 )
@@ -20,7 +17,13 @@ var Plugin = &sdk.Linter{
 }
 
 func parse(_ context.Context, output *sdk.Output) (*sdk.Diagnostics, error) {
-	notes, isJSON := readJSON(output.Text)
+	var notes []sdk.Note
+	files, isJSON := runlog.Lists[file](output.Text, `"filePath"`)
+	for _, f := range files {
+		for _, m := range f.Messages {
+			notes = append(notes, sdk.Note{File: f.FilePath, Line: max(0, m.Line), Code: m.RuleID, Message: m.Message})
+		}
+	}
 	notes = append(notes, readStylish(output.Text)...)
 	if notes == nil && !isJSON {
 		return nil, nil
@@ -36,32 +39,8 @@ type file struct {
 	}
 }
 
-// readJSON reads each list of files that starts a line: npm and ESLint itself print other lines around it.
-func readJSON(text string) (notes []sdk.Note, found bool) {
-	next := 0
-	for at, line := range runlog.Lines(text) {
-		if at < next || !strings.HasPrefix(line, "[") || !strings.Contains(text[at:min(len(text), at+40)], `"filePath"`) {
-			continue
-		}
-		var files []file
-		decoder := json.NewDecoder(strings.NewReader(text[at:]))
-		if decoder.Decode(&files) != nil {
-			return nil, false
-		}
-		found, next = true, at+int(decoder.InputOffset())
-		for _, f := range files {
-			for _, m := range f.Messages {
-				notes = append(notes, sdk.Note{File: f.FilePath, Line: max(0, m.Line), Code: m.RuleID, Message: m.Message})
-			}
-		}
-	}
-	return notes, found
-}
-
 // row is "  3:7  error  text  rule", under the file's path. A parsing error has no rule.
-var row = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^ +(\d{1,9}):\d+ +(?:error|warning|✖|⚠) +(.+?)(?: {2,}([\w@/-]+))? *$`)
-})
+var row = lazy.Regexp(`^ +(\d{1,9}):\d+ +(?:error|warning|✖|⚠) +(.+?)(?: {2,}([\w@/-]+))? *$`)
 
 func readStylish(text string) []sdk.Note {
 	var notes []sdk.Note
@@ -70,8 +49,7 @@ func readStylish(text string) []sdk.Note {
 		m := row().FindStringSubmatch(line)
 		switch {
 		case m != nil && path != "":
-			number, _, _ := runlog.Number(m[1])
-			notes, inTable = append(notes, sdk.Note{File: path, Line: number, Code: m[3], Message: m[2]}), true
+			notes, inTable = append(notes, sdk.Note{File: path, Line: runlog.Int(m[1]), Code: m[3], Message: m[2]}), true
 		case line == "":
 			inTable = false
 		case !inTable && line[0] != ' ': // within a table it is the rest of a message

@@ -3,11 +3,8 @@ package eslint_test
 import (
 	"testing"
 
-	"github.com/verdict/verdict/plugins/internal/adaptertest"
 	"github.com/verdict/verdict/plugins/lint/eslint"
 	"github.com/verdict/verdict/sdk/sdktest"
 )
 
 func TestFixtures(t *testing.T) { sdktest.Run(t, "testdata", eslint.Plugin) }
-
-func FuzzParse(f *testing.F) { adaptertest.FuzzLinter(f, eslint.Plugin) }

@@ -3,10 +3,9 @@ package lines
 
 import (
 	"context"
-	"regexp"
 	"strings"
-	"sync"
 
+	"github.com/verdict/verdict/plugins/internal/lazy"
 	"github.com/verdict/verdict/plugins/internal/runlog"
 	"github.com/verdict/verdict/sdk"
 )
@@ -20,13 +19,9 @@ var Plugin = &sdk.Linter{
 
 var (
 	// A path has no colon but a drive's. "vet: " comes before go vet's type errors.
-	diagnostic = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`^(?:vet: )?((?:[A-Za-z]:)?[^\s:"<{][^:"]*):(\d{1,9})(:\d+)?(?::|\s-)\s*(\S.*)$`)
-	})
-	leadingCode  = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^([A-Z]{1,5}\d{3,4}):? (?:\[\*\] )?(.+)$`) })
-	trailingCode = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`^(.+?) +(?:\[([\w=+/@.-]+)\]|\(([a-z][a-z0-9-]+|[A-Z]+\d+)\))$`)
-	})
+	diagnostic   = lazy.Regexp(`^(?:vet: )?((?:[A-Za-z]:)?[^\s:"<{][^:"]*):(\d{1,9})(:\d+)?(?::|\s-)\s*(\S.*)$`)
+	leadingCode  = lazy.Regexp(`^([A-Z]{1,5}\d{3,4}):? (?:\[\*\] )?(.+)$`)
+	trailingCode = lazy.Regexp(`^(.+?) +(?:\[([\w=+/@.-]+)\]|\(([a-z][a-z0-9-]+|[A-Z]+\d+)\))$`)
 )
 
 func parse(_ context.Context, output *sdk.Output) (*sdk.Diagnostics, error) {
@@ -39,12 +34,11 @@ func parse(_ context.Context, output *sdk.Output) (*sdk.Diagnostics, error) {
 		if m == nil || strings.HasPrefix(m[4], "note: ") {
 			continue
 		}
-		hasSeverity := strings.HasPrefix(m[4], "error: ") || strings.HasPrefix(m[4], "warning: ")
+		hasSeverity := runlog.Starts(m[4], "error: ", "warning: ")
 		if !isPath(m[1], m[3] != "" || hasSeverity) {
 			continue
 		}
-		note := sdk.Note{File: m[1], Message: m[4]}
-		note.Line, _, _ = runlog.Number(m[2])
+		note := sdk.Note{File: m[1], Line: runlog.Int(m[2]), Message: m[4]}
 		if code := leadingCode().FindStringSubmatch(note.Message); code != nil {
 			note.Code, note.Message = code[1], code[2]
 		} else if code := trailingCode().FindStringSubmatch(note.Message); code != nil {

@@ -2,6 +2,7 @@
 package pyright
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 
@@ -30,9 +31,7 @@ func parse(_ context.Context, output *sdk.Output) (found *sdk.Diagnostics, err e
 		if json.Unmarshal([]byte(object), &r) != nil {
 			continue
 		}
-		if found == nil {
-			found = &sdk.Diagnostics{}
-		}
+		found = cmp.Or(found, new(sdk.Diagnostics))
 		for _, d := range r.GeneralDiagnostics {
 			if d.Severity == "error" && d.Message != "" {
 				found.Notes = append(found.Notes, sdk.Note{File: d.File, Line: max(0, int(d.Range.Start.Line)+1), Code: d.Rule, Message: d.Message})

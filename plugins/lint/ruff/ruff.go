@@ -3,11 +3,9 @@ package ruff
 
 import (
 	"context"
-	"encoding/json"
-	"regexp"
 	"strings"
-	"sync"
 
+	"github.com/verdict/verdict/plugins/internal/lazy"
 	"github.com/verdict/verdict/plugins/internal/runlog"
 	"github.com/verdict/verdict/sdk"
 )
@@ -21,18 +19,31 @@ var Plugin = &sdk.Linter{
 
 var (
 	// heading is "F401 [*] text", "invalid-syntax: text" or "error[E0308]: text".
-	heading = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`^(?:(?:error|warning)(?:\[([\w-]+)\])?:|([A-Z]+\d+):?|([a-z-]+):) (?:\[\*\] )?(.+)$`)
-	})
-	arrow = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^ *--> (.+?)(?::cell \d+)?:(\d{1,9}):\d+$`) })
+	heading = lazy.Regexp(`^(?:(?:error|warning)(?:\[([\w-]+)\])?:|([A-Z]+\d+):?|([a-z-]+):) (?:\[\*\] )?(.+)$`)
+	arrow   = lazy.Regexp(`^ *--> (.+?)(?::cell \d+)?:(\d{1,9}):\d+$`)
 )
 
+type diagnostic struct {
+	Code, Message, Filename string
+	Location                struct{ Row int }
+}
+
 func parse(_ context.Context, output *sdk.Output) (*sdk.Diagnostics, error) {
-	notes := readJSON(output.Text)
+	var notes []sdk.Note
+	if strings.Contains(output.Text, `"noqa_row"`) {
+		list, _ := runlog.Lists[diagnostic](output.Text, `"code"`)
+		for _, d := range list {
+			if d.Filename != "" {
+				notes = append(notes, sdk.Note{File: d.Filename, Line: max(0, d.Location.Row), Code: d.Code, Message: d.Message})
+			}
+		}
+	}
 	previous := ""
 	for _, line := range runlog.Lines(output.Text) {
-		if note, ok := read(previous, line); ok {
-			notes = append(notes, note)
+		if strings.Contains(line, "--> ") && !runlog.Starts(previous, "note: ", "help: ", "info: ") {
+			if head, place := heading().FindStringSubmatch(previous), arrow().FindStringSubmatch(line); head != nil && place != nil {
+				notes = append(notes, sdk.Note{File: place[1], Line: runlog.Int(place[2]), Code: head[1] + head[2] + head[3], Message: head[4]})
+			}
 		}
 		previous = line
 	}
@@ -40,41 +51,4 @@ func parse(_ context.Context, output *sdk.Output) (*sdk.Diagnostics, error) {
 		return nil, nil
 	}
 	return &sdk.Diagnostics{Notes: notes}, nil
-}
-
-func read(first, second string) (note sdk.Note, ok bool) {
-	if !strings.Contains(second, "--> ") || runlog.Starts(first, "note: ", "help: ", "info: ") {
-		return note, false
-	}
-	head, place := heading().FindStringSubmatch(first), arrow().FindStringSubmatch(second)
-	if head == nil || place == nil {
-		return note, false
-	}
-	line, _, _ := runlog.Number(place[2])
-	return sdk.Note{File: place[1], Line: line, Code: head[1] + head[2] + head[3], Message: head[4]}, true
-}
-
-// readJSON reads each list of diagnostics that starts a line: ruff prints its warnings around it.
-func readJSON(text string) (notes []sdk.Note) {
-	if !strings.Contains(text, `"noqa_row"`) {
-		return nil
-	}
-	for at, line := range runlog.Lines(text) {
-		if line != "[" {
-			continue
-		}
-		var list []struct {
-			Code, Message, Filename string
-			Location                struct{ Row int }
-		}
-		if json.NewDecoder(strings.NewReader(text[at:])).Decode(&list) != nil {
-			return nil
-		}
-		for _, d := range list {
-			if d.Filename != "" {
-				notes = append(notes, sdk.Note{File: d.Filename, Line: max(0, d.Location.Row), Code: d.Code, Message: d.Message})
-			}
-		}
-	}
-	return notes
 }

@@ -47,9 +47,6 @@ type suppression struct{ Status string }
 
 func parse(_ context.Context, output *sdk.Output) (*sdk.Diagnostics, error) {
 	objects, err := runlog.Objects(output.Text, `"runs"`)
-	if err != nil {
-		return nil, err
-	}
 	var found *sdk.Diagnostics
 	for _, object := range objects {
 		var log struct{ Runs []run }
@@ -61,7 +58,7 @@ func parse(_ context.Context, output *sdk.Output) (*sdk.Diagnostics, error) {
 			found.Notes = append(found.Notes, r.notes()...)
 		}
 	}
-	return found, nil
+	return found, err
 }
 
 func (r run) notes() []sdk.Note {

@@ -3,10 +3,9 @@ package tsc
 
 import (
 	"context"
-	"regexp"
 	"strings"
-	"sync"
 
+	"github.com/verdict/verdict/plugins/internal/lazy"
 	"github.com/verdict/verdict/plugins/internal/runlog"
 	"github.com/verdict/verdict/sdk"
 )
@@ -20,16 +19,13 @@ var Plugin = &sdk.Linter{
 }
 
 // diagnostic is "a.ts(3,7): error TS2322: text", or with --pretty "a.ts:3:7 - error TS2322: text".
-var diagnostic = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^(\S.*?)(?:\((\d{1,9}),[\d,]+\):|:(\d{1,9}):\d+ -) (?:error|warning) ([A-Z]+\d+): (.+)$`)
-})
+var diagnostic = lazy.Regexp(`^(\S.*?)(?:\((\d{1,9}),[\d,]+\):|:(\d{1,9}):\d+ -) (?:error|warning) ([A-Z]+\d+): (.+)$`)
 
 func parse(_ context.Context, output *sdk.Output) (*sdk.Diagnostics, error) {
 	var notes []sdk.Note
 	for line := range runlog.LinesWith(output.Text, " error ", " warning ") {
 		if m := diagnostic().FindStringSubmatch(line); m != nil {
-			number, _, _ := runlog.Number(m[2] + m[3])
-			notes = append(notes, sdk.Note{File: m[1], Line: number, Code: m[4], Message: strings.TrimSpace(m[5])})
+			notes = append(notes, sdk.Note{File: m[1], Line: runlog.Int(m[2] + m[3]), Code: m[4], Message: strings.TrimSpace(m[5])})
 		}
 	}
 	if notes == nil {

@@ -3,8 +3,10 @@ package bun
 
 import (
 	"context"
+	"maps"
 	"strings"
 
+	"github.com/verdict/verdict/plugins/internal/lazy"
 	"github.com/verdict/verdict/plugins/internal/runlog"
 	"github.com/verdict/verdict/sdk"
 )
@@ -24,7 +26,6 @@ var marks = map[string]sdk.Status{
 
 type reader struct {
 	runlog.Console
-	text    string
 	file    string         // whose tests are being reported
 	printed int            // the offset of what has been printed since the last test's line
 	counts  map[string]int // of the summary so far
@@ -32,43 +33,49 @@ type reader struct {
 }
 
 func parse(_ context.Context, output *sdk.Output) (*sdk.Run, error) {
-	if !strings.Contains(output.Text, "bun test v") {
-		return nil, nil
-	}
-	r := reader{text: output.Text}
-	for at, line := range runlog.Lines(r.text) {
-		if strings.HasPrefix(line, "bun test v") {
-			r.Begin(at, "Bun")
-			r.file, r.printed, r.counts, r.isRecap = "", at, map[string]int{}, false
-		} else if r.Open() {
-			r.line(at, line)
-		}
-	}
-	return r.Result(r.text), nil
+	var r reader
+	r.Read(output.Text, r.line, "bun test v")
+	return r.Result(), nil
 }
 
-func (r *reader) line(at int, line string) {
+func (r *reader) line(line string) {
+	switch {
+	case strings.HasPrefix(line, "bun test v"):
+		r.Begin()
+		r.file, r.printed, r.counts, r.isRecap = "", r.At, map[string]int{}, false
+	case r.Open || r.Seen && runlog.Starts(line, "(pass) ", "(fail) "): // a test may have printed the summary
+		r.Claim()
+		r.runLine(line)
+	}
+}
+
+func (r *reader) runLine(line string) {
+	if i := strings.Index(line, "(pass) "); i > 0 && untimed(line) != line { // a test printed no line end
+		line = line[i:]
+	}
 	mark, rest, _ := strings.Cut(line, " ")
 	status, isTest := marks[mark]
 	file, isHeading := strings.CutSuffix(strings.TrimPrefix(line, "::group::"), ":")
+	r.Named(strings.Count(line, "(pass) ")+strings.Count(line, "✓ "), status == sdk.Passed && r.file != "")
+	if !runlog.Starts(line, "Ran ") {
+		r.Dots(line)
+	}
 	switch {
 	case isTest && r.file != "" && !r.isRecap:
-		r.test(rest, status, r.text[r.printed:at], runlog.After(r.text, at, line))
-		r.printed = at + len(line)
+		r.test(rest, status, r.Text[r.printed:r.At], r.Rest())
+		r.printed = r.End
 	case isHeading && runlog.IsScript(file) && !strings.Contains(file, ": "):
-		r.file, r.printed = file, at+len(line)
+		r.file, r.printed = file, r.End
 	case isHeading && runlog.Counts(file, ",") != nil && runlog.Has(file, " tests failed", " tests skipped", " tests todo"):
 		r.isRecap = true
 	case line == "# Unhandled error between tests":
-		r.unhandled(runlog.After(r.text, at, line))
+		r.unhandled(r.Rest())
 	case strings.HasPrefix(line, "Ran ") && strings.Contains(line, " across "):
-		r.summary(at, line)
+		r.summary(line)
 	case runlog.Starts(line, "The following filters did not match", "No tests found", "error: 0 test files", `error: regex "`):
-		r.End(at)
-	case mark == "":
-		for word, n := range runlog.Counts(line, ",") {
-			r.counts[word] = n
-		}
+		r.Close()
+	default:
+		maps.Copy(r.counts, runlog.Counts(line, ","))
 	}
 }
 
@@ -80,35 +87,29 @@ func (r *reader) test(name string, status sdk.Status, before, after string) {
 			before = runlog.Head(note, 1)
 		}
 		test.File = r.file
-		runlog.Explain(&test, withoutCarets(before))
+		runlog.Explain(&test, pointers().ReplaceAllString(before, ""))
 	}
 	r.List(test)
 }
 
 // unhandled records an error outside any test. Before a file's first test it means that the file did not load.
 func (r *reader) unhandled(rest string) {
-	isRule := func(line string) bool { return strings.HasPrefix(line, "-----") }
 	_, rest, _ = strings.Cut(rest, "\n")
 	kind := sdk.BuildError
 	if last := len(r.Tests) - 1; last >= 0 && r.Tests[last].Suite == r.file {
 		kind = sdk.Crash
 	}
-	var cause sdk.Test
-	runlog.Explain(&cause, withoutCarets(runlog.Until(rest, isRule)))
-	r.Fault(kind, r.file+" failed to run:", cause.Message)
+	r.Fault(kind, r.file+" failed to run:", runlog.Cause(pointers().ReplaceAllString(runlog.UntilAny(rest, "-----"), "")))
 }
 
 // summary leaves the errors out of the failed tests, among which Bun counts them.
-func (r *reader) summary(at int, line string) {
+func (r *reader) summary(line string) {
 	if _, isWhole := r.counts["fail"]; !isWhole {
 		r.Fault(sdk.CutOff, "the run bailed out")
 	}
-	r.Passed += r.counts["pass"]
-	r.Skipped += r.counts["skip"] + r.counts["todo"]
-	r.Failed += max(0, r.counts["fail"]-r.counts["error"]-r.counts["errors"])
-	elapsed, _ := runlog.Duration(strings.Trim(line[len(untimed(line)):], " []"))
-	r.Duration += elapsed
-	r.End(at)
+	r.Sum(r.counts["pass"], max(0, r.counts["fail"]-r.counts["error"]-r.counts["errors"]), r.counts["skip"]+r.counts["todo"])
+	r.Took(strings.Trim(line[len(untimed(line)):], " []"))
+	r.Close()
 }
 
 // untimed removes a closing time, as in "adds [0.07ms]".
@@ -121,13 +122,5 @@ func untimed(line string) string {
 	return line
 }
 
-// withoutCarets drops the lines that point into an excerpt of source, and those meant for GitHub.
-func withoutCarets(text string) string {
-	var kept strings.Builder
-	for line := range strings.Lines(text) {
-		if !runlog.Starts(strings.TrimSpace(line), "^", "::error ") {
-			kept.WriteString(line)
-		}
-	}
-	return kept.String()
-}
+// pointers are the lines that point into an excerpt of source, and those meant for GitHub.
+var pointers = lazy.Regexp(`(?m)^[ \t]*(?:\^|::error ).*\n?`)

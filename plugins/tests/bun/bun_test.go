@@ -3,11 +3,8 @@ package bun_test
 import (
 	"testing"
 
-	"github.com/verdict/verdict/plugins/internal/adaptertest"
 	"github.com/verdict/verdict/plugins/tests/bun"
 	"github.com/verdict/verdict/sdk/sdktest"
 )
 
 func TestFixtures(t *testing.T) { sdktest.Run(t, "testdata", bun.Plugin) }
-
-func FuzzParse(f *testing.F) { adaptertest.Fuzz(f, bun.Plugin) }

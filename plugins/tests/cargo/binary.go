@@ -16,54 +16,44 @@ type binary struct {
 	pending  string // a test whose status has not come yet, under --nocapture
 	captured bool   // in a failed test's output
 	listing  bool   // in the list of failed names
-
-	dots    runlog.Dots // under -q
-	verbose bool        // tests are named as they run
-	oks     int         // the most passes that the lines can hold, under --nocapture too
 }
 
-// checkProgress holds a summary's passes against the lines before it.
-func (b *binary) checkProgress(run *runlog.Run, passed int) {
-	if b.verbose {
-		run.CheckProgress(b.oks, passed)
-	} else {
-		b.dots.Check(run, passed)
-	}
-}
+var statuses = map[string]sdk.Status{"ok": sdk.Passed, "ignored": sdk.Skipped, "ignored,": sdk.Skipped, "FAILED": sdk.Failed}
 
-func (b *binary) line(line, suite string) {
-	status := line
-	b.dots.Add(line)
-	b.oks += strings.Count(line, "ok")
+// progress reads a line that a binary prints before its result. Under -q a pass is a dot.
+func (r *reader) progress(line string) {
+	b := r.binary
+	name, status, isNamed := strings.Cut(line, " ... ")
+	name, isTest := strings.CutPrefix(name, "test ")
+	r.Dots(line)
+	r.Named(strings.Count(line, "ok"), isNamed && isTest)
 	switch {
 	case strings.HasPrefix(line, "---- ") && strings.HasSuffix(line, " stdout ----"):
 		b.captured, b.listing = true, false
-		return
 	case line == "failures:" || line == "successes:":
 		b.listing = line == "failures:"
-		return
 	case b.listing && strings.HasPrefix(line, "    "):
 		b.fail(line[4:])
-		return
 	case strings.HasSuffix(line, " --- FAILED"):
 		b.fail(strings.TrimSuffix(line, " --- FAILED"))
-		return
-	case strings.HasPrefix(line, "test "):
-		if name, rest, ok := strings.Cut(line[len("test "):], " ... "); ok {
-			b.pending, status, b.verbose = name, rest, true
-		}
+	case isNamed && isTest:
+		b.pending = name
+		b.settle(status, r.suite)
+	case b.pending != "":
+		b.settle(line, r.suite)
 	}
-	switch word, _, _ := strings.Cut(status, " "); {
-	case b.pending == "":
+}
+
+// settle gives the pending test its status, if the text starts with one.
+func (b *binary) settle(text, suite string) {
+	word, _, _ := strings.Cut(text, " ")
+	switch status, isStatus := statuses[word]; {
+	case !isStatus:
 		return
-	case word == "ok":
-		b.tests.Count(sdk.Test{Suite: suite, Name: stable(b.pending), Status: sdk.Passed})
-	case word == "ignored" || word == "ignored,":
-		b.tests.Count(sdk.Test{Suite: suite, Name: stable(b.pending), Status: sdk.Skipped})
-	case word == "FAILED":
+	case status == sdk.Failed:
 		b.fail(b.pending)
 	default:
-		return
+		b.tests.Count(sdk.Test{Suite: suite, Name: stable(b.pending), Status: status})
 	}
 	b.pending = ""
 }

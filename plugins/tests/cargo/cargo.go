@@ -3,9 +3,9 @@ package cargo
 
 import (
 	"context"
-	"fmt"
 	"strings"
 
+	"github.com/verdict/verdict/plugins/internal/lazy"
 	"github.com/verdict/verdict/plugins/internal/runlog"
 	"github.com/verdict/verdict/sdk"
 )
@@ -18,47 +18,33 @@ var Plugin = &sdk.Adapter{
 }
 
 type reader struct {
-	runlog.Run
-	text        string
-	first, last int // offsets of the tests' lines; first is -1 until one is seen
-	cut         bool
-	launched    bool // the latest line announced a binary
-	suite       string
-	binary      *binary
-	compiler    int // where the compiler's first error starts, or -1
-	panics      panics
-	nextest     *nextest
+	runlog.Console
+	launched bool // the latest line announced a binary
+	suite    string
+	binary   *binary
+	compiler int // where the compiler's first error starts, or -1
+	panics   panics
+	nextest  *nextest
 }
 
 func parse(_ context.Context, output *sdk.Output) (*sdk.Run, error) {
-	text := output.Text
-	if !runlog.Has(text, "test result: ", " across ", "\nrunning ", "\nerror: could not compile", "\nerror: failed to run custom") {
-		return nil, nil
-	}
-	r := &reader{text: text, first: -1, compiler: -1, panics: panics{}}
-	for at, line := range runlog.Lines(text) {
-		if line != "" && r.line(at, line) {
-			if r.last = at; r.first < 0 {
-				r.first = at
-			}
-		}
-	}
-	if r.first < 0 {
-		return nil, nil
-	}
+	r := reader{compiler: -1, panics: panics{}}
+	r.Follow(output.Text, r.line, "test result: ", " across ", "\nrunning ", "\nerror: could not compile", "\nerror: failed to run custom")
 	r.abandon()
-	r.cut = r.cut || r.launched
+	r.Open = r.launched || r.nextest != nil
 	if r.nextest != nil {
-		r.cut = true
 		r.endNextest()
 	}
-	r.Finished = !r.cut
-	return runlog.Own(r.Done(), text, r.first, r.last), nil
+	return r.Result(), nil
 }
 
 // line reports whether the line is surely cargo's.
-func (r *reader) line(at int, line string) bool {
-	if r.panics.note(r.text, at, line); r.nextestLine(line) || r.nextest != nil {
+func (r *reader) line(line string) bool {
+	if line == "" {
+		return false
+	}
+	r.panics.note(line, r.Here())
+	if r.nextestLine(line) || r.nextest != nil {
 		return true
 	}
 	b := r.binary
@@ -71,35 +57,38 @@ func (r *reader) line(at int, line string) bool {
 		if line == "failures:" || line == "successes:" {
 			b.captured, b.listing = false, line == "failures:"
 		}
-	case indent > 0 && runlog.Starts(body, "Running ", "Doc-tests ") && (b == nil || strings.Contains(body, "deps") || body[0] == 'D'):
+	case indent > 0 && (isLaunch(body) || b == nil && strings.HasPrefix(body, "Running ")):
 		r.abandon()
-		r.suite, r.launched = suiteOf(body), strings.Contains(body, "deps") || body[0] == 'D'
-	case strings.HasPrefix(line, "running "):
-		n, rest, ok := runlog.Number(line[len("running "):])
-		if !ok || rest != " tests" && rest != " test" {
-			return false
-		}
+		r.suite, r.launched = suiteOf(body), isLaunch(body)
+	case strings.HasPrefix(line, "running ") && plan().MatchString(line):
 		r.abandon()
-		r.binary = &binary{planned: n, failed: map[string]bool{}}
-		return true
+		r.Begin()
+		r.binary = &binary{planned: runlog.Int(line[len("running "):]), failed: map[string]bool{}}
 	case runlog.Starts(line, "error: ", "error["):
-		return r.errorLine(at, line)
-	case strings.HasPrefix(body, "process didn't exit successfully") && r.first >= 0:
+		return r.errorLine(line)
+	case strings.HasPrefix(body, "process didn't exit successfully") && r.Seen:
 		if !strings.HasSuffix(body, "(exit status: 101)") || !r.Red() {
 			r.Fault(sdk.Crash, body)
 		}
 	case b != nil:
-		b.line(line, r.suite)
+		r.progress(line)
 	}
 	return false
 }
 
-func (r *reader) errorLine(at int, line string) bool {
+var plan = lazy.Regexp(`^running \d{1,9} tests?$`)
+
+// isLaunch spots the line by which cargo surely announces a test binary.
+func isLaunch(line string) bool {
+	return strings.HasPrefix(line, "Doc-tests ") || strings.HasPrefix(line, "Running ") && strings.Contains(line, "deps")
+}
+
+func (r *reader) errorLine(line string) bool {
 	switch {
 	case runlog.Starts(line, "error: could not compile", "error: failed to run custom build command"):
 		why := ""
 		if r.compiler >= 0 {
-			why = runlog.Head(r.text[r.compiler:at], 20)
+			why = runlog.Head(r.Text[r.compiler:r.At], 20)
 		}
 		r.Fault(sdk.BuildError, strings.TrimPrefix(line, "error: "), why)
 		r.compiler = -1
@@ -109,11 +98,11 @@ func (r *reader) errorLine(at int, line string) bool {
 			r.Fault(sdk.Crash, strings.TrimPrefix(line, "error: "))
 		}
 		return true
-	case r.binary == nil && r.first >= 0 && !r.Red() && runlog.Has(line, " target failed", " targets failed", " manifest ", "no test target", "failed to select a version"):
+	case r.binary == nil && r.Seen && !r.Red() && runlog.Has(line, " target failed", " targets failed", " manifest ", "no test target", "failed to select a version"):
 		r.Fault(sdk.BuildError, strings.TrimPrefix(line, "error: "))
 		return true
 	case r.compiler < 0:
-		r.compiler = at
+		r.compiler = r.At
 	}
 	return false
 }
@@ -148,17 +137,14 @@ func (r *reader) resultLine(line string) bool {
 	if b != nil && (b.captured || ran != b.planned && outcome == "ok") {
 		return false
 	}
-	d, _ := runlog.Duration(elapsed)
-	r.Add(&sdk.Run{Passed: counts["passed"], Failed: counts["failed"], Skipped: counts["ignored"], Duration: d})
-	if b != nil && ran < b.planned {
-		r.Fault(sdk.CutOff, fmt.Sprintf("only %d of %d tests have a result", ran, b.planned))
+	if b != nil {
+		r.Expect(ran, b.planned)
 	}
 	if outcome != "ok" && counts["failed"] == 0 {
 		r.Fault(sdk.Crash, line)
 	}
-	if b != nil {
-		b.checkProgress(&r.Run, counts["passed"])
-	}
+	r.Sum(counts["passed"], counts["failed"], counts["ignored"])
+	r.Took(elapsed)
 	r.endBinary()
 	return true
 }
@@ -166,10 +152,8 @@ func (r *reader) resultLine(line string) bool {
 // abandon ends a binary that printed no result.
 func (r *reader) abandon() {
 	if b := r.binary; b != nil {
-		r.cut = true
-		r.Passed += b.tests.Passed
-		r.Skipped += b.tests.Skipped
-		r.Failed += len(b.failures)
+		r.Cut = true
+		r.Sum(b.tests.Passed, len(b.failures), b.tests.Skipped)
 	}
 	r.endBinary()
 }
@@ -184,5 +168,5 @@ func (r *reader) endBinary() {
 		}
 		r.panics = panics{}
 	}
-	r.binary = nil
+	r.binary, r.Open = nil, false
 }

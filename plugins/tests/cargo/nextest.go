@@ -18,7 +18,7 @@ type nextest struct {
 func (r *reader) nextestLine(line string) bool {
 	indent, body := runlog.Indent(line)
 	if indent > 0 && strings.HasPrefix(body, "Starting ") && runlog.Has(body, " test across ", " tests across ") {
-		r.cut = r.cut || r.nextest != nil
+		r.Cut = r.Cut || r.nextest != nil
 		r.nextest = &nextest{failed: map[sdk.Test]bool{}}
 		return true
 	}
@@ -31,7 +31,7 @@ func (r *reader) nextestLine(line string) bool {
 		return false
 	}
 	if status == "Summary" {
-		r.nextestSummary(rest, strings.TrimSpace(elapsed))
+		r.nextestSummary(rest, elapsed)
 		return true
 	}
 	if strings.HasPrefix(rest, "(") {
@@ -39,7 +39,7 @@ func (r *reader) nextestLine(line string) bool {
 	}
 	var test sdk.Test
 	test.Suite, test.Name, _ = strings.Cut(strings.TrimSpace(rest), " ")
-	switch status = status[strings.LastIndexByte(status, ' ')+1:]; {
+	switch status = runlog.AfterLast(status, ' '); {
 	case status == "PASS" || status == "LEAK":
 		delete(r.nextest.failed, test)
 		test.Status = sdk.Passed
@@ -58,17 +58,16 @@ func (r *reader) nextestLine(line string) bool {
 func (r *reader) nextestSummary(line, elapsed string) {
 	total, list, _ := strings.Cut(line, " run: ")
 	ran, rest, _ := runlog.Number(total)
-	run := &sdk.Run{}
+	passed, skipped := 0, 0
 	for item := range strings.SplitSeq(list, ", ") {
 		if n, word, _ := runlog.Number(item); strings.HasPrefix(word, " passed") {
-			run.Passed = n
+			passed = n
 		} else if word == " skipped" {
-			run.Skipped = n
+			skipped = n
 		}
 	}
-	run.Failed = max(0, ran-run.Passed)
-	run.Duration, _ = runlog.Duration(elapsed)
-	r.Add(run)
+	r.Sum(passed, max(0, ran-passed), skipped)
+	r.Took(elapsed)
 	if strings.HasPrefix(rest, "/") {
 		r.Fault(sdk.CutOff, "nextest stopped early: only "+total+" ran")
 	}

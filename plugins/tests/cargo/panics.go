@@ -10,13 +10,13 @@ import (
 // panics holds, by test, the log from where its failure is described.
 type panics map[string]string
 
-// note remembers a test's captured output or, better, its panic.
-func (p panics) note(text string, at int, line string) {
+// note remembers a test's captured output or, better, its panic. here is the log from the line on.
+func (p panics) note(line, here string) {
 	if rest, ok := strings.CutPrefix(line, "---- "); ok {
-		p[strings.TrimSuffix(rest, " stdout ----")] = text[at+len(line):]
+		p[strings.TrimSuffix(rest, " stdout ----")] = here[len(line):]
 	} else if rest, ok := strings.CutPrefix(strings.TrimLeft(line, " "), "thread '"); ok && strings.Contains(rest, " panicked at ") {
 		name, _, _ := strings.Cut(rest, "'")
-		p[name] = text[at:]
+		p[name] = here
 	}
 }
 
@@ -44,5 +44,5 @@ func (p panics) explain(test *sdk.Test, name string) {
 			message.WriteString(line + "\n")
 		}
 	}
-	test.Message = runlog.Head(message.String(), runlog.MessageLines)
+	test.Message = runlog.Message(message.String())
 }

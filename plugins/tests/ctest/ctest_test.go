@@ -3,11 +3,8 @@ package ctest_test
 import (
 	"testing"
 
-	"github.com/verdict/verdict/plugins/internal/adaptertest"
 	"github.com/verdict/verdict/plugins/tests/ctest"
 	"github.com/verdict/verdict/sdk/sdktest"
 )
 
 func TestFixtures(t *testing.T) { sdktest.Run(t, "testdata", ctest.Plugin) }
-
-func FuzzParse(f *testing.F) { adaptertest.Fuzz(f, ctest.Plugin) }

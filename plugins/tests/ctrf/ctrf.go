@@ -4,11 +4,10 @@ package ctrf
 import (
 	"cmp"
 	"context"
-	"encoding/json"
-	"fmt"
 	"strings"
 	"time"
 
+	"github.com/verdict/verdict/plugins/internal/layout"
 	"github.com/verdict/verdict/plugins/internal/runlog"
 	"github.com/verdict/verdict/sdk"
 )
@@ -37,27 +36,7 @@ type test struct {
 }
 
 func parse(_ context.Context, output *sdk.Output) (*sdk.Run, error) {
-	objects, err := runlog.Objects(output.Text, `"tool"`)
-	if err != nil {
-		return nil, err
-	}
-	var run runlog.Run
-	for _, object := range objects {
-		if !isReport(object) {
-			continue
-		}
-		run.Finished = true
-		var r report
-		if err := json.Unmarshal([]byte(object), &r); err != nil {
-			run.Fault(sdk.CutOff, fmt.Sprintf("the CTRF report is cut off or malformed: %v", err))
-			continue
-		}
-		run.Add(r.run())
-	}
-	if !run.Finished {
-		return nil, nil
-	}
-	return run.Done(), nil
+	return runlog.JSONReports(output.Text, "the CTRF report", `"tool"`, isReport, (*report).read)
 }
 
 // isReport also knows JSON that will not decode. Early reports do not name their format.
@@ -66,51 +45,29 @@ func isReport(object string) bool {
 	return strings.HasPrefix(strings.TrimLeft(results, ": \t\n"), "{") && runlog.Has(object, `"CTRF"`, `"summary"`)
 }
 
-func (r report) run() *sdk.Run {
-	var run runlog.Run
+func (r *report) read(run *runlog.Run) {
 	for _, t := range r.Results.Tests {
 		run.Count(t.test())
 	}
 	summary := r.Results.Summary
-	switch {
-	case summary == nil:
+	if summary == nil {
 		run.Fault(sdk.CutOff, "the CTRF report has no summary")
-		return run.Done()
-	case summary.Failed > 0 && run.Failed == 0:
-		run.Fault(sdk.Crash, "the report declares a failure, but none of its tests has one")
-	case summary.Tests > len(r.Results.Tests):
-		run.Fault(sdk.CutOff, fmt.Sprintf("the report declares %d tests, but lists %d", summary.Tests, len(r.Results.Tests)))
+		return
 	}
+	run.CheckTotals("the report", summary.Failed > 0, summary.Tests, run.Ran())
 	if summary.Start > 0 && summary.Stop > summary.Start {
 		run.Duration = time.Duration(summary.Stop-summary.Start) * time.Millisecond
 	}
-	return run.Done()
 }
 
-// test fails a test whose status is "other": reporters give that to one that was interrupted or timed out.
+// statuses leaves out "other", which reporters give to a test that was interrupted or timed out.
+var statuses = map[string]sdk.Status{"passed": sdk.Passed, "skipped": sdk.Skipped, "pending": sdk.Skipped}
+
 func (t test) test() sdk.Test {
-	test := sdk.Test{Suite: runlog.Title(cmp.Or(suiteName(t.Suite), t.FilePath)), Name: t.Name, File: t.FilePath, Line: max(0, t.Line)}
-	switch t.Status {
-	case "passed":
-		test.Status = sdk.Passed
-	case "skipped", "pending":
-		test.Status = sdk.Skipped
-	default:
-		test.Message = runlog.Head(cmp.Or(t.Message, t.Trace, "its status is "+t.Status), runlog.MessageLines)
+	suite := cmp.Or(strings.Join(layout.Strings(t.Suite), " > "), t.FilePath)
+	test := sdk.Test{Suite: runlog.Title(suite), Name: t.Name, Status: statuses[t.Status], File: t.FilePath, Line: max(0, t.Line)}
+	if test.Status == sdk.Failed {
+		test.Message = runlog.Message(cmp.Or(t.Message, t.Trace, "its status is "+t.Status))
 	}
 	return test
-}
-
-func suiteName(suite any) string {
-	parts, isList := suite.([]any)
-	if !isList {
-		parts = []any{suite}
-	}
-	var names []string
-	for _, part := range parts {
-		if name, ok := part.(string); ok {
-			names = append(names, name)
-		}
-	}
-	return strings.Join(names, " > ")
 }

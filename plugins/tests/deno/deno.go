@@ -2,11 +2,11 @@
 package deno
 
 import (
+	"cmp"
 	"context"
-	"regexp"
 	"strings"
-	"sync"
 
+	"github.com/verdict/verdict/plugins/internal/lazy"
 	"github.com/verdict/verdict/plugins/internal/runlog"
 	"github.com/verdict/verdict/sdk"
 )
@@ -19,17 +19,13 @@ var Plugin = &sdk.Adapter{
 }
 
 var (
-	heading = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^running \d+ tests? from (.+)$`) })
+	heading = lazy.Regexp(`^running (\d+) tests? from (.+)$`)
 	// result is "adds ... ok (1ms)", or "cart ..." before the steps of a test. With --parallel "FILE => " comes first.
-	result = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`^( *)(?:(\./\S+) => )?(.+?) \.\.\.(?: (ok|FAILED|ignored|cancelled|INCOMPLETE)(?: \([^()]*\))*)?$`)
-	})
-	summary = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`^(?:ok|FAILED) \| (\d+ passed.*) \(([^()]+)\)$`)
-	})
-	count = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(\d+) (\w+)(?: \((\d+) steps?\))?`) })
+	result  = lazy.Regexp(`^( *)(?:(\./\S+) => )?(.+?) \.\.\.(?: (ok|FAILED|ignored|cancelled|INCOMPLETE)(?: \([^()]*\))*)?$`)
+	summary = lazy.Regexp(`^(?:ok|FAILED) \| (\d+ passed.*) \(([^()]+)\)$`)
+	count   = lazy.Regexp(`(\d+) (\w+)(?: \((\d+) steps?\))?`)
 	// failure heads a test's error: "cart ... adds => ./cart_test.ts:3:6".
-	failure = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(.+) => (\S+):\d+:\d+$`) })
+	failure = lazy.Regexp(`^(.+) => (\S+):\d+:\d+$`)
 )
 
 var statuses = map[string]sdk.Status{"ok": sdk.Passed, "ignored": sdk.Skipped, "FAILED": sdk.Failed, "cancelled": sdk.Failed, "INCOMPLETE": sdk.Failed}
@@ -39,26 +35,21 @@ var loadErrors = []string{"error: Type checking failed", `error: Module not foun
 
 type reader struct {
 	runlog.Console
-	text     string
 	file     string
 	groups   []string         // the tests whose steps are under way
 	failed   map[string][]int // into Tests, by name: those that have no message yet
+	planned  int              // the tests, without their steps, that the headings announce
 	uncaught int              // the files that threw, which Deno counts as failed tests
 	section  string           // "output" of a test, "ERRORS", "FAILURES", or "" among the results
 }
 
 func parse(_ context.Context, output *sdk.Output) (*sdk.Run, error) {
-	if !runlog.Has(output.Text, " passed | ", " passed (", " tests from .", " test from .") && !runlog.Has(output.Text, loadErrors...) {
-		return nil, nil
-	}
-	r := reader{text: output.Text, failed: map[string][]int{}}
-	for at, line := range runlog.Lines(r.text) {
-		r.line(at, line)
-	}
-	return r.Result(r.text), nil
+	r := reader{failed: map[string][]int{}}
+	r.Read(output.Text, r.line, append([]string{" passed | ", " passed (", " tests from .", " test from ."}, loadErrors...)...)
+	return r.Result(), nil
 }
 
-func (r *reader) line(at int, line string) {
+func (r *reader) line(line string) {
 	switch {
 	case strings.HasSuffix(line, "output end -----"):
 		r.section = ""
@@ -69,27 +60,31 @@ func (r *reader) line(at int, line string) {
 		r.section = strings.TrimSpace(line)
 	case strings.Contains(line, " passed") && summary().MatchString(line):
 		r.summary(summary().FindStringSubmatch(line))
-		r.End(at)
+		r.Close()
 	case r.section == "ERRORS":
-		r.explain(line, runlog.After(r.text, at, line))
+		r.explain(line, r.Rest())
 	case strings.HasPrefix(line, "TS") && strings.Contains(line, " [ERROR]: "), runlog.Starts(line, loadErrors...):
 		r.Fault(sdk.BuildError, line)
-		r.End(at)
+		r.Close()
 	case strings.HasPrefix(line, "running ") && heading().MatchString(line):
-		r.file = heading().FindStringSubmatch(line)[1]
-		r.Claim(at)
-	case r.section == "" && strings.Contains(line, " ...") && result().MatchString(line):
+		m := heading().FindStringSubmatch(line)
+		r.file, r.planned = m[2], r.planned+runlog.Int(m[1])
+		r.Claim()
+	case r.section == "" && strings.Contains(line, " ..."):
+		r.Named(strings.Count(line, "... ok"), false)
 		r.result(result().FindStringSubmatch(line))
+	case r.section == "":
+		r.Dots(line)
 	}
 }
 
 func (r *reader) result(m []string) {
-	indent, file, name, outcome := m[1], m[2], m[3], m[4]
-	if file == "" && !r.Open() {
+	if m == nil || m[2] == "" && !r.Open {
 		return
-	} else if file != "" {
-		r.file = file
 	}
+	indent, name, outcome := m[1], m[3], m[4]
+	r.file = cmp.Or(m[2], r.file)
+	r.Named(0, true)
 	r.groups = append(r.groups[:min(len(r.groups), len(indent)/2)], runlog.Title(name))
 	if outcome == "" {
 		return
@@ -122,16 +117,14 @@ func (r *reader) explain(line, rest string) {
 }
 
 func (r *reader) summary(m []string) {
-	counts := map[string]int{}
+	counts, ran := map[string]int{}, 0
 	for _, item := range count().FindAllStringSubmatch(m[1], -1) {
-		tests, _, _ := runlog.Number(item[1])
-		steps, _, _ := runlog.Number(item[3])
-		counts[item[2]] = tests + steps
+		counts[item[2]], ran = runlog.Int(item[1])+runlog.Int(item[3]), ran+runlog.Int(item[1])
 	}
-	r.Passed += counts["passed"]
-	r.Skipped += counts["ignored"]
-	r.Failed += max(0, counts["failed"]-r.uncaught)
-	elapsed, _ := runlog.Duration(m[2])
-	r.Duration += elapsed
-	r.uncaught, r.section = 0, ""
+	r.Sum(counts["passed"], max(0, counts["failed"]-r.uncaught), counts["ignored"])
+	if !r.Red() {
+		r.Expect(ran, r.planned)
+	}
+	r.Took(m[2])
+	r.planned, r.uncaught, r.section = 0, 0, ""
 }

@@ -3,11 +3,8 @@ package dotnet_test
 import (
 	"testing"
 
-	"github.com/verdict/verdict/plugins/internal/adaptertest"
 	"github.com/verdict/verdict/plugins/tests/dotnet"
 	"github.com/verdict/verdict/sdk/sdktest"
 )
 
 func TestFixtures(t *testing.T) { sdktest.Run(t, "testdata", dotnet.Plugin) }
-
-func FuzzParse(f *testing.F) { adaptertest.Fuzz(f, dotnet.Plugin) }

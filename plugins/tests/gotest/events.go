@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"github.com/verdict/verdict/plugins/internal/runlog"
-	"github.com/verdict/verdict/sdk"
 )
 
 // stream follows "go test -json", in which packages interleave.
@@ -91,7 +90,7 @@ func (s *stream) event(action, line string) {
 	case action == "output":
 		s.eventOutput(p, testName, strings.TrimSuffix(field(line, `"Output"`), "\n"))
 	case testName != "":
-		p.finish(testName, eventStatus(action))
+		p.finish(testName, statuses[action])
 	default:
 		s.closeEvent(p, name, line, action)
 		delete(s.packs, name)
@@ -100,10 +99,7 @@ func (s *stream) event(action, line string) {
 
 func (t *tally) closeEvent(p *pack, name, line, action string) {
 	t.reported[name] = action != "fail"
-	if _, elapsed, ok := strings.Cut(line, `"Elapsed":`); ok {
-		d, _ := runlog.Duration(elapsed[:max(0, strings.IndexAny(elapsed, ",}"))] + "s")
-		t.Duration += d
-	}
+	t.Took(strings.TrimRight(runlog.Between(line, `"Elapsed":`, ","), "} ") + "s")
 	switch cause := field(line, `"FailedBuild"`); {
 	case cause != "":
 		t.compile(cause, "")
@@ -148,16 +144,6 @@ func (t *tally) eventOutput(p *pack, testName, line string) {
 	} else if line != "" {
 		p.print(current, line)
 	}
-}
-
-func eventStatus(action string) sdk.Status {
-	switch action {
-	case "pass":
-		return sdk.Passed
-	case "skip":
-		return sdk.Skipped
-	}
-	return sdk.Failed
 }
 
 // field returns the string under a quoted key of a flat JSON object. Quotes in

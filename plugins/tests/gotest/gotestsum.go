@@ -7,82 +7,85 @@ import (
 	"github.com/verdict/verdict/sdk"
 )
 
-// readSummary reads gotestsum's own formats, which end in
-// "DONE 6 tests, 1 skipped, 2 failures in 0.5s". It returns nil without that line.
+// summary reads gotestsum's own formats, which end in "DONE 6 tests, 1 skipped, 2 failures in 0.5s".
+type summary struct {
+	runlog.Console
+	failing  *sdk.Test
+	inErrors bool
+	output   lines // of that test, or of those errors
+}
+
+// readSummary returns nil without the closing line.
 func readSummary(text string) *sdk.Run {
-	if !runlog.Has(text, "\nDONE ") {
+	var s summary
+	s.Read(text, s.line, "\nDONE ")
+	s.endFailure()
+	if !s.Seen {
 		return nil
 	}
-	var (
-		run             runlog.Run
-		seen            bool
-		failing         *sdk.Test
-		output, problem lines
-		inErrors        bool
-	)
-	flush := func() {
-		if failing == nil {
-			return
+	s.Finished = !s.Open
+	return s.Done()
+}
+
+func (s *summary) line(line string) {
+	switch {
+	case runlog.Starts(line, "=== FAIL: ", "=== SKIP: "):
+		s.endFailure()
+		suite, name, _ := strings.Cut(runlog.Between(line, ": ", " ("), " ")
+		if test := (sdk.Test{Suite: suite, Name: strings.TrimSpace(name)}); line[4] == 'F' {
+			s.failing = &test
+		} else {
+			test.Status = sdk.Skipped
+			s.List(test)
 		}
-		failing.Message = output.String()
-		failing.File, failing.Line = place(output)
-		if failing.Name != "" {
-			run.List(*failing)
-		}
-		if failing.Name == "" || strings.Contains("\n"+strings.Join(output, "\n"), "\ngoroutine ") {
-			run.Fault(sdk.Crash, failing.Suite+" crashed or failed outside its tests:", runlog.Head(strings.Join(output, "\n"), 10))
-		}
-		failing, output = nil, nil
-	}
-	for _, line := range runlog.Lines(text) {
-		switch {
-		case runlog.Starts(line, "=== FAIL: ", "=== SKIP: "):
-			flush()
-			rest, _, _ := strings.Cut(line[len("=== FAIL: "):], " (")
-			suite, name, _ := strings.Cut(rest, " ")
-			if test := (sdk.Test{Suite: suite, Name: strings.TrimSpace(name)}); line[4] == 'F' {
-				failing = &test
-			} else {
-				test.Status = sdk.Skipped
-				run.List(test)
-			}
-		case line == "=== Errors":
-			flush()
-			inErrors = true
-		case strings.HasPrefix(line, "DONE "):
-			list, elapsed, _ := strings.Cut(line[len("DONE "):], " in ")
-			counts := runlog.Counts(list, ",")
-			d, timed := runlog.Duration(elapsed)
-			if _, ok := counts["tests"]; !ok || !timed {
-				continue
-			}
-			flush()
-			failed := counts["failure"] + counts["failures"]
-			run.Passed += max(0, counts["tests"]-failed-counts["skipped"])
-			run.Failed += failed
-			run.Skipped += counts["skipped"]
-			run.Duration += d
-			if counts["error"]+counts["errors"] > 0 {
-				run.Fault(sdk.BuildError, "gotestsum reports errors:", problem.String())
-			}
-			seen, run.Finished, inErrors, problem = true, true, false, nil
-		case inErrors:
-			problem.add(line)
-		case failing != nil:
-			output.add(line)
-		case runlog.Starts(line, "✓  ", "✖  "):
-			run.Finished = false
-		case strings.HasPrefix(line, "PASS "):
-			if rest, timed := runlog.Untimed(line[len("PASS "):]); timed {
-				if i := max(strings.Index(rest, ".Test"), strings.Index(rest, ".Example"), strings.Index(rest, ".Fuzz")); i >= 0 {
-					run.List(sdk.Test{Suite: rest[:i], Name: rest[i+1:], Status: sdk.Passed})
-					run.Finished = false
-				}
-			}
+	case line == "=== Errors":
+		s.endFailure()
+		s.inErrors = true
+	case strings.HasPrefix(line, "DONE "):
+		s.done(line[len("DONE "):])
+	case s.inErrors || s.failing != nil:
+		s.output.add(line)
+	case runlog.Starts(line, "✓  ", "✖  "):
+		s.Open = true
+	case strings.HasPrefix(line, "PASS "):
+		id, timed := runlog.Untimed(line[len("PASS "):])
+		if i := max(strings.Index(id, ".Test"), strings.Index(id, ".Example"), strings.Index(id, ".Fuzz")); timed && i >= 0 {
+			s.List(sdk.Test{Suite: id[:i], Name: id[i+1:], Status: sdk.Passed})
+			s.Open = true
 		}
 	}
-	if flush(); !seen {
-		return nil
+}
+
+func (s *summary) done(line string) {
+	list, elapsed, _ := strings.Cut(line, " in ")
+	counts := runlog.Counts(list, ",")
+	total, hasTotal := counts["tests"]
+	if _, timed := runlog.Duration(elapsed); !hasTotal || !timed {
+		return
 	}
-	return run.Done()
+	s.endFailure()
+	failed := counts["failure"] + counts["failures"]
+	s.Sum(total-failed-counts["skipped"], failed, counts["skipped"])
+	s.Took(elapsed)
+	if counts["error"]+counts["errors"] > 0 {
+		s.Fault(sdk.BuildError, "gotestsum reports errors:", s.output.String())
+	}
+	s.inErrors, s.output = false, nil
+	s.Close()
+}
+
+func (s *summary) endFailure() {
+	if s.failing == nil {
+		return
+	}
+	test, output := *s.failing, strings.Join(s.output, "\n")
+	test.Message = s.output.String()
+	test.File, test.Line = place(s.output)
+	if test.Name != "" {
+		s.List(test)
+	}
+	if test.Name == "" || runlog.Has(output, "\ngoroutine ") {
+		s.Fault(sdk.Crash, test.Suite+" crashed or failed outside its tests:", runlog.Head(output, 10))
+	}
+	s.failing, s.output = nil, nil
 }

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/verdict/verdict/plugins/internal/lazy"
 	"github.com/verdict/verdict/plugins/internal/runlog"
 	"github.com/verdict/verdict/sdk"
 )
@@ -22,7 +23,7 @@ func (l *lines) add(line string) {
 }
 
 func (l lines) String() string {
-	return runlog.Head(strings.Join(l[max(0, len(l)-runlog.MessageLines):], "\n"), runlog.MessageLines)
+	return runlog.Message(strings.Join(l[max(0, len(l)-runlog.MessageLines):], "\n"))
 }
 
 type test struct {
@@ -208,7 +209,7 @@ func (p *pack) explain(failure *sdk.Test, t *test, crashed bool) {
 	failure.File, failure.Line = place(t.output)
 	if t == p.panicked || crashed && p.panicked != nil && strings.HasPrefix(t.name, p.panicked.name+"/") {
 		failure.Message = strings.TrimSpace(failure.Message + "\n" + p.panicText())
-		if file, line := panicPlace(p.panic); line > 0 {
+		if file, line, ok := runlog.CutPlace(path.Base(p.testFrame())); ok {
 			failure.File, failure.Line = file, line
 		}
 	}
@@ -217,25 +218,20 @@ func (p *pack) explain(failure *sdk.Test, t *test, crashed bool) {
 // panicText is the panic without the stacks, but for the frame in a test file.
 func (p *pack) panicText() string {
 	text, _, _ := strings.Cut(strings.Join(p.panic[:min(len(p.panic), 12)], "\n"), "\ngoroutine ")
-	if i := slices.IndexFunc(p.panic, isTestFrame); i >= 0 {
-		frame, _, _ := strings.Cut(strings.TrimSpace(p.panic[i]), " +0x")
+	if frame := p.testFrame(); frame != "" {
 		return strings.TrimSpace(text) + "\nat " + frame
 	}
 	return strings.TrimSpace(text)
 }
 
-func isTestFrame(line string) bool {
-	return strings.HasPrefix(line, "\t") && strings.Contains(line, "_test.go:")
-}
-
-func panicPlace(stack lines) (string, int) {
-	i := slices.IndexFunc(stack, isTestFrame)
-	if i < 0 {
-		return "", 0
+// testFrame returns the first place of the panic's stack that is in a test file, or "".
+func (p *pack) testFrame() string {
+	for _, line := range p.panic {
+		if strings.HasPrefix(line, "\t") && strings.Contains(line, "_test.go:") {
+			return runlog.Between(strings.TrimSpace(line), "", " +0x")
+		}
 	}
-	file, rest, _ := strings.Cut(stack[i], "_test.go:")
-	line, _, _ := runlog.Number(rest)
-	return path.Base(strings.TrimSpace(file) + "_test.go"), line
+	return ""
 }
 
 // place picks the last "x_test.go:12: " line, else the last in any file: t.Log
@@ -244,8 +240,8 @@ func place(output lines) (file string, line int) {
 	for _, text := range output {
 		name, rest, _ := strings.Cut(strings.TrimSpace(text), ":")
 		n, rest, ok := runlog.Number(rest)
-		if ok && strings.HasPrefix(rest, ":") && strings.HasSuffix(name, ".go") && !strings.Contains(name, " ") &&
-			(strings.HasSuffix(name, "_test.go") || !strings.HasSuffix(file, "_test.go")) {
+		isPlace := ok && strings.HasPrefix(rest, ":") && strings.HasSuffix(name, ".go") && !strings.Contains(name, " ")
+		if isPlace && (strings.HasSuffix(name, "_test.go") || !strings.HasSuffix(file, "_test.go")) {
 			file, line = name, n
 		}
 	}
@@ -279,24 +275,16 @@ func (t *tally) unclaimedErrors() {
 	}
 	for _, name := range slices.Sorted(maps.Keys(t.compilers)) {
 		// Under -gcflags=-m the compiler's remarks have the form of errors.
-		if output := *t.compilers[name]; slices.ContainsFunc(output, isDiagnostic) && !runlog.Has(output.String(), "warning", "inlin", "escape", "leaking param") {
+		if output := *t.compilers[name]; slices.ContainsFunc(output, diagnostic().MatchString) && !runlog.Has(output.String(), "warning", "inlin", "escape", "leaking param") {
 			t.unbuilt(name)
 		}
 	}
 }
 
-// isDiagnostic spots "a.go:3:2: text". A test's log lines have no column.
-func isDiagnostic(line string) bool {
-	_, rest, _ := strings.Cut(line, ".go:")
-	_, rest, hasLine := runlog.Number(rest)
-	_, rest, hasColumn := runlog.Number(strings.TrimPrefix(rest, ":"))
-	return hasLine && hasColumn && strings.HasPrefix(rest, ": ")
-}
+// diagnostic is "a.go:3:2: text". A test's log lines have no column.
+var diagnostic = lazy.Regexp(`\.go:\d+:\d+: `)
 
 // cover reads the coverage on a package's result line.
 func (t *tally) cover(line string) {
-	if _, rest, ok := strings.Cut(line, "coverage: "); ok {
-		value, _, _ := strings.Cut(rest, " ")
-		t.Cover(runlog.Percent(value), nil)
-	}
+	t.Cover(runlog.Percent(runlog.Between(line, "coverage: ", " ")), nil)
 }

@@ -1,6 +1,7 @@
 package gotest
 
 import (
+	"slices"
 	"strings"
 	"time"
 
@@ -143,10 +144,9 @@ func (r *reader) closePackage(result packageResult, line string) {
 		return
 	}
 	ran := result.outcome != "?" && !strings.Contains(line, "[no tests to run]")
-	if ran && !p.verbose && p.passes == 0 && (len(p.results) > 0 || !r.verbose) {
-		r.Uncounted = true
-	}
+	namesNoPass := !p.verbose && p.passes == 0 && (len(p.results) > 0 || !r.verbose)
 	if ran {
+		r.Uncounted = r.Uncounted || namesNoPass
 		r.cover(line)
 	}
 	r.Duration += result.elapsed
@@ -154,12 +154,7 @@ func (r *reader) closePackage(result packageResult, line string) {
 }
 
 func (p *pack) hasFailure() bool {
-	for _, t := range p.results {
-		if t.status == sdk.Failed {
-			return true
-		}
-	}
-	return len(p.running) > 0
+	return len(p.running) > 0 || slices.ContainsFunc(p.results, func(t *test) bool { return t.status == sdk.Failed })
 }
 
 // isOutput reports whether the package line at this offset was printed by a
@@ -191,16 +186,8 @@ func resultLine(line string) (before, name string, status sdk.Status, ok bool) {
 	if start < 0 || !timed && start > 0 {
 		return "", "", 0, false
 	}
-	switch line[start:space] {
-	case "--- PASS:":
-		status = sdk.Passed
-	case "--- SKIP:":
-		status = sdk.Skipped
-	case "--- FAIL:":
-	default:
-		return "", "", 0, false
-	}
-	return line[:start], line[space+1:], status, true
+	status, ok = statuses[line[start:space]]
+	return line[:start], line[space+1:], status, ok
 }
 
 type packageResult struct {

@@ -17,29 +17,25 @@ var Plugin = &sdk.Adapter{
 	Parse: parse,
 }
 
+var statuses = map[string]sdk.Status{"PASSED": sdk.Passed, "SKIPPED": sdk.Skipped, "FAILED": sdk.Failed}
+
 type reader struct {
 	runlog.Console
-	text   string
 	build  runlog.Run // the tests that were named since the last summary
 	tested bool       // a test task ran, and printed no summary
 }
 
 func parse(_ context.Context, output *sdk.Output) (*sdk.Run, error) {
-	if !runlog.Has(output.Text, "\n> Task :", "\nBUILD SUCCESSFUL in ", "\nBUILD FAILED in ") {
-		return nil, nil
-	}
-	r := reader{text: output.Text}
-	for at, line := range runlog.Lines(r.text) {
-		r.line(at, line)
-	}
+	var r reader
+	r.Read(output.Text, r.line, "\n> Task :", "\nBUILD SUCCESSFUL in ", "\nBUILD FAILED in ")
 	r.Add(r.build.Done())
-	return r.Result(r.text), nil
+	return r.Result(), nil
 }
 
-func (r *reader) line(at int, line string) {
+func (r *reader) line(line string) {
 	switch {
 	case strings.HasPrefix(line, "> Task :"):
-		r.Claim(at)
+		r.Claim()
 		if r.build.Failed == 0 {
 			r.endTask()
 		}
@@ -49,20 +45,20 @@ func (r *reader) line(at int, line string) {
 		if strings.HasPrefix(line, "BUILD FAILED") && !r.Red() {
 			r.Fault(sdk.BuildError, "the build failed")
 		}
-		r.End(at)
+		r.Close()
 	case line == "* What went wrong:":
-		r.wentWrong(at, runlog.Until(runlog.After(r.text, at, line), func(line string) bool { return line == "" }))
+		r.wentWrong(runlog.UntilAny(r.Rest(), ""))
 	case runlog.Has(line, " tests completed, ", " test completed, "):
 		r.summary(line)
 	case strings.Contains(line, " > ") && line[0] != ' ':
-		r.test(line, runlog.After(r.text, at, line))
+		r.test(line, r.Rest())
 	}
 }
 
 // ranTests reads "> Task :app:test". As with a cached Go package, UP-TO-DATE stands for a pass.
 func ranTests(line string) bool {
 	path, outcome, _ := strings.Cut(strings.TrimPrefix(line, "> Task "), " ")
-	task := path[strings.LastIndexByte(path, ':')+1:]
+	task := runlog.AfterLast(path, ':')
 	isTest := task == "test" || strings.HasSuffix(task, "Test") && !runlog.Starts(task, "clean", "compile", "process", "generate", "assemble")
 	return isTest && (outcome == "" || outcome == "UP-TO-DATE" || outcome == "FROM-CACHE")
 }
@@ -88,27 +84,24 @@ func (r *reader) summary(line string) {
 func (r *reader) test(line, rest string) {
 	space := strings.LastIndexByte(line, ' ')
 	class, name, _ := strings.Cut(line[:space], " > ")
-	test := sdk.Test{Suite: runlog.Title(class), Name: name}
-	switch line[space+1:] {
-	case "PASSED":
-		test.Status = sdk.Passed
-	case "SKIPPED":
-		test.Status = sdk.Skipped
-	case "FAILED":
+	status, isResult := statuses[line[space+1:]]
+	if !isResult {
+		return
+	}
+	test := sdk.Test{Suite: runlog.Title(class), Name: name, Status: status}
+	if status == sdk.Failed {
 		detail := runlog.Until(rest, func(line string) bool { return !strings.HasPrefix(line, " ") })
-		test.Message = runlog.Head(detail, runlog.MessageLines)
+		test.Message = runlog.Message(detail)
 		first, _, _ := strings.Cut(detail, "\n")
 		if i := strings.LastIndex(first, " at "); i >= 0 {
 			test.File, test.Line, _ = runlog.CutPlace(first[i+len(" at "):])
 		}
-	default:
-		return
 	}
 	r.build.Count(test)
 }
 
-func (r *reader) wentWrong(at int, why string) {
-	r.Claim(at)
+func (r *reader) wentWrong(why string) {
+	r.Claim()
 	switch {
 	case strings.Contains(why, "There were failing tests"):
 	case strings.Contains(why, "Gradle Test Executor"):
@@ -116,17 +109,6 @@ func (r *reader) wentWrong(at int, why string) {
 	case strings.Contains(why, "Rule violated for "):
 		r.Fault(sdk.CoverageError, runlog.Head(why, 5))
 	case len(r.Errors) == 0:
-		r.Fault(sdk.BuildError, runlog.Head(why, 5), compilerErrors(r.text[:at]))
+		r.Fault(sdk.BuildError, runlog.Head(why, 5), runlog.FirstWith(r.Text[:r.At], ": error: ", "\ne: ")) // of javac and kotlinc
 	}
-}
-
-// compilerErrors returns the first errors of javac and kotlinc.
-func compilerErrors(text string) string {
-	var lines []string
-	for line := range runlog.LinesWith(text, ": error: ", "\ne: ") {
-		if lines = append(lines, line); len(lines) == 10 {
-			break
-		}
-	}
-	return strings.Join(lines, "\n")
 }

@@ -19,19 +19,13 @@ var Plugin = &sdk.Adapter{
 
 func parse(_ context.Context, output *sdk.Output) (*sdk.Run, error) {
 	machine, err := jestjson.Parse(output.Text, jestjson.Jest)
-	if err != nil {
-		return nil, err
-	}
-	return runlog.Both(machine, readText(output.Text)), nil
+	return runlog.Both(machine, runlog.Istanbul(readText(output.Text), output.Text)), err
 }
 
 type reader struct {
-	runlog.Run
-	text        string
-	first, last int  // offsets of jest's own lines; first is -1 until one is seen
-	open        bool // files have been reported since the last summary
-	crowded     bool // the log has more than a lone "Tests:" line to go by
-	live        bool // a terminal's progress display is in the log
+	runlog.Console             // Open says that files have been reported since the last summary
+	isCrowded      func() bool // the log has more than a lone "Tests:" line to go by
+	live           bool        // a terminal's progress display is in the log
 
 	file       string
 	failedFile string
@@ -46,56 +40,42 @@ type reader struct {
 }
 
 func readText(text string) *sdk.Run {
-	if !runlog.Has(text, " total", "● ", "No tests found", "\nPASS ", "\n PASS ") {
-		return nil
-	}
-	r := &reader{text: text, first: -1, crowded: runlog.RunnerAt(text) >= 0, detailed: map[[2]string]bool{}}
-	for at, line := range runlog.Lines(text) {
-		if r.line(at, line) {
-			if r.last = at; r.first < 0 {
-				r.first = at
-			}
-		}
-	}
-	if r.first < 0 {
-		return nil
-	}
-	r.endBlock(len(text))
+	r := reader{isCrowded: runlog.Crowded(text), detailed: map[[2]string]bool{}}
+	r.Follow(text, r.line, " total", "● ", "No tests found", "\nPASS ", "\n PASS ")
+	r.endBlock()
 	r.endFile()
 	r.addSummary()
-	r.Finished = !r.open
-	r.Istanbul(text)
-	if r.Finished {
-		r.Uncaught(text[r.last:])
+	if r.Seen && !r.Open {
+		r.Uncaught(text[r.Last:])
 	}
 	if r.failedFile != "" && !r.Red() {
 		r.Fault(sdk.Crash, r.failedFile+" failed")
 	}
-	return runlog.Own(r.Done(), text, r.first, r.last)
+	return r.Result()
 }
 
 // line reports whether the line is surely jest's.
-func (r *reader) line(at int, line string) bool {
+func (r *reader) line(line string) bool {
 	indent, body := runlog.Indent(line)
 	switch {
 	case body == "":
 		r.inTree = false
 		return false
 	case indent <= 2 && strings.HasPrefix(body, "● "):
-		r.endBlock(at)
-		r.title, r.titleEnd, r.inTree = strings.TrimSpace(body[len("● "):]), at+len(line), false
-		return r.fault(at)
+		r.endBlock()
+		r.title, r.titleEnd, r.inTree = strings.TrimSpace(body[len("● "):]), r.End, false
+		return r.fault()
 	case indent >= 2:
 		if r.inTree {
 			r.treeLine(indent, body)
 		}
 		return false
 	}
-	r.endBlock(at)
+	r.endBlock()
 	r.inTree = false
 	if file, ok := fileLine(body); ok {
 		r.endFile()
-		r.file, r.tree, r.inTree, r.open = file, r.tree[:0], true, true
+		r.file, r.tree, r.inTree, r.Open = file, r.tree[:0], true, true
 		if body[0] == 'F' {
 			r.failedFile = file
 		}
@@ -104,7 +84,6 @@ func (r *reader) line(at int, line string) bool {
 	switch {
 	case strings.HasPrefix(body, "RUNS "):
 		r.live = true
-		return false
 	case runlog.Starts(body, "No tests found, exiting", "No tests found related to"):
 		return true
 	case strings.Contains(body, "Jest: Got error running global"), strings.HasPrefix(body, "ReferenceError: You are trying to"):
@@ -158,24 +137,24 @@ func (r *reader) treeLine(indent int, body string) {
 	}
 }
 
-// fault handles the "●" titles that are about the run, not about a test.
-func (r *reader) fault(at int) bool {
+// fault handles the "●" titles that are not about a test, and reports whether the title is jest's own.
+func (r *reader) fault() bool {
+	title := r.title
+	r.title = ""
 	switch {
-	case runlog.Starts(r.title, "Validation Error", "Multiple configs found", "Unrecognized CLI Parameter"):
-		r.Fault(sdk.BuildError, runlog.Head(r.text[at:], 4))
-	case runlog.Starts(r.title, "process.exit called with", "Cannot log after tests are done"):
-		r.Fault(sdk.Crash, r.title)
-	case r.title == "Console" || runlog.Starts(r.title, "Validation Warning", "Deprecation Warning") || !r.open || r.file != r.failedFile:
-		r.title = ""
+	case runlog.Starts(title, "Validation Error", "Multiple configs found", "Unrecognized CLI Parameter"):
+		r.Fault(sdk.BuildError, runlog.Head(r.Here(), 4))
+	case runlog.Starts(title, "process.exit called with", "Cannot log after tests are done"):
+		r.Fault(sdk.Crash, title)
+	case title == "Console" || runlog.Starts(title, "Validation Warning", "Deprecation Warning") || !r.Open || r.file != r.failedFile:
 		return false
 	default:
-		return true
+		r.title = title
 	}
-	r.title = ""
 	return true
 }
 
-func (r *reader) endBlock(end int) {
+func (r *reader) endBlock() {
 	title, key := r.title, [2]string{r.file, r.title}
 	if title == "" {
 		return
@@ -185,7 +164,7 @@ func (r *reader) endBlock(end int) {
 		return
 	}
 	r.detailed[key] = true
-	body := r.text[r.titleEnd:end]
+	body := r.Text[r.titleEnd:r.At]
 	if title == "Test suite failed to run" {
 		jestjson.SuiteFault(&r.Run, r.file, body, false)
 		return
@@ -196,8 +175,6 @@ func (r *reader) endBlock(end int) {
 }
 
 func (r *reader) endFile() {
-	for _, test := range r.crossed {
-		r.List(test)
-	}
+	r.Add(&sdk.Run{Tests: r.crossed})
 	r.crossed = nil
 }

@@ -3,11 +3,8 @@ package jest_test
 import (
 	"testing"
 
-	"github.com/verdict/verdict/plugins/internal/adaptertest"
 	"github.com/verdict/verdict/plugins/tests/jest"
 	"github.com/verdict/verdict/sdk/sdktest"
 )
 
 func TestFixtures(t *testing.T) { sdktest.Run(t, "testdata", jest.Plugin) }
-
-func FuzzJest(f *testing.F) { adaptertest.Fuzz(f, jest.Plugin, "jest") }

@@ -1,9 +1,9 @@
 package jest
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
-	"time"
 
 	"github.com/verdict/verdict/plugins/internal/runlog"
 	"github.com/verdict/verdict/sdk"
@@ -12,7 +12,7 @@ import (
 // summary is the block from "Test Suites:" to "Ran all test suites".
 type summary struct {
 	suites, tests map[string]int
-	elapsed       time.Duration
+	elapsed       string
 	final         bool // "Ran all" was seen, which --silent leaves out
 }
 
@@ -22,23 +22,22 @@ func (r *reader) summaryLine(line string) bool {
 	case label == "Test Suites" || label == "Tests":
 		counts := readCounts(value)
 		lone := label == "Tests" && (r.summary == nil || r.summary.tests != nil)
-		if counts == nil || lone && r.crowded && counts["failed"] == 0 {
+		if counts == nil || lone && counts["failed"] == 0 && r.isCrowded() {
 			return false
 		}
 		if label == "Test Suites" || lone {
 			r.nextSummary()
 		}
 		if label == "Test Suites" {
-			r.summary.suites, r.open = counts, true
+			r.summary.suites, r.Open = counts, true
 			return true
 		}
 		r.endFile()
-		r.summary.tests, r.open = counts, false
+		r.summary.tests, r.Open = counts, false
 		return true
 	case r.summary == nil:
 	case label == "Time":
-		value, _, _ = strings.Cut(strings.TrimSpace(value), ",")
-		r.summary.elapsed, _ = runlog.Duration(value)
+		r.summary.elapsed, _, _ = strings.Cut(value, ",")
 	case strings.HasPrefix(line, "Ran all test suites"):
 		r.summary.final = true
 		r.detailed = map[[2]string]bool{}
@@ -49,7 +48,9 @@ func (r *reader) summaryLine(line string) bool {
 
 // nextSummary starts a summary. On a terminal jest redraws an interim one, which the next replaces.
 func (r *reader) nextSummary() {
-	if s := r.summary; s != nil && (s.final || !r.live && (s.suites["failed"] > 0 || s.suites["total"] == ran(s.suites))) {
+	s := cmp.Or(r.summary, &summary{})
+	isOver := s.suites["failed"] > 0 || s.suites["total"] == ran(s.suites)
+	if s.final || isOver && !r.live {
 		r.addSummary()
 	}
 	r.summary = new(summary)
@@ -60,10 +61,8 @@ func (r *reader) addSummary() {
 	if r.summary = nil; s == nil {
 		return
 	}
-	r.Passed += s.tests["passed"]
-	r.Failed += s.tests["failed"]
-	r.Skipped += ran(s.tests) - s.tests["passed"] - s.tests["failed"]
-	r.Duration += s.elapsed
+	r.Sum(s.tests["passed"], s.tests["failed"], ran(s.tests)-s.tests["passed"]-s.tests["failed"])
+	r.Took(s.elapsed)
 	switch {
 	case ran(s.suites) < s.suites["total"]:
 		r.Fault(sdk.CutOff, fmt.Sprintf("only %d of %d test suites ran", ran(s.suites), s.suites["total"]))

@@ -8,74 +8,77 @@ import (
 	"github.com/verdict/verdict/sdk"
 )
 
-type testCase struct {
-	sdk.Test
-	depth         int
-	skipped, todo bool
-	nameless      bool // it has no name attribute, which differs from an empty title
-	problem       *problem
-}
-
-// problem is a failure or error element.
-type problem struct {
-	depth   int
-	message string
-	body    strings.Builder
-}
-
-func (r *reader) newCase(attr func(string) string, named bool) *testCase {
-	parent := r.suites[len(r.suites)-1]
-	c := &testCase{depth: r.depth, nameless: !named}
-	c.Suite, c.Name = attr("classname"), attr("name")
-	c.File, c.Line = cmp.Or(attr("file"), parent.file), number(attr("line"))
+func (r *reader) testCase(element, suite *runlog.Element) {
+	name, isNamed := element.Lookup("name")
+	test := sdk.Test{Suite: element.Attr("classname"), Name: name, File: cmp.Or(element.Attr("file"), suite.Attr("file")), Line: element.Int("line")}
 	// jest-junit repeats the name as the class, and node:test calls every class "test".
-	if c.Suite == "" || c.Suite == c.Name || c.Suite == "test" {
-		c.Suite = parent.name
+	if test.Suite == "" || test.Suite == name || test.Suite == "test" {
+		test.Suite = runlog.Title(suite.Attr("name"))
 	}
-	for _, key := range [...]string{"status", "result"} {
-		switch strings.ToLower(attr(key)) {
-		case "notrun", "not run", "skip", "skipped", "disabled", "ignored", "pending", "suppressed", "untested", "todo":
-			c.skipped = true
-		case "fail", "failed", "failure", "error", "errored", "broken", "aborted", "timedout", "timeout", "panicked", "interrupted":
-			c.Message = "its " + key + " is " + attr(key)
-		}
+	test.Status, test.Message = declaredStatus(element)
+	problem, skip := r.problemIn(element), element.Child("skipped")
+	failed := problem != nil || test.Message != ""
+	if problem != nil {
+		explain(&test, problem)
 	}
-	c.Message = cmp.Or(attr("failure"), c.Message)
-	return c
-}
-
-func (r *reader) endCase() {
-	c := r.testCase
-	r.testCase = nil
-	r.cases++
-	failed := c.problem != nil || c.Message != ""
-	if failed {
+	if r.cases++; failed {
 		r.red++
 	}
-	if c.problem != nil {
-		c.explain()
-	}
 	switch {
-	case c.nameless && !failed:
+	case !isNamed && !failed:
 		r.Fault(sdk.CutOff, "a test case has no name, as when pytest is stopped in it")
-	case failed && c.Suite == "Test suite failed to run" || c.problem != nil && c.problem.message == "collection failure" ||
-		failed && runlog.IsScript(c.Name) && !strings.Contains(c.Name, " ") || failed && runlog.Has(c.Message, "[build failed]", "[setup failed]"):
-		r.Fault(sdk.BuildError, c.Name+" failed to run:", c.Message)
-	case failed && !c.todo:
-		r.Count(c.Test)
-	case c.skipped:
-		c.Status, c.Message = sdk.Skipped, ""
-		r.Count(c.Test)
-	default:
-		c.Status = sdk.Passed
-		r.Count(c.Test)
+		return
+	case failed && isUnloaded(test, problem):
+		r.Fault(sdk.BuildError, name+" failed to run:", test.Message)
+		return
+	case failed && skip.Attr("type") != "todo":
+		test.Status = sdk.Failed
+	case skip != nil:
+		test.Status, test.Message = sdk.Skipped, ""
 	}
+	r.Count(test)
+}
+
+// declaredStatus reads the attributes that some runners write in place of a child. why is set for a failure.
+func declaredStatus(element *runlog.Element) (status sdk.Status, why string) {
+	status = sdk.Passed
+	for _, key := range [...]string{"status", "result"} {
+		switch strings.ToLower(element.Attr(key)) {
+		case "notrun", "not run", "skip", "skipped", "disabled", "ignored", "pending", "suppressed", "untested", "todo":
+			status = sdk.Skipped
+		case "fail", "failed", "failure", "error", "errored", "broken", "aborted", "timedout", "timeout", "panicked", "interrupted":
+			why = "its " + key + " is " + element.Attr(key)
+		}
+	}
+	return status, cmp.Or(element.Attr("failure"), why)
+}
+
+// problemIn returns the first failure or error, at any depth, or nil.
+func (r *reader) problemIn(element *runlog.Element) (first *runlog.Element) {
+	for _, child := range element.Children {
+		switch {
+		case isRisky(child):
+			r.red++
+		case child.Name == "failure" || child.Name == "error":
+			first = cmp.Or(first, child)
+		default:
+			first = cmp.Or(first, r.problemIn(child))
+		}
+	}
+	return first
+}
+
+// isUnloaded spots the failure by which jest, pytest, node or go test stands in for a file or a package that did not load.
+func isUnloaded(failure sdk.Test, problem *runlog.Element) bool {
+	isFile := runlog.IsScript(failure.Name) && !strings.Contains(failure.Name, " ")
+	return isFile || failure.Suite == "Test suite failed to run" || problem.Attr("message") == "collection failure" ||
+		runlog.Has(failure.Message, "[build failed]", "[setup failed]")
 }
 
 // explain takes the place from a stack in any of the usual languages.
-func (c *testCase) explain() {
-	body := c.problem.body.String()
-	runlog.Explain(&c.Test, body)
+func explain(test *sdk.Test, problem *runlog.Element) {
+	body := string(problem.Content)
+	runlog.Explain(test, body)
 	var errors []string
 	found := false
 	for _, line := range runlog.Lines(body) {
@@ -85,20 +88,20 @@ func (c *testCase) explain() {
 		// "test_a.py:4: ...", "a_test.go:8: ..." and "at a.B.c(BTest.java:9)"
 		text := strings.TrimSpace(line)
 		if strings.HasPrefix(text, "at ") {
-			text = text[strings.LastIndexByte(text, '(')+1:]
+			text = runlog.AfterLast(text, '(')
 		}
 		file, rest, _ := strings.Cut(text, ":")
 		n, _, ok := runlog.Number(rest)
 		if ok && !found && !strings.Contains(file, " ") && runlog.Has(file, ".py", ".go", ".java", ".kt", ".rb", ".php") {
-			c.File, c.Line, found = file, n, runlog.Has(file, "test_", "_test", "Test.", "Tests.", "_spec")
+			test.File, test.Line, found = file, n, runlog.Has(file, "test_", "_test", "Test.", "Tests.", "_spec")
 		}
 	}
-	message := strings.TrimSpace(c.problem.message)
+	message := strings.TrimSpace(problem.Attr("message"))
 	switch {
 	case errors != nil:
-		c.Message = runlog.Head(strings.Join(errors, "\n"), runlog.MessageLines)
-	case !strings.Contains(squeeze(c.Message), squeeze(message)):
-		c.Message = strings.TrimSpace(message + "\n" + c.Message)
+		test.Message = runlog.Message(strings.Join(errors, "\n"))
+	case !strings.Contains(squeeze(test.Message), squeeze(message)):
+		test.Message = strings.TrimSpace(message + "\n" + test.Message)
 	}
 }
 

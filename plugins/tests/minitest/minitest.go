@@ -3,10 +3,9 @@ package minitest
 
 import (
 	"context"
-	"regexp"
 	"strings"
-	"sync"
 
+	"github.com/verdict/verdict/plugins/internal/lazy"
 	"github.com/verdict/verdict/plugins/internal/runlog"
 	"github.com/verdict/verdict/sdk"
 )
@@ -19,29 +18,24 @@ var Plugin = &sdk.Adapter{
 }
 
 var (
-	outcome   = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\d+\.\d\d s = ([.FES])$`) })
-	heading   = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(?: *\d+\) )?(?:Failure|Error):$`) })
-	failed    = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(.+?#test_.*?)(?: \[(.+):(\d+)\])?:$`) })
-	numbering = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^test_\d{4}_`) })
+	outcome   = lazy.Regexp(`\d+\.\d\d s = ([.FES])$`)
+	heading   = lazy.Regexp(`^(?: *\d+\) )?(?:Failure|Error):$`)
+	failed    = lazy.Regexp(`^(.+?#test_.*?)(?: \[(.+):(\d+)\])?:$`)
+	numbering = lazy.Regexp(`^test_\d{4}_`)
 )
+
+var statuses = map[string]sdk.Status{".": sdk.Passed, "S": sdk.Skipped}
 
 type reader struct {
 	runlog.Console
-	text     string
-	dots     runlog.Dots
 	running  string            // the test whose outcome has not come yet
 	tests    []sdk.Test        // those of this run
 	failures map[[2]string]int // into tests
 }
 
 func parse(_ context.Context, output *sdk.Output) (*sdk.Run, error) {
-	if !runlog.Has(output.Text, " assertions, ", "\n# Running:", "Error)\n") {
-		return nil, nil
-	}
-	r := reader{text: output.Text, failures: map[[2]string]int{}}
-	for at, line := range runlog.Lines(r.text) {
-		r.line(at, line)
-	}
+	r := reader{failures: map[[2]string]int{}}
+	r.Read(output.Text, r.line, " assertions, ", "\n# Running:", "Error)\n")
 	if r.running != "" {
 		test := testOf(r.running)
 		test.Message = "the test never finished"
@@ -50,28 +44,26 @@ func parse(_ context.Context, output *sdk.Output) (*sdk.Run, error) {
 	for _, test := range r.tests {
 		r.Count(test)
 	}
-	return r.Result(r.text), nil
+	return r.Result(), nil
 }
 
-func (r *reader) line(at int, line string) {
+func (r *reader) line(line string) {
 	switch {
 	case line == "# Running:" && r.running == "":
-		r.Begin(at, "minitest")
+		r.Begin()
 	case strings.HasSuffix(line, ":") && heading().MatchString(line):
-		r.failure(runlog.After(r.text, at, line))
+		r.failure(r.Rest())
 	case strings.Contains(line, " assertions, ") && r.running == "":
-		r.summary(at, line)
-	case strings.HasPrefix(line, "Finished in ") && r.Open():
-		seconds, _, _ := strings.Cut(line[len("Finished in "):], ",")
-		elapsed, _ := runlog.Duration(seconds)
-		r.Duration += elapsed
-	case strings.HasSuffix(line, "Interrupted. Exiting...") && r.Open():
+		r.summary(line)
+	case strings.HasPrefix(line, "Finished in ") && r.Open:
+		r.Took(runlog.Between(line, "Finished in ", ","))
+	case strings.HasSuffix(line, "Interrupted. Exiting...") && r.Open:
 		r.Fault(sdk.CutOff, "minitest was interrupted")
-	case r.Open():
+	case r.Open:
 		r.progress(line)
-	case isLoadError(line, runlog.After(r.text, at, line)):
+	case isLoadError(line, r.Rest()):
 		r.Fault(sdk.BuildError, "the tests did not load:", line)
-		r.End(at)
+		r.Close()
 	default:
 		r.SimpleCov(line)
 	}
@@ -79,20 +71,17 @@ func (r *reader) line(at int, line string) {
 
 // isLoadError spots an exception that ended Ruby while it loaded a test file.
 func isLoadError(line, rest string) bool {
-	if !strings.HasSuffix(line, "Error)") || !strings.Contains(line, ".rb") {
-		return false
-	}
-	stack := runlog.Until(rest, func(line string) bool { return line == "" })
-	return runlog.Has(line+stack, "_test.rb:", "/test_", "rake_test_loader")
+	isException := strings.HasSuffix(line, "Error)") && strings.Contains(line, ".rb")
+	return isException && runlog.Has(line+runlog.UntilAny(rest, ""), "_test.rb:", "/test_", "rake_test_loader")
 }
 
 // progress reads "CartTest#test_adds = 0.00 s = .". What a test prints comes before its time.
 func (r *reader) progress(line string) {
-	r.dots.Add(line)
+	r.Dots(line)
 	id, _, named := strings.Cut(line, " = ")
 	m := outcome().FindStringSubmatch(line)
 	if named && strings.Contains(id, "#test_") {
-		if whole, ok := strings.CutSuffix(line, " = "+first(m)); ok && m != nil {
+		if whole, ok := strings.CutSuffix(line, " = "+outcome().FindString(line)); ok && m != nil {
 			id = whole // a name may hold " = "
 		}
 		r.running = id
@@ -101,22 +90,11 @@ func (r *reader) progress(line string) {
 		return
 	}
 	test := testOf(r.running)
-	switch r.running = ""; m[1] {
-	case ".":
-		test.Status = sdk.Passed
-	case "S":
-		test.Status = sdk.Skipped
-	default:
+	test.Status, r.running = statuses[m[1]], ""
+	if test.Status == sdk.Failed {
 		r.failures[[2]string{test.Suite, test.Name}] = len(r.tests)
 	}
 	r.tests = append(r.tests, test)
-}
-
-func first(match []string) string {
-	if match == nil {
-		return ""
-	}
-	return match[0]
 }
 
 func testOf(id string) sdk.Test {
@@ -132,10 +110,9 @@ func (r *reader) failure(text string) {
 		return
 	}
 	test := testOf(m[1])
-	test.File = m[2]
-	test.Line, _, _ = runlog.Number(m[3])
+	test.File, test.Line = m[2], runlog.Int(m[3])
 	var message []string
-	for _, line := range runlog.Lines(runlog.Until(rest, func(line string) bool { return line == "" })) {
+	for _, line := range runlog.Lines(runlog.UntilAny(rest, "")) {
 		file, number, isFrame := runlog.CutPlace(strings.TrimSpace(line))
 		if !isFrame || !strings.Contains(line, ":in ") {
 			message = append(message, line)
@@ -143,7 +120,7 @@ func (r *reader) failure(text string) {
 			test.File, test.Line = file, number // the last frame is the test's
 		}
 	}
-	test.Message = runlog.Head(strings.Join(message, "\n"), runlog.MessageLines)
+	test.Message = runlog.Message(strings.Join(message, "\n"))
 	key := [2]string{test.Suite, test.Name}
 	if i, listed := r.failures[key]; listed {
 		r.tests[i] = test
@@ -153,7 +130,7 @@ func (r *reader) failure(text string) {
 }
 
 // summary reads "3 runs, 3 assertions, 1 failures, 0 errors, 0 skips". Test::Unit's is nearly the same.
-func (r *reader) summary(at int, line string) {
+func (r *reader) summary(line string) {
 	counts := runlog.Counts(line, ",")
 	if _, ok := counts["errors"]; !ok {
 		return
@@ -163,9 +140,9 @@ func (r *reader) summary(at int, line string) {
 	if len(r.tests) > total {
 		r.Fault(sdk.CutOff, "more tests ran than the summary counts")
 	}
-	r.Add(&sdk.Run{Passed: max(0, total-failed-skipped), Failed: failed, Skipped: skipped, Tests: r.tests})
-	r.dots.Check(&r.Run, total-failed-skipped)
-	r.tests, r.dots = nil, runlog.Dots{}
+	r.Add(&sdk.Run{Tests: r.tests})
+	r.Sum(total-failed-skipped, failed, skipped)
+	r.tests = nil
 	clear(r.failures)
-	r.End(at)
+	r.Close()
 }

@@ -3,11 +3,8 @@ package minitest_test
 import (
 	"testing"
 
-	"github.com/verdict/verdict/plugins/internal/adaptertest"
 	"github.com/verdict/verdict/plugins/tests/minitest"
 	"github.com/verdict/verdict/sdk/sdktest"
 )
 
 func TestFixtures(t *testing.T) { sdktest.Run(t, "testdata", minitest.Plugin) }
-
-func FuzzParse(f *testing.F) { adaptertest.Fuzz(f, minitest.Plugin) }

@@ -4,7 +4,6 @@ package nunit
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"strings"
 
 	"github.com/verdict/verdict/plugins/internal/runlog"
@@ -16,34 +15,33 @@ var Plugin = &sdk.Adapter{
 	Name: "nunit",
 	Doc:  "NUnit's XML, versions 2 to 4",
 	Parse: func(_ context.Context, output *sdk.Output) (*sdk.Run, error) {
-		return runlog.Reports(output.Text, "NUnit", read, "test-run", "test-results", "test-suite")
+		return runlog.XMLReports(output.Text, "NUnit", read, "test-run", "test-results", "test-suite")
 	},
 }
 
 type reader struct {
-	runlog.Run
+	*runlog.Run
 	invalid string // the first test or fixture that could not be run, and why
 }
 
-func read(root *runlog.Element) *sdk.Run {
-	var r reader
+func read(run *runlog.Run, root *runlog.Element) {
+	r := reader{Run: run}
 	r.suite(root, "")
-	seconds := cmp.Or(root.Attr("duration"), root.Child("test-suite").Attr("time"))
-	r.Duration, _ = runlog.Duration(strings.ReplaceAll(seconds, ",", ".") + "s")
-	listed := r.Passed + r.Failed + r.Skipped
+	r.Took(strings.ReplaceAll(cmp.Or(root.Attr("duration"), root.Child("test-suite").Attr("time")), ",", ".") + "s")
 	// Only from version 3 on does the root have a result, and totals that are the cases' own.
+	total := root.Int("total")
+	if root.Name == "test-results" {
+		total = 0
+	}
 	switch {
 	case root.Attr("label") == "Cancelled":
 		r.Fault(sdk.CutOff, "the run was cancelled")
 	case r.Red():
 	case r.invalid != "":
 		r.Fault(sdk.BuildError, r.invalid)
-	case root.Int("failed") > 0 || hasFailed(root) || hasFailed(root.Child("test-suite")):
-		r.Fault(sdk.Crash, "the report declares a failure, but none of its test cases has one")
-	case root.Name != "test-results" && root.Int("total") > listed:
-		r.Fault(sdk.CutOff, fmt.Sprintf("the report declares %d tests, but lists %d", root.Int("total"), listed))
+	default:
+		r.CheckTotals("the report", root.Int("failed") > 0 || hasFailed(root) || hasFailed(root.Child("test-suite")), total, r.Ran())
 	}
-	return r.Done()
 }
 
 func hasFailed(suite *runlog.Element) bool {
@@ -53,7 +51,7 @@ func hasFailed(suite *runlog.Element) bool {
 // noteInvalid remembers a test that NUnit could not run. It is counted as not run, but nobody chose to skip it.
 func (r *reader) noteInvalid(e *runlog.Element) {
 	if r.invalid == "" && (e.Attr("result") == "NotRunnable" || e.Attr("label") == "Invalid") {
-		r.invalid = e.Attr("name") + " could not be run: " + runlog.Head(e.Child("reason").Child("message").Text(), 10)
+		r.invalid = e.Attr("name") + " could not be run: " + runlog.Head(e.Child("reason", "message").Text(), 10)
 	}
 }
 
@@ -80,13 +78,8 @@ func (r *reader) suite(suite *runlog.Element, class string) {
 
 func (r *reader) testCase(c *runlog.Element, class string) {
 	name := cmp.Or(c.Attr("fullname"), c.Attr("name"))
-	if class == "" {
-		method, _, _ := strings.Cut(name, "(")
-		class = method[:max(0, strings.LastIndexByte(method, '.'))]
-	}
-	failure := c.Child("failure")
-	message := cmp.Or(failure.Child("message").Text(), c.Child("reason").Child("message").Text())
-	r.Count(runlog.DotnetTest(class, name, statusOf(c), message, failure.Child("stack-trace").Text()))
+	message := cmp.Or(c.Child("failure", "message").Text(), c.Child("reason", "message").Text())
+	r.Count(runlog.DotnetTest(cmp.Or(class, runlog.ClassOf(name)), name, statusOf(c), message, c.Child("failure", "stack-trace").Text()))
 }
 
 func statusOf(c *runlog.Element) sdk.Status {

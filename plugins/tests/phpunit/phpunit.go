@@ -3,11 +3,9 @@ package phpunit
 
 import (
 	"context"
-	"fmt"
-	"regexp"
 	"strings"
-	"sync"
 
+	"github.com/verdict/verdict/plugins/internal/lazy"
 	"github.com/verdict/verdict/plugins/internal/runlog"
 	"github.com/verdict/verdict/sdk"
 )
@@ -21,106 +19,78 @@ var Plugin = &sdk.Adapter{
 }
 
 var (
-	banner   = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^PHPUnit \S+ (?:\S+ )?by Sebastian Bergmann`) })
-	progress = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(` \d+ / (\d+) \( *\d+%\)$`) })
-	section  = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`^(?:There (?:was|were) \d+ |\d+ tests? triggered )(.+):$`)
-	})
-	entry = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`^\d+\) ([\pL\pN_\\]+)::([\pL\pN_]+(?: with data set (?:#\d+|"[^"]*")|#\d+|@.*)?)`)
-	})
+	banner   = lazy.Regexp(`^PHPUnit \S+ (?:\S+ )?by Sebastian Bergmann`)
+	progress = lazy.Regexp(` \d+ / (\d+) \( *\d+%\)$`)
+	section  = lazy.Regexp(`^(?:There (?:was|were) \d+ |\d+ tests? triggered )(.+):$`)
+	entry    = lazy.Regexp(`^\d+\) ([\pL\pN_\\]+)::([\pL\pN_]+(?: with data set (?:#\d+|"[^"]*")|#\d+|@.*)?)`)
 )
 
 type reader struct {
 	runlog.Console
-	text     string
-	dots     runlog.Dots
 	planned  int
 	failures bool // the list that is being read is of failures or errors
 }
 
 func parse(_ context.Context, output *sdk.Output) (*sdk.Run, error) {
-	if !runlog.Has(output.Text, "by Sebastian Bergmann", ", Assertions: ", "\nOK (", " Parse error: ", "PHP Fatal error: ") {
-		return nil, nil
-	}
-	r := reader{text: output.Text}
-	for at, line := range runlog.Lines(r.text) {
-		r.line(at, line)
-	}
-	return r.Result(r.text), nil
+	var r reader
+	r.Read(output.Text, r.line, "by Sebastian Bergmann", ", Assertions: ", "\nOK (", " Parse error: ", "PHP Fatal error: ")
+	return r.Result(), nil
 }
 
-func (r *reader) line(at int, line string) {
-	if r.Open() && !runlog.Starts(line, "Runtime: ", "Configuration: ", "Time: ") {
-		r.dots.Add(line)
+func (r *reader) line(line string) {
+	if r.Open && !runlog.Starts(line, "Runtime: ", "Configuration: ", "Time: ") {
+		r.Dots(line)
 	}
 	switch {
 	case strings.HasPrefix(line, "PHPUnit ") && banner().MatchString(line):
-		r.Begin(at, "PHPUnit")
+		r.Begin()
 	case strings.HasPrefix(line, "Tests: ") && strings.Contains(line, ", Assertions: "):
 		counts := runlog.Fields(line)
-		r.summary(at, counts["tests"], counts["failures"]+counts["errors"], counts["skipped"]+counts["incomplete"])
+		r.summary(counts["tests"], counts["failures"]+counts["errors"], counts["skipped"]+counts["incomplete"])
 	case strings.HasPrefix(line, "OK (") && strings.Contains(line, " assertion"):
-		total, _, _ := runlog.Number(line[len("OK ("):])
-		r.summary(at, total, 0, 0)
+		r.summary(runlog.Int(line[len("OK ("):]), 0, 0)
 	case line == "No tests executed!":
-		r.summary(at, 0, 0, 0)
-	case r.failsToLoad(at, line):
-		why, _, _ := strings.Cut(runlog.Head(r.text[at:], 3), "\nStack trace:")
+		r.summary(0, 0, 0)
+	case r.failsToLoad(line):
+		why, _, _ := strings.Cut(runlog.Head(r.Here(), 3), "\nStack trace:")
 		r.Fault(sdk.BuildError, why)
-		r.End(at)
-	case r.Open() && runlog.Has(line, "Fatal error: "):
+		r.Close()
+	case r.Open && runlog.Has(line, "Fatal error: "):
 		r.Fault(sdk.Crash, line[strings.Index(line, "Fatal error: "):])
-	case strings.HasSuffix(line, "%)"):
-		r.progress(line)
+	case strings.HasSuffix(line, "%)") && progress().MatchString(line):
+		r.planned = runlog.Int(progress().FindStringSubmatch(line)[1])
 	case strings.HasSuffix(line, ":") && section().MatchString(line):
 		kind := strings.TrimSuffix(section().FindStringSubmatch(line)[1], "s")
 		r.failures = kind == "failure" || kind == "error"
 	case r.failures && entry().MatchString(line):
-		r.failure(at, line)
-	case strings.HasPrefix(line, "  Lines: "):
-		r.coverage(line)
+		r.failure(line)
+	case strings.HasPrefix(line, "  Lines: ") && r.Seen: // the total of --coverage-text
+		r.Cover(runlog.Percent(runlog.Between(line, ":", "%")), nil)
 	}
 }
 
 // failsToLoad spots an error that ends PHPUnit before its first test.
-func (r *reader) failsToLoad(at int, line string) bool {
-	if strings.HasPrefix(line, "PHP Fatal error: ") && !r.Open() {
-		return strings.Contains(runlog.Head(r.text[at:], 10), "PHPUnit")
+func (r *reader) failsToLoad(line string) bool {
+	if strings.HasPrefix(line, "PHP Fatal error: ") && !r.Open {
+		return strings.Contains(runlog.Head(r.Here(), 10), "PHPUnit")
 	}
 	return runlog.Starts(line, "PHP Parse error: ", "Parse error: ", "An error occurred inside PHPUnit")
 }
 
-func (r *reader) progress(line string) {
-	if m := progress().FindStringSubmatch(line); m != nil {
-		r.planned, _, _ = runlog.Number(m[1])
+func (r *reader) summary(total, failed, skipped int) {
+	if skipped == 0 { // a class that is skipped whole is among the planned tests, and not in the total
+		r.Expect(total, r.planned)
 	}
-}
-
-// coverage reads the total of --coverage-text: "  Lines:   80.00% (8/10)".
-func (r *reader) coverage(line string) {
-	if rest, ok := strings.CutPrefix(line, "  Lines: "); ok && r.Seen() {
-		percent, _, _ := strings.Cut(rest, "%")
-		r.Cover(runlog.Percent(percent), nil)
-	}
-}
-
-func (r *reader) summary(at, total, failed, skipped int) {
-	// A class that is skipped whole is among the planned tests, and not in the total.
-	if total < r.planned && skipped == 0 {
-		r.Fault(sdk.CutOff, fmt.Sprintf("only %d of %d tests have a result", total, r.planned))
-	}
-	r.Add(&sdk.Run{Passed: max(0, total-failed-skipped), Failed: failed, Skipped: skipped})
-	r.dots.Check(&r.Run, total-failed-skipped)
-	r.planned, r.failures, r.dots = 0, false, runlog.Dots{}
-	r.End(at)
+	r.Sum(total-failed-skipped, failed, skipped)
+	r.planned, r.failures = 0, false
+	r.Close()
 }
 
 // failure reads "1) CartTest::testAdds", the message, and the stack, whose last frame is the test's.
-func (r *reader) failure(at int, line string) {
+func (r *reader) failure(line string) {
 	m := entry().FindStringSubmatch(line)
 	test := sdk.Test{Suite: m[1], Name: m[2]}
-	detail := runlog.Until(runlog.After(r.text, at, line), func(line string) bool {
+	detail := runlog.Until(r.Rest(), func(line string) bool {
 		return line == "--" || line == "FAILURES!" || line == "ERRORS!" || entry().MatchString(line)
 	})
 	var message []string
@@ -132,7 +102,7 @@ func (r *reader) failure(at int, line string) {
 			test.File, test.Line = file, number
 		}
 	}
-	test.Message = runlog.Head(strings.Join(message, "\n"), runlog.MessageLines)
+	test.Message = runlog.Message(strings.Join(message, "\n"))
 	r.List(test)
-	r.Claim(at)
+	r.Claim()
 }

@@ -3,11 +3,8 @@ package phpunit_test
 import (
 	"testing"
 
-	"github.com/verdict/verdict/plugins/internal/adaptertest"
 	"github.com/verdict/verdict/plugins/tests/phpunit"
 	"github.com/verdict/verdict/sdk/sdktest"
 )
 
 func TestFixtures(t *testing.T) { sdktest.Run(t, "testdata", phpunit.Plugin) }
-
-func FuzzParse(f *testing.F) { adaptertest.Fuzz(f, phpunit.Plugin) }

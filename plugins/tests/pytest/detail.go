@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/verdict/verdict/plugins/internal/runlog"
@@ -79,7 +80,8 @@ func readFrame(line string) (frame, bool) {
 	}
 	file, rest, _ := strings.Cut(line, ".py:")
 	n, rest, ok := runlog.Number(rest)
-	if !ok || runlog.Starts(line, " ", ">", "E ") || strings.Contains(file, " = ") || rest != "" && rest[0] != ':' {
+	isPlace := ok && (rest == "" || rest[0] == ':')
+	if !isPlace || runlog.Starts(line, " ", ">", "E ") || strings.Contains(file, " = ") {
 		return frame{}, false
 	}
 	return frame{line[:len(file)+len(".py")], n}, true
@@ -113,13 +115,7 @@ func (s *session) listTests() (uncollected int) {
 				head = test.Suite // xdist's heading for a worker that died
 			}
 			if queue := s.byHead[head]; len(queue) > 0 {
-				i := 0
-				for j, d := range queue[:min(len(queue), 50)] {
-					if _, ok := d.frameIn(test.Suite); ok {
-						i = j
-						break
-					}
-				}
+				i := max(0, slices.IndexFunc(queue[:min(len(queue), 50)], func(d *detail) bool { return d.frameIn(test.Suite) != nil }))
 				queue[i].explain(&test)
 				queue[i] = queue[0]
 				s.byHead[head] = queue[1:]
@@ -152,38 +148,33 @@ func (s *session) listTests() (uncollected int) {
 	return uncollected
 }
 
-// frameIn returns the innermost frame in a file.
-func (d *detail) frameIn(file string) (frame, bool) {
-	for i := len(d.frames) - 1; i >= 0; i-- {
-		if f := d.frames[i]; f.file == file || strings.HasSuffix(f.file, "/"+file) || f.file == path.Base(file) {
-			return f, true
+// innermost returns the last frame whose file is wanted, or nil.
+func (d *detail) innermost(isWanted func(file string) bool) *frame {
+	for _, f := range slices.Backward(d.frames) {
+		if isWanted(f.file) {
+			return &f
 		}
 	}
-	return frame{}, false
+	return nil
 }
 
-// ownFrame returns the innermost frame that is not a library's, or else the innermost.
-func (d *detail) ownFrame() frame {
-	for i := len(d.frames) - 1; i >= 0; i-- {
-		if !runlog.Has(d.frames[i].file, "-packages/", "/lib/python", "<frozen ") {
-			return d.frames[i]
-		}
-	}
-	return d.frames[len(d.frames)-1]
+func (d *detail) frameIn(suite string) *frame {
+	return d.innermost(func(file string) bool {
+		return file == suite || strings.HasSuffix(file, "/"+suite) || file == path.Base(suite)
+	})
 }
 
+// explain takes the place from the test's file, else from one that is not a library's, else from the innermost frame.
 func (d *detail) explain(test *sdk.Test) {
-	if f, ok := d.frameIn(test.Suite); ok {
+	if f := d.frameIn(test.Suite); f != nil {
 		test.File, test.Line = test.Suite, f.line
 	} else if len(d.frames) > 0 {
-		f := d.ownFrame()
+		own := d.innermost(func(file string) bool { return !runlog.Has(file, "-packages/", "/lib/python", "<frozen ") })
+		f := cmp.Or(own, &d.frames[len(d.frames)-1])
 		test.File, test.Line = f.file, f.line
 	}
 	if strings.HasSuffix(test.Message, "...") && len(d.body) > 0 { // cut to the terminal's width
 		test.Message = ""
 	}
-	test.Message = cmp.Or(
-		runlog.Head(strings.Join(d.errors, "\n"), runlog.MessageLines),
-		test.Message,
-		runlog.Head(strings.Join(d.body, "\n"), runlog.MessageLines))
+	test.Message = cmp.Or(runlog.Message(strings.Join(d.errors, "\n")), test.Message, runlog.Message(strings.Join(d.body, "\n")))
 }

@@ -3,6 +3,9 @@ package pytest
 import (
 	"strings"
 	"unicode/utf8"
+
+	"github.com/verdict/verdict/plugins/internal/runlog"
+	"github.com/verdict/verdict/sdk"
 )
 
 // progress follows how far a session's lines of results have come.
@@ -13,13 +16,6 @@ type progress struct {
 	mixed   bool // there are such other lines
 	counted bool // results come with a count, such as "[ 42%]"
 	partial bool // the latest count shows that tests are still to run
-}
-
-// endHeader forgets the lines before "collected 7 items".
-func (p *progress) endHeader() {
-	if p.results == 0 {
-		*p = progress{}
-	}
 }
 
 func (p *progress) add(whole string) {
@@ -66,9 +62,12 @@ func resultsIn(line string, counted bool) int {
 	return 0
 }
 
-// stopsEarly reports whether the results fall short of a summary with this many
-// passes. Only a session that is seen from its start is sure to show all of them.
-func (p *progress) stopsEarly(passed int, fromStart bool) bool {
+// check holds a summary against the results. Only a session that is seen from its start is sure to show all of them.
+func (p *progress) check(run *runlog.Run, passed int, fromStart bool) {
+	if p.partial && !run.Red() {
+		run.Fault(sdk.CutOff, "the progress stops before the last test, so the summary is not this session's")
+	}
 	mayBeAbridged := !fromStart || p.counted && p.mixed
-	return p.partial || p.begun && !mayBeAbridged && p.results+p.hidden < passed
+	run.Named(p.results+p.hidden, p.begun && !mayBeAbridged)
+	run.CheckProgress(passed)
 }

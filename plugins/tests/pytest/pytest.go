@@ -19,41 +19,28 @@ var Plugin = &sdk.Adapter{
 }
 
 type reader struct {
-	runlog.Run
-	text        string
-	open        []*session // a test may run a session of its own
-	first, last int
-	cut         bool
-	afterQuiet  int  // the line after a -q summary, where a few dots are a session that died
-	bare        bool // nothing but summary lines has been seen
+	runlog.Console
+	open       []*session // a test may run a session of its own
+	afterQuiet int        // the line after a -q summary, where a few dots are a session that died
+	bare       bool       // nothing but summary lines has been seen
 }
 
 func parse(_ context.Context, output *sdk.Output) (*sdk.Run, error) {
-	text := output.Text
-	if !recognises(text) {
+	if !recognises(output.Text) {
 		return nil, nil
 	}
-	r := &reader{text: text, first: -1, afterQuiet: -1, bare: true}
-	for at, line := range runlog.Lines(text) {
-		if line != "" && r.line(at, line) {
-			if r.last = at; r.first < 0 {
-				r.first = at
-			}
-		}
-	}
-	if r.first < 0 {
-		return nil, nil
-	}
+	r := reader{afterQuiet: -1, bare: true}
+	r.Follow(output.Text, r.line)
 	for len(r.open) > 0 {
 		r.closeSession()
 	}
-	r.Finished = !r.cut
-	if r.bare && !r.Red() && runlog.RunnerAt(text) >= 0 {
+	switch {
+	case !r.Seen, r.bare && !r.Red() && runlog.RunnerAt(r.Text) >= 0:
 		return nil, nil
+	case r.bare:
+		return r.Result(), nil
 	}
-	if r.bare {
-		return runlog.Own(r.Done(), text, r.first, r.last), nil
-	}
+	r.Finished = !r.Cut
 	return r.Done(), nil
 }
 
@@ -69,7 +56,10 @@ func recognises(text string) bool {
 }
 
 // line reports whether the line is surely pytest's.
-func (r *reader) line(at int, line string) bool {
+func (r *reader) line(line string) bool {
+	if line == "" {
+		return false
+	}
 	title, s := ruled(line, '='), r.current()
 	if isHeader(line, title) {
 		if s != nil && s.isOver() {
@@ -80,16 +70,16 @@ func (r *reader) line(at int, line string) bool {
 	}
 	mayEnd := line[0] != ' ' && (title != "" || s == nil || !s.headed) // only under -q has a summary no rule
 	if sum := readSummary(cmp.Or(title, line)); sum != nil && mayEnd {
-		r.end(at, sum)
+		r.end(sum)
 		if title == "" {
-			r.afterQuiet = at + len(line) + 1
+			r.afterQuiet = r.End + 1
 		}
 		return true
 	}
 	if s == nil {
-		return r.outside(at, line, title)
+		return r.outside(line, title)
 	}
-	if !s.captured && r.fault(&s.Run, at, line) {
+	if !s.captured && r.fault(&s.Run, line) {
 		return true
 	}
 	s.line(line, title)
@@ -108,14 +98,14 @@ func (s *session) isOver() bool {
 }
 
 // end gives a summary to its session. One in a test's output, or one that does not add up, gives way to a later one.
-func (r *reader) end(at int, sum *summary) {
+func (r *reader) end(sum *summary) {
 	s := r.session()
 	if s.summary != nil && !s.captured && !s.headed {
 		r.closeSession()
 		s = r.session()
 	}
-	if r.first < 0 { // under -q -s, marks with no count are all that comes before
-		marks := strings.TrimSpace(r.text[:at])
+	if !r.Seen { // under -q -s, marks with no count are all that comes before
+		marks := strings.TrimSpace(r.Text[:r.At])
 		s.opensLog = marks != "" && strings.Trim(marks, progressMarks) == ""
 		s.progress = progress{begun: true, results: len(marks)}
 	}
@@ -125,11 +115,11 @@ func (r *reader) end(at int, sum *summary) {
 }
 
 // outside reads a line while no session is open, and reports whether it is pytest's.
-func (r *reader) outside(at int, line, title string) bool {
-	followsQuiet := at == r.afterQuiet && strings.Trim(line, ".sxX") == ""
+func (r *reader) outside(line, title string) bool {
+	followsQuiet := r.At == r.afterQuiet && strings.Trim(line, ".sxX") == ""
 	switch {
 	case strings.HasSuffix(line, "console_main") && runlog.Starts(line, "  File "):
-		r.Fault(sdk.Crash, "pytest raised an exception:", exception(r.text[at:]))
+		r.Fault(sdk.Crash, "pytest raised an exception:", exception(r.Here()))
 	case runlog.Starts(line, "Coverage failure: ", "ERROR: Coverage failure: "): // "coverage report", run after pytest
 		r.Fault(sdk.CoverageError, line)
 	case followsQuiet || opensQuietly(line, title):
@@ -139,7 +129,7 @@ func (r *reader) outside(at int, line, title string) bool {
 			r.current().marks[sdk.Passed] += len(line)
 		}
 	default:
-		return r.fault(&r.Run, at, line)
+		return r.fault(&r.Run, line)
 	}
 	return true
 }
@@ -164,13 +154,13 @@ func opensQuietly(line, title string) bool {
 }
 
 // fault records the lines with which pytest gives up.
-func (r *reader) fault(run *runlog.Run, at int, line string) bool {
+func (r *reader) fault(run *runlog.Run, line string) bool {
 	switch {
 	case runlog.Starts(line, "ImportError while loading conftest", "ERROR: usage: ", "ERROR: file or directory not found", "ERROR: not found: "):
-		run.Fault(sdk.BuildError, runlog.Head(r.text[at:], 8))
+		run.Fault(sdk.BuildError, runlog.Head(r.Here(), 8))
 	case strings.HasPrefix(line, "INTERNALERROR>"):
 		// The last line of the traceback says the most.
-		if next := r.text[at+len(line):]; !strings.HasPrefix(next, "\nINTERNALERROR>") {
+		if !strings.HasPrefix(r.Rest(), "INTERNALERROR>") {
 			run.Fault(sdk.Crash, line)
 		}
 	case strings.Contains(line, "Fatal Python error: "):
@@ -217,7 +207,7 @@ func (r *reader) closeSession() {
 	if outer := r.current(); outer != nil && len(outer.inner) < runlog.MaxDepth {
 		outer.inner = append(outer.inner, runs[:min(len(runs), runlog.MaxDepth)]...)
 	} else if outer == nil {
-		r.cut = r.cut || s.summary == nil
+		r.Cut = r.Cut || s.summary == nil
 		for _, run := range runs {
 			r.Add(run)
 		}

@@ -109,7 +109,9 @@ func isSection(title string) bool {
 func (s *session) progressLine(line string) {
 	if n, ok := selected(line); ok && len(s.outcomes) == 0 {
 		s.selected = n
-		s.progress.endHeader()
+		if s.progress.results == 0 { // the lines so far were the header
+			s.progress = progress{}
+		}
 		return
 	}
 	s.progress.add(line)
@@ -117,20 +119,20 @@ func (s *session) progressLine(line string) {
 		s.workerLine(line)
 		return
 	}
-	line, progress := cutProgress(line)
+	line, counted := cutProgress(line)
 	if id, rest, ok := cutID(line); ok {
 		s.pending, line = id, rest
 		if strings.HasPrefix(line, "<- ") { // -vv names the file that an inherited test is in
 			_, line, _ = strings.Cut(line[3:], " ")
 		}
-	} else if marks := line[strings.LastIndexByte(line, ' ')+1:]; progress && strings.Trim(marks, progressMarks) == "" {
+	} else if marks := line[strings.LastIndexByte(line, ' ')+1:]; counted && strings.Trim(marks, progressMarks) == "" {
 		s.marks[sdk.Passed] += strings.Count(marks, ".") + strings.Count(marks, "X")
 		s.marks[sdk.Skipped] += strings.Count(marks, "s") + strings.Count(marks, "x")
 		s.marks[sdk.Failed] += strings.Count(marks, "F") + strings.Count(marks, "E")
 		return
 	}
 	word, rest, _ := strings.Cut(line, " ")
-	endsResult := progress || rest == "" || rest[0] == '(' || strings.HasSuffix(rest, "s") // a reason, or a duration
+	endsResult := counted || rest == "" || rest[0] == '(' || strings.HasSuffix(rest, "s") // a reason, or a duration
 	if status, ok := statusOf(word); ok && s.pending != "" && endsResult {
 		s.record(s.pending, status, "")
 		s.pending = ""
@@ -268,9 +270,7 @@ func (s *session) result() *sdk.Run {
 	if !s.complete() && len(s.Errors) == 0 {
 		s.Fault(sdk.CutOff, fmt.Sprintf("only %d of %d collected tests have a result", s.reported(), s.selected))
 	}
-	if s.progress.stopsEarly(s.summary.passed, s.headed || s.opensLog) && !s.Red() {
-		s.Fault(sdk.CutOff, "the progress stops before the last test, so the summary is not this session's")
-	}
+	s.progress.check(&s.Run, s.summary.passed, s.headed || s.opensLog)
 	if !s.headed && !s.Red() && s.marks[sdk.Passed] > s.Passed { // the dots of two sessions on one line
 		s.Fault(sdk.CutOff, fmt.Sprintf("%d tests passed, but the summary has %d: a session died before this one", s.marks[sdk.Passed], s.Passed))
 	}

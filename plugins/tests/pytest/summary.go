@@ -1,6 +1,7 @@
 package pytest
 
 import (
+	"slices"
 	"strings"
 	"time"
 
@@ -26,27 +27,16 @@ func readSummary(line string) *summary {
 	if strings.HasPrefix(list, "no tests ") || runlog.Has(list, " test collected", " tests collected") {
 		return &summary{elapsed: d}
 	}
-	s, known := &summary{elapsed: d}, false
-	for word, n := range runlog.Counts(list, ",") {
-		switch word {
-		case "passed", "xpassed":
-			s.passed += n
-		case "failed", "subtests failed":
-			s.failed += n
-		case "skipped", "xfailed":
-			s.skipped += n
-		case "error", "errors":
-			s.errors += n
-		case "deselected", "warning", "warnings":
-		default: // plugins add their own, such as "1 rerun"
-			continue
-		}
-		known = true
-	}
-	if !known {
+	n := runlog.Counts(list, ",")
+	// Plugins add words of their own, such as "1 rerun".
+	own := []string{"passed", "xpassed", "failed", "subtests failed", "skipped", "xfailed", "error", "errors", "deselected", "warning", "warnings"}
+	if !slices.ContainsFunc(own, func(word string) bool { _, isGiven := n[word]; return isGiven }) {
 		return nil
 	}
-	return s
+	return &summary{
+		passed: n["passed"] + n["xpassed"], failed: n["failed"] + n["subtests failed"],
+		skipped: n["skipped"] + n["xfailed"], errors: n["error"] + n["errors"], elapsed: d,
+	}
 }
 
 // selected reads how many tests a session means to run.
@@ -78,14 +68,13 @@ func cutProgress(line string) (string, bool) {
 	}
 	i := strings.LastIndexByte(line, '[')
 	_, count := runlog.Indent(line[i+1:])
-	_, rest, ok := runlog.Number(count)
-	if _, after, isTotal := runlog.Number(strings.TrimPrefix(rest, "/")); i < 1 || line[i-1] != ' ' || !ok || rest != "%]" && (!isTotal || after != "]") {
+	_, rest, isNumber := runlog.Number(count)
+	_, afterTotal, hasTotal := runlog.Number(strings.TrimPrefix(rest, "/"))
+	isCount := isNumber && (rest == "%]" || hasTotal && afterTotal == "]")
+	if i < 1 || line[i-1] != ' ' || !isCount {
 		return line, false
 	}
-	for i > 0 && line[i-1] == ' ' {
-		i--
-	}
-	return line[:i], true
+	return strings.TrimRight(line[:i], " "), true
 }
 
 // coverage reads the TOTAL row of pytest-cov's table. With branches on, its
@@ -95,8 +84,7 @@ func coverage(row string) *float64 {
 	if len(cells) < 4 || !strings.HasSuffix(cells[len(cells)-1], "%") {
 		return nil
 	}
-	statements, _, _ := runlog.Number(cells[1])
-	missed, _, _ := runlog.Number(cells[2])
+	statements, missed := runlog.Int(cells[1]), runlog.Int(cells[2])
 	if len(cells) == 4 || statements == 0 || missed > statements {
 		return runlog.Percent(cells[len(cells)-1])
 	}

@@ -34,27 +34,7 @@ type file struct {
 }
 
 func parse(_ context.Context, output *sdk.Output) (*sdk.Run, error) {
-	objects, err := runlog.Objects(output.Text, `"tests"`)
-	if err != nil {
-		return nil, err
-	}
-	var run runlog.Run
-	for _, object := range objects {
-		if !isResults(object) {
-			continue
-		}
-		run.Finished = true
-		var f file
-		if err := json.Unmarshal([]byte(object), &f); err != nil {
-			run.Fault(sdk.CutOff, fmt.Sprintf("the results file is cut off or malformed: %v", err))
-			continue
-		}
-		f.addTo(&run)
-	}
-	if !run.Finished {
-		return nil, nil
-	}
-	return run.Done(), nil
+	return runlog.JSONReports(output.Text, "the results file", `"tests"`, isResults, (*file).read)
 }
 
 // isResults looks for a "tests" object that holds a count, even in JSON that will not decode.
@@ -69,24 +49,23 @@ func isResults(object string) bool {
 	return false
 }
 
-func (f *file) addTo(run *runlog.Run) {
-	valid := true
+func (f *file) read(run *runlog.Run) {
 	count := func(name string, value json.Number) int {
 		n, err := cmp.Or(value, "0").Float64()
 		if err != nil || n < 0 || n > 1e9 || n != math.Trunc(n) {
 			run.Fault(sdk.Crash, fmt.Sprintf("tests.%s is %s in the results file: it must be a whole number from 0 up", name, value))
-			valid, n = false, 0
+			return 0
 		}
 		return int(n)
 	}
 	t := f.Tests
 	passed, failed, skipped := count("passed", t.Passed), count("failed", t.Failed), count("skip", cmp.Or(t.Skip, t.Skipped))
 	total := count("total", t.Total)
-	run.Add(&sdk.Run{Passed: passed, Failed: failed, Skipped: skipped})
+	run.Sum(passed, failed, skipped)
 	run.Cover(percent(f.Coverage.Lines), percent(f.Coverage.Branches))
 	errors, _ := t.Errors.(float64)
 	switch exit, _ := cmp.Or(f.ExitCode, "0").Float64(); {
-	case !valid:
+	case len(run.Errors) > 0:
 	case t.Failed == "" && t.Total == "":
 		run.Fault(sdk.CutOff, "the results file gives neither tests.failed nor tests.total")
 	case t.Total != "" && total != passed+failed+skipped:

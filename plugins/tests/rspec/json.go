@@ -2,8 +2,8 @@ package rspec
 
 import (
 	"cmp"
-	"encoding/json"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -34,49 +34,20 @@ type example struct {
 	}
 }
 
-func readJSON(text string) (*sdk.Run, error) {
-	objects, err := runlog.Objects(text, `"examples"`)
-	if err != nil {
-		return nil, err
-	}
-	var run runlog.Run
-	for _, object := range objects {
-		if !runlog.Has(object, `"full_description"`, `"example_count"`) {
-			continue
-		}
-		run.Finished = true
-		var r report
-		if err := json.Unmarshal([]byte(object), &r); err != nil {
-			run.Fault(sdk.CutOff, fmt.Sprintf("RSpec's JSON is cut off or malformed: %v", err))
-			continue
-		}
-		run.Add(r.run())
-	}
-	if !run.Finished {
-		return nil, nil
-	}
-	return run.Done(), nil
-}
-
-func (r report) run() *sdk.Run {
-	var run runlog.Run
+func (r *report) read(run *runlog.Run) {
 	numberOneLiners(r.Examples)
 	for _, e := range r.Examples {
 		run.Count(e.test())
 	}
-	switch {
-	case r.Summary == nil:
+	if r.Summary == nil {
 		run.Fault(sdk.CutOff, "RSpec's JSON has no summary")
-		return run.Done()
-	case r.Summary.Errors > 0:
-		outsideError(&run, runlog.Head(strings.Join(r.Messages, "\n"), 10))
-	case r.Summary.Failures > 0 && run.Failed == 0:
-		run.Fault(sdk.Crash, "the report declares a failure, but none of its examples has one")
-	case r.Summary.Examples > len(r.Examples):
-		run.Fault(sdk.CutOff, fmt.Sprintf("the report declares %d examples, but lists %d", r.Summary.Examples, len(r.Examples)))
+		return
 	}
+	if r.Summary.Errors > 0 {
+		outsideError(run, runlog.Head(strings.Join(r.Messages, "\n"), 10))
+	}
+	run.CheckTotals("the report", r.Summary.Failures > 0, r.Summary.Examples, run.Ran())
 	run.Duration = time.Duration(r.Summary.Duration * float64(time.Second))
-	return run.Done()
 }
 
 // test takes the suite from the id, since a shared example's file is that of its definition.
@@ -97,4 +68,32 @@ func (e example) test() sdk.Test {
 		test.Message = "the test never finished"
 	}
 	return test
+}
+
+// numberOneLiners describes each example that has no description by its place among
+// its group's others, as in "Cart example 2". RSpec words a description from the matcher,
+// but only if the example gets that far, so mending the code would rename the test.
+func numberOneLiners(examples []example) {
+	var oneLiners []*example
+	for i, e := range examples {
+		if runlog.Starts(e.Own, "is expected to ", "is expected not to ", "example at ./") {
+			oneLiners = append(oneLiners, &examples[i])
+		}
+	}
+	slices.SortStableFunc(oneLiners, func(a, b *example) int { return slices.Compare(position(a.ID), position(b.ID)) })
+	count := map[[2]string]int{}
+	for _, e := range oneLiners {
+		group := strings.TrimSpace(strings.TrimSuffix(e.Description, e.Own))
+		key := [2]string{fileOf(e.ID), group}
+		count[key]++
+		e.Description = fmt.Sprintf("%s example %d", group, count[key])
+	}
+}
+
+// position reads the numbers of "./spec/a_spec.rb[1:2]", which do not depend on the order of the run.
+func position(id string) (numbers []int) {
+	for part := range strings.SplitSeq(runlog.AfterLast(id, '['), ":") {
+		numbers = append(numbers, runlog.Int(part))
+	}
+	return numbers
 }

@@ -17,55 +17,43 @@ var Plugin = &sdk.Adapter{
 }
 
 func parse(_ context.Context, output *sdk.Output) (*sdk.Run, error) {
-	machine, err := readJSON(output.Text)
-	if err != nil {
-		return nil, err
-	}
-	return runlog.Both(machine, readText(output.Text)), nil
+	isReport := func(object string) bool { return runlog.Has(object, `"full_description"`, `"example_count"`) }
+	machine, err := runlog.JSONReports(output.Text, "RSpec's JSON", `"examples"`, isReport, (*report).read)
+	var r reader
+	r.Read(output.Text, r.line, " example, ", " examples, ", "(files took ", "Failure/Error: ")
+	return runlog.Both(machine, r.Result()), err
 }
 
 type reader struct {
 	runlog.Console
-	text     string
 	section  string
 	details  []string // the text of each failure, in the order of "Failed examples:"
 	loadText string   // the first error outside the examples
 }
 
-func readText(text string) *sdk.Run {
-	if !runlog.Has(text, " example, ", " examples, ", "(files took ", "Failure/Error: ") {
-		return nil
-	}
-	r := reader{text: text}
-	for at, line := range runlog.Lines(text) {
-		r.line(at, line)
-	}
-	return r.Result(text)
-}
-
-func (r *reader) line(at int, line string) {
+func (r *reader) line(line string) {
 	switch {
-	case line == "Failures:" && strings.HasPrefix(runlog.After(r.text, at, line), "\n  1) "):
+	case line == "Failures:" && strings.HasPrefix(r.Rest(), "\n  1) "):
 		r.section, r.details = line, nil
-		r.Claim(at)
+		r.Claim()
 	case line == "Failed examples:":
 		r.section = line
-	case strings.HasPrefix(line, "Finished in ") && strings.Contains(line, "(files took "):
-		seconds, _, _ := strings.Cut(line[len("Finished in "):], " (")
-		elapsed, _ := runlog.Duration(strings.NewReplacer("minutes", "m", "minute", "m", "seconds", "s", "second", "s").Replace(seconds))
-		r.Duration += elapsed
+	case strings.Contains(line, "Finished in ") && strings.Contains(line, "(files took "):
+		marks, elapsed, _ := strings.Cut(line, "Finished in ") // they run into a line that a test prints
+		r.Dots(marks)
+		r.Took(strings.NewReplacer("minutes", "m", "minute", "m", "seconds", "s", "second", "s").Replace(runlog.Between(elapsed, "", " (")))
 		r.section = ""
-		r.Claim(at)
+		r.Claim()
 	case r.section == "Failures:" && isNumbered(line):
-		r.details = append(r.details, runlog.Until(runlog.After(r.text, at, line), endsDetail))
+		r.details = append(r.details, runlog.Until(r.Rest(), endsDetail))
 	case r.section == "Failed examples:" && strings.HasPrefix(line, "rspec "):
 		r.failedExample(line)
 	case isOutsideError(line) && r.loadText == "":
-		r.loadText = runlog.Head(runlog.Until(r.text[at:], func(line string) bool { return runlog.Starts(line, "# ", "Finished in ") }), 10)
+		r.loadText = runlog.Head(runlog.UntilAny(r.Here(), "# ", "Finished in "), 10)
 	case strings.HasPrefix(line, "RSpec is shutting down"):
 		r.Fault(sdk.CutOff, "RSpec was interrupted")
-	default:
-		r.summary(at, line)
+	case !r.summary(line):
+		r.Dots(line)
 		r.SimpleCov(line)
 	}
 }
@@ -90,25 +78,26 @@ func outsideError(run *runlog.Run, text string) {
 	run.Fault(kind, "an error occurred outside the examples", text)
 }
 
-// summary reads "3 examples, 1 failure, 1 pending".
-func (r *reader) summary(at int, line string) {
+// summary reads "3 examples, 1 failure, 1 pending", and reports whether the line is that.
+func (r *reader) summary(line string) bool {
 	if line == "" || line[0]-'0' > 9 {
-		return
+		return false
 	}
 	counts := runlog.Counts(strings.ReplaceAll(line, "s,", ",")+" ", ",")
 	total, hasTotal := counts["example"]
 	_, hasFailure := counts["failure"]
 	_, hasFailures := counts["failures"]
 	if !hasTotal || !hasFailure && !hasFailures {
-		return
+		return false
 	}
 	failed, pending := counts["failure"]+counts["failures"], counts["pending"]
-	r.Add(&sdk.Run{Passed: max(0, total-failed-pending), Failed: failed, Skipped: pending})
 	if strings.HasSuffix(line, "outside of examples") {
 		outsideError(&r.Run, r.loadText)
 	}
+	r.Sum(total-failed-pending, failed, pending)
 	r.loadText = ""
-	r.End(at)
+	r.Close()
+	return true
 }
 
 // failedExample reads "rspec ./spec/cart_spec.rb:4 # Cart adds".
@@ -145,7 +134,7 @@ func nameOf(description string) string {
 
 // explain takes the place from the first frame in the example's own file.
 func explain(test *sdk.Test, message string, stack []string) {
-	test.Message = runlog.Head(message, runlog.MessageLines)
+	test.Message = runlog.Message(message)
 	for _, frame := range stack {
 		if file, line, ok := runlog.CutPlace(frame); ok && test.Suite != "" && strings.HasSuffix(file, test.Suite) {
 			test.File, test.Line = test.Suite, line

@@ -51,7 +51,7 @@ func explain(test *sdk.Test, diagnostics string) {
 		}
 	}
 	runlog.Explain(test, frames.String()+defined.String())
-	test.Message = runlog.Head(message.String()+compared.String(), runlog.MessageLines)
+	test.Message = runlog.Message(message.String() + compared.String())
 }
 
 func unquote(value string) string {
@@ -64,7 +64,7 @@ func unquote(value string) string {
 // uncomment returns the first lines of a text, without their "# ".
 func uncomment(text string) string {
 	var out strings.Builder
-	for _, line := range runlog.Lines(runlog.Head(text, runlog.MessageLines)) {
+	for _, line := range runlog.Lines(runlog.Message(text)) {
 		out.WriteString(strings.TrimPrefix(strings.TrimPrefix(line, "#"), " ") + "\n")
 	}
 	return strings.TrimRight(out.String(), "\n")

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"strconv"
 	"strings"
-	"time"
 
 	"github.com/verdict/verdict/plugins/internal/runlog"
 	"github.com/verdict/verdict/sdk"
@@ -21,10 +20,7 @@ type point struct {
 
 type reader struct {
 	tree
-	text        string
-	first, last int // offsets of the protocol's lines; first is -1 until one is seen
-	cut         bool
-	framed      bool // a version or a plan was seen
+	framed bool // a version or a plan was seen
 
 	// One stream's state. A log may hold several.
 	started        bool
@@ -41,32 +37,25 @@ type reader struct {
 }
 
 func readTAP(text string) *sdk.Run {
-	if !runlog.Has(text, "\nTAP version ", "\n1..", "\nnot ok", "\nok 1 ", "\nok 1\n", "\nBail out!") {
+	r := reader{plan: -1, yaml: -1}
+	r.Follow(text, r.line, "\nTAP version ", "\n1..", "\nnot ok", "\nok 1 ", "\nok 1\n", "\nBail out!")
+	if !r.Seen || !r.framed && r.isSomeTestsOutput() {
 		return nil
 	}
-	r := &reader{text: text, first: -1, plan: -1, yaml: -1}
-	for at, line := range runlog.Lines(text) {
-		if r.line(at, line) {
-			if r.last = at; r.first < 0 {
-				r.first = at
-			}
-		}
-	}
-	if r.first < 0 {
-		return nil
-	}
-	// Bare results in another runner's output were printed by a test.
-	if after := text[r.last:]; !r.framed && (runlog.Printed(text, r.first, r.last) || r.first == r.last && r.points == 1 && (runlog.RunnerAt(after) >= 0 || runlog.Has(after, "Test Files "))) {
-		return nil
-	}
-	r.endPoint(len(text))
+	r.endPoint()
 	r.endStream()
-	r.Finished = !r.cut && r.yaml < 0
-	return runlog.Own(r.done(), text, r.first, r.last)
+	r.Open = r.yaml >= 0
+	return r.result()
+}
+
+// isSomeTestsOutput reports whether bare results lie in another runner's output.
+func (r *reader) isSomeTestsOutput() bool {
+	isLone, after := r.First == r.Last && r.points == 1, r.Text[r.Last:]
+	return r.IsPrinted() || isLone && (runlog.RunnerAt(after) >= 0 || runlog.Has(after, "Test Files "))
 }
 
 // line reports whether the line is surely TAP.
-func (r *reader) line(at int, line string) bool {
+func (r *reader) line(line string) bool {
 	indent, body := runlog.Indent(line)
 	if r.yaml >= 0 && (indent >= r.yaml || body == "") {
 		if indent == r.yaml && body == "..." {
@@ -80,7 +69,7 @@ func (r *reader) line(at int, line string) bool {
 	case body == "---" && r.point != nil && indent > r.point.indent:
 		r.yaml = indent
 	case strings.HasPrefix(line, "TAP version "):
-		r.endPoint(at)
+		r.endPoint()
 		r.endStream()
 		r.started, r.framed = true, true
 		return true
@@ -88,42 +77,47 @@ func (r *reader) line(at int, line string) bool {
 		r.Fault(sdk.CutOff, body)
 		return true
 	case strings.HasPrefix(body, "1.."):
-		n, rest, ok := runlog.Number(body[len("1.."):])
-		if !ok || rest != "" && !runlog.Starts(rest, " #", "#") {
-			return false
-		}
-		if r.endPoint(at); indent == 0 {
-			if r.plan >= 0 {
-				r.endStream()
-			}
-			r.plan, r.started, r.framed = n, true, true
-		}
-		return r.started
+		return r.planLine(indent, body[len("1.."):])
 	case body[0] == '#':
-		r.comment(at, indent, line)
+		r.comment(indent, line)
 	case body == "}" && len(r.braces) > 0 && r.braces[len(r.braces)-1].indent == indent:
-		r.endPoint(at)
+		r.endPoint()
 		p := &r.braces[len(r.braces)-1]
 		r.braces, p.under = r.braces[:len(r.braces)-1], r.leave(indent)
 		p.under.children = true
 		r.add(p, "")
 	default:
-		return r.pointLine(at, indent, body)
+		return r.pointLine(indent, body)
 	}
 	return false
 }
 
-func (r *reader) comment(at, indent int, line string) {
+func (r *reader) planLine(indent int, count string) bool {
+	n, rest, ok := runlog.Number(count)
+	if !ok || rest != "" && !runlog.Starts(rest, " #", "#") {
+		return false
+	}
+	r.endPoint()
+	if indent == 0 {
+		if r.plan >= 0 {
+			r.endStream()
+		}
+		r.plan, r.started, r.framed = n, true, true
+	}
+	return r.started
+}
+
+func (r *reader) comment(indent int, line string) {
 	body := strings.TrimSpace(line[indent+1:])
 	if name, ok := strings.CutPrefix(body, "Subtest: "); ok {
-		r.endPoint(at)
+		r.endPoint()
 		r.enter(indent, unescape(name))
 		return
 	}
-	if at != r.commentEnd+1 {
-		r.comments = at
+	if r.At != r.commentEnd+1 {
+		r.comments = r.At
 	}
-	r.commentEnd = at + len(line)
+	r.commentEnd = r.End
 	if indent > 0 || !r.started || r.plan < 0 && !strings.HasPrefix(body, "fail ") {
 		return
 	}
@@ -133,53 +127,57 @@ func (r *reader) comment(at, indent int, line string) {
 			r.declaredFailed += n
 		}
 	case "duration_ms":
-		ms, _ := strconv.ParseFloat(value, 64)
-		r.Duration += time.Duration(ms * float64(time.Millisecond))
+		r.Took(value + "ms")
 	}
 }
 
-func (r *reader) pointLine(at, indent int, body string) bool {
+// cutPoint reads "not ok 2 - title", and leaves out what only looks like it.
+func (r *reader) cutPoint(indent int, body string) (failed bool, number int, title string, ok bool) {
 	rest, failed := strings.CutPrefix(body, "not ")
-	rest, ok := strings.CutPrefix(rest, "ok")
-	if !ok || rest != "" && rest[0] != ' ' {
+	if rest != "ok" && !strings.HasPrefix(rest, "ok ") {
+		return false, 0, "", false
+	}
+	number, title, numbered := runlog.Number(strings.TrimPrefix(rest[len("ok"):], " "))
+	if !numbered { // it may be go test's "ok  	pkg", or a failure's message
+		isMessage := r.point != nil && r.point.test.Status == sdk.Failed && indent > r.point.indent
+		return failed, 0, title, r.started && !strings.HasPrefix(rest, "ok  ") && !isMessage
+	}
+	mayStart := (number == 1 || failed) && (indent == 0 || len(r.levels) > 0)
+	return failed, number, title, (title == "" || title[0] == ' ') && (r.started || mayStart)
+}
+
+func (r *reader) pointLine(indent int, body string) bool {
+	failed, number, title, ok := r.cutPoint(indent, body)
+	if !ok {
 		return false
 	}
-	number, title, numbered := runlog.Number(strings.TrimPrefix(rest, " "))
-	switch {
-	case numbered && title != "" && title[0] != ' ':
-		return false
-	case !r.started && (!numbered || number != 1 && !failed || indent > 0 && len(r.levels) == 0):
-		return false
-	case !numbered && (strings.HasPrefix(rest, "  ") || r.point != nil && r.point.test.Status == sdk.Failed && indent > r.point.indent):
-		return false // go test's "ok  	pkg", or a failure's message
-	}
-	r.endPoint(at)
+	r.endPoint()
 	if indent == 0 {
-		if number == 1 && r.points > 0 && r.plan >= 0 && r.points >= r.plan {
+		if number == 1 && r.plan >= 0 && r.points >= max(1, r.plan) {
 			r.endStream()
 		}
 		r.points++
 	}
-	r.started = true
-	title, opens := strings.CutSuffix(title, " {")
 	p := &r.latest
-	*p = point{indent: indent, start: at + indent + len(body), before: r.text[r.comments:max(r.comments, r.commentEnd)]}
-	r.comments, r.commentEnd = 0, 0
-	name, skipped := cutDirective(title)
+	*p = point{indent: indent, start: r.End, before: r.Text[r.comments:max(r.comments, r.commentEnd)]}
+	r.started, r.comments, r.commentEnd = true, 0, 0
+	title, opens := strings.CutSuffix(title, " {")
+	name, directive := cutDirective(title)
 	if name == "" {
 		name = "test " + strconv.Itoa(number)
 	}
 	switch p.test.Name = name; {
-	case skipped == "todo" || skipped == "skip" && !failed:
+	case directive == "todo" || directive == "skip" && !failed:
 		p.test.Status = sdk.Skipped
 	case !failed:
 		p.test.Status = sdk.Passed
 	}
 	// A brace that ends a name is not followed by an indented plan or result.
-	if next, after := runlog.Indent(strings.TrimPrefix(r.text[p.start:], "\n")); opens && (next <= indent || !runlog.Starts(after, "1..", "ok", "not ok")) {
+	if next, after := runlog.Indent(r.Rest()); opens && (next <= indent || !runlog.Starts(after, "1..", "ok", "not ok")) {
 		p.test.Name, opens = name+" {", false
 	}
-	if p.under = r.place(indent, &p.test); opens {
+	p.under = r.place(indent, &p.test)
+	if opens {
 		r.enter(indent, name)
 		r.braces = append(r.braces, *p)
 	} else {
@@ -216,10 +214,10 @@ func unescape(name string) string {
 	return strings.ReplaceAll(strings.ReplaceAll(name, `\#`, "#"), `\\`, `\`)
 }
 
-func (r *reader) endPoint(end int) {
+func (r *reader) endPoint() {
 	if p := r.point; p != nil {
 		r.point = nil
-		r.add(p, r.text[p.start:end])
+		r.add(p, r.Text[p.start:r.At])
 	}
 }
 
@@ -242,8 +240,8 @@ func (r *reader) add(p *point, diagnostics string) {
 			r.hollow++
 		}
 		r.Count(p.test)
-		if failed && runlog.IsHook(p.test.Name) {
-			r.Fault(sdk.Crash, p.test.Name+" failed:", runlog.Head(p.test.Message, 5))
+		if failed {
+			r.CheckHook(p.test)
 		}
 	}
 }
@@ -252,7 +250,7 @@ func (r *reader) endStream() {
 	switch {
 	case !r.started:
 	case r.plan < 0 || len(r.braces) > 0:
-		r.cut = true
+		r.Cut = true
 	case r.plan != r.points:
 		r.Fault(sdk.CutOff, fmt.Sprintf("the plan is %d tests, but %d have a result", r.plan, r.points))
 	case r.declaredFailed > 0 && r.Failed == r.failedAtStart && len(r.Errors) == 0:

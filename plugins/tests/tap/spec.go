@@ -1,7 +1,6 @@
 package tap
 
 import (
-	"fmt"
 	"strings"
 
 	"github.com/verdict/verdict/plugins/internal/runlog"
@@ -11,17 +10,13 @@ import (
 // spec follows node:test's spec reporter: a tree, then counts, then the failures again.
 type spec struct {
 	tree
-	text        string
-	first, last int // offsets of the reporter's lines; first is -1 until one is seen
-	open        bool
-	counts      map[string]int
-	failures    []*failure
-	byTitle     map[string][]*failure
-	recap       bool // under "failing tests:"
+	counts   map[string]int
+	failures []*failure
+	byTitle  map[string][]*failure
+	recap    bool // under "failing tests:"
 
 	explaining *failure
 	start      int // of its error
-	previous   int // where the last result's line ended
 }
 
 type failure struct {
@@ -31,24 +26,11 @@ type failure struct {
 }
 
 func readSpec(text string) *sdk.Run {
-	if !runlog.Has(text, "ℹ tests ", "▶ ", "✔ ", "✖ ") {
-		return nil
-	}
-	s := &spec{text: text, first: -1, byTitle: map[string][]*failure{}}
-	for at, line := range runlog.Lines(text) {
-		if s.line(at, line) {
-			if s.last, s.previous = at, at+len(line); s.first < 0 {
-				s.first = at
-			}
-		}
-	}
-	if s.first < 0 {
-		return nil
-	}
-	s.endError(len(text))
+	s := spec{byTitle: map[string][]*failure{}}
+	s.Follow(text, s.line, "ℹ tests ", "▶ ", "✔ ", "✖ ")
+	s.endError()
 	s.addFailures()
-	s.Finished = !s.open
-	return runlog.Own(s.done(), text, s.first, s.last)
+	return s.result()
 }
 
 // addFailures tells a test from a suite, which looks the same, by whether the summary counted it.
@@ -72,84 +54,98 @@ func (s *spec) addFailures() {
 	}
 }
 
+var specMarks = map[string]sdk.Status{"✔": sdk.Passed, "▶": sdk.Passed, "﹣": sdk.Skipped, "⚠": sdk.Skipped, "✖": sdk.Failed}
+
 // line reports whether the line is surely the reporter's.
-func (s *spec) line(at int, line string) bool {
+func (s *spec) line(line string) bool {
 	indent, body := runlog.Indent(line)
 	if body == "" || body[0] < 0x80 {
 		if indent == 0 && body != "" {
-			s.endError(at)
+			s.endError()
 		}
 		return false
 	}
 	mark, title, _ := strings.Cut(body, " ")
-	var test sdk.Test
-	switch mark {
-	case "ℹ":
-		s.endError(at)
+	status, isResult := specMarks[mark]
+	switch {
+	case body == "✖ failing tests:":
+		s.recap = true
+		return true
+	case mark == "ℹ":
+		s.endError()
 		return indent == 0 && s.summaryLine(title)
-	case "✔", "▶":
-		test.Status = sdk.Passed
-	case "﹣", "⚠":
-		test.Status = sdk.Skipped
-	case "✖":
-		if title == "failing tests:" {
-			s.recap = true
-			return true
-		}
-	default:
-		return false
+	case isResult:
+		s.endError()
+		return s.resultLine(indent, mark, title, status)
 	}
+	return false
+}
+
+func (s *spec) resultLine(indent int, mark, title string, status sdk.Status) bool {
 	if i := strings.LastIndex(title, "ms) # "); i >= 0 {
-		title, test.Status = title[:i+len("ms)")], sdk.Skipped
+		title, status = title[:i+len("ms)")], sdk.Skipped
 	}
 	name, timed := runlog.Untimed(title)
-	s.endError(at)
-	if mark == "▶" && !timed {
-		s.recap = false
-		s.open = s.open || strings.TrimLeft(s.text[at+len(line):], " \n") == ""
+	isPrecise := strings.Contains(title[len(name):], ".") // node times to a fraction of a millisecond, unlike mocha
+	mayLackTime := mark == "✖" && (len(s.levels) > 0 || s.recap)
+	switch {
+	case mark == "▶" && !timed:
+		s.recap, s.Open = false, s.Open || strings.TrimLeft(s.Rest(), " \n") == ""
 		s.enter(indent, name)
 		return false
+	case !isPrecise && (timed || !mayLackTime):
+		return false
+	case !s.recap || mark == "✔":
+		s.recap, s.Open = false, true
+		s.add(indent, sdk.Test{Name: name, Status: status})
+	case status == sdk.Failed:
+		s.recall(indent, name)
 	}
-	if !timed && mark != "✖" || timed && !strings.Contains(title[len(name):], ".") || !timed && len(s.levels) == 0 && !s.recap {
-		return false // node times to a fraction of a millisecond, unlike mocha
-	}
-	if queue, known := s.byTitle[name]; s.recap && mark != "✔" {
-		// The tree may be missing, and in older versions only its colour shows a failed suite.
-		if !known && indent == 0 && test.Status == sdk.Failed {
-			f := &failure{Test: sdk.Test{Name: name}, kind: sdk.Crash}
-			if isFile(indent, name) {
-				f.kind = sdk.BuildError
-			}
-			s.failures, queue = append(s.failures, f), []*failure{f}
-		}
-		if len(queue) > 0 && test.Status == sdk.Failed {
-			s.explaining, s.start, s.byTitle[name] = queue[0], at+len(line), queue[1:]
-		}
-		return true
-	}
-	s.recap, s.open, test.Name = false, true, name
-	under := s.place(indent, &test)
-	switch file := isFile(indent, name); {
+	return true
+}
+
+func (s *spec) add(indent int, test sdk.Test) {
+	title, file := test.Name, isFile(indent, test.Name)
+	switch under := s.place(indent, &test); {
 	case test.Status == sdk.Failed && !under.failed:
 		f := &failure{Test: test}
 		if under.children {
 			f.kind = sdk.Crash
 		} else if file {
-			f.kind, f.output = sdk.BuildError, runlog.Head(s.text[min(s.previous, at):at], 12)
+			printed := s.Text[s.Last:s.At]
+			if s.Seen {
+				_, printed, _ = strings.Cut(printed, "\n")
+			}
+			f.kind, f.output = sdk.BuildError, runlog.Head(printed, 12)
 		}
-		s.failures, s.byTitle[name] = append(s.failures, f), append(s.byTitle[name], f)
-		s.explaining, s.start = f, at+len(line)
+		s.failures, s.byTitle[title] = append(s.failures, f), append(s.byTitle[title], f)
+		s.explaining, s.start = f, s.End
 	case file && test.Status == sdk.Passed:
 		s.hollow++
 	case !under.children:
 		s.List(test)
 	}
-	return true
 }
 
-func (s *spec) endError(end int) {
+// recall takes a failure that the recap names again.
+// The tree may be missing, and in older versions only its colour shows a failed suite.
+func (s *spec) recall(indent int, title string) {
+	queue, known := s.byTitle[title]
+	if !known && indent == 0 {
+		f := &failure{Test: sdk.Test{Name: title}, kind: sdk.Crash}
+		if isFile(indent, title) {
+			f.kind = sdk.BuildError
+		}
+		s.failures, queue = append(s.failures, f), []*failure{f}
+	}
+	if len(queue) > 0 {
+		s.explaining, s.start, s.byTitle[title] = queue[0], s.End, queue[1:]
+	}
+}
+
+func (s *spec) endError() {
 	if f := s.explaining; f != nil && f.Message == "" {
-		runlog.Explain(&f.Test, s.text[s.start:end])
+		runlog.Explain(&f.Test, s.Text[s.start:s.At])
 	}
 	s.explaining = nil
 }
@@ -162,18 +158,13 @@ func (s *spec) summaryLine(line string) bool {
 	case !ok || s.counts == nil && word != "tests":
 		return false
 	case word == "tests":
-		s.counts, s.open = map[string]int{word: n}, true
+		s.counts, s.Open = map[string]int{word: n}, true
 	case word != "duration_ms":
 		s.counts[word] = n
 	default:
-		c := s.counts
-		passed, failed, skipped := c["pass"], c["fail"]+c["cancelled"], c["skipped"]+c["todo"]
-		if ran := passed + failed + skipped; ran < c["tests"] {
-			s.Fault(sdk.CutOff, fmt.Sprintf("only %d of %d tests have a result", ran, c["tests"]))
-		}
-		elapsed, _ := runlog.Duration(value + "ms")
-		s.Add(&sdk.Run{Passed: passed, Failed: failed, Skipped: skipped, Duration: elapsed})
-		s.counts, s.open, s.levels = nil, false, nil
+		sum(&s.Run, s.counts)
+		s.Took(value + "ms")
+		s.counts, s.Open, s.levels = nil, false, nil
 	}
 	return true
 }

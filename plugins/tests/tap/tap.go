@@ -22,17 +22,12 @@ func parse(_ context.Context, output *sdk.Output) (*sdk.Run, error) {
 	if run == nil {
 		run = readTail(output.Text)
 	}
-	if run == nil {
-		return nil, nil
-	}
-	covered := runlog.Run{Run: *run}
-	covered.Istanbul(output.Text)
-	return covered.Done(), nil
+	return runlog.Istanbul(run, output.Text), nil
 }
 
 // tree follows nested results, in which a parent's result comes after its children's.
 type tree struct {
-	runlog.Run
+	runlog.Console
 	levels []level
 	hollow int // passes that prove no test: a whole file's, or a parent's
 }
@@ -86,10 +81,42 @@ func isFile(indent int, name string) bool {
 	return indent == 0 && runlog.IsScript(name) && (!strings.Contains(name, " ") || strings.HasPrefix(name, "/"))
 }
 
-// done returns the run. A file that merely exited with 0, or a parent of skipped tests, is no pass.
-func (t *tree) done() *sdk.Run {
+// result returns the run. A file that merely exited with 0, or a parent of skipped tests, is no pass.
+func (t *tree) result() *sdk.Run {
 	if t.Passed == t.hollow && !t.Red() {
 		t.Passed = 0
 	}
-	return t.Done()
+	return t.Result()
+}
+
+// readTail reads an excerpt that has only the closing comments: "# tests 5", "# pass 5" and "# fail 0".
+func readTail(text string) *sdk.Run {
+	if !runlog.Has(text, "\n# tests ") || runlog.RunnerAt(text) >= 0 || runlog.IsReport(text) {
+		return nil
+	}
+	counts, lines := map[string]int{}, map[string]int{}
+	for line := range runlog.LinesWith(text, "\n# ") {
+		word, value, _ := strings.Cut(line[len("# "):], " ")
+		if n, rest, ok := runlog.Number(strings.TrimSpace(value)); ok && rest == "" {
+			counts[word] += n
+			lines[word]++
+		}
+	}
+	if lines["tests"] == 0 || lines["pass"] == 0 {
+		return nil
+	}
+	var run runlog.Run
+	sum(&run, counts)
+	run.Finished = lines["fail"] == lines["tests"]
+	if counts["suites"] > 0 && !run.Red() {
+		run.Fault(sdk.CutOff, "node's counts leave out a suite whose hook failed: give the whole log")
+	}
+	return run.Done()
+}
+
+// sum adds the counts with which node and tape close a run.
+func sum(run *runlog.Run, counts map[string]int) {
+	passed, failed, skipped := counts["pass"], counts["fail"]+counts["cancelled"], counts["skip"]+counts["skipped"]+counts["todo"]
+	run.Expect(passed+failed+skipped, counts["tests"])
+	run.Sum(passed, failed, skipped)
 }

@@ -3,7 +3,6 @@ package trx
 
 import (
 	"context"
-	"fmt"
 	"strings"
 	"time"
 
@@ -16,19 +15,19 @@ var Plugin = &sdk.Adapter{
 	Name: "trx",
 	Doc:  "TRX files, from dotnet test --logger trx",
 	Parse: func(_ context.Context, output *sdk.Output) (*sdk.Run, error) {
-		return runlog.Reports(output.Text, "TRX", read, "TestRun")
+		return runlog.XMLReports(output.Text, "TRX", read, "TestRun")
 	},
 }
 
 type reader struct {
-	runlog.Run
+	*runlog.Run
 	classes map[string]string // by test id
 	results int               // with those that only group others
 	unsound *sdk.RunError     // from the first result that is no failure, and yet rules out a green run
 }
 
-func read(root *runlog.Element) *sdk.Run {
-	r := reader{classes: map[string]string{}}
+func read(run *runlog.Run, root *runlog.Element) {
+	r := reader{Run: run, classes: map[string]string{}}
 	for test := range root.Child("TestDefinitions").All("") {
 		// MSTest adds the assembly after a comma.
 		r.classes[test.Attr("id")], _, _ = strings.Cut(test.Child("TestMethod").Attr("className"), ", ")
@@ -42,13 +41,12 @@ func read(root *runlog.Element) *sdk.Run {
 	if startErr == nil && finishErr == nil {
 		r.Duration = max(0, finish.Sub(start))
 	}
-	return r.Done()
 }
 
 // result counts a test's rows in its place, unless it failed and none of them did.
 func (r *reader) result(result *runlog.Element) {
 	r.results++
-	status, failed, hasRows := statusOf(result.Attr("outcome")), r.Failed, false
+	status, failed, hasRows := statuses[result.Attr("outcome")], r.Failed, false
 	for row := range result.Child("InnerResults").All("") {
 		r.result(row)
 		hasRows = true
@@ -56,7 +54,7 @@ func (r *reader) result(result *runlog.Element) {
 	if hasRows && (status != sdk.Failed || r.Failed > failed) {
 		return
 	}
-	problem := result.Child("Output").Child("ErrorInfo")
+	problem := result.Child("Output", "ErrorInfo")
 	if fault, ok := unsoundOutcomes[result.Attr("outcome")]; ok && r.unsound == nil {
 		fault.Message = result.Attr("testName") + fault.Message + "\n" + runlog.Head(problem.Child("Message").Text(), 10)
 		r.unsound = &fault
@@ -71,14 +69,9 @@ var unsoundOutcomes = map[string]sdk.RunError{
 	"PassedButRunAborted": {Kind: sdk.Crash, Message: " passed, but the run was aborted"},
 }
 
-func statusOf(outcome string) sdk.Status {
-	switch outcome {
-	case "Passed", "Completed", "Warning", "PassedButRunAborted":
-		return sdk.Passed
-	case "NotExecuted", "Inconclusive", "NotRunnable", "Pending":
-		return sdk.Skipped
-	}
-	return sdk.Failed
+var statuses = map[string]sdk.Status{
+	"Passed": sdk.Passed, "Completed": sdk.Passed, "Warning": sdk.Passed, "PassedButRunAborted": sdk.Passed,
+	"NotExecuted": sdk.Skipped, "Inconclusive": sdk.Skipped, "NotRunnable": sdk.Skipped, "Pending": sdk.Skipped,
 }
 
 func (r *reader) checkSummary(summary *runlog.Element) {
@@ -91,7 +84,7 @@ func (r *reader) checkSummary(summary *runlog.Element) {
 	why := runlog.Head(strings.Join(errors, "\n"), 10)
 	outcome, counters := summary.Attr("outcome"), summary.Child("Counters")
 	_, isUnsound := unsoundOutcomes[outcome]
-	declaresFailure := isUnsound || outcome != "" && statusOf(outcome) == sdk.Failed
+	declaresFailure := isUnsound || outcome != "" && statuses[outcome] == sdk.Failed
 	for _, counter := range [...]string{"failed", "error", "timeout", "aborted", "disconnected"} {
 		declaresFailure = declaresFailure || counters.Int(counter) > 0
 	}
@@ -102,7 +95,6 @@ func (r *reader) checkSummary(summary *runlog.Element) {
 		r.Fault(r.unsound.Kind, r.unsound.Message)
 	case declaresFailure && r.Failed == 0:
 		r.Fault(sdk.Crash, "the run failed outside its tests", why)
-	case counters.Int("executed") > r.results:
-		r.Fault(sdk.CutOff, fmt.Sprintf("the report declares %d tests, but lists %d", counters.Int("executed"), r.results))
 	}
+	r.CheckTotals("the report", false, counters.Int("executed"), r.results)
 }

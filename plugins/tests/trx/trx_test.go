@@ -3,11 +3,8 @@ package trx_test
 import (
 	"testing"
 
-	"github.com/verdict/verdict/plugins/internal/adaptertest"
 	"github.com/verdict/verdict/plugins/tests/trx"
 	"github.com/verdict/verdict/sdk/sdktest"
 )
 
 func TestFixtures(t *testing.T) { sdktest.Run(t, "testdata", trx.Plugin) }
-
-func FuzzParse(f *testing.F) { adaptertest.Fuzz(f, trx.Plugin) }

@@ -3,35 +3,13 @@ package unittest
 import (
 	"fmt"
 	"strings"
-	"time"
 
 	"github.com/verdict/verdict/plugins/internal/runlog"
 	"github.com/verdict/verdict/sdk"
 )
 
-// summary is "Ran 5 tests in 0.1s" and "FAILED (errors=1)". Its failures count subtests and hooks too.
-type summary struct {
-	ran, failed, skipped int
-	elapsed              time.Duration
-}
-
-func readSummary(match []string) summary {
-	counts := runlog.Fields(strings.ReplaceAll(match[4], "=", ":"))
-	s := summary{
-		failed:  counts["failures"] + counts["errors"] + counts["unexpected successes"],
-		skipped: counts["skipped"] + counts["expected failures"],
-	}
-	s.ran, _, _ = runlog.Number(match[1])
-	s.elapsed, _ = runlog.Duration(match[2])
-	if match[3] == "FAILED" {
-		s.failed = max(s.failed, 1)
-	}
-	return s
-}
-
-// session is one run of unittest.
+// session is one run of unittest, up to its summary.
 type session struct {
-	runlog.Run
 	tests    []*sdk.Test
 	byName   map[[2]string]*sdk.Test
 	running  *sdk.Test // it has begun, and has no outcome yet
@@ -39,8 +17,6 @@ type session struct {
 	unloaded int // modules that did not import, each of which unittest counts as a test
 	reported int // failures with a traceback
 }
-
-func newSession() *session { return &session{byName: map[[2]string]*sdk.Test{}} }
 
 func isHook(name string) bool {
 	return name == "setUpClass" || name == "tearDownClass" || name == "setUpModule" || name == "tearDownModule"
@@ -61,6 +37,9 @@ func (s *session) start(class, name string) {
 }
 
 func (s *session) add(class, name string) *sdk.Test {
+	if s.byName == nil {
+		s.byName = map[[2]string]*sdk.Test{}
+	}
 	test := &sdk.Test{Suite: class, Name: name, Status: sdk.Passed}
 	s.tests, s.byName[[2]string{class, name}] = append(s.tests, test), test
 	return test
@@ -85,19 +64,19 @@ func (s *session) outcome(line string) {
 	s.running = nil
 }
 
-func (s *session) fail(failure sdk.Test) {
-	s.running = nil
-	s.reported++
+func (r *reader) fail(failure sdk.Test) {
+	r.running = nil
+	r.reported++
 	switch {
 	case isUnloaded(failure.Suite):
-		s.unloaded++
-		s.Fault(sdk.BuildError, failure.Name+" could not be imported:", failure.Message)
+		r.unloaded++
+		r.Fault(sdk.BuildError, failure.Name+" could not be imported:", failure.Message)
 	case isHook(failure.Name):
-		s.Fault(sdk.Crash, failure.Name+" of "+failure.Suite+" failed:", failure.Message)
+		r.Fault(sdk.Crash, failure.Name+" of "+failure.Suite+" failed:", failure.Message)
 	default:
-		test := s.byName[[2]string{failure.Suite, failure.Name}]
+		test := r.byName[[2]string{failure.Suite, failure.Name}]
 		if test == nil {
-			test = s.add(failure.Suite, failure.Name)
+			test = r.add(failure.Suite, failure.Name)
 		}
 		if test.Message == "" {
 			*test = failure
@@ -105,32 +84,39 @@ func (s *session) fail(failure sdk.Test) {
 	}
 }
 
-func (s *session) finish(sum summary) *sdk.Run {
+func (s *session) counted() *runlog.Run {
+	var run runlog.Run
 	for _, test := range s.tests {
-		if test.Status == sdk.Failed && test.Message == "" && sum.failed == 0 { // the test only printed such a word
-			test.Status = sdk.Passed
-		}
-		s.Count(*test)
+		run.Count(*test)
 	}
-	s.Duration = sum.elapsed
-	s.Failed = max(s.Failed, sum.failed-s.reported)
-	switch {
-	case s.started-s.Skipped > sum.ran: // Python 3.12.1 does not count skipped tests
-		s.Fault(sdk.CutOff, fmt.Sprintf("%d tests began, but the summary has %d", s.started, sum.ran))
-	case s.started < sum.ran:
-		s.Skipped = max(s.Skipped, sum.skipped)
-		s.Passed = max(0, sum.ran-s.unloaded-s.Failed-s.Skipped)
-	}
-	return s.Done()
+	return &run
 }
 
-// unfinished returns what there is of a session that has no summary.
-func (s *session) unfinished() *sdk.Run {
-	if s.running != nil {
-		s.running.Status, s.running.Message = sdk.Failed, "the test never finished"
+// summary reads the match of "Ran 5 tests in 0.1s" and "FAILED (errors=1)". Its failures count subtests and hooks too.
+func (r *reader) summary(m []string) {
+	total, counts := runlog.Int(m[1]), runlog.Fields(strings.ReplaceAll(m[4], "=", ":"))
+	failed := counts["failures"] + counts["errors"] + counts["unexpected successes"]
+	if m[3] == "FAILED" {
+		failed = max(failed, 1)
 	}
-	for _, test := range s.tests {
-		s.Count(*test)
+	for _, test := range r.tests {
+		if test.Status == sdk.Failed && test.Message == "" && failed == 0 { // the test only printed such a word
+			test.Status = sdk.Passed
+		}
 	}
-	return s.Done()
+	run := r.counted()
+	run.Failed = max(run.Failed, failed-r.reported)
+	switch {
+	case r.started-run.Skipped > total: // Python 3.12.1 does not count skipped tests
+		r.Fault(sdk.CutOff, fmt.Sprintf("%d tests began, but the summary has %d", r.started, total))
+	case r.started < total:
+		run.Skipped = max(run.Skipped, counts["skipped"]+counts["expected failures"])
+		run.Passed = max(0, total-r.unloaded-run.Failed-run.Skipped)
+	}
+	r.Add(run.Done())
+	r.Took(m[2])
+	if r.started == 0 {
+		r.CheckProgress(run.Passed)
+	}
+	r.session = session{}
 }

@@ -3,10 +3,9 @@ package unittest
 
 import (
 	"context"
-	"regexp"
 	"strings"
-	"sync"
 
+	"github.com/verdict/verdict/plugins/internal/lazy"
 	"github.com/verdict/verdict/plugins/internal/runlog"
 	"github.com/verdict/verdict/sdk"
 )
@@ -21,95 +20,88 @@ var Plugin = &sdk.Adapter{
 
 var (
 	// heading is "test_a (module.Class.test_a)", and before Python 3.11 "test_a (module.Class)".
-	heading = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^([\pL\pN_.\-]+) \(([\pL\pN_.<>\-]+)\)`) })
-	ran     = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`^Ran (\d{1,9}) tests? in ([\d.]+s)\n\n?(OK|FAILED|NO TESTS RAN)(?: \((.*)\))?(?:\n|$)`)
-	})
-	frame = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^  File "(.+)", line (\d+)(?:, in (.+))?`) })
+	heading = lazy.Regexp(`^([\pL\pN_.\-]+) \(([\pL\pN_.<>\-]+)\)`)
+	ran     = lazy.Regexp(`^Ran (\d{1,9}) tests? in ([\d.]+s)\n\n?(OK|FAILED|NO TESTS RAN)(?: \((.*)\))?(?:\n|$)`)
+	frame   = lazy.Regexp(`^  File "(.+)", line (\d+)(?:, in (.+))?`)
 )
 
 const thickRule, thinRule = "======================================================================", "----------------------------------------------------------------------"
 
 type reader struct {
 	runlog.Console
-	text    string
-	session *session
+	session
 }
 
 func parse(_ context.Context, output *sdk.Output) (*sdk.Run, error) {
-	if !runlog.Has(output.Text, "\nRan ", ") ... ", thickRule+"\nFAIL: ", thickRule+"\nERROR: ") {
-		return nil, nil
+	var r reader
+	r.Read(output.Text, r.line, "\nRan ", ") ... ", thickRule+"\nFAIL: ", thickRule+"\nERROR: ")
+	if r.running != nil {
+		r.running.Status, r.running.Message = sdk.Failed, "the test never finished"
 	}
-	r := reader{text: output.Text, session: newSession()}
-	previous := ""
-	for at, line := range runlog.Lines(r.text) {
-		r.line(at, line, previous)
-		previous = line
-	}
-	r.Add(r.session.unfinished())
-	return r.Result(r.text), nil
+	r.Add(r.counted().Done())
+	return r.Result(), nil
 }
 
-func (r *reader) line(at int, line, previous string) {
+func (r *reader) line(line string) {
 	switch {
 	case strings.HasPrefix(line, "Ran "):
 		// A summary in the middle of a test is that test's output.
-		if m := ran().FindStringSubmatch(r.text[at:min(len(r.text), at+300)]); m != nil && r.session.running == nil {
-			r.Add(r.session.finish(readSummary(m)))
-			r.session = newSession()
-			r.End(at)
+		if m := ran().FindStringSubmatch(r.Text[r.At:min(len(r.Text), r.At+300)]); m != nil && r.running == nil {
+			r.summary(m)
+			r.Close()
 		}
-	case strings.HasSuffix(previous, thickRule) && runlog.Starts(line, "FAIL: ", "ERROR: ", "UNEXPECTED SUCCESS: "):
-		r.failure(at, line)
-	case r.progress(at, line):
-		r.Claim(at)
+	case runlog.Starts(line, "FAIL: ", "ERROR: ", "UNEXPECTED SUCCESS: ") && strings.HasSuffix(r.Text[:r.At], thickRule+"\n"):
+		r.failure(line)
+	case r.progress(line):
+		r.Claim()
 	default:
-		r.session.outcome(line)
+		r.Dots(strings.TrimSuffix(line, thinRule)) // they run into a summary that a test prints
+		r.outcome(line)
 	}
 }
 
 // progress reads the lines of -v. A docstring's first line comes between a test's heading and its dots.
-func (r *reader) progress(at int, line string) (found bool) {
+func (r *reader) progress(line string) (found bool) {
 	for strings.Contains(line, " (") {
 		m := heading().FindStringSubmatch(line)
 		if m == nil {
 			break
 		}
 		rest, dotted := strings.CutPrefix(line[len(m[0]):], " ...")
-		next, _, _ := strings.Cut(runlog.After(r.text, at, line), "\n")
+		next, _, _ := strings.Cut(r.Rest(), "\n")
 		hasDocstring := !found && rest == "" && strings.Contains(next, " ... ")
 		if !dotted && !hasDocstring {
 			break
 		}
-		r.session.start(classOf(m[1], m[2]), m[1])
+		r.start(classOf(m[1], m[2]), m[1])
 		// Before Python 3.11 a test whose subtest failed runs into the next one.
 		line, found = strings.TrimPrefix(rest, " "), true
 	}
 	if found {
-		r.session.outcome(line)
+		r.outcome(line)
 	}
 	return found
 }
 
 func classOf(name, id string) string { return runlog.Title(strings.TrimSuffix(id, "."+name)) }
 
-func (r *reader) failure(at int, line string) {
+func (r *reader) failure(line string) {
 	kind, title, _ := strings.Cut(line, ": ")
 	m := heading().FindStringSubmatch(title)
 	if m == nil {
 		return
 	}
-	r.Claim(at)
+	r.Claim()
 	test := sdk.Test{Suite: classOf(m[1], m[2]), Name: m[1], Message: "it was expected to fail, and passed"}
 	if kind != "UNEXPECTED SUCCESS" {
-		block := runlog.Until(runlog.After(r.text, at, line), func(line string) bool { return line == thickRule || strings.HasPrefix(line, "Ran ") })
+		block := runlog.UntilAny(r.Rest(), thickRule, "Ran ")
 		_, traceback, _ := strings.Cut(block, thinRule+"\n")
 		explain(&test, strings.TrimSuffix(traceback, thinRule+"\n"))
 		if subtest := strings.TrimSpace(title[len(m[0]):]); subtest != "" {
 			test.Message = subtest + "\n" + test.Message
 		}
 	}
-	r.session.fail(test)
+	r.fail(test)
 }
 
 // explain takes the place from the test's own frame, or else the first, and the message from what follows the frames.
@@ -118,8 +110,7 @@ func explain(test *sdk.Test, traceback string) {
 	for at, line := range runlog.Lines(traceback) {
 		m := frame().FindStringSubmatch(line)
 		if m != nil && (test.File == "" || m[3] == test.Name) {
-			test.File = m[1]
-			test.Line, _, _ = runlog.Number(m[2])
+			test.File, test.Line = m[1], runlog.Int(m[2])
 		}
 		if m != nil {
 			inFrames = true
@@ -127,5 +118,5 @@ func explain(test *sdk.Test, traceback string) {
 			message, inFrames = traceback[at:], false
 		}
 	}
-	test.Message = runlog.Head(message, runlog.MessageLines)
+	test.Message = runlog.Message(message)
 }

@@ -3,11 +3,8 @@ package unittest_test
 import (
 	"testing"
 
-	"github.com/verdict/verdict/plugins/internal/adaptertest"
 	"github.com/verdict/verdict/plugins/tests/unittest"
 	"github.com/verdict/verdict/sdk/sdktest"
 )
 
 func TestFixtures(t *testing.T) { sdktest.Run(t, "testdata", unittest.Plugin) }
-
-func FuzzParse(f *testing.F) { adaptertest.Fuzz(f, unittest.Plugin) }

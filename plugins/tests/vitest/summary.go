@@ -2,6 +2,7 @@ package vitest
 
 import (
 	"fmt"
+	"maps"
 	"strings"
 
 	"github.com/verdict/verdict/plugins/internal/runlog"
@@ -10,7 +11,7 @@ import (
 
 // summaryLine reads "Test Files  1 failed | 1 passed (2)" and the lines under it.
 // On a terminal an interim block, with one space after each label, is redrawn as tests run.
-func (r *reader) summaryLine(at int, line string) bool {
+func (r *reader) summaryLine(line string) bool {
 	if c := line[0]; c != 'T' && c != 'E' && c != 'D' {
 		return false
 	}
@@ -22,16 +23,16 @@ func (r *reader) summaryLine(at int, line string) bool {
 		if files == nil {
 			return false
 		}
-		r.endBlock(at)
-		if !r.open {
+		r.endBlock()
+		if !r.Open {
 			r.addSummary()
 		}
-		r.files, r.tests, r.section, r.open = files, nil, "", true
+		r.files, r.tests, r.section, r.Open = files, nil, "", true
 	case r.files == nil:
 		return false
 	case label == "Tests" && r.tests == nil:
 		r.tests = readCounts(value)
-		r.open = r.headed || r.tests == nil // an excerpt may leave out the times
+		r.Open = r.headed || r.tests == nil // an excerpt may leave out the times
 	case label == "Errors" || label == "Type Errors" && value != "no errors":
 		if !r.Red() {
 			r.Fault(sdk.Crash, "vitest reports "+value+" outside its tests")
@@ -40,7 +41,7 @@ func (r *reader) summaryLine(at int, line string) bool {
 		value, _, _ = strings.Cut(value, " ")
 		elapsed, timed := runlog.Duration(value)
 		r.Duration += elapsed
-		r.open = !timed
+		r.Open = !timed
 	default:
 		return false
 	}
@@ -50,13 +51,11 @@ func (r *reader) summaryLine(at int, line string) bool {
 func (r *reader) addSummary() {
 	files, tests := r.files, r.tests
 	r.files, r.tests = nil, nil
-	r.Passed += tests["passed"]
-	r.Failed += tests["failed"]
-	r.Skipped += ran(tests) - tests["passed"] - tests["failed"]
+	r.Sum(tests["passed"], tests["failed"], ran(tests)-tests["passed"]-tests["failed"])
 	switch {
 	case len(r.Errors) > 0:
 	case ran(tests) < tests["total"]:
-		r.Fault(sdk.CutOff, fmt.Sprintf("only %d of %d tests have a result", ran(tests), tests["total"]))
+		r.Expect(ran(tests), tests["total"])
 	case ran(files) < files["total"]:
 		r.Fault(sdk.CutOff, fmt.Sprintf("only %d of %d test files ran", ran(files), files["total"]))
 	case files["failed"] > tests["failed"]:
@@ -78,10 +77,7 @@ func readCounts(value string) map[string]int {
 	if !ok || rest != ")" {
 		return nil
 	}
-	counts := runlog.Counts(list, "|")
-	if counts == nil {
-		counts = map[string]int{}
-	}
-	counts["total"] = n
+	counts := map[string]int{"total": n}
+	maps.Copy(counts, runlog.Counts(list, "|"))
 	return counts
 }

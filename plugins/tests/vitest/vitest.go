@@ -19,21 +19,22 @@ var Plugin = &sdk.Adapter{
 
 func parse(_ context.Context, output *sdk.Output) (*sdk.Run, error) {
 	machine, err := jestjson.Parse(output.Text, jestjson.Vitest)
-	if err != nil {
-		return nil, err
+	r := reader{listed: map[string]bool{}}
+	r.Follow(output.Text, r.line, "RUN  v", "Test Files ", "⎯⎯")
+	r.endBlock()
+	r.addSummary()
+	if r.Seen && !r.Open && !r.Cut {
+		r.Uncaught(r.Text[r.Last:])
 	}
-	return runlog.Both(machine, readText(output.Text)), nil
+	return runlog.Both(machine, runlog.Istanbul(r.Result(), r.Text)), err
 }
 
 type reader struct {
-	runlog.Run
-	text        string
-	first, last int  // offsets of vitest's own lines; first is -1 until one is seen
-	open, cut   bool // a run has begun and not ended; an earlier one never did
-	headed      bool // a run's first line was seen, so this is no excerpt
-	console     bool // in what a test printed
-	fullNames   bool // under a file, tests have their full names, as before version 4
-	file        string
+	runlog.Console
+	headed    bool // a run's first line was seen, so this is no excerpt
+	console   bool // in what a test printed
+	fullNames bool // under a file, tests have their full names, as before version 4
+	file      string
 
 	section   string   // the latest "⎯⎯ title ⎯⎯"
 	failing   []string // the "FAIL" lines that share the error being read
@@ -43,63 +44,45 @@ type reader struct {
 	files, tests map[string]int // the latest summary, not yet added
 }
 
-func readText(text string) *sdk.Run {
-	if !runlog.Has(text, "RUN  v", "Test Files ", "⎯⎯") {
-		return nil
-	}
-	r := &reader{text: text, first: -1, listed: map[string]bool{}}
-	for at, line := range runlog.Lines(text) {
-		if r.line(at, line) {
-			if r.last = at; r.first < 0 {
-				r.first = at
-			}
-		}
-	}
-	if r.first < 0 {
-		return nil
-	}
-	r.endBlock(len(text))
-	r.addSummary()
-	r.Finished = !r.open && !r.cut
-	r.Istanbul(text)
-	if r.Finished {
-		r.Uncaught(text[r.last:])
-	}
-	return runlog.Own(r.Done(), text, r.first, r.last)
-}
-
 // line reports whether the line is surely vitest's.
-func (r *reader) line(at int, line string) bool {
+func (r *reader) line(line string) bool {
 	indent, body := runlog.Indent(line)
 	r.console = runlog.Starts(line, "stdout | ", "stderr | ") || r.console && body != "" && !runlog.Starts(line, " ✓ ", " ❯ ", "⎯")
 	switch {
 	case body == "" || r.console:
-	case indent <= 1 && strings.HasPrefix(body, "⎯"):
-		r.endBlock(at)
+	case indent <= 1 && runlog.Starts(body, "⎯", "FAIL ", "RUN  v", "DEV  v"):
+		return r.heading(body)
+	case r.Open && strings.HasPrefix(line, "No test files found"):
+		r.Open = false
+		return true
+	case r.summaryLine(body):
+		return true
+	case r.Open && r.section == "":
+		r.treeLine(indent, body)
+	}
+	return false
+}
+
+// heading reads a line that starts a run, a section or a failure.
+func (r *reader) heading(body string) (isOwn bool) {
+	switch failure, isFailure := strings.CutPrefix(body, "FAIL "); {
+	case strings.HasPrefix(body, "⎯"):
+		r.endBlock()
 		if title := strings.Trim(body, "⎯ "); title != "" && title[0] != '[' {
-			r.section, r.bodyStart = title, at+len(line)
+			r.section, r.bodyStart = title, r.End
 			return runlog.Starts(title, "Failed ", "Unhandled ", "Startup Error")
 		}
-	case indent <= 1 && strings.HasPrefix(body, "FAIL ") && strings.HasPrefix(r.section, "Failed "):
-		if len(r.failing) > 0 && at > r.bodyStart+1 {
-			r.endBlock(at)
-		}
-		r.failing, r.bodyStart = append(r.failing, strings.TrimSpace(body[len("FAIL "):])), at+len(line)
-	case indent <= 1 && runlog.Starts(body, "RUN  v", "DEV  v"):
-		r.endBlock(at)
+	case !isFailure:
+		r.endBlock()
 		r.addSummary()
-		major, _, _ := runlog.Number(body[len("RUN  v"):])
-		r.cut, r.open, r.fullNames, r.section = r.cut || r.open, true, major < 4, ""
-		r.headed = true
+		r.Begin()
+		r.headed, r.fullNames, r.section = true, runlog.Int(body[len("RUN  v"):]) < 4, ""
 		clear(r.listed)
-		return true
-	case r.open && strings.HasPrefix(line, "No test files found"):
-		r.open = false
-		return true
-	case r.summaryLine(at, body):
-		return true
-	case r.open && r.section == "":
-		r.treeLine(indent, body)
+	case strings.HasPrefix(r.section, "Failed "):
+		if len(r.failing) > 0 && r.At > r.bodyStart+1 {
+			r.endBlock()
+		}
+		r.failing, r.bodyStart = append(r.failing, strings.TrimSpace(failure)), r.End
 	}
 	return false
 }
@@ -154,16 +137,14 @@ func withoutProject(file string) string {
 	return strings.Replace(file[1:], "|", "", 1)
 }
 
-// endBlock handles the error that ends at this offset.
-func (r *reader) endBlock(end int) {
-	body := r.text[min(r.bodyStart, end):end]
+// endBlock handles the error that ends before the line that is being read.
+func (r *reader) endBlock() {
+	body := r.Text[min(r.bodyStart, r.At):r.At]
 	if runlog.Starts(r.section, "Unhandled ", "Uncaught ", "Startup Error") {
-		var cause sdk.Test
-		runlog.Explain(&cause, body)
 		if r.section == "Startup Error" {
-			r.Fault(sdk.BuildError, "vitest did not start:", cause.Message)
+			r.Fault(sdk.BuildError, "vitest did not start:", runlog.Cause(body))
 		} else if r.section != "Unhandled Errors" {
-			r.Fault(sdk.Crash, strings.ToLower(r.section)+":", runlog.Head(cause.Message, 5))
+			r.Fault(sdk.Crash, strings.ToLower(r.section)+":", runlog.Head(runlog.Cause(body), 5))
 		}
 		r.section = "other"
 	}
@@ -187,5 +168,5 @@ func (r *reader) endBlock(end int) {
 		}
 		r.listed[title] = true
 	}
-	r.failing, r.bodyStart = nil, end
+	r.failing, r.bodyStart = nil, r.At
 }

@@ -3,7 +3,6 @@ package xunit
 
 import (
 	"context"
-	"fmt"
 
 	"github.com/verdict/verdict/plugins/internal/runlog"
 	"github.com/verdict/verdict/sdk"
@@ -18,54 +17,35 @@ var Plugin = &sdk.Adapter{
 		if !runlog.Has(output.Text, " run-date=", " test-framework=", "<assemblies") {
 			return nil, nil
 		}
-		return runlog.Reports(output.Text, "xUnit.net", read, "assemblies", "assembly")
+		return runlog.XMLReports(output.Text, "xUnit.net", read, "assemblies", "assembly")
 	},
 }
 
-func read(root *runlog.Element) *sdk.Run {
-	if root.Name == "assembly" {
-		return assembly(root)
-	}
-	var run runlog.Run
-	for element := range root.All("assembly") {
-		run.Add(assembly(element))
-	}
-	return run.Done()
-}
+var statuses = map[string]sdk.Status{"Pass": sdk.Passed, "Skip": sdk.Skipped, "NotRun": sdk.Skipped}
 
-func assembly(element *runlog.Element) *sdk.Run {
-	var run runlog.Run
-	run.Duration, _ = runlog.Duration(element.Attr("time") + "s")
+func read(run *runlog.Run, element *runlog.Element) {
+	if element.Name == "assemblies" {
+		for assembly := range element.All("assembly") {
+			var one runlog.Run
+			read(&one, assembly)
+			run.Add(one.Done())
+		}
+		return
+	}
+	run.Took(element.Attr("time") + "s")
 	for _, group := range element.Children { // a collection, or in version 1 a class
 		for test := range group.All("test") {
-			failure := test.Child("failure")
-			run.Count(runlog.DotnetTest(test.Attr("type"), test.Attr("name"), statusOf(test.Attr("result")),
-				failure.Child("message").Text(), failure.Child("stack-trace").Text()))
+			run.Count(runlog.DotnetTest(test.Attr("type"), test.Attr("name"), statuses[test.Attr("result")],
+				test.Child("failure", "message").Text(), test.Child("failure", "stack-trace").Text()))
 		}
 		if failure := group.Child("failure"); failure != nil { // of a fixture, in version 1
 			run.Fault(sdk.Crash, group.Attr("name")+" failed outside its tests:", runlog.Head(failure.Child("message").Text(), 10))
 		}
 	}
 	for fault := range element.Child("errors").All("error") {
-		run.Fault(sdk.Crash, "an error outside the tests ("+fault.Attr("type")+"):", runlog.Head(fault.Child("failure").Child("message").Text(), 10))
+		run.Fault(sdk.Crash, "an error outside the tests ("+fault.Attr("type")+"):", runlog.Head(fault.Child("failure", "message").Text(), 10))
 	}
-	name, listed := element.Attr("name"), run.Passed+run.Failed+run.Skipped
-	switch {
-	case run.Red():
-	case element.Int("failed")+element.Int("errors") > 0:
-		run.Fault(sdk.Crash, name+" declares a failure, but none of its tests has one")
-	case element.Int("total") > listed:
-		run.Fault(sdk.CutOff, fmt.Sprintf("%s declares %d tests, but lists %d", name, element.Int("total"), listed))
+	if !run.Red() {
+		run.CheckTotals(element.Attr("name"), element.Int("failed")+element.Int("errors") > 0, element.Int("total"), run.Ran())
 	}
-	return run.Done()
-}
-
-func statusOf(result string) sdk.Status {
-	switch result {
-	case "Pass":
-		return sdk.Passed
-	case "Skip", "NotRun":
-		return sdk.Skipped
-	}
-	return sdk.Failed
 }

@@ -6,14 +6,17 @@ import (
 	"github.com/verdict/verdict/core/internal/text"
 )
 
-// A message keeps this many bytes of its start and of its end.
-const headBytes, tailBytes = 1500, 500
+// abridged keeps some bytes of a long text's start, and some of its end.
+func abridged(text string, head, tail int) string {
+	if len(text) <= head+tail {
+		return text
+	}
+	return strings.ToValidUTF8(text[:head]+"\n...\n"+text[len(text)-tail:], "")
+}
 
 // tidyMessage bounds a message, and removes the colour codes that JSON and XML carry in escaped form.
 func tidyMessage(message string) string {
-	if len(message) > headBytes+tailBytes {
-		message = strings.ToValidUTF8(message[:headBytes]+"\n...\n"+message[len(message)-tailBytes:], "")
-	}
+	message = abridged(message, 1500, 500)
 	if strings.ContainsAny(message, "\x1b\r") {
 		if clean, err := text.Decode([]byte(message)); err == nil {
 			message = clean
@@ -28,11 +31,7 @@ func unknown(text string) string {
 	if text == "" {
 		return "the test output is empty"
 	}
-	const limit = 600
-	if len(text) > limit {
-		text = strings.ToValidUTF8(text[:limit/2]+"\n...\n"+text[len(text)-limit/2:], "")
-	}
-	return "the test output is in no known format: " + text
+	return "the test output is in no known format: " + abridged(text, 300, 300)
 }
 
 // commandFailure returns a line in which a package manager, make, a shell or a CI

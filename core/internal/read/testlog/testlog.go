@@ -73,7 +73,8 @@ func Settle(run *result.TestRun) {
 // runner's text and its JUnit file. The counts must agree, and so must the
 // first test's name where both name their tests.
 func sameRun(a, b *sdk.Run) bool {
-	if a.Passed != b.Passed || a.Failed != b.Failed || a.Skipped != b.Skipped || a.Uncounted || b.Uncounted {
+	countsAgree := a.Passed == b.Passed && a.Failed == b.Failed && a.Skipped == b.Skipped
+	if !countsAgree || a.Uncounted || b.Uncounted {
 		return false
 	}
 	if len(a.Tests) > len(b.Tests) {
