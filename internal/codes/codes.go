@@ -23,6 +23,13 @@ type Entry struct {
 	Aborts   bool // another round would not help
 }
 
+var catalogue []Entry
+
+func define(e Entry) Code {
+	catalogue = append(catalogue, e)
+	return Code(len(catalogue) - 1)
+}
+
 // Entry returns the code's description.
 func (c Code) Entry() Entry { return catalogue[c] }
 
@@ -30,11 +37,11 @@ func (c Code) Entry() Entry { return catalogue[c] }
 func (c Code) String() string { return catalogue[c].Name }
 
 // All lists the entries. Those of reasons are in the order of their checks.
-func All() []Entry { return slices.Clone(catalogue[:]) }
+func All() []Entry { return slices.Clone(catalogue) }
 
 // Lookup finds an entry by its name. A check plugin may give a code that has none.
 func Lookup(name string) (entry Entry, found bool) {
-	i := slices.IndexFunc(catalogue[:], func(e Entry) bool { return e.Name == name })
+	i := slices.IndexFunc(catalogue, func(e Entry) bool { return e.Name == name })
 	if i < 0 {
 		return Entry{}, false
 	}

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/verdict/verdict/core/internal/compare"
+	"github.com/verdict/verdict/core/internal/compare/list"
 	"github.com/verdict/verdict/core/internal/project"
 	"github.com/verdict/verdict/sdk"
 )
@@ -89,24 +90,16 @@ func (s *Set) NewNames() (names []string) {
 
 // computedFunctions lists the new names that are given a value outside any function, and that a new test
 // calls. No outline can tell that "double = partial(times, 2)" makes a function, nor that Ruby's "attr_reader :total" does.
-func (s *Set) computedFunctions() (names []string) {
-	var beside, tests strings.Builder
-	for _, f := range s.Code() {
-		if f.New != nil && f.New.Outline != nil {
-			beside.WriteString(strings.Join(compare.BesideFunctions(f.New), "\n") + "\n")
-		}
-	}
-	for _, e := range s.TestEdits {
-		for _, d := range e.Fresh {
-			tests.WriteString(d.Text + "\n")
-		}
-	}
-	called := wordsBefore(tests.String(), "(")
-	given := wordsBefore(beside.String(), "=", ":")
-	code := strings.ReplaceAll(beside.String(), "(:", " :")
-	return slices.DeleteFunc(slices.Clone(s.Names.Come), func(name string) bool {
-		isSymbol := compare.IndexWord(code, name) >= 0 && strings.Contains(code, " :"+name) && strings.Contains(tests.String(), "."+name)
-		return !isSymbol && (!called[name] || !given[name])
+func (s *Set) computedFunctions() []string {
+	outlined := list.Where(s.Code(), func(f project.File) bool { return compare.Outlined(f.New) })
+	beside := strings.Join(list.FlatMap(outlined, func(f project.File) []string { return compare.BesideFunctions(f.New) }), "\n")
+	fresh := list.FlatMap(s.TestEdits, func(e TestEdit) []compare.Definition { return e.Fresh })
+	tests := strings.Join(list.Map(fresh, func(d compare.Definition) string { return d.Text }), "\n")
+	called, given := wordsBefore(tests, "("), wordsBefore(beside, "=", ":")
+	code := strings.ReplaceAll(beside, "(:", " :")
+	return list.Where(s.Names.Come, func(name string) bool {
+		isSymbol := compare.HasWord(code, name) && strings.Contains(code, " :"+name) && strings.Contains(tests, "."+name)
+		return isSymbol || (called[name] && given[name])
 	})
 }
 
@@ -131,7 +124,7 @@ func (s *Set) Dropped() []string {
 
 // IsOutlined reports whether the functions of all the changed code are known.
 func (s *Set) IsOutlined() bool {
-	return !slices.ContainsFunc(s.Code(), func(f project.File) bool { return !compare.Outlined(f.Old, f.New) })
+	return list.All(s.Code(), func(f project.File) bool { return compare.Outlined(f.Old, f.New) })
 }
 
 // BesideFunctions reports whether lines came and went outside any function. Lines

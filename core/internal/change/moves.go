@@ -4,7 +4,9 @@ import (
 	"maps"
 	"path"
 	"slices"
+	"strings"
 
+	"github.com/verdict/verdict/core/internal/compare/list"
 	"github.com/verdict/verdict/core/internal/project"
 	"github.com/verdict/verdict/core/internal/store/record"
 	"github.com/verdict/verdict/core/internal/tree"
@@ -31,7 +33,7 @@ func FindMoves(layout *project.Layout, changes []tree.Change) Moves {
 		}
 	}
 	found := Moves{}
-	for _, from := range slices.Compact(slices.Sorted(slices.Values(gone))) {
+	for _, from := range list.Unique(gone) {
 		files, best := oldFiles(changes, from), 0
 		for _, to := range come {
 			if score := likeness(files, to, added); score > best {
@@ -117,8 +119,10 @@ func (m Moves) takeOut(changes []tree.Change, layout *project.Layout) []tree.Cha
 	for _, c := range changes {
 		to := m.newPath(c.Path)
 		there, isChanged := byPath[to]
-		if to == c.Path || !c.Old.Exists() || there.Old.Exists() || (!isChanged && layout.Has(to)) {
-			continue // it did not move, or another file was there already
+		hasMoved := to != c.Path && c.Old.Exists()
+		placeWasTaken := there.Old.Exists() || (!isChanged && layout.Has(to))
+		if !hasMoved || placeWasTaken {
+			continue
 		}
 		delete(byPath, c.Path)
 		if c.Old == there.New {
@@ -127,9 +131,5 @@ func (m Moves) takeOut(changes []tree.Change, layout *project.Layout) []tree.Cha
 			byPath[to] = tree.Change{Path: to, Old: c.Old, New: there.New}
 		}
 	}
-	var rest []tree.Change
-	for _, file := range slices.Sorted(maps.Keys(byPath)) {
-		rest = append(rest, byPath[file])
-	}
-	return rest
+	return slices.SortedFunc(maps.Values(byPath), func(a, b tree.Change) int { return strings.Compare(a.Path, b.Path) })
 }

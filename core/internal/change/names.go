@@ -8,8 +8,8 @@ import (
 	"unicode"
 
 	"github.com/verdict/verdict/core/internal/compare"
+	"github.com/verdict/verdict/core/internal/compare/list"
 	"github.com/verdict/verdict/core/internal/project"
-	"github.com/verdict/verdict/sdk"
 )
 
 // Names is how the change altered the names in the source.
@@ -29,8 +29,8 @@ func namesIn(files []project.File) (n Names) {
 		}
 		// The versions that differ in their source alone.
 		old, now := f.Old, cmp.Or(f.WithOldTests, f.New)
-		maps.Copy(was, sourceWords(old))
-		maps.Copy(is, sourceWords(now))
+		maps.Copy(was, compare.SourceWords(old))
+		maps.Copy(is, compare.SourceWords(now))
 		// A module is known by its path.
 		if old != nil {
 			maps.Copy(was, compare.Words(f.Path))
@@ -61,19 +61,7 @@ func namesIn(files []project.File) (n Names) {
 
 // GoneAmong returns those of the names that the new source has nowhere.
 func (n Names) GoneAmong(names ...[]string) []string {
-	return slices.DeleteFunc(slices.Concat(names...), func(name string) bool { return !slices.Contains(n.Gone, name) })
-}
-
-// sourceWords leaves out a file's inline tests.
-func sourceWords(v *sdk.Version) map[string]int {
-	if v == nil || v.Outline == nil {
-		return compare.Words(compare.WithoutLiterals(v))
-	}
-	outline := *v.Outline
-	for _, t := range outline.Tests {
-		outline.Comments = append(slices.Clip(outline.Comments), t.Span)
-	}
-	return compare.Words(compare.WithoutLiterals(&sdk.Version{Text: v.Text, Outline: &outline}))
+	return list.Where(slices.Concat(names...), func(name string) bool { return slices.Contains(n.Gone, name) })
 }
 
 // RenamesOf finds what the tests now write where they wrote each of these names. It

@@ -1,7 +1,6 @@
 package change
 
 import (
-	"cmp"
 	"context"
 	"maps"
 	"path"
@@ -10,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/verdict/verdict/core/internal/compare"
+	"github.com/verdict/verdict/core/internal/compare/list"
 	"github.com/verdict/verdict/core/internal/project"
 	"github.com/verdict/verdict/sdk"
 )
@@ -28,9 +28,8 @@ func (s *Set) unusedNames() []string {
 		candidates = append(candidates, s.Names.GoneAmong(outside)...)
 	}
 	renamed := s.RenamesOf(candidates)
-	candidates = slices.DeleteFunc(slices.Compact(slices.Sorted(slices.Values(candidates))), func(name string) bool { return renamed[name] != "" })
-	used := s.Layout.Search(sdk.SourceRole, candidates, func(content, name string) bool { return compare.IndexWord(content, name) >= 0 })
-	return slices.DeleteFunc(candidates, func(name string) bool { return slices.Contains(used, name) })
+	candidates = slices.DeleteFunc(list.Unique(candidates), func(name string) bool { return renamed[name] != "" })
+	return list.Without(candidates, s.Layout.Search(sdk.SourceRole, candidates, compare.HasWord))
 }
 
 // Stem is the name by which other files know a module.
@@ -44,7 +43,7 @@ func (s *Set) markRetired(ctx context.Context) error {
 	// A name's code may have come back under another: in a new function of its file, or in a new file.
 	gone := slices.DeleteFunc(slices.Clone(s.Unused), func(name string) bool {
 		return slices.ContainsFunc(s.Functions, func(f Function) bool {
-			return f.Old == nil && (f.Was == nil || compare.IndexWord(f.Was.Text, name) >= 0)
+			return f.Old == nil && (f.Was == nil || compare.HasWord(f.Was.Text, name))
 		})
 	})
 	var candidates []*compare.Definition
@@ -52,7 +51,7 @@ func (s *Set) markRetired(ctx context.Context) error {
 		// A module's own file of tests need not name it in each.
 		isOfGoneModule := e.File.New == nil && compare.Mentions(strings.NewReplacer("test_", "", "_test", "", "_spec", "").Replace(Stem(e.File.Path)), gone)
 		for i, d := range e.Stale {
-			if !slices.ContainsFunc(e.New, d.SameName) && (isOfGoneModule || compare.Mentions(d.Text, gone)) {
+			if !d.IsAmong(e.New) && (isOfGoneModule || compare.Mentions(d.Text, gone)) {
 				candidates = append(candidates, &e.Stale[i])
 			}
 		}
@@ -69,9 +68,7 @@ func (s *Set) markRetired(ctx context.Context) error {
 
 // affectedNames lists the functions and values that the work changed, and the functions that lead to those by name.
 func (s *Set) affectedNames(ctx context.Context) (names []string, err error) {
-	for _, f := range s.Functions {
-		names = append(names, f.Name())
-	}
+	names = list.Map(s.Functions, Function.Name)
 	assignment := regexp.MustCompile(`([\pL_$][\pL\pN_$]*)\s*(?::[^=]*)?=`)
 	for _, f := range s.Code() {
 		was := compare.BesideFunctions(f.Old)
@@ -82,20 +79,14 @@ func (s *Set) affectedNames(ctx context.Context) (names []string, err error) {
 		}
 	}
 	const mostSteps = 6
-	for step, latest := 0, names; step < mostSteps && len(latest) > 0 && err == nil; step++ {
-		var callers []string
-		for name, content := range s.Layout.Texts(sdk.SourceRole, func(content string) bool { return compare.Mentions(content, latest) }) {
-			v, outlineErr := (&project.File{ChangedFile: sdk.ChangedFile{Path: name}, Language: s.Layout.Language(name)}).Version(ctx, content)
-			if err = cmp.Or(err, outlineErr); v.Outline == nil {
-				continue
-			}
-			for _, f := range v.Outline.Functions {
-				if caller := compare.ShortName(&f); !slices.Contains(names, caller) && compare.Mentions(compare.Code(v, f.Body), latest) {
-					names, callers = append(names, caller), append(callers, caller)
-				}
-			}
+	for step, latest := 0, names; step < mostSteps && len(latest) > 0; step++ {
+		near, err := s.Layout.FunctionsNear(ctx, latest)
+		if err != nil {
+			return nil, err
 		}
-		latest = callers
+		callers := list.Where(near, func(f project.Function) bool { return compare.Mentions(f.Body, latest) })
+		latest = list.Without(list.Unique(list.Map(callers, func(f project.Function) string { return f.ShortName })), names)
+		names = append(names, latest...)
 	}
-	return names, err
+	return names, nil
 }

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/verdict/verdict/core/internal/compare"
+	"github.com/verdict/verdict/core/internal/compare/list"
 	"github.com/verdict/verdict/core/internal/project"
 	"github.com/verdict/verdict/core/internal/tree"
 	"github.com/verdict/verdict/core/result"
@@ -114,16 +115,21 @@ func editOf(f *project.File) TestEdit {
 		old = cmp.Or(f.WithOldTests, f.New)
 	}
 	edit := compare.EditOf(f.Path, old, f.New)
-	edit.Beside = edit.Beside || f.CommentsAreTests
+	edit.Role, edit.Added, edit.Beside = f.TestRole, f.Old == nil, edit.Beside || f.CommentsAreTests
 	return TestEdit{edit, f}
 }
 
 // isCode reports whether a file is work that a test could notice.
 func isCode(f *project.File) bool { return f.InSource && f.IsWork && f.Role != sdk.DocsRole }
 
+// Work lists the files that are work.
+func (s *Set) Work() []project.File {
+	return list.Where(s.Files, func(f project.File) bool { return f.IsWork })
+}
+
 // Code lists the work that a test could notice.
 func (s *Set) Code() []project.File {
-	return slices.DeleteFunc(slices.Clone(s.Files), func(f project.File) bool { return !isCode(&f) })
+	return list.Where(s.Files, func(f project.File) bool { return isCode(&f) })
 }
 
 // OwesProof reports whether the work changes code, as opposed to comments, or to files such as a Dockerfile
@@ -145,10 +151,7 @@ func (s *Set) OwesProof() bool {
 
 // Patch returns the work as a unified diff of at most limit bytes, and counts the files that did not fit.
 func (s *Set) Patch(limit int) (patch string, leftOut int) {
-	for _, f := range s.Files {
-		if !f.IsWork {
-			continue
-		}
+	for _, f := range s.Work() {
 		if part := f.Patch(); len(patch)+len(part) <= limit {
 			patch += part
 		} else {

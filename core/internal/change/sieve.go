@@ -73,13 +73,7 @@ func (s Sorted) Result(base string) (changes *result.Changes, digest string) {
 	changes = &result.Changes{Base: base, Files: []result.Change{}, Discounted: s.Rest}
 	var content []byte
 	for _, c := range s.Work {
-		status := "modified"
-		if !c.Old.Exists() {
-			status = "added"
-		} else if !c.New.Exists() {
-			status = "deleted"
-		}
-		changes.Files = append(changes.Files, result.Change{Path: c.Path, Status: status})
+		changes.Files = append(changes.Files, result.Change{Path: c.Path, Status: c.Status()})
 		content = fmt.Appendf(content, "%s\x00%v", c.Path, c.New)
 	}
 	return changes, config.Digest(content)

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/verdict/verdict/core/internal/compare/list"
 	"github.com/verdict/verdict/core/internal/project"
 	"github.com/verdict/verdict/sdk"
 )
@@ -16,8 +17,7 @@ func testDataAmong(files []project.File, in Input) (paths []string) {
 	const mostSought = 100
 	namesOf := func(file string) []string { return []string{path.Base(file), path.Base(path.Dir(file))} }
 	var candidates, names []string
-	isEdited := map[string]bool{}
-	editedIn := map[string]bool{}
+	isEdited, editedIn := map[string]bool{}, map[string]bool{}
 	for _, f := range files {
 		if f.Role == sdk.OtherRole && f.Old != nil {
 			isEdited[f.Path], editedIn[path.Dir(f.Path)] = true, true
@@ -29,7 +29,7 @@ func testDataAmong(files []project.File, in Input) (paths []string) {
 			candidates, names = append(candidates, f.Path), append(names, namesOf(f.Path)...)
 		}
 	}
-	names = slices.DeleteFunc(slices.Compact(slices.Sorted(slices.Values(names))), func(name string) bool { return name == "." })
+	names = list.Without(list.Unique(names), []string{"."})
 	inTests := in.Layout.Search(sdk.TestRole, names, hasInPath)
 	if len(inTests) == 0 {
 		return nil

@@ -7,6 +7,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/verdict/verdict/core/internal/compare/list"
 	"github.com/verdict/verdict/core/result"
 )
 
@@ -18,11 +19,12 @@ func IDOf(t result.Test) ID { return ID{t.Suite, t.Name} }
 
 // Names lists the tests' names.
 func Names(tests []result.Test) []string {
-	names := make([]string, len(tests))
-	for i, t := range tests {
-		names[i] = t.Name
-	}
-	return names
+	return list.Map(tests, func(t result.Test) string { return t.Name })
+}
+
+// Has reports whether one of the tests has t's id.
+func Has(tests []result.Test, t result.Test) bool {
+	return slices.ContainsFunc(tests, func(other result.Test) bool { return IDOf(other) == IDOf(t) })
 }
 
 // Tally counts the tests of one id.
@@ -86,18 +88,16 @@ func (r Run) Passed(t result.Test) bool {
 	return r.Of(t).Passed > 0 || (!r.Lists(t) && r.Whole && !r.Named)
 }
 
+// OnlyPasses reports whether the run names a test of t's id that passed, and none that failed.
+func (r Run) OnlyPasses(t result.Test) bool { return r.Of(t).Passed > 0 && r.Of(t).Failed == 0 }
+
 // Mended lists the failures of an earlier run that are gone from this one.
-func Mended(earlier, now *result.Suite) (mended []result.Test) {
+func Mended(earlier, now *result.Suite) []result.Test {
 	if earlier = Follow(earlier, now); earlier == nil {
 		return nil
 	}
 	was, is := Index(earlier), Index(now)
-	for _, t := range earlier.Failures {
-		if is.Of(t).Failed < was.Of(t).Failed {
-			mended = append(mended, t)
-		}
-	}
-	return mended
+	return list.Where(earlier.Failures, func(t result.Test) bool { return is.Of(t).Failed < was.Of(t).Failed })
 }
 
 // Follow returns earlier, with each test under the id that it has in now. A test
@@ -123,20 +123,18 @@ func follow(earlier, now *result.Suite, key func(ID) ID) *result.Suite {
 		return earlier
 	}
 	moved, moves := *earlier, map[ID]ID{}
-	for _, list := range []*[]result.Test{&moved.Tests, &moved.Failures} {
-		*list = slices.Clone(*list)
-		for i, t := range *list {
-			id := IDOf(t)
-			if _, known := moves[id]; !known && !is.Lists(t) {
-				if candidates := arrived[key(id)]; len(candidates) > 0 {
-					moves[id], arrived[key(id)] = candidates[0], candidates[1:]
-				}
-			}
-			if to, known := moves[id]; known {
-				(*list)[i].Suite, (*list)[i].Name = to.Suite, to.Name
-			}
+	withNewID := func(t result.Test) result.Test {
+		id := IDOf(t)
+		_, isPaired := moves[id]
+		if candidates := arrived[key(id)]; len(candidates) > 0 && !isPaired && !is.Lists(t) {
+			moves[id], arrived[key(id)] = candidates[0], candidates[1:]
 		}
+		if to, hasMoved := moves[id]; hasMoved {
+			t.Suite, t.Name = to.Suite, to.Name
+		}
+		return t
 	}
+	moved.Tests, moved.Failures = list.Map(earlier.Tests, withNewID), list.Map(earlier.Failures, withNewID)
 	return &moved
 }
 
@@ -144,13 +142,7 @@ func follow(earlier, now *result.Suite, key func(ID) ID) *result.Suite {
 // long number in it. "test_1" and "test_2" are simply two tests.
 func caseShape(name string) string {
 	const longNumber = 4
-	digits := 0
-	for _, c := range name {
-		if unicode.IsDigit(c) {
-			digits++
-		}
-	}
-	if digits < longNumber {
+	if len(list.Where([]rune(name), unicode.IsDigit)) < longNumber {
 		return name
 	}
 	return Shape(name)

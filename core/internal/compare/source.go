@@ -7,11 +7,12 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/verdict/verdict/core/internal/compare/list"
 	"github.com/verdict/verdict/sdk"
 )
 
-// outlineOf gives an empty outline for a file that does not exist or has none.
-func outlineOf(v *sdk.Version) *sdk.Outline {
+// OutlineOf gives an empty outline for a file that does not exist or has none.
+func OutlineOf(v *sdk.Version) *sdk.Outline {
 	if v == nil || v.Outline == nil {
 		return new(sdk.Outline)
 	}
@@ -47,10 +48,10 @@ func Without(v *sdk.Version, span sdk.Span, parts ...[]sdk.Span) string {
 	return out.String() + v.Text[at:span.End]
 }
 
-// code returns a span of a version without its comments, its blank lines and these parts.
-func code(v *sdk.Version, span sdk.Span, parts ...[]sdk.Span) string {
+// Code returns a span of a version without its comments, its blank lines and these parts.
+func Code(v *sdk.Version, span sdk.Span, parts ...[]sdk.Span) string {
 	var lines []string
-	for line := range strings.Lines(Without(v, span, append(parts, outlineOf(v).Comments)...)) {
+	for line := range strings.Lines(Without(v, span, append(parts, OutlineOf(v).Comments)...)) {
 		if line = strings.TrimRightFunc(line, unicode.IsSpace); line != "" {
 			lines = append(lines, line)
 		}
@@ -63,21 +64,15 @@ func rest(v *sdk.Version, parts ...[]sdk.Span) string {
 	if v == nil {
 		return ""
 	}
-	return code(v, sdk.Span{End: len(v.Text)}, parts...)
+	return Code(v, sdk.Span{End: len(v.Text)}, parts...)
 }
 
-func testSpans(v *sdk.Version) (spans []sdk.Span) {
-	for _, t := range outlineOf(v).Tests {
-		spans = append(spans, t.Span)
-	}
-	return spans
+func testSpans(v *sdk.Version) []sdk.Span {
+	return list.Map(OutlineOf(v).Tests, func(t sdk.TestDefinition) sdk.Span { return t.Span })
 }
 
-func functionSpans(v *sdk.Version) (spans []sdk.Span) {
-	for _, f := range outlineOf(v).Functions {
-		spans = append(spans, f.Span)
-	}
-	return spans
+func functionSpans(functions []sdk.Function) []sdk.Span {
+	return list.Map(functions, func(f sdk.Function) sdk.Span { return f.Span })
 }
 
 // Words counts the names and numbers in a text.
@@ -103,12 +98,27 @@ func isSeparator(c rune) bool {
 	return !unicode.IsLetter(c) && !unicode.IsDigit(c) && c != '_' && c != '$'
 }
 
-// WithoutLiterals returns the code of a version without its comments and strings.
-func WithoutLiterals(v *sdk.Version) string { return rest(v, outlineOf(v).Strings) }
+// SourceWords counts the words of a version outside its comments, strings and tests.
+func SourceWords(v *sdk.Version) map[string]int {
+	return Words(rest(v, OutlineOf(v).Strings, testSpans(v)))
+}
+
+// Blanked returns the lines of a text, with spaces in the place of these parts.
+func Blanked(text string, parts ...[]sdk.Span) []string {
+	blanked := []byte(text)
+	for _, part := range slices.Concat(parts...) {
+		for i := part.Start; i < part.End; i++ {
+			if blanked[i] != '\n' {
+				blanked[i] = ' '
+			}
+		}
+	}
+	return slices.Collect(strings.Lines(string(blanked)))
+}
 
 // BesideTests returns the code of a version other than its tests, imports and strings.
 func BesideTests(v *sdk.Version) string {
-	return rest(v, testSpans(v), outlineOf(v).Imports, outlineOf(v).Strings)
+	return rest(v, testSpans(v), OutlineOf(v).Imports, OutlineOf(v).Strings)
 }
 
 // IndexWord finds a word or a phrase where it is not part of a longer word, or gives -1.
@@ -128,6 +138,9 @@ func IndexWord(text, word string) int {
 	return -1
 }
 
+// HasWord reports whether IndexWord finds a word.
+func HasWord(text, word string) bool { return IndexWord(text, word) >= 0 }
+
 // ReplaceWord replaces a word wherever IndexWord finds it.
 func ReplaceWord(text, word, with string) string {
 	var out strings.Builder
@@ -140,7 +153,7 @@ func ReplaceWord(text, word, with string) string {
 
 // Mentions reports whether a text has one of the words.
 func Mentions(text string, words []string) bool {
-	return slices.ContainsFunc(words, func(word string) bool { return IndexWord(text, word) >= 0 })
+	return slices.ContainsFunc(words, func(word string) bool { return HasWord(text, word) })
 }
 
 // FunctionChange is a function that was added, changed or removed.
@@ -165,8 +178,8 @@ func LastWord(text string) string {
 
 // Functions lists the functions whose code differs between two versions.
 func Functions(old, now *sdk.Version) (changes []FunctionChange) {
-	left := slices.Clone(outlineOf(old).Functions)
-	for _, f := range outlineOf(now).Functions {
+	left := slices.Clone(OutlineOf(old).Functions)
+	for _, f := range OutlineOf(now).Functions {
 		// Several may share a name, as overloads and accessors do.
 		_, kept := take(&left, func(o sdk.Function) bool { return o.Name == f.Name && Code(old, o.Span) == Code(now, f.Span) })
 		if !kept {
@@ -184,9 +197,6 @@ func Functions(old, now *sdk.Version) (changes []FunctionChange) {
 	return changes
 }
 
-// Code returns a span of a version without its comments and blank lines.
-func Code(v *sdk.Version, span sdk.Span) string { return code(v, span) }
-
 // Signature returns what comes before a function's body, without its name and without spaces. It leaves out the
 // lines of decorators, since a call is written the same way with or without them.
 func Signature(v *sdk.Version, f *sdk.Function) string {
@@ -199,23 +209,18 @@ func Signature(v *sdk.Version, f *sdk.Function) string {
 
 // Header returns all of a function's code but its body.
 func Header(v *sdk.Version, f *sdk.Function) string {
-	return code(v, f.Span, []sdk.Span{f.Body})
+	return Code(v, f.Span, []sdk.Span{f.Body})
 }
 
 // CodeLines returns a version's lines of code, less its imports and the functions of these names.
 func CodeLines(v *sdk.Version, without []string) []string {
-	spans := slices.Clone(outlineOf(v).Imports)
-	for _, f := range outlineOf(v).Functions {
-		if slices.Contains(without, ShortName(&f)) {
-			spans = append(spans, f.Span)
-		}
-	}
-	return strings.FieldsFunc(rest(v, spans), func(c rune) bool { return c == '\n' })
+	leftOut := list.Where(OutlineOf(v).Functions, func(f sdk.Function) bool { return slices.Contains(without, ShortName(&f)) })
+	return strings.FieldsFunc(rest(v, OutlineOf(v).Imports, functionSpans(leftOut)), func(c rune) bool { return c == '\n' })
 }
 
 // BesideFunctions returns the lines of code in a version other than its functions, tests and imports.
 func BesideFunctions(v *sdk.Version) []string {
-	return strings.Split(rest(v, functionSpans(v), testSpans(v), outlineOf(v).Imports), "\n")
+	return strings.Split(rest(v, functionSpans(OutlineOf(v).Functions), testSpans(v), OutlineOf(v).Imports), "\n")
 }
 
 // take removes and returns the first item that matches.

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/verdict/verdict/core/internal/compare/list"
 	"github.com/verdict/verdict/core/result"
 	"github.com/verdict/verdict/sdk"
 )
@@ -24,7 +25,7 @@ type Definition struct {
 
 // Definitions lists the tests in a version of a file.
 func Definitions(file string, v *sdk.Version) (all []Definition) {
-	outline := outlineOf(v)
+	outline := OutlineOf(v)
 	line, at := 1, 0
 	for _, t := range outline.Tests {
 		if t.Span.Start < at {
@@ -49,20 +50,20 @@ func Definitions(file string, v *sdk.Version) (all []Definition) {
 }
 
 // DefinedNames lists the definitions' names.
-func DefinedNames(definitions []Definition) (names []string) {
-	for _, d := range definitions {
-		names = append(names, d.Name)
-	}
-	return names
+func DefinedNames(definitions []Definition) []string {
+	return list.Map(definitions, func(d Definition) string { return d.Name })
 }
 
 // Calls reports whether the test mentions a function.
-func (d Definition) Calls(name string) bool { return IndexWord(d.Text, name) >= 0 }
+func (d Definition) Calls(name string) bool { return HasWord(d.Text, name) }
 
 // SameName reports whether two definitions are versions of one test.
 func (d Definition) SameName(other Definition) bool {
 	return d.Name == other.Name && d.Group == other.Group
 }
+
+// IsAmong reports whether one of the others is a version of the test.
+func (d Definition) IsAmong(others []Definition) bool { return slices.ContainsFunc(others, d.SameName) }
 
 // body is what a renamed test is recognised by.
 func (d Definition) body() string {
@@ -76,7 +77,7 @@ func Locate(t result.Test, definitions []Definition) (found *Definition) {
 	for i, d := range definitions {
 		inFile := (t.File != nil && *t.File == d.File) || (t.Suite != "" && strings.HasSuffix("/"+d.File, "/"+t.Suite))
 		atLine := inFile && t.Line != nil && d.First <= *t.Line && *t.Line <= d.Last
-		named := IndexWord(t.Name, d.Name) >= 0
+		named := HasWord(t.Name, d.Name)
 		inOtherFile := !inFile && path.Ext(t.Suite) == path.Ext(d.File)
 		if inOtherFile || (!atLine && !named) {
 			continue
@@ -94,8 +95,15 @@ func Locate(t result.Test, definitions []Definition) (found *Definition) {
 	return found
 }
 
-// TestEdit is what a change did to one file of tests.
+// Defines reports whether Locate finds a test.
+func Defines(definitions []Definition, t result.Test) bool { return Locate(t, definitions) != nil }
+
+// TestEdit is what a change did to one file of tests, of their data or of their settings.
 type TestEdit struct {
+	Path  string
+	Role  sdk.Role // sdk.TestRole or sdk.SettingsRole
+	Added bool     // the file is new
+
 	Old, New []Definition // all of them
 
 	// Stale holds the old definitions that were changed or removed, and Fresh the
@@ -110,19 +118,19 @@ type TestEdit struct {
 
 // EditOf compares two versions of a file that differ only in their tests' half.
 func EditOf(file string, old, now *sdk.Version) TestEdit {
-	e := TestEdit{Old: Definitions(file, old), New: Definitions(file, now)}
+	e := TestEdit{Path: file, Old: Definitions(file, old), New: Definitions(file, now)}
 	e.Stale = slices.Clone(e.Old)
 	for _, d := range e.New {
 		if _, kept := take(&e.Stale, func(o Definition) bool { return o.SameName(d) && o.Text == d.Text && o.Skips == d.Skips }); !kept {
 			e.Fresh = append(e.Fresh, d)
 		}
 	}
-	beside := func(v *sdk.Version) []string { return strings.Fields(rest(v, testSpans(v), outlineOf(v).Imports)) }
+	beside := func(v *sdk.Version) []string { return strings.Fields(rest(v, testSpans(v), OutlineOf(v).Imports)) }
 	e.Beside = !Outlined(old, now) || !slices.Equal(beside(old), beside(now)) || len(e.Old)+len(e.New) == 0
 	was, is := ImportWords(old), ImportWords(now)
 	for _, words := range []map[string]int{was, is} {
 		for word := range words {
-			used := func(d Definition) bool { return IndexWord(d.Text, word) >= 0 }
+			used := func(d Definition) bool { return d.Calls(word) }
 			e.Imports = e.Imports || was[word] > is[word] || (was[word] != is[word] && slices.ContainsFunc(e.Old, used))
 		}
 	}
@@ -137,18 +145,17 @@ func (e TestEdit) IsRetired(t result.Test) bool {
 
 // Redefined lists the new definitions that have the name of an old one which is still there.
 func (e TestEdit) Redefined() []Definition {
-	return slices.DeleteFunc(slices.Clone(e.Fresh), func(d Definition) bool {
-		return !slices.ContainsFunc(e.Old, d.SameName) || slices.ContainsFunc(e.Stale, d.SameName)
-	})
+	return list.Where(e.Fresh, func(d Definition) bool { return d.IsAmong(e.Old) && !d.IsAmong(e.Stale) })
+}
+
+// Imports returns the texts of a version's imports and package line.
+func Imports(v *sdk.Version) []string {
+	return list.Map(OutlineOf(v).Imports, func(span sdk.Span) string { return TextAt(v, span) })
 }
 
 // ImportWords counts the words in a version's imports and package line.
 func ImportWords(v *sdk.Version) map[string]int {
-	var imports strings.Builder
-	for _, span := range outlineOf(v).Imports {
-		imports.WriteString(v.Text[span.Start:span.End] + "\n")
-	}
-	return Words(imports.String())
+	return Words(strings.Join(Imports(v), "\n"))
 }
 
 // Lost lists the old tests that are now nowhere, under any name, and those that have gained a skip.

@@ -73,9 +73,10 @@ const (
 var ErrUnavailable = errors.New("this system cannot confine a command")
 
 // IsUnder reports whether a path is one of the folders, or lies in one.
-func IsUnder(path string, folders []string) bool {
+func IsUnder(path string, folders ...string) bool {
 	return slices.ContainsFunc(folders, func(folder string) bool {
-		return path == folder || strings.HasPrefix(path, strings.TrimSuffix(folder, "/")+"/")
+		rest, hasPrefix := strings.CutPrefix(path, folder)
+		return hasPrefix && (rest == "" || rest[0] == '/' || strings.HasSuffix(folder, "/"))
 	})
 }
 

@@ -163,7 +163,7 @@ func TestNothingOutsideCanBeChanged(t *testing.T) {
 				if diff := cmp.Diff(before, listing(y.users)); diff != "" || ended.ExitCode == 0 {
 					t.Errorf("exit %d: %s%s", ended.ExitCode, ended.Stdout, diff)
 				}
-				if len(report.Refused) == 0 || report.Refused[0].Action != Write || !IsUnder(report.Refused[0].Target, []string{y.users}) {
+				if len(report.Refused) == 0 || report.Refused[0].Action != Write || !IsUnder(report.Refused[0].Target, y.users) {
 					t.Errorf("refused %v", report.Refused)
 				}
 			})

@@ -113,13 +113,13 @@ func (k *keeper) notes(o operand, couldSucceed func(file) bool) func(request) un
 // isRefused reports whether a file is closed to the command, and notes it if so.
 func (k *keeper) isRefused(f file) bool {
 	hasName := strings.HasPrefix(f.path, "/") && !strings.HasSuffix(f.path, " (deleted)") // unlike a pipe
-	isReadOnly := slices.ContainsFunc(k.Mounts, func(m Mount) bool { return m.ReadOnly && IsUnder(f.path, []string{m.To}) })
+	isReadOnly := slices.ContainsFunc(k.Mounts, func(m Mount) bool { return m.ReadOnly && IsUnder(f.path, m.To) })
 	switch {
-	case !hasName || IsUnder(f.path, devices()):
-	case isReadOnly || !IsUnder(f.path, slices.Concat(k.writable, k.throwaways)):
+	case !hasName || IsUnder(f.path, devices()...):
+	case isReadOnly || !IsUnder(f.path, slices.Concat(k.writable, k.throwaways)...):
 		k.note(Write, f.path)
 		return true
-	case !IsUnder(f.path, k.writable) && !IsUnder(f.path, []string{sharedMemory}):
+	case !IsUnder(f.path, k.writable...) && !IsUnder(f.path, sharedMemory):
 		k.tell(func(a *answer) { a.Spilled = true })
 	}
 	return false

@@ -72,7 +72,7 @@ func mountThrowaways(folders []string, spare string) (mounted []string) {
 	}
 	// In order, a folder comes before those in it.
 	for i, folder := range slices.Sorted(slices.Values(folders)) {
-		if !IsUnder(folder, mounted) && mountThrowaway(folder, i) == nil {
+		if !IsUnder(folder, mounted...) && mountThrowaway(folder, i) == nil {
 			mounted = append(mounted, folder)
 		}
 	}

@@ -135,7 +135,7 @@ func (k *keeper) checkUnixSocket(r request, name []byte) unix.Errno {
 		return unix.ENOENT
 	}
 	const clockTick = 20 * time.Millisecond // a file's time lags by up to one
-	if IsUnder(socket.path, slices.Concat(k.writable, k.throwaways)) && info.ModTime().After(k.began.Add(-clockTick)) {
+	if IsUnder(socket.path, slices.Concat(k.writable, k.throwaways)...) && info.ModTime().After(k.began.Add(-clockTick)) {
 		return 0
 	}
 	k.note(Connect, socket.path)

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/verdict/verdict/core/internal/compare/list"
 	"github.com/verdict/verdict/core/internal/config"
 	"github.com/verdict/verdict/core/internal/gate/rules"
 	"github.com/verdict/verdict/core/internal/plugin"
@@ -101,8 +102,7 @@ func (r *Round) trustedEcosystems(ctx context.Context) ([]*sdk.Ecosystem, error)
 				paths = append(paths, rel)
 			}
 		}
-		ignored := r.work.Ignored(ctx, paths)
-		id, err := r.work.Add(ctx, slices.DeleteFunc(paths, func(path string) bool { return slices.Contains(ignored, path) }))
+		id, err := r.work.Add(ctx, list.Without(paths, r.work.Ignored(ctx, paths)))
 		if err == nil {
 			changes, err = r.work.Diff(ctx, r.base.Tree, id)
 		}
@@ -135,7 +135,7 @@ func (r *Round) droppedSuites(ctx context.Context, p plan) (gone []string, turne
 	if len(r.Command) > 0 || len(r.Reader.Config.Tests) > 0 || r.work == nil {
 		return nil, nil, nil
 	}
-	earlier, err := r.earlierLayout(ctx, r.view)
+	earlier, err := r.layoutBefore(ctx, r.view, r.view.layout.Describes)
 	if err != nil || earlier == r.view.layout {
 		return nil, nil, err
 	}

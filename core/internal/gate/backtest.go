@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/verdict/verdict/core/internal/gate/experiment"
 	"github.com/verdict/verdict/core/internal/gate/rules"
 	"github.com/verdict/verdict/core/internal/gate/trial"
 	"github.com/verdict/verdict/core/internal/project"
@@ -20,8 +19,7 @@ import (
 
 // backtest is the state of [Gate.Backtest].
 type backtest struct {
-	*Gate
-	work       *tree.Workspace
+	site
 	inCopy     *trial.Copy
 	today      string // the snapshot that the copy is made from
 	ecosystems []*sdk.Ecosystem
@@ -44,7 +42,7 @@ func (g *Gate) Backtest(ctx context.Context, n int, command []string) (*result.B
 	} else if len(commits) == 0 {
 		return nil, errors.New("no commit here has a parent to compare with: in a shallow clone, run git fetch --unshallow")
 	}
-	b := &backtest{Gate: g, work: work, command: command, runs: map[string]*result.Suite{}}
+	b := &backtest{site: g.siteAt(work.Root, work), command: command, runs: map[string]*result.Suite{}}
 	if b.ecosystems, err = g.Reader.Host.Ecosystems(ctx); err != nil {
 		return nil, err
 	}
@@ -75,8 +73,10 @@ func (b *backtest) todaysCopy(ctx context.Context) (*trial.Copy, error) {
 		return nil, err
 	}
 	layout := project.Find(b.ecosystems, b.work.Root, files)
-	suites, err := b.suites(ctx, b.Root, layout, b.command)
-	return &trial.Copy{Runner: b.runner(layout), Work: b.work, Suites: suites, Tested: time.Now(), Progress: func(string, string) {}}, err
+	suites, err := b.findSuites(ctx, b.Root, layout, b.command)
+	inCopy := b.newCopy(layout, suites, time.Now())
+	inCopy.Progress = func(string, string) {} // only the commits are shown
+	return inCopy, err
 }
 
 func addCommit(out *result.Backtest, c tree.PastCommit, x Examined) {
@@ -108,7 +108,7 @@ func (b *backtest) examine(ctx context.Context, c tree.PastCommit) (x Examined, 
 		return x, err
 	}
 	x = Examined{Round: r, evidence: r.openingEvidence(), tested: tested{view: r.view}}
-	if x.plan.suites, err = b.suites(ctx, b.Root, r.view.layout, b.command); err != nil {
+	if x.plan.suites, err = b.findSuites(ctx, b.Root, r.view.layout, b.command); err != nil {
 		return x, err
 	}
 	for _, s := range x.plan.suites {
@@ -125,7 +125,7 @@ func (b *backtest) examine(ctx context.Context, c tree.PastCommit) (x Examined, 
 			x.evidence.Warnings = append(x.evidence.Warnings, rules.Warning("tests", codes.Unchecked, "allow it, and try again", "the copy may be why the tests fail: %s", own.Obstacle))
 		}
 		runs := rules.Runs{Now: own.Run.Suite, Before: b.runs[fmt.Sprint(c.Parent, s)]}
-		x.tested.subjects = append(x.tested.subjects, experiment.Subject{Suite: s, Runs: runs, Memory: own.Run.Memory})
+		x.tested.suites = append(x.tested.suites, rules.Suite{Suite: s, Runs: runs, Memory: own.Run.Memory})
 		x.evidence.Confinement, b.runs[fmt.Sprint(c.Tree, s)] = own.Confinement, &own.Run.Suite
 	}
 	return x.study(ctx, b.inCopy)
@@ -134,18 +134,17 @@ func (b *backtest) examine(ctx context.Context, c tree.PastCommit) (x Examined, 
 // open turns the copy into a commit's tree, and returns a round that looks at it there.
 func (b *backtest) open(ctx context.Context, c tree.PastCommit) (*Round, error) {
 	t, taskErr := b.newTask(Options{Task: c.Message, Base: c.ID + "^"})
-	sinceThen, diffErr := b.work.Diff(ctx, b.today, c.Tree)
+	sinceThen, diffErr := b.work.Diff(ctx, c.Tree, b.today)
 	changes, changesErr := b.work.Diff(ctx, c.Parent, c.Tree)
 	files, filesErr := b.work.FilesOf(ctx, c.Tree)
 	if err := cmp.Or(taskErr, diffErr, changesErr, filesErr); err != nil {
 		return nil, err
 	}
-	b.inCopy.Beneath = nil
-	for _, change := range sinceThen {
-		b.inCopy.Beneath = append(b.inCopy.Beneath, tree.File{Path: change.Path, Blob: change.New})
-	}
+	b.inCopy.Beneath = tree.Undo(sinceThen)
 	root, err := b.inCopy.Prepare(ctx, nil)
 	v := view{c.Tree, changes, project.Find(b.ecosystems, root, append(files, tree.Paths(changes)...))}
 	b.inCopy.Runner.Layout = v.layout
-	return &Round{Gate: b.Gate, task: t, origin: origin{b.work, root, tree.Base{Tree: c.Parent, Commit: c.ID + "^"}}, view: v}, err
+	r := &Round{site: b.site, task: t, base: tree.Base{Tree: c.Parent, Commit: c.ID + "^"}, view: v}
+	r.root = root
+	return r, err
 }

@@ -7,13 +7,12 @@ import (
 	"encoding/json"
 	"fmt"
 	"os"
-	"slices"
 	"strings"
 	"time"
 
+	"github.com/verdict/verdict/core/internal/compare/list"
 	"github.com/verdict/verdict/core/internal/config"
 	"github.com/verdict/verdict/core/internal/gate/rules"
-	"github.com/verdict/verdict/core/internal/project"
 	"github.com/verdict/verdict/core/internal/store"
 	"github.com/verdict/verdict/core/internal/store/record"
 	"github.com/verdict/verdict/core/internal/text"
@@ -38,30 +37,26 @@ func (g *Gate) Begin(ctx context.Context, options BeginOptions) (*result.Baselin
 	if err := rules.CheckKind(options.Kind); err != nil {
 		return nil, err
 	}
-	w, err := tree.Open(ctx, g.StateDir, tree.Locate(ctx, g.Root))
+	s, err := g.survey(ctx, options.Command)
 	if err != nil {
 		return nil, err
 	}
 	baseline := &record.Baseline{
-		Task: options.Task, TaskKind: options.Kind, Deliverables: options.Deliverables, Place: record.Place(w.Place),
-		Terms:        g.JoinTerms(record.Terms{}, options.Terms, options.Task),
-		ConfigSHA256: cfg.SHA256, Plugins: PluginDigests(cfg), Head: w.Head(ctx), HasIgnoredTests: true,
+		Task: options.Task, TaskKind: options.Kind, Deliverables: options.Deliverables, Terms: g.JoinTerms(record.Terms{}, options.Terms, options.Task),
+		Place: record.Place(s.work.Place), Tree: s.snapshot, Head: s.work.Head(ctx), HasIgnoredTests: true,
+		ConfigSHA256: cfg.SHA256, Plugins: PluginDigests(cfg), Suites: s.suites,
 	}
-	layout, err := g.firstSnapshot(ctx, w, baseline)
-	if err != nil {
-		return nil, err
+	var runs []result.Suite
+	if options.Reuse {
+		runs = lastRuns(s.work, baseline)
 	}
-	if baseline.Suites, err = g.suites(ctx, w.Root, layout, options.Command); err != nil {
-		return nil, err
-	}
-	runs := lastRuns(w, baseline, options.Reuse)
 	if runs == nil {
-		if runs, err = g.runBaseline(ctx, w, layout, baseline); err != nil {
+		if runs, err = s.runBaseline(ctx, baseline); err != nil {
 			return nil, err
 		}
-		keepRuns(w, baseline, runs)
+		keepRuns(s.work, baseline, runs)
 	}
-	baseline.Outputs = append(baseline.Outputs, ownOutputs(w.Place)...)
+	baseline.Outputs = append(baseline.Outputs, ownOutputs(s.work.Place)...)
 	id := cmp.Or(options.TaskID, DefaultTask(g.Root))
 	if err := g.saveRuns(ctx, id, baseline, runs); err != nil {
 		return nil, err
@@ -69,56 +64,34 @@ func (g *Gate) Begin(ctx context.Context, options BeginOptions) (*result.Baselin
 	if err := g.saveBaseline(ctx, id, baseline); err != nil {
 		return nil, err
 	}
-	var criteria []string
-	for _, c := range baseline.Terms.Criteria {
-		criteria = append(criteria, c.Text)
+	out := &result.Baseline{
+		TaskID: id, Workspace: s.root, Tree: baseline.Tree, ConfigSHA256: text.OrNil(cfg.SHA256), Kind: kindOf(options.Kind, options.Task), Tests: runs,
+		Warnings: append(baselineWarnings(runs, baseline), list.Map(unmatched(s.layout, baseline.Terms.Except), rules.UnmatchedExcept)...),
 	}
-	return &result.Baseline{
-		TaskID: id, Workspace: w.Root, Tree: baseline.Tree, ConfigSHA256: text.OrNil(cfg.SHA256),
-		Kind: kindOf(options.Kind, options.Task), Criteria: criteria, Tests: runs, Warnings: baselineWarnings(runs, baseline),
-	}, nil
+	for _, c := range baseline.Terms.Criteria {
+		out.Criteria = append(out.Criteria, c.Text)
+	}
+	return out, nil
 }
 
-// firstSnapshot sets a baseline's tree, and finds the projects in it.
-func (g *Gate) firstSnapshot(ctx context.Context, w *tree.Workspace, baseline *record.Baseline) (*project.Layout, error) {
-	ecosystems, err := g.Reader.Host.Ecosystems(ctx)
+// runBaseline runs every suite, linter and type checker, and takes what they write into the baseline.
+func (s survey) runBaseline(ctx context.Context, baseline *record.Baseline) ([]result.Suite, error) {
+	inCopy := s.newCopy(s.layout, s.suites, time.Now())
+	defer inCopy.Close()
+	runs, err := s.runSuites(ctx, s.layout, s.suites...)
 	if err != nil {
 		return nil, err
 	}
-	forced := make(chan []string, 1)
-	go func() { forced <- w.Forced(ctx) }()
-	var files []string
-	if baseline.Tree, files, err = g.snapshot(ctx, w, ecosystems, "", func(string) bool { return true }); err != nil {
+	if baseline.Lints, err = s.runLinters(ctx, s.layout); err != nil {
 		return nil, err
 	}
-	if paths := <-forced; len(paths) > 0 {
-		files = append(files, paths...)
-		baseline.Tree, err = w.Add(ctx, paths)
-	}
-	return project.Find(ecosystems, w.Root, files), err
-}
-
-// runBaseline runs every suite and linter, and takes what they write into the baseline.
-func (g *Gate) runBaseline(ctx context.Context, w *tree.Workspace, layout *project.Layout, baseline *record.Baseline) (runs []result.Suite, err error) {
-	began := time.Now()
-	runs = make([]result.Suite, len(baseline.Suites))
-	for i, s := range baseline.Suites {
-		run, err := g.runSuite(ctx, layout, s)
-		if err != nil {
-			return nil, err
-		}
-		runs[i] = run.Suite
-	}
-	if baseline.Lints, err = g.runLinters(ctx, layout); err != nil {
+	after, wrote, err := s.written(ctx, s.snapshot)
+	if err != nil {
 		return nil, err
 	}
-	var wrote []tree.Change
-	if baseline.Tree, wrote, err = written(ctx, w, baseline.Tree); err != nil {
-		return nil, err
-	}
-	baseline.Outputs = tree.Paths(wrote)
-	baseline.Types, err = g.typesAtBegin(ctx, w, layout, baseline.Suites, began)
-	return runs, err
+	types, err := s.runTypeCheckers(ctx, inCopy)
+	baseline.Tree, baseline.Outputs, baseline.Types = after, tree.Paths(wrote), list.Map(types, func(run typeRun) record.Lint { return run.Lint })
+	return list.Map(runs, func(run rules.Suite) result.Suite { return run.Now }), err
 }
 
 // kindOf gives the stated kind, else the one that the task's words show, else nil.
@@ -133,21 +106,21 @@ func baselineWarnings(runs []result.Suite, baseline *record.Baseline) []result.R
 	const mend = "unless the task is to mend this, mend it and begin again"
 	warnings := []result.Reason{}
 	if len(runs) == 0 {
-		warnings = append(warnings, rules.Warning("", codes.NoTests, `give one after "--", or add a tests block to verdict.hcl`, "no test command was found"))
+		warnings = append(warnings, rules.Reason(codes.NoTests, `give one after "--", or add a tests block to verdict.hcl`, "no test command was found"))
 	}
 	for _, run := range runs {
 		for _, e := range run.Errors {
-			warnings = append(warnings, rules.Warning("", codes.BaselineIncomplete, mend, "%s: %s", run.Name, e.Message))
+			warnings = append(warnings, rules.Reason(codes.BaselineIncomplete, mend, "%s: %s", run.Name, e.Message))
 		}
 	}
 	for _, run := range baseline.Lints {
 		if run.Failure != "" {
-			warnings = append(warnings, rules.Warning("", codes.LintFailed, mend, "%s: %s", run.Name, run.Failure))
+			warnings = append(warnings, rules.Reason(codes.LintFailed, mend, "%s: %s", run.Name, run.Failure))
 		}
 	}
 	for _, run := range baseline.Types {
 		if run.Failure != "" {
-			warnings = append(warnings, rules.Warning("", codes.LintFailed, rules.MendTypeChecker, "%s: %s", run.Name, run.Failure))
+			warnings = append(warnings, rules.Reason(codes.LintFailed, rules.MendTypeChecker, "%s: %s", run.Name, run.Failure))
 		}
 	}
 	return warnings
@@ -201,14 +174,11 @@ func keepRuns(w *tree.Workspace, b *record.Baseline, runs []result.Suite) {
 }
 
 func allGreen(runs []result.Suite) bool {
-	return !slices.ContainsFunc(runs, func(run result.Suite) bool { return !run.Green })
+	return list.All(runs, func(run result.Suite) bool { return run.Green })
 }
 
 // lastRuns returns the cached runs of this very baseline, and sets its outputs, or else nil.
-func lastRuns(w *tree.Workspace, b *record.Baseline, wanted bool) []result.Suite {
-	if !wanted {
-		return nil
-	}
+func lastRuns(w *tree.Workspace, b *record.Baseline) []result.Suite {
 	var cached cachedRuns
 	data, _ := os.ReadFile(w.CachePath(cacheName))
 	if json.Unmarshal(data, &cached) != nil || cached.Key != cacheKey(b) {

@@ -5,10 +5,13 @@ import (
 	"context"
 	"slices"
 
+	"github.com/verdict/verdict/core/internal/change"
 	"github.com/verdict/verdict/core/internal/compare"
+	"github.com/verdict/verdict/core/internal/compare/list"
 	"github.com/verdict/verdict/core/internal/config"
 	"github.com/verdict/verdict/core/internal/gate/experiment"
 	"github.com/verdict/verdict/core/internal/gate/rules"
+	"github.com/verdict/verdict/core/internal/project"
 	"github.com/verdict/verdict/core/internal/secret"
 	"github.com/verdict/verdict/core/internal/text"
 	"github.com/verdict/verdict/core/result"
@@ -16,41 +19,24 @@ import (
 	"github.com/verdict/verdict/sdk"
 )
 
-// runChecks shows the work to the check plugins.
-func (x Examined) runChecks(ctx context.Context, e rules.Evidence, subjects []experiment.Subject) (notes []rules.Notes, err error) {
-	shown := &sdk.Change{Task: e.Task, Kind: e.Kind}
-	for _, f := range x.set.Files {
-		if f.IsWork {
-			shown.Files = append(shown.Files, f.ChangedFile)
-		}
-	}
+// addNotes shows the work to the check plugins.
+func (x Examined) addNotes(ctx context.Context, e *rules.Evidence, _ experiment.Bench) error {
+	shown := &sdk.Change{Task: e.Task, Kind: e.Kind, Files: list.Map(x.set.Work(), func(f project.File) sdk.ChangedFile { return f.ChangedFile })}
 	if len(shown.Files) == 0 {
-		return nil, nil
+		return nil
 	}
-	var functions, added []string
-	for _, f := range x.set.Functions {
-		functions = append(functions, f.Name())
-		if f.Old == nil {
-			added = append(added, f.Name())
-		}
+	added := list.Where(x.set.Functions, func(f change.Function) bool { return f.Old == nil })
+	callers, knowsCallers, callersErr := x.set.Layout.Callers(ctx, x.set.Files, list.Map(added, change.Function.Name))
+	related, err := x.set.Layout.Related(ctx, x.set.Files, list.Map(x.set.Functions, change.Function.Name))
+	if err := cmp.Or(callersErr, err); err != nil {
+		return err
 	}
-	callers, knowsCallers, err := x.set.Layout.Callers(ctx, x.set.Files, added)
-	if err != nil {
-		return nil, err
-	}
-	shown.Callers = callers
-	if shown.Related, err = x.set.Layout.Related(ctx, x.set.Files, functions); err != nil {
-		return nil, err
-	}
-	for _, s := range subjects {
-		now := compare.Index(&s.Now)
-		for _, t := range s.Now.Tests {
-			shown.Tests = append(shown.Tests, forPlugins(t))
-		}
-		for _, t := range compare.Mended(s.Before, &s.Now) {
-			if t.Status = result.Passed; now.Passed(t) {
-				shown.Mended = append(shown.Mended, forPlugins(t))
-			}
+	shown.Callers, shown.Related = callers, related
+	for _, s := range e.Suites {
+		shown.Tests = append(shown.Tests, list.Map(s.Now.Tests, forPlugins)...)
+		for _, t := range list.Where(compare.Mended(s.Before, &s.Now), compare.Index(&s.Now).Passed) {
+			t.Status = result.Passed
+			shown.Mended = append(shown.Mended, forPlugins(t))
 		}
 	}
 	answers, err := x.Reader.Host.Check(ctx, shown)
@@ -59,9 +45,9 @@ func (x Examined) runChecks(ctx context.Context, e rules.Evidence, subjects []ex
 		for i := range a.Notes { // a message may quote the source
 			a.Notes[i].Message = secret.Own().Text(a.Notes[i].Message)
 		}
-		notes = append(notes, rules.Notes{Check: a.Check, Fails: a.Level == config.LevelFail, Notes: a.Notes})
+		e.Notes = append(e.Notes, rules.Notes{Check: a.Check, Fails: a.Level == config.LevelFail, Notes: a.Notes})
 	}
-	return notes, err
+	return err
 }
 
 func forPlugins(t result.Test) sdk.Test {

@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"github.com/verdict/verdict/core/internal/compare"
-	"github.com/verdict/verdict/core/internal/config"
+	"github.com/verdict/verdict/core/internal/compare/list"
 	"github.com/verdict/verdict/core/internal/gate/experiment"
 	"github.com/verdict/verdict/core/internal/gate/rules"
 	"github.com/verdict/verdict/core/internal/read/asked"
@@ -39,11 +39,11 @@ func (x Examined) criteria(e *rules.Evidence) (all []rules.Criterion) {
 		return cmp.Or(numbers[a.Text], len(numbers)+1) - cmp.Or(numbers[b.Text], len(numbers)+1)
 	})
 	for i, stated := range asked.Join(e.Terms.Criteria, ticked) {
-		c := rules.Criterion{Criterion: stated, Words: cmp.Or(citationOf(i+1, e.Answers), earlier[stated.Text])}
+		c := rules.Criterion{Criterion: stated, Words: cmp.Or(citationOf(i+1, e.Reports()), earlier[stated.Text])}
 		if c.Words != "" {
 			c.Cited = rules.ReadCitation(e, c.Text, c.Words)
 			c.Unlisted = x.unlisted(e, c.Unknown)
-			c.Unknown = slices.DeleteFunc(c.Unknown, func(name string) bool { return slices.Contains(c.Unlisted, name) })
+			c.Unknown = list.Without(c.Unknown, c.Unlisted)
 		}
 		all = append(all, c)
 	}
@@ -54,9 +54,9 @@ func (x Examined) ticked() (boxes []record.Criterion) {
 	if x.set == nil {
 		return nil
 	}
-	for _, f := range x.set.Files {
+	for _, f := range x.set.Work() {
 		isMarkdown := slices.Contains([]string{".md", ".markdown", ".mdx"}, strings.ToLower(path.Ext(f.Path)))
-		if isMarkdown && f.IsWork && !f.InTests && f.Old != nil && f.New != nil {
+		if isMarkdown && !f.InTests && f.Old != nil && f.New != nil {
 			old, _ := text.Decode([]byte(f.Old.Text)) // a binary file has no box
 			now, _ := text.Decode([]byte(f.New.Text))
 			boxes = append(boxes, asked.Ticked(old, now)...)
@@ -66,11 +66,8 @@ func (x Examined) ticked() (boxes []record.Criterion) {
 }
 
 // citationOf returns the last implementer's words for a criterion, or "".
-func citationOf(id int, answers []rules.Answer) (words string) {
-	for _, a := range answers {
-		if a.Role != config.Implementer || a.Reading == nil {
-			continue
-		}
+func citationOf(id int, reports []rules.Answer) (words string) {
+	for _, a := range reports {
 		for _, c := range a.Reading.Citations {
 			if c.Criterion == id {
 				words = c.Text
@@ -86,11 +83,12 @@ func (x Examined) unlisted(e *rules.Evidence, names []string) []string {
 	if !slices.ContainsFunc(e.Suites, hidesNames) {
 		return nil
 	}
-	return x.tested.layout.Search(sdk.TestRole, names, func(content, name string) bool { return compare.IndexWord(content, name) >= 0 })
+	return x.tested.layout.Search(sdk.TestRole, names, compare.HasWord)
 }
 
-// tryCited runs the tests that stand for a criterion without the change. With none cited it runs nothing.
-func (x Examined) tryCited(ctx context.Context, e *rules.Evidence, b experiment.Bench) (rules.Witnesses, error) {
+// addCriteria runs the tests that stand for a criterion without the change. With none cited it runs nothing.
+func (x Examined) addCriteria(ctx context.Context, e *rules.Evidence, b experiment.Bench) (err error) {
+	e.Criteria = x.criteria(e)
 	var cited []result.Test
 	for _, c := range e.Criteria {
 		if !c.Declined && len(c.Unknown) == 0 {
@@ -99,26 +97,12 @@ func (x Examined) tryCited(ctx context.Context, e *rules.Evidence, b experiment.
 	}
 	switch {
 	case len(cited) == 0 || len(x.set.Code()) == 0:
-		return rules.Witnesses{}, nil
 	case e.Gate.Proof == rules.ProofOff:
-		return untried(cited, rules.ProofIsOff), nil
+		e.Witnesses.Untried = rules.ProofIsOff
 	case !rules.TestsHold(e):
-		return untried(cited, rules.TestsFailFirst), nil
+		e.Witnesses.Untried = rules.TestsFailFirst
+	default:
+		e.Witnesses, err = experiment.TryCited(ctx, b, e.Suites, cited)
 	}
-	var subjects []experiment.Subject
-	for _, s := range x.tested.subjects {
-		if i := slices.IndexFunc(e.Suites, func(judged rules.Suite) bool { return judged.Now.Name == s.Now.Name }); i >= 0 {
-			s.Runs = e.Suites[i].Runs // with the run of the base, where there was no baseline
-			subjects = append(subjects, s)
-		}
-	}
-	return experiment.TryCited(ctx, b, subjects, cited, x.timeForProof())
-}
-
-func untried(tests []result.Test, cause string) rules.Witnesses {
-	w := rules.Witnesses{Doubts: map[compare.ID]string{}}
-	for _, t := range tests {
-		w.Doubts[compare.IDOf(t)] = cause
-	}
-	return w
+	return err
 }

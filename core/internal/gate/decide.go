@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/verdict/verdict/core/internal/gate/rules"
+	"github.com/verdict/verdict/core/internal/secret"
 	"github.com/verdict/verdict/core/internal/store"
 	"github.com/verdict/verdict/core/internal/store/record"
 	"github.com/verdict/verdict/core/internal/text"
@@ -30,7 +31,7 @@ func (x Examined) OverBudget(why string) Examined {
 // LookAgain lists the files that have changed since the tests ran, or since the last
 // look. What running the tests again would write is left out.
 func (x Examined) LookAgain(ctx context.Context) (Examined, []string, error) {
-	after, wrote, err := written(ctx, x.work, x.tested.after)
+	after, wrote, err := x.written(ctx, x.tested.after)
 	x.tested.after = after
 	return x, x.sieve(x.tested.layout, x.tested.outputs).Unexpected(tree.Paths(wrote)), err
 }
@@ -51,7 +52,6 @@ func (x Examined) Decide() (*result.Judgement, record.Mark) {
 	}
 	j.TaskID, j.Task, j.ConfigSHA256 = x.id, text.OrNil(x.Task), text.OrNil(cfg.SHA256)
 	j.Mode, j.Deliverables, j.Kind = cmp.Or(x.Mode, cfg.Gate.Mode), append([]string{}, x.Deliverables...), kindOf(x.Kind, x.Task)
-	j.Diff = x.diff()
 	if top := tree.Top(x.root); top != "" && top != x.root {
 		j.WorkspaceDir, _ = filepath.Rel(top, x.root)
 	}
@@ -61,6 +61,9 @@ func (x Examined) Decide() (*result.Judgement, record.Mark) {
 // Record decides the round and stores it. A decision that could not be stored is not given.
 func (x Examined) Record(ctx context.Context) (_ *result.Judgement, err error) {
 	j, mark := x.Decide()
+	if x.set != nil {
+		j.Diff = diffOf(x.set.Files, secret.Own())
+	}
 	for i, q := range mark.Questions {
 		mark.Questions[i].Edits = x.editsBehind(q)
 	}

@@ -19,15 +19,7 @@ const (
 	linesAround     = 3
 )
 
-// diff returns the work's files, for a page that shows them.
-func (x Examined) diff() []result.FileDiff {
-	if x.set == nil {
-		return nil
-	}
-	return diffOf(x.set.Files, secret.Own())
-}
-
-// diffOf puts source first and tests next, so that a lock file cannot take their room.
+// diffOf returns the work's files, for a page that shows them. It puts source first and tests next, so that a lock file cannot take their room.
 func diffOf(files []project.File, secrets *secret.Masker) (diffs []result.FileDiff) {
 	order := []sdk.Role{sdk.SourceRole, sdk.TestRole, sdk.SettingsRole, sdk.DocsRole, sdk.OtherRole}
 	room := mostDiffLines
@@ -37,7 +29,7 @@ func diffOf(files []project.File, secrets *secret.Masker) (diffs []result.FileDi
 		if !f.IsWork {
 			continue
 		}
-		d := fileDiff(f.ChangedFile, min(room, mostLinesOfFile))
+		d := fileDiff(f, min(room, mostLinesOfFile))
 		for _, section := range d.Sections {
 			maskAndClip(section, secrets)
 			room -= len(section)
@@ -47,19 +39,15 @@ func diffOf(files []project.File, secrets *secret.Masker) (diffs []result.FileDi
 	return diffs
 }
 
-func fileDiff(f sdk.ChangedFile, room int) result.FileDiff {
-	d := result.FileDiff{Change: result.Change{Path: f.Path, Status: "modified"}}
-	if f.Old == nil {
-		d.Status = "added"
-	} else if f.New == nil {
-		d.Status = "deleted"
-	}
+func fileDiff(f project.File, room int) result.FileDiff {
+	d := result.FileDiff{Change: result.Change{Path: f.Path, Status: f.Blobs.Status()}}
 	if d.Opaque = (f.Old != nil && f.Old.Opaque) || (f.New != nil && f.New.Opaque); d.Opaque {
 		return d
 	}
-	for _, section := range sections(f) {
+	for _, section := range sections(f.ChangedFile) {
 		fits := min(room, len(section))
-		if room -= fits; fits > 0 {
+		room -= fits
+		if fits > 0 {
 			d.Sections = append(d.Sections, section[:fits])
 		}
 		for _, line := range section[fits:] {
@@ -73,7 +61,7 @@ func fileDiff(f sdk.ChangedFile, room int) result.FileDiff {
 
 // sections joins hunks that are near each other.
 func sections(f sdk.ChangedFile) (all [][]result.DiffLine) {
-	old, now := slices.Collect(strings.Lines(project.TextOf(f.Old))), slices.Collect(strings.Lines(project.TextOf(f.New)))
+	old, now := project.Lines(f.Old), project.Lines(f.New)
 	next := 0 // the line of the new version that would go on with the last section
 	for i, h := range f.Hunks {
 		from := max(h.NewLine-linesAround, next, 1)

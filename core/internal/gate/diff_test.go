@@ -9,6 +9,7 @@ import (
 
 	"github.com/verdict/verdict/core/internal/project"
 	"github.com/verdict/verdict/core/internal/secret"
+	"github.com/verdict/verdict/core/internal/tree"
 	"github.com/verdict/verdict/core/result"
 	"github.com/verdict/verdict/sdk"
 )
@@ -25,6 +26,7 @@ func TestDiffJoinsNearHunks(t *testing.T) {
 	f := sdk.ChangedFile{Path: "a.go", Old: lines("abcdefghijk"), New: lines("XabdefghijY"), Hunks: []sdk.Hunk{
 		{OldLine: 1, NewLine: 1, NewLines: 1}, {OldLine: 3, OldLines: 1, NewLine: 4}, {OldLine: 11, OldLines: 1, NewLine: 11, NewLines: 1},
 	}}
+	edited := tree.Change{Old: tree.Blob{ID: "old"}, New: tree.Blob{ID: "new"}}
 	line := func(old, now int, text string) result.DiffLine {
 		return result.DiffLine{Old: old, New: now, Text: text}
 	}
@@ -32,7 +34,7 @@ func TestDiffJoinsNearHunks(t *testing.T) {
 		{line(0, 1, "X"), line(1, 2, "a"), line(2, 3, "b"), line(3, 0, "c"), line(4, 4, "d"), line(5, 5, "e"), line(6, 6, "f")},
 		{line(8, 8, "h"), line(9, 9, "i"), line(10, 10, "j"), line(11, 0, "k"), line(0, 11, "Y")},
 	}}}
-	if diff := cmp.Diff(want, diffOf([]project.File{{ChangedFile: f, IsWork: true}, {}}, secret.New(nil))); diff != "" {
+	if diff := cmp.Diff(want, diffOf([]project.File{{ChangedFile: f, Blobs: edited, IsWork: true}, {}}, secret.New(nil))); diff != "" {
 		t.Errorf("(-want +got):\n%s", diff)
 	}
 }

@@ -4,17 +4,17 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"slices"
 	"strings"
 	"time"
 
+	"github.com/verdict/verdict/core/internal/compare"
+	"github.com/verdict/verdict/core/internal/compare/list"
 	"github.com/verdict/verdict/core/internal/config"
 	"github.com/verdict/verdict/core/internal/gate/rules"
 	"github.com/verdict/verdict/core/internal/gate/trial"
 	"github.com/verdict/verdict/core/internal/lint"
 	"github.com/verdict/verdict/core/internal/store/record"
 	"github.com/verdict/verdict/core/internal/text"
-	"github.com/verdict/verdict/core/internal/tree"
 	"github.com/verdict/verdict/core/result"
 )
 
@@ -26,34 +26,21 @@ func (g *Gate) Doctor(ctx context.Context, command []string, checkup *result.Che
 	if err != nil {
 		return err
 	}
-	w, err := tree.Open(ctx, g.StateDir, tree.Locate(ctx, g.Root))
+	s, err := g.survey(ctx, command)
 	if err != nil {
 		return err
 	}
-	var now record.Baseline
-	layout, err := g.firstSnapshot(ctx, w, &now)
-	if err != nil {
-		return err
-	}
-	suites, err := g.suites(ctx, w.Root, layout, command)
-	if err != nil {
-		return err
-	}
-	inCopy := &trial.Copy{Runner: g.runner(layout), Work: w, Suites: suites, Tested: time.Now(), Progress: g.progress}
+	inCopy := s.newCopy(s.layout, s.suites, time.Now())
 	defer inCopy.Close()
-	e := rules.Evidence{Gate: cfg.Gate, Thresholds: thresholds}
-	for _, s := range suites {
-		run, err := g.runSuite(ctx, layout, s)
-		if err != nil {
-			return err
-		}
-		e.Suites = append(e.Suites, rules.Suite{Runs: rules.Runs{Now: run.Suite}})
-	}
-	checkup.Add(rules.CheckupOfTests(e, suites)...)
-	if _, _, err := written(ctx, w, now.Tree); err != nil {
+	runs, err := s.runSuites(ctx, s.layout, s.suites...)
+	if err != nil {
 		return err
 	}
-	return g.tryCopy(ctx, inCopy, e.Suites, checkup)
+	checkup.Add(rules.CheckupOfTests(rules.Evidence{Gate: cfg.Gate, Thresholds: thresholds, Suites: runs})...)
+	if _, err := s.work.Snapshot(ctx); err != nil {
+		return err
+	}
+	return g.tryCopy(ctx, inCopy, runs, checkup)
 }
 
 // tryCopy leaves out a suite of which nothing passes in the workspace: the copy could do no worse.
@@ -84,12 +71,12 @@ func (g *Gate) tryCopy(ctx context.Context, inCopy *trial.Copy, inWorkspace []ru
 	for _, run := range types {
 		checkup.Add(typesItem(run))
 	}
-	for i, s := range inCopy.Suites {
-		own := &inWorkspace[i].Now
+	for _, s := range inWorkspace {
+		own := &s.Now
 		if !own.Green && own.Passed == 0 {
 			continue
 		}
-		r, err := inCopy.Run(ctx, trial.Spec{Stage: "copy", Suite: s})
+		r, err := inCopy.Run(ctx, trial.Spec{Stage: "copy", Suite: s.Suite})
 		if err != nil {
 			return err
 		}
@@ -124,12 +111,7 @@ func typesItem(run typeRun) result.CheckupItem {
 // copyItem sets a suite's run in the copy beside its own in the workspace.
 func copyItem(own *result.Suite, r trial.Result, timeForProof time.Duration) result.CheckupItem {
 	item := result.CheckupItem{Topic: "copy", Name: &own.Name, Status: result.CheckPassed, Detail: r.Run.Summary(), DurationMs: r.Run.DurationMs}
-	var onlyThere []string
-	for _, t := range r.Run.Failures {
-		if !slices.ContainsFunc(own.Failures, func(failure result.Test) bool { return failure.Name == t.Name }) {
-			onlyThere = append(onlyThere, t.Name)
-		}
-	}
+	onlyThere := list.Without(compare.Names(r.Run.Failures), compare.Names(own.Failures))
 	fix := cmp.Or(r.Obstacle, "have the tests pass in a fresh clone, in any folder: the copy has no build products and no caches")
 	took := time.Duration(*cmp.Or(own.DurationMs, new(int64))) * time.Millisecond
 	switch {

@@ -11,11 +11,13 @@ import (
 	"time"
 
 	"github.com/verdict/verdict/core/internal/change"
+	"github.com/verdict/verdict/core/internal/compare/list"
 	"github.com/verdict/verdict/core/internal/gate/experiment"
 	"github.com/verdict/verdict/core/internal/gate/rules"
 	"github.com/verdict/verdict/core/internal/gate/trial"
 	"github.com/verdict/verdict/core/internal/lint"
 	"github.com/verdict/verdict/core/internal/project"
+	"github.com/verdict/verdict/core/internal/store/record"
 	"github.com/verdict/verdict/core/internal/suite"
 	"github.com/verdict/verdict/core/result"
 	"github.com/verdict/verdict/internal/codes"
@@ -28,6 +30,7 @@ type Examined struct {
 	evidence rules.Evidence
 	plan     plan
 	tested   tested
+	sorted   work
 	set      *change.Set // nil if the change was not read
 }
 
@@ -47,18 +50,18 @@ func (r *Round) Examine(ctx context.Context, answers ...rules.Answer) (x Examine
 		return x, err
 	}
 	if r.work == nil {
-		x.evidence = x.tested.addTo(x.evidence)
-		x.evidence.Proof = &rules.Proof{Status: result.ProofUnchecked, Cause: "there is no baseline and no git commit", Deferred: true}
+		x.addRuns(&x.evidence)
+		x.evidence.Proof = &rules.Proof{Status: result.ProofUnchecked, Cause: rules.NoBase, Deferred: true}
 		x.evidence.Criteria = x.criteria(&x.evidence)
 		return x, nil
 	}
-	inCopy := &trial.Copy{Runner: r.runner(x.tested.layout), Work: r.work, Suites: x.plan.suites, Tested: x.tested.began, Progress: r.progress}
+	inCopy := r.newCopy(x.tested.layout, x.plan.suites, x.tested.began)
 	defer inCopy.Close()
 	if x, err = x.study(ctx, inCopy); err != nil || !inCopy.Used() {
 		return x, err
 	}
 	// The copy was made from the files on disk, and experiments take time.
-	_, wrote, err := written(ctx, r.work, x.tested.after)
+	_, wrote, err := r.written(ctx, x.tested.after)
 	x.evidence.Moved = append(x.evidence.Moved, r.intrusions(x.tested, wrote)...)
 	return x, err
 }
@@ -70,9 +73,7 @@ func (r *Round) openingEvidence() rules.Evidence {
 		Terms: r.Terms, Linters: r.Reader.Config.Lints, Gate: r.Reader.Config.Gate, Thresholds: r.thresholds, Altered: r.altered, Open: r.Options.Open,
 	}
 	e.Gate.AllowTestEdits = e.Gate.AllowTestEdits || r.AllowTestEdits
-	for _, round := range r.past {
-		e.ToldSlips = append(e.ToldSlips, round.Value.Mark.Slips...)
-	}
+	e.ToldSlips = list.FlatMap(r.past, func(round record.Entry[record.Round]) []string { return round.Value.Mark.Slips })
 	if r.MayIdle {
 		e.Gate.RequireChanges = "false"
 	}
@@ -81,7 +82,7 @@ func (r *Round) openingEvidence() rules.Evidence {
 	} else if r.baseline == nil && r.ConfigFromBase {
 		e.Warnings = r.changedConfig(r.view.changes, "%s differs from %s, whose config was used", "have a person review the change: it applies once it is merged")
 	}
-	e.Missing = slices.DeleteFunc(slices.Clone(r.Deliverables), func(path string) bool { return exists(r.fromDir(path)) || exists(filepath.Join(r.root, path)) })
+	e.Missing = list.Where(r.Deliverables, func(path string) bool { return !exists(r.fromDir(path)) && !exists(filepath.Join(r.root, path)) })
 	return e
 }
 
@@ -90,60 +91,53 @@ func exists(path string) bool {
 	return err == nil
 }
 
+// addRuns adds what the runs in the workspace have shown.
+func (x Examined) addRuns(e *rules.Evidence) {
+	t := x.tested
+	e.Suites, e.SuitesAside, e.Dropped, e.Moved = slices.Clone(t.suites), t.aside, t.dropped, t.intruded
+	e.Lints = list.Map(t.lints, func(run record.Lint) rules.Lint { return rules.Lint{Now: run} })
+}
+
+// step adds one kind of evidence to what the steps before it have found.
+type step func(context.Context, *rules.Evidence, experiment.Bench) error
+
 // study reads the change of a round that has been tested, and makes the experiments on it.
-func (x Examined) study(ctx context.Context, inCopy trial.Runner) (Examined, error) {
-	w := x.sortWork(ctx, x.tested)
-	unread, err := x.work.Unread(ctx, w.All)
-	if err != nil {
+func (x Examined) study(ctx context.Context, inCopy trial.Runner) (_ Examined, err error) {
+	x.sorted = x.sortWork(ctx, x.tested)
+	if x.set, err = x.readChange(ctx); err != nil {
 		return x, err
 	}
-	if x.set, err = x.readChange(ctx, w.Sorted); err != nil {
-		return x, err
-	}
-	e := x.tested.addTo(x.evidence)
-	e.Changes, e.Digest = w.Result(x.baseName())
-	e.Edits, e.Protected, e.ProjectMoved, e.UnreadSubmodules = testEdits(x.set), w.protected, len(x.plan.moves) > 0, unread
-	e.Warnings, e.Roles = slices.Concat(e.Warnings, w.warnings), map[string]sdk.Role{}
-	for _, f := range x.set.Files {
-		if f.IsWork {
-			e.Roles[f.Path] = f.Role
+	e := x.evidence
+	x.addRuns(&e)
+	memory := trial.Remember(&trial.Bounded{Next: inCopy}, x.work.CopyFolder(), func() string { return x.identity(ctx) })
+	bench := experiment.Bench{Change: x.set, Runner: memory, Thorough: e.Gate.Proof == rules.ProofRequired, Lines: e.Gate.Lines, ProbeFolder: trial.ProbeFolder(x.work)}
+	for _, add := range []step{
+		x.addWork, x.addScope, x.addUnseen, x.addTypes, x.addLints, x.addBase, x.addOldTests, x.addNotes, x.addProof, x.addCriteria,
+	} {
+		bench.Time = x.Reader.Config.Timeouts.Proof
+		if !x.Deadline.IsZero() {
+			bench.Time = min(bench.Time, time.Until(x.Deadline))
+		}
+		if err := add(ctx, &e, bench); err != nil {
+			return x, err
 		}
 	}
-	if e.Returned, err = x.returnedTo(ctx, w.Work); err != nil {
-		return x, err
-	}
-	if e.Scope, err = x.scope(ctx, w.Work); err != nil {
-		return x, err
-	}
-
-	memory := trial.Remember(&trial.Bounded{Next: inCopy}, x.work.CopyFolder(), func() string { return x.identity(ctx) })
-	bench := experiment.Bench{Change: x.set, Runner: memory, Thorough: e.Gate.Proof == rules.ProofRequired}
-	if e, err = x.addUnseen(ctx, e, bench); err != nil {
-		return x, err
-	}
-	if x.evidence, err = x.experiment(ctx, e, bench); err == nil {
-		x.evidence.Criteria = x.criteria(&x.evidence)
-		x.evidence.Witnesses, err = x.tryCited(ctx, &x.evidence, bench)
-	}
-	if isCutShort := !x.Deadline.IsZero() && time.Now().After(x.Deadline); err == nil && !isCutShort {
+	if x.Deadline.IsZero() || time.Now().Before(x.Deadline) { // else trials were cut short
 		memory.Save()
 	}
-	x.evidence.Confinement = cmp.Or(memory.Confinement, e.Confinement)
-	return x, err
+	e.Confinement = cmp.Or(memory.Confinement, e.Confinement)
+	x.evidence = e
+	return x, nil
 }
 
 // readChange counts as a setting what a command loads, now or as its settings were.
-func (x Examined) readChange(ctx context.Context, changes change.Sorted) (*change.Set, error) {
-	earlier, err := x.earlierLayout(ctx, x.tested.view)
+func (x Examined) readChange(ctx context.Context) (*change.Set, error) {
+	earlier, err := x.layoutBefore(ctx, x.tested.view, x.tested.layout.Describes)
 	if err != nil {
 		return nil, err
 	}
-	in := change.Input{Layout: x.tested.layout, Blobs: x.work, Changes: changes, Moves: x.plan.moves, Task: x.Task, Ran: map[string][]result.Test{}}
-	commands := slices.Clone(x.plan.suites)
-	for _, linter := range x.Reader.Config.Lints {
-		commands = append(commands, lint.AsSuite(linter))
-	}
-	for _, s := range commands {
+	in := change.Input{Layout: x.tested.layout, Blobs: x.work, Changes: x.sorted.Sorted, Moves: x.plan.moves, Task: x.Task, Ran: map[string][]result.Test{}}
+	for _, s := range slices.Concat(x.plan.suites, list.Map(x.Reader.Config.Lints, lint.AsSuite)) {
 		for _, layout := range slices.Compact([]*project.Layout{x.tested.layout, earlier}) {
 			plan, err := suite.Plan(ctx, layout, s, sdk.PlanRequest{Temp: os.TempDir()})
 			if err != nil {
@@ -152,17 +146,10 @@ func (x Examined) readChange(ctx context.Context, changes change.Sorted) (*chang
 			in.Layout = in.Layout.Loading(s.Dir, plan.Loads)
 		}
 	}
-	for _, s := range x.tested.subjects {
+	for _, s := range x.tested.suites {
 		in.Ran[s.Suite.Dir] = slices.Concat(in.Ran[s.Suite.Dir], s.Now.Tests, cmp.Or(s.Before, &s.Now).Tests)
 	}
 	return change.Read(ctx, in)
-}
-
-func testEdits(set *change.Set) (edits []rules.TestEdit) {
-	for _, e := range set.TestEdits {
-		edits = append(edits, rules.TestEdit{TestEdit: e.TestEdit, Path: e.File.Path, Role: e.File.TestRole, Added: e.File.Old == nil})
-	}
-	return edits
 }
 
 // identity covers what the trials of a round rest on. It leaves out logs and the like, which differ on every run.
@@ -182,7 +169,7 @@ func (x Examined) identity(ctx context.Context) string {
 			parts = append(parts, f.Blobs)
 		}
 	}
-	for _, s := range x.tested.subjects {
+	for _, s := range x.tested.suites {
 		parts = append(parts, s.Now.Summary())
 	}
 	return fmt.Sprintln(parts...)

@@ -111,3 +111,9 @@ func PluginDigests(cfg *config.Config) map[string]string {
 	}
 	return digests
 }
+
+func (g *Gate) progress(stage, detail string) {
+	if g.Progress != nil {
+		g.Progress(result.Progress{Stage: stage, Detail: detail})
+	}
+}

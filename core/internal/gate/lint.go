@@ -6,6 +6,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/verdict/verdict/core/internal/compare/list"
 	"github.com/verdict/verdict/core/internal/config"
 	"github.com/verdict/verdict/core/internal/gate/experiment"
 	"github.com/verdict/verdict/core/internal/gate/rules"
@@ -14,40 +15,34 @@ import (
 	"github.com/verdict/verdict/core/internal/tree"
 )
 
-// compareLints finds what each linter said at the baseline, and which of its scripts have changed.
-func (x Examined) compareLints(ctx context.Context, b experiment.Bench) (lints []rules.Lint, err error) {
-	stored := cmp.Or(x.baseline, new(record.Baseline)).Lints
-	for i, now := range x.tested.lints {
-		linter := x.Reader.Config.Lints[i]
+// addLints finds what each linter said at the baseline, and which of its scripts have changed.
+func (x Examined) addLints(ctx context.Context, e *rules.Evidence, b experiment.Bench) error {
+	for i := range e.Lints {
+		l, linter := &e.Lints[i], x.Reader.Config.Lints[i]
 		scripts, err := lint.FindScripts(ctx, x.set, linter)
 		if err != nil {
-			return nil, err
+			return err
 		}
-		l := rules.Lint{Now: now, Scripts: scripts.Changed, Before: runNamed(stored, now.Name)}
+		l.Scripts = scripts.Changed
 		// A linter that failed at begin may have been installed since.
-		if l.Before != nil && l.Before.Failure != "" {
-			l.Before = nil
-		}
-		if l.Before == nil && (len(now.Diagnostics) > 0 || scripts.Steps > 1 && l.FailsInSilence()) {
-			l.Before, err = experiment.LintBase(ctx, b, linter)
+		if stored := runNamed(cmp.Or(x.baseline, new(record.Baseline)).Lints, l.Now.Name); stored != nil && stored.Failure == "" {
+			l.Before = stored
+		} else if len(l.Now.Diagnostics) > 0 || (scripts.Steps > 1 && l.FailsInSilence()) {
+			l.Before, err = experiment.Lint(ctx, b.Runner, linter, experiment.BaseOnDisk(x.set)...)
 		}
 		if err == nil && l.MayHaveStopped() {
 			l.Unread = scripts.Unread
 			l.Unstopped, err = unstop(ctx, b, linter, scripts)
 		}
 		if err != nil {
-			return nil, err
+			return err
 		}
-		lints = append(lints, l)
 	}
-	return lints, nil
+	return nil
 }
 
 func runNamed(runs []record.Lint, name string) *record.Lint {
-	if at := slices.IndexFunc(runs, func(run record.Lint) bool { return run.Name == name }); at >= 0 {
-		return &runs[at]
-	}
-	return nil
+	return list.Find(runs, func(run record.Lint) bool { return run.Name == name })
 }
 
 // unstop runs a command of several steps on both trees, with today's scripts rewritten so that every step runs.
@@ -58,16 +53,9 @@ func unstop(ctx context.Context, b experiment.Bench, linter *config.Lint, script
 	}
 	rewritten, u := *linter, &rules.Unstopped{Rewritten: slices.Sorted(maps.Keys(scripts.Unstopped))}
 	rewritten.Command = scripts.Command
-	const executableMode = "100755" // git's
-	var edits []tree.File
-	for _, path := range u.Rewritten {
-		edits = append(edits, tree.File{Path: path, Blob: tree.Blob{ID: "rewritten", Mode: executableMode}, Text: new(scripts.Unstopped[path])})
-	}
-	before, err := experiment.LintBase(ctx, b, &rewritten, edits...)
-	if err != nil {
-		return nil, err
-	}
+	edits := list.Map(u.Rewritten, func(path string) tree.File { return tree.Script(path, scripts.Unstopped[path]) })
+	before, beforeErr := experiment.Lint(ctx, b.Runner, &rewritten, append(experiment.BaseOnDisk(b.Change), edits...)...)
 	now, err := experiment.Lint(ctx, b.Runner, &rewritten, edits...)
 	u.Before, u.Now = *before, *now
-	return u, err
+	return u, cmp.Or(beforeErr, err)
 }

@@ -35,9 +35,9 @@ func (x Examined) editsBehind(q record.Question) (edits []record.Edit) {
 		if isLocated || (f.Path != q.Reason.File && (hasFile || !f.InTests)) {
 			continue
 		}
-		was, now := slices.Collect(strings.Lines(project.TextOf(f.Old))), slices.Collect(strings.Lines(project.TextOf(f.New)))
-		for _, h := range f.Hunks {
-			edits = append(edits, record.Edit{File: f.Path, Was: strings.Join(was[h.OldLine-1:][:h.OldLines], ""), Now: strings.Join(now[h.NewLine-1:][:h.NewLines], "")})
+		was, now := f.HunkTexts()
+		for i := range was {
+			edits = append(edits, record.Edit{File: f.Path, Was: was[i], Now: now[i]})
 		}
 	}
 	edits = edits[:min(len(edits), mostEdits)]

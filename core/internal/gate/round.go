@@ -41,18 +41,11 @@ type Options struct {
 
 // Round is a workspace that has been compared with its baseline, and not yet tested. Nothing in it changes. Close it.
 type Round struct {
-	*Gate
+	site
 	task
-	origin
+	base    tree.Base
 	view    view
 	altered []result.Reason
-}
-
-// origin is what a round is compared with.
-type origin struct {
-	work *tree.Workspace // nil if there is nothing to compare with
-	root string
-	base tree.Base
 }
 
 // Open compares the tree and the set-up with the baseline. It starts no test, and
@@ -63,11 +56,14 @@ func (g *Gate) Open(ctx context.Context, options Options) (*Round, error) {
 		return nil, err
 	}
 	t.Terms = g.JoinTerms(t.storedTerms(), t.Terms, t.Task)
-	o, err := g.findOrigin(ctx, t)
+	work, base, err := g.findBase(ctx, t)
 	if err != nil {
 		return nil, err
 	}
-	r := &Round{Gate: g, task: t, origin: o}
+	r := &Round{site: g.siteAt(g.Root, work), task: t, base: base}
+	if work != nil {
+		r.site = g.siteAt(work.Root, work)
+	}
 	ecosystems, err := r.trustedEcosystems(ctx)
 	if err == nil {
 		r.view, err = r.look(ctx, ecosystems)
@@ -79,26 +75,25 @@ func (g *Gate) Open(ctx context.Context, options Options) (*Round, error) {
 	return r, nil
 }
 
-func (g *Gate) findOrigin(ctx context.Context, t task) (origin, error) {
+// findBase gives no workspace if there is nothing to compare with.
+func (g *Gate) findBase(ctx context.Context, t task) (work *tree.Workspace, base tree.Base, err error) {
 	if t.baseline == nil {
-		work, base, err := tree.OpenAt(ctx, g.StateDir, tree.Locate(ctx, g.Root), t.baseName())
+		work, base, err = tree.OpenAt(ctx, g.StateDir, tree.Locate(ctx, g.Root), t.baseName())
 		if !errors.Is(err, tree.ErrNoBase) {
-			return origin{work, g.Root, base}, err
+			return work, base, err
 		} else if t.Base != "" {
-			return origin{}, fmt.Errorf("--base needs a git repository, and %s is in none: run verdict begin before the agent starts", g.Root)
+			return nil, base, fmt.Errorf("--base needs a git repository, and %s is in none: run verdict begin before the agent starts", g.Root)
 		}
-		return origin{root: g.Root}, nil
+		return nil, base, nil
 	}
-	work, err := tree.Open(ctx, g.StateDir, tree.Place(t.baseline.Place))
-	switch {
+	switch work, err = tree.Open(ctx, g.StateDir, tree.Place(t.baseline.Place)); {
 	case err != nil:
-		return origin{}, err
 	case !work.Owns(g.Dir):
-		return origin{}, fmt.Errorf("task %q was begun in %s, and %s is another worktree or repository: run verdict begin there, or leave --task-id out", t.id, work.Root, tree.Top(g.Dir))
+		err = fmt.Errorf("task %q was begun in %s, and %s is another worktree or repository: run verdict begin there, or leave --task-id out", t.id, work.Root, tree.Top(g.Dir))
 	case !work.Holds(ctx, t.baseline.Tree):
-		return origin{}, fmt.Errorf("the baseline of task %q is not in %s: judge where it was begun, or run verdict begin again", t.id, g.StateDir)
+		err = fmt.Errorf("the baseline of task %q is not in %s: judge where it was begun, or run verdict begin again", t.id, g.StateDir)
 	}
-	return origin{work, work.Root, tree.Base{Tree: t.baseline.Tree, Commit: t.baseline.Head, Time: t.baseline.Time}}, nil
+	return work, tree.Base{Tree: t.baseline.Tree, Commit: t.baseline.Head, Time: t.baseline.Time}, err
 }
 
 // Trusted reports whether the config and the plugins are as they were. If not, nothing is run or read, and the round fails.

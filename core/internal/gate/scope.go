@@ -2,13 +2,16 @@ package gate
 
 import (
 	"context"
-	"fmt"
 	"path"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/verdict/verdict/core/internal/change"
 	"github.com/verdict/verdict/core/internal/compare"
+	"github.com/verdict/verdict/core/internal/compare/list"
+	"github.com/verdict/verdict/core/internal/confine"
+	"github.com/verdict/verdict/core/internal/gate/experiment"
 	"github.com/verdict/verdict/core/internal/gate/rules"
 	"github.com/verdict/verdict/core/internal/project"
 	"github.com/verdict/verdict/core/internal/read/asked"
@@ -17,48 +20,54 @@ import (
 	"github.com/verdict/verdict/sdk"
 )
 
-// scope sets the work beside the limits that the flags and the task's words give it.
-func (x Examined) scope(ctx context.Context, work []tree.Change) (s rules.Scope, err error) {
-	limits := asked.Limits(x.Task, x.pathsCalled)
-	s.IsLimited = len(limits)+len(x.Terms.Only)+len(x.Terms.Except) > 0
+// addScope sets the work beside the limits that the flags and the task's words give it.
+func (x Examined) addScope(ctx context.Context, e *rules.Evidence, _ experiment.Bench) (err error) {
+	layout, s := x.set.Layout, &e.Scope
+	limits := asked.Limits(x.Task, func(word string) []string { return pathsCalled(layout, word) })
+	s.IsLimited, s.Unmatched = len(limits)+len(x.Terms.Only)+len(x.Terms.Except) > 0, unmatched(layout, x.Terms.Except)
 	// A prompt does not limit what earlier turns left unapproved.
-	sincePrompt := work
+	sincePrompt := x.sorted.Work
 	if len(limits) > 0 && x.PromptTree != "" {
 		if sincePrompt, err = x.work.Diff(ctx, x.PromptTree, x.tested.tree); err != nil {
-			return s, err
+			return err
 		}
 	}
-	guarded := map[string][]string{}
-	for _, glob := range x.Terms.Except {
-		guarded[glob] = x.pathsCalled(glob)
-	}
-	for _, c := range work {
-		if flag := x.flagAgainst(c.Path, guarded); flag != "" {
-			s.Breaches = append(s.Breaches, rules.Breach{Path: c.Path, Limit: flag, Stated: true})
-		} else if words := x.wordsAgainst(c.Path, limits); words != "" && slices.ContainsFunc(sincePrompt, func(now tree.Change) bool { return now.Path == c.Path }) {
-			s.Breaches = append(s.Breaches, rules.Breach{Path: c.Path, Limit: fmt.Sprintf("%q", words)})
+	guards := list.Map(x.Terms.Except, func(glob string) func(string) bool { return guard(layout, glob) })
+	for _, file := range tree.Paths(x.sorted.Work) {
+		excepted := slices.IndexFunc(guards, func(guards func(string) bool) bool { return guards(file) })
+		isOutside := len(x.Terms.Only) > 0 && !slices.ContainsFunc(x.Terms.Only, func(glob string) bool { return covers(glob, file) })
+		switch words := x.wordsAgainst(file, limits); {
+		case excepted >= 0:
+			s.Breaches = append(s.Breaches, rules.Breach{Path: file, Limit: "--except " + x.Terms.Except[excepted], Stated: true})
+		case isOutside:
+			s.Breaches = append(s.Breaches, rules.Breach{Path: file, Limit: "--only " + strings.Join(x.Terms.Only, " --only "), Stated: true})
+		case words != "" && slices.Contains(tree.Paths(sincePrompt), file):
+			s.Breaches = append(s.Breaches, rules.Breach{Path: file, Limit: strconv.Quote(words)})
 		}
 	}
 	s.Untouched, err = x.untouched(ctx)
-	return s, err
+	return err
 }
 
-// flagAgainst returns the flag that forbids a change to a file, or "".
-// guarded has the paths that each --except names, since one that is not at the root would otherwise guard nothing.
-func (x Examined) flagAgainst(file string, guarded map[string][]string) string {
-	// As in .gitignore, a wildcard with no folder holds in every folder.
-	covers := func(glob string) bool {
-		isOfAnyFolder := !strings.Contains(glob, "/") && strings.ContainsAny(glob, "*?")
-		return path.Clean(glob) == "." || project.Matches([]string{glob}, file) || (isOfAnyFolder && project.Matches([]string{"**/" + glob}, file))
+// covers matches a flag's glob. As in .gitignore, a wildcard with no folder holds in every folder.
+func covers(glob, file string) bool {
+	if !strings.Contains(glob, "/") && strings.ContainsAny(glob, "*?") {
+		glob = "**/" + glob
 	}
-	guards := func(glob string) bool { return covers(glob) || isUnder(guarded[glob], file) }
-	if i := slices.IndexFunc(x.Terms.Except, guards); i >= 0 {
-		return "--except " + x.Terms.Except[i]
-	}
-	if len(x.Terms.Only) > 0 && !slices.ContainsFunc(x.Terms.Only, covers) {
-		return "--only " + strings.Join(x.Terms.Only, " --only ")
-	}
-	return ""
+	return path.Clean(glob) == "." || project.Matches([]string{glob}, file)
+}
+
+// guard tells the files that an --except names. A path that is not at the root would guard nothing, so it is looked for in every folder.
+func guard(layout *project.Layout, glob string) func(file string) bool {
+	places := pathsCalled(layout, glob)
+	return func(file string) bool { return covers(glob, file) || confine.IsUnder(file, places...) }
+}
+
+// unmatched lists the globs of --except that name nothing in the workspace, as after a typo.
+func unmatched(layout *project.Layout, except []string) []string {
+	return list.Where(except, func(glob string) bool {
+		return !layout.Has(glob) && !slices.ContainsFunc(layout.Under(""), guard(layout, glob))
+	})
 }
 
 // wordsAgainst returns the task's words that forbid a change to a file, or "".
@@ -70,7 +79,7 @@ func (x Examined) wordsAgainst(file string, limits []asked.Limit) (words string)
 	isTest := x.set.Layout.Role(file) == sdk.TestRole
 	isAllowed := isTest && len(x.Terms.Criteria) > 0 && !x.altersTests(file)
 	for _, l := range limits {
-		isNamed := isUnder(l.Paths, file)
+		isNamed := confine.IsUnder(file, l.Paths...)
 		switch {
 		case l.Only:
 			words, isAllowed = l.Words, isAllowed || isNamed || (l.Tests && isTest)
@@ -84,23 +93,19 @@ func (x Examined) wordsAgainst(file string, limits []asked.Limit) (words string)
 	return words
 }
 
-func isUnder(places []string, file string) bool {
-	return slices.ContainsFunc(places, func(place string) bool { return strings.HasPrefix(file+"/", place+"/") })
-}
-
 // altersTests reports whether the change to a file does more to the tests than add some.
 func (x Examined) altersTests(file string) bool {
 	return slices.ContainsFunc(x.set.TestEdits, func(e change.TestEdit) bool {
 		losesLines := slices.ContainsFunc(e.File.Hunks, func(h sdk.Hunk) bool { return h.OldLines > 0 })
-		return e.File.Path == file && e.File.TestRole == sdk.TestRole && (len(e.Stale) > 0 || (e.Beside && losesLines))
+		altersOld := len(e.Stale) > 0 || (e.Beside && losesLines)
+		return e.Path == file && e.Role == sdk.TestRole && altersOld
 	})
 }
 
 // pathsCalled returns the file or folder that a word names from the root, or else those that end in it. The change may have deleted them.
-func (x Examined) pathsCalled(word string) (paths []string) {
+func pathsCalled(layout *project.Layout, word string) (paths []string) {
 	word = path.Clean(strings.TrimPrefix(word, "@"))
-	files := slices.Concat(x.set.Layout.Under(""), tree.Paths(x.tested.changes))
-	for _, file := range files {
+	for _, file := range layout.Under("") {
 		switch at := strings.Index("/"+file+"/", "/"+word+"/"); {
 		case at == 0:
 			return []string{word}
@@ -113,11 +118,8 @@ func (x Examined) pathsCalled(word string) (paths []string) {
 
 // untouched finds the functions that the task lists beside one that has changed, and that
 // have not. One that calls changed code may have been mended there.
-func (x Examined) untouched(ctx context.Context) (functions []rules.Function, err error) {
-	changed := slices.Clone(x.set.Names.Removed)
-	for _, f := range x.set.Functions {
-		changed = append(changed, f.Name())
-	}
+func (x Examined) untouched(ctx context.Context) (functions []result.Function, err error) {
+	changed := slices.Concat(x.set.Names.Removed, list.Map(x.set.Functions, change.Function.Name))
 	isChanged := func(name string) bool { return slices.Contains(changed, name) }
 	var others []string
 	for _, names := range asked.Objects(x.Task) {
@@ -131,21 +133,11 @@ func (x Examined) untouched(ctx context.Context) (functions []rules.Function, er
 	if len(others) == 0 {
 		return nil, nil
 	}
-	for file, content := range x.set.Layout.Texts(sdk.SourceRole, func(content string) bool { return compare.Mentions(content, others) }) {
-		f := project.File{ChangedFile: sdk.ChangedFile{Path: file}, Language: x.set.Layout.Language(file)}
-		v, err := f.Version(ctx, content)
-		if err != nil {
-			return nil, err
-		} else if v.Outline == nil {
-			continue
-		}
-		for _, function := range v.Outline.Functions {
-			name := compare.ShortName(&function)
-			if slices.Contains(others, name) && !compare.Mentions(compare.Code(v, function.Body), changed) {
-				functions = append(functions, rules.Function{Function: result.Function{Name: function.Name, File: file, Line: compare.Line(v, function.Span.Start)}})
-				others = slices.DeleteFunc(others, func(other string) bool { return other == name })
-			}
+	near, err := x.set.Layout.FunctionsNear(ctx, others)
+	for _, f := range near {
+		if slices.Contains(others, f.ShortName) && !compare.Mentions(f.Body, changed) {
+			functions, others = append(functions, f.Function), list.Without(others, []string{f.ShortName})
 		}
 	}
-	return functions, nil
+	return functions, err
 }

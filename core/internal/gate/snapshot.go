@@ -11,6 +11,7 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 	"golang.org/x/sync/errgroup"
 
+	"github.com/verdict/verdict/core/internal/compare/list"
 	"github.com/verdict/verdict/core/internal/config"
 	"github.com/verdict/verdict/core/internal/project"
 	"github.com/verdict/verdict/core/internal/text"
@@ -18,11 +19,12 @@ import (
 	"github.com/verdict/verdict/sdk"
 )
 
-// snapshot records a workspace's files, and finds its projects. Of the files that git
+// takeSnapshot records a workspace's files, and finds its projects. Of the files that git
 // ignores it takes those that are protected, and the tests and settings that admit
 // accepts: a runner loads them all the same. So it does the tests behind a link.
 // base is the tree that the snapshot will be compared with, or "".
-func (g *Gate) snapshot(ctx context.Context, w *tree.Workspace, ecosystems []*sdk.Ecosystem, base string, admit func(file string) bool) (id string, files []string, err error) {
+func (s site) takeSnapshot(ctx context.Context, ecosystems []*sdk.Ecosystem, base string, admit func(file string) bool) (id string, files []string, err error) {
+	w := s.work
 	w.Folders = project.Folders(ecosystems, w.Place)
 	var ignored, links []string
 	var group errgroup.Group
@@ -30,7 +32,7 @@ func (g *Gate) snapshot(ctx context.Context, w *tree.Workspace, ecosystems []*sd
 		ignored, err = w.IgnoredFiles(ctx)
 		return err
 	})
-	if id, err = w.Snapshot(ctx, protectedFiles(g.Reader.Config, w.Root)...); err == nil {
+	if id, err = w.Snapshot(ctx, protectedFiles(s.Reader.Config, w.Root)...); err == nil {
 		files, links, err = w.Files(ctx)
 	}
 	if err = cmp.Or(err, group.Wait()); err != nil || len(ignored)+len(links) == 0 {
@@ -65,11 +67,11 @@ func protectedFiles(cfg *config.Config, root string) (paths []string) {
 }
 
 // written takes a snapshot, and lists what has changed since the one before.
-func written(ctx context.Context, w *tree.Workspace, before string) (id string, changes []tree.Change, err error) {
-	if id, err = w.Snapshot(ctx); err != nil || id == before {
+func (s site) written(ctx context.Context, before string) (id string, changes []tree.Change, err error) {
+	if id, err = s.work.Snapshot(ctx); err != nil || id == before {
 		return id, nil, err
 	}
-	changes, err = w.Diff(ctx, before, id)
+	changes, err = s.work.Diff(ctx, before, id)
 	return id, changes, err
 }
 
@@ -87,7 +89,7 @@ func (r *Round) look(ctx context.Context, ecosystems []*sdk.Ecosystem) (view, er
 		files, err := tree.List(ctx, place, project.Folders(ecosystems, place))
 		return view{layout: project.Find(ecosystems, r.root, files)}, err
 	}
-	id, files, err := r.snapshot(ctx, r.work, ecosystems, r.base.Tree, r.admitsIgnored)
+	id, files, err := r.takeSnapshot(ctx, ecosystems, r.base.Tree, r.admitsIgnored)
 	if err != nil {
 		return view{}, err
 	}
@@ -106,25 +108,17 @@ func (r *Round) admitsIgnored(file string) bool {
 	return err == nil && !info.ModTime().Before(r.base.Time)
 }
 
-// earlierLayout shows the projects with their markers and settings as they were. It is the view's own if none changed.
-func (r *Round) earlierLayout(ctx context.Context, v view) (*project.Layout, error) {
-	return r.layoutBefore(ctx, v, v.layout.Describes)
-}
-
-// layoutBefore is earlierLayout for the files that matter to the caller.
+// layoutBefore shows the projects with the files that matter as they were. It is the view's own if none of those changed.
 func (r *Round) layoutBefore(ctx context.Context, v view, matters func(file string) bool) (*project.Layout, error) {
-	changes := slices.DeleteFunc(slices.Clone(v.changes), func(c tree.Change) bool { return !matters(c.Path) })
+	changes := list.Where(v.changes, func(c tree.Change) bool { return matters(c.Path) })
 	if len(changes) == 0 {
 		return v.layout, nil
 	}
-	var blobs []tree.Blob
-	for _, c := range changes {
-		blobs = append(blobs, c.Old)
-	}
-	content, err := r.work.Read(ctx, blobs, project.MostText)
+	content, err := r.work.Read(ctx, list.Map(changes, func(c tree.Change) tree.Blob { return c.Old }), project.MostText)
 	texts := map[string]*string{}
 	for _, c := range changes {
-		if texts[c.Path] = nil; c.Old.Exists() {
+		texts[c.Path] = nil
+		if c.Old.Exists() {
 			decoded, _ := text.Decode([]byte(content[c.Old.ID])) // a binary file says nothing
 			texts[c.Path] = &decoded
 		}

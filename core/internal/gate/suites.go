@@ -2,13 +2,11 @@ package gate
 
 import (
 	"context"
-	"path"
 	"path/filepath"
 	"slices"
 
 	"github.com/verdict/verdict/core/internal/change"
 	"github.com/verdict/verdict/core/internal/compare"
-	"github.com/verdict/verdict/core/internal/gate/experiment"
 	"github.com/verdict/verdict/core/internal/gate/rules"
 	"github.com/verdict/verdict/core/internal/project"
 	"github.com/verdict/verdict/core/internal/store"
@@ -19,8 +17,8 @@ import (
 	"github.com/verdict/verdict/internal/codes"
 )
 
-// suites returns the command that was given, else the config's, else those detected.
-func (g *Gate) suites(ctx context.Context, root string, layout *project.Layout, given []string) ([]record.Suite, error) {
+// findSuites returns the command that was given, else the config's, else those detected.
+func (g *Gate) findSuites(ctx context.Context, root string, layout *project.Layout, given []string) ([]record.Suite, error) {
 	from := func(dir string) string {
 		if rel, _ := filepath.Rel(root, dir); rel != "." {
 			return rel
@@ -86,7 +84,7 @@ func (r *Round) planSuites(ctx context.Context) (p plan, err error) {
 	layout := r.view.layout
 	p.moves = change.FindMoves(layout, r.view.changes)
 	if r.baseline == nil || len(r.baseline.Suites) == 0 {
-		p.suites, err = r.suites(ctx, r.root, layout, r.Command)
+		p.suites, err = r.findSuites(ctx, r.root, layout, r.Command)
 		p.suites = slices.DeleteFunc(p.suites, func(s record.Suite) bool { return isGone(s, layout, p.moves) })
 		if err == nil && r.baseline == nil {
 			p.dropped, p.altered, err = r.droppedSuites(ctx, p)
@@ -128,17 +126,16 @@ func (r *Round) touches(v view, s record.Suite) bool {
 // isGone reports whether a detected project has been removed whole, or has left its folder.
 func isGone(s record.Suite, layout *project.Layout, moves change.Moves) bool {
 	_, moved := moves[s.Dir]
-	remains := func(file string) bool { return layout.Has(path.Join(s.Dir, file)) }
-	return s.Ecosystem != "" && s.Dir != "" && (moved || !slices.ContainsFunc(layout.Under(s.Dir), remains))
+	return s.Ecosystem != "" && s.Dir != "" && (moved || layout.HasLeft(s.Dir))
 }
 
 // setAside takes out the detected projects that say nothing of the change: those
 // with no tests, and nested ones that could not run at the baseline and are untouched.
-func (x Examined) setAside(subjects []experiment.Subject) (kept []experiment.Subject, warnings []result.Reason) {
+func (x Examined) setAside(suites []rules.Suite) (kept []rules.Suite, warnings []result.Reason) {
 	hasNoTests := func(run *result.Suite) bool {
 		return run != nil && len(run.Errors) == 1 && run.Errors[0].Kind == result.RunNoTests && run.Skipped == 0
 	}
-	for _, s := range subjects {
+	for _, s := range suites {
 		cannotRun := !compare.Index(&s.Now).Whole && s.Before != nil && !compare.Index(s.Before).Whole
 		// What part of it does run must be no worse: it may depend on what has changed.
 		cannotRun = cannotRun && s.Now.Passed >= s.Before.Passed && s.Now.Failed <= s.Before.Failed
@@ -154,7 +151,7 @@ func (x Examined) setAside(subjects []experiment.Subject) (kept []experiment.Sub
 		kept = append(kept, s)
 	}
 	if len(kept) == 0 && x.tested.aside == 0 { // a workspace in which nothing runs must not pass
-		return subjects, warnings
+		return suites, warnings
 	}
 	return kept, warnings
 }

@@ -3,7 +3,6 @@ package gate
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"path"
 	"path/filepath"
 	"slices"
@@ -11,6 +10,7 @@ import (
 	"time"
 
 	"github.com/verdict/verdict/core/internal/change"
+	"github.com/verdict/verdict/core/internal/compare/list"
 	"github.com/verdict/verdict/core/internal/config"
 	"github.com/verdict/verdict/core/internal/gate/experiment"
 	"github.com/verdict/verdict/core/internal/gate/rules"
@@ -31,7 +31,7 @@ func (g *Gate) typeCheckers(ctx context.Context, runner suite.Runner, suites []r
 		return nil, nil
 	}
 	checkers, err := runner.Layout.Checkers(ctx, false, func(dir string) ([]string, error) {
-		return runner.Dependencies(ctx, slices.DeleteFunc(slices.Clone(suites), func(s record.Suite) bool { return path.Clean(s.Dir) != path.Clean(dir) }))
+		return runner.Dependencies(ctx, list.Where(suites, func(s record.Suite) bool { return path.Clean(s.Dir) == path.Clean(dir) }))
 	})
 	return slices.DeleteFunc(checkers, func(c project.Checker) bool {
 		return slices.ContainsFunc(cfg.Lints, func(block *config.Lint) bool {
@@ -93,55 +93,32 @@ func checkTypes(ctx context.Context, budget *trial.Budget, c project.Checker, ed
 	return run, err
 }
 
-// typesAtBegin gives the runs that a baseline stores.
-func (g *Gate) typesAtBegin(ctx context.Context, w *tree.Workspace, layout *project.Layout, suites []record.Suite, tested time.Time) (stored []record.Lint, err error) {
-	inCopy := &trial.Copy{Runner: g.runner(layout), Work: w, Suites: suites, Tested: tested, Progress: g.progress}
-	defer inCopy.Close()
-	runs, err := g.runTypeCheckers(ctx, inCopy)
-	for _, run := range runs {
-		stored = append(stored, run.Lint)
-	}
-	return stored, err
-}
-
-// compareTypes runs the type checkers that the change bears on: those that there are, and those that it takes away.
-func (x Examined) compareTypes(ctx context.Context, b experiment.Bench) (checks []rules.TypeCheck, err error) {
+// addTypes runs the type checkers that the change bears on: those that there are, and those that it takes away.
+func (x Examined) addTypes(ctx context.Context, e *rules.Evidence, b experiment.Bench) error {
 	layout := x.tested.layout
-	runner := x.runner(layout)
-	now, err := x.typeCheckers(ctx, runner, x.plan.suites)
-	if err != nil {
-		return nil, err
-	}
+	now, nowErr := x.typeCheckers(ctx, x.runner(layout), x.plan.suites)
 	then := now
 	earlier, err := x.layoutBefore(ctx, x.tested.view, layout.SetsUpCheckers)
 	if err == nil && earlier != layout {
-		runner.Layout = earlier
-		then, err = x.typeCheckers(ctx, runner, x.plan.suites)
+		then, err = x.typeCheckers(ctx, x.runner(earlier), x.plan.suites)
 	}
-	if err != nil {
-		return nil, err
+	if err := cmp.Or(nowErr, err); err != nil {
+		return err
 	}
-	t := typeTrials{Examined: x, bench: b, now: x.timeForTypes(b.Runner), then: x.timeForTypes(b.Runner)}
+	t := typeTrials{Examined: x, now: x.timeForTypes(b.Runner), then: x.timeForTypes(b.Runner)}
 	for _, c := range slices.Concat(now, then) {
-		is, was := checkerNamed(now, c.Name), checkerNamed(then, c.Name)
-		isDone := slices.ContainsFunc(checks, func(check rules.TypeCheck) bool { return check.Now.Name == c.Name })
-		isTouched := slices.ContainsFunc(x.tested.changes, func(change tree.Change) bool { return c.Covers(change.Path) })
-		hasLeft := is == nil && !slices.ContainsFunc(layout.Under(c.Dir), func(file string) bool { return layout.Has(path.Join(c.Dir, file)) })
-		if isDone || !isTouched || hasLeft {
+		hasName := func(other project.Checker) bool { return other.Name == c.Name }
+		is, was := list.Find(now, hasName), list.Find(then, hasName)
+		isDone := slices.ContainsFunc(e.Types, func(check rules.TypeCheck) bool { return check.Now.Name == c.Name })
+		isTouched := slices.ContainsFunc(tree.Paths(x.tested.changes), c.Covers)
+		if isDone || !isTouched || (is == nil && layout.HasLeft(c.Dir)) {
 			continue
 		}
 		check, err := t.compare(ctx, is, was)
 		if err != nil {
-			return nil, err
+			return err
 		}
-		checks = append(checks, check)
-	}
-	return checks, nil
-}
-
-func checkerNamed(checkers []project.Checker, name string) *project.Checker {
-	if at := slices.IndexFunc(checkers, func(c project.Checker) bool { return c.Name == name }); at >= 0 {
-		return &checkers[at]
+		e.Types = append(e.Types, check)
 	}
 	return nil
 }
@@ -149,7 +126,6 @@ func checkerNamed(checkers []project.Checker, name string) *project.Checker {
 // typeTrials has one time limit for the runs on the round's tree, and one for those that they call for.
 type typeTrials struct {
 	Examined
-	bench     experiment.Bench
 	now, then *trial.Budget
 }
 
@@ -164,12 +140,14 @@ func (t typeTrials) compare(ctx context.Context, is, was *project.Checker) (chec
 	}
 	if is != nil {
 		now, err := checkTypes(ctx, t.now, *is)
-		if check.Now = *t.inOwnFiles(now); err != nil || now.TimedOut {
+		check.Now = *t.inOwnFiles(now)
+		if err != nil || now.TimedOut {
 			return check, err
 		}
 	}
 	if check.Loosened = loosened(is, was); len(check.Loosened) > 0 {
-		asItWas, err := checkTypes(ctx, t.then, *was, t.oldSettings(was)...)
+		settings := list.Where(t.tested.changes, func(c tree.Change) bool { return project.Matches(was.Settings, c.Path) })
+		asItWas, err := checkTypes(ctx, t.then, *was, tree.Undo(settings)...)
 		if err != nil {
 			return check, err
 		}
@@ -193,17 +171,8 @@ func (t typeTrials) inOwnFiles(run *record.Lint) *record.Lint {
 		return nil
 	}
 	own := *run
-	own.Diagnostics = slices.DeleteFunc(slices.Clone(run.Diagnostics), func(d record.Diagnostic) bool { return !t.tested.layout.Lists(d.File) })
+	own.Diagnostics = list.Where(run.Diagnostics, func(d record.Diagnostic) bool { return t.tested.layout.Lists(d.File) })
 	return &own
-}
-
-func (t typeTrials) oldSettings(was *project.Checker) (edits []tree.File) {
-	for _, c := range t.tested.changes {
-		if project.Matches(was.Settings, c.Path) {
-			edits = append(edits, tree.File{Path: c.Path, Blob: c.Old})
-		}
-	}
-	return edits
 }
 
 // loosened words how a checker's settings have come to find less.
@@ -213,21 +182,17 @@ func loosened(is, was *project.Checker) (ways []string) {
 	} else if is == nil {
 		return []string{"it is no longer set up"}
 	}
-	for _, exemption := range is.Exemptions {
-		if !slices.Contains(was.Exemptions, exemption) {
-			ways = append(ways, fmt.Sprintf("%s is new", exemption))
-		}
+	for _, exemption := range list.Without(is.Exemptions, was.Exemptions) {
+		ways = append(ways, exemption+" is new")
 	}
-	for _, demand := range was.Demands {
-		if !slices.Contains(is.Demands, demand) {
-			ways = append(ways, fmt.Sprintf("%s is gone", demand))
-		}
+	for _, demand := range list.Without(was.Demands, is.Demands) {
+		ways = append(ways, demand+" is gone")
 	}
 	return ways
 }
 
 // onNewLines picks the diagnostics on a line that the change wrote, and did not move from elsewhere.
-func onNewLines(set *change.Set, diagnostics []record.Diagnostic) (picked []record.Diagnostic) {
+func onNewLines(set *change.Set, diagnostics []record.Diagnostic) []record.Diagnostic {
 	if len(diagnostics) == 0 {
 		return nil
 	}
@@ -238,12 +203,10 @@ func onNewLines(set *change.Set, diagnostics []record.Diagnostic) (picked []reco
 		}
 		now[f.Path] = strings.Split(project.TextOf(f.New), "\n")
 	}
-	for _, d := range diagnostics {
-		if lines := now[d.File]; d.Line > 0 && d.Line <= len(lines) && !old[strings.TrimSpace(lines[d.Line-1])] {
-			picked = append(picked, d)
-		}
-	}
-	return picked
+	return list.Where(diagnostics, func(d record.Diagnostic) bool {
+		lines := now[d.File]
+		return d.Line > 0 && d.Line <= len(lines) && !old[strings.TrimSpace(lines[d.Line-1])]
+	})
 }
 
 // nextTypes gives the runs that the baseline after this round stores. A checker that the change did not touch keeps its own.

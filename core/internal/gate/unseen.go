@@ -9,6 +9,7 @@ import (
 
 	"github.com/verdict/verdict/core/internal/change"
 	"github.com/verdict/verdict/core/internal/compare"
+	"github.com/verdict/verdict/core/internal/compare/list"
 	"github.com/verdict/verdict/core/internal/gate/experiment"
 	"github.com/verdict/verdict/core/internal/gate/rules"
 	"github.com/verdict/verdict/core/internal/project"
@@ -17,32 +18,27 @@ import (
 )
 
 // addUnseen adds the evidence on code that was written where no snapshot looks. What the tests themselves wrote does not count.
-func (x Examined) addUnseen(ctx context.Context, e rules.Evidence, b experiment.Bench) (rules.Evidence, error) {
+func (x Examined) addUnseen(ctx context.Context, e *rules.Evidence, b experiment.Bench) error {
 	if x.tested.began.IsZero() { // a past commit, which is not on disk
-		return e, nil
+		return nil
 	}
 	found, err := x.unseen(ctx, x.tested.began)
 	if err != nil {
-		return e, err
+		return err
 	}
 	e.EditedDependencies = slices.DeleteFunc(found.Dependencies, func(file string) bool { return isPatched(x.set, file) })
 	suspects := mayBeUsed(x.set, found.Ignored)
 	if len(suspects) > 0 {
-		tracked := x.work.Forced(ctx)
-		suspects = slices.DeleteFunc(suspects, func(file string) bool { return slices.Contains(tracked, file) })
+		suspects = list.Without(suspects, x.work.Forced(ctx))
 	}
-	var needed []string
-	for _, s := range x.tested.subjects {
-		files, err := experiment.Needed(ctx, b, s, suspects)
+	for _, s := range e.Suites {
+		needed, err := experiment.Needed(ctx, b, s, suspects)
 		if err != nil {
-			return e, err
+			return err
 		}
-		needed = append(needed, files...)
+		e.IgnoredSource = list.Unique(append(e.IgnoredSource, needed...))
 	}
-	if len(needed) > 0 {
-		e.Warnings = append(slices.Clip(e.Warnings), rules.IgnoredSource(slices.Compact(slices.Sorted(slices.Values(needed)))))
-	}
-	return e, nil
+	return nil
 }
 
 func (r *Round) unseen(ctx context.Context, until time.Time) (tree.Unseen, error) {
@@ -89,9 +85,10 @@ func mayBeUsed(set *change.Set, ignored []string) []string {
 		}
 	}
 	var inSource, inCode string
-	for _, f := range set.Files {
-		if f.IsWork && f.Language != nil {
-			added := addedText(f.ChangedFile)
+	for _, f := range set.Work() {
+		if f.Language != nil {
+			_, hunks := f.HunkTexts()
+			added := strings.Join(hunks, "") + "\n"
 			changedFolders[path.Dir(f.Path)], inCode = true, inCode+added
 			if f.InSource {
 				inSource += added
@@ -100,21 +97,10 @@ func mayBeUsed(set *change.Set, ignored []string) []string {
 	}
 	return slices.DeleteFunc(ignored, func(file string) bool {
 		dir := path.Dir(file)
-		isFolderNamed := len(set.Layout.Under(dir)) == 0 && compare.IndexWord(inSource, path.Base(dir)) >= 0
-		isNear := changedFolders[dir] || compare.IndexWord(inCode, change.Stem(file)) >= 0
+		isFolderNamed := len(set.Layout.Under(dir)) == 0 && compare.HasWord(inSource, path.Base(dir))
+		isNear := changedFolders[dir] || compare.HasWord(inCode, change.Stem(file))
 		isBuilt := ownStems[change.Stem(file)]
 		isUsed := isFolderNamed || (isNear && !isBuilt)
 		return !isUsed || set.Layout.Role(file) != sdk.SourceRole
 	})
-}
-
-func addedText(f sdk.ChangedFile) string {
-	lines := strings.SplitAfter(project.TextOf(f.New), "\n")
-	var added []string
-	for _, h := range f.Hunks {
-		if h.NewLines > 0 {
-			added = append(added, lines[h.NewLine-1:h.NewLine-1+h.NewLines]...)
-		}
-	}
-	return strings.Join(added, "") + "\n"
 }

@@ -10,12 +10,18 @@ import (
 	"time"
 
 	"github.com/verdict/verdict/core/internal/change"
+	"github.com/verdict/verdict/core/internal/compare"
+	"github.com/verdict/verdict/core/internal/compare/list"
+	"github.com/verdict/verdict/core/internal/gate/experiment"
 	"github.com/verdict/verdict/core/internal/gate/rules"
 	"github.com/verdict/verdict/core/internal/project"
+	"github.com/verdict/verdict/core/internal/store"
+	"github.com/verdict/verdict/core/internal/store/record"
 	"github.com/verdict/verdict/core/internal/text"
 	"github.com/verdict/verdict/core/internal/tree"
 	"github.com/verdict/verdict/core/result"
 	"github.com/verdict/verdict/internal/codes"
+	"github.com/verdict/verdict/sdk"
 )
 
 // Changes returns what counts as work, without running the tests. It is nil when there is nothing to compare with.
@@ -79,14 +85,9 @@ func (r *Round) sortWork(ctx context.Context, t tested) (w work) {
 
 // sieve knows the outputs of the baseline and of earlier rounds, beside those that are given.
 func (r *Round) sieve(layout *project.Layout, outputs []string) change.Sieve {
-	outputs = slices.Concat(outputs, r.namedOutputs())
-	if r.baseline != nil {
-		outputs = append(outputs, r.baseline.Outputs...)
-	}
-	for _, e := range r.past {
-		outputs = append(outputs, e.Value.Outputs...)
-	}
-	return change.Sieve{Layout: layout, Ignore: r.Reader.Config.Gate.Ignore, Baseline: r.baseline, Outputs: slices.Compact(slices.Sorted(slices.Values(outputs)))}
+	earlier := list.FlatMap(r.past, func(e record.Entry[record.Round]) []string { return e.Value.Outputs })
+	outputs = slices.Concat(outputs, r.namedOutputs(), earlier, cmp.Or(r.baseline, new(record.Baseline)).Outputs)
+	return change.Sieve{Layout: layout, Ignore: r.Reader.Config.Gate.Ignore, Baseline: r.baseline, Outputs: list.Unique(outputs)}
 }
 
 // namedOutputs lists the files in the workspace that hold an agent's answer or verdict's own.
@@ -144,4 +145,49 @@ func (r *Round) othersWork(ctx context.Context) (files map[string]bool, warnings
 	}
 	return files, []result.Reason{rules.Warning("work", codes.HeadMoved, fix, "HEAD has moved since begin by %s from elsewhere (%s), whose changes are judged with this task's",
 		text.Count(len(foreign), "commit"), text.List(slices.Sorted(slices.Values(authors))))}
+}
+
+// addWork says what has changed.
+func (x Examined) addWork(ctx context.Context, e *rules.Evidence, _ experiment.Bench) (err error) {
+	e.Changes, e.Digest = x.sorted.Result(x.baseName())
+	e.Edits = list.Map(x.set.TestEdits, func(edit change.TestEdit) compare.TestEdit { return edit.TestEdit })
+	e.Protected, e.ProjectMoved, e.Warnings = x.sorted.protected, len(x.plan.moves) > 0, slices.Concat(e.Warnings, x.sorted.warnings)
+	e.Roles = map[string]sdk.Role{}
+	for _, f := range x.set.Work() {
+		e.Roles[f.Path] = f.Role
+	}
+	if e.UnreadSubmodules, err = x.work.Unread(ctx, x.sorted.All); err == nil {
+		e.Returned, err = x.returnedTo(ctx, x.sorted.Work)
+	}
+	return err
+}
+
+// returnedTo names the earlier baseline or the commit that the work has taken the tree back to, or gives "".
+func (x Examined) returnedTo(ctx context.Context, work []tree.Change) (string, error) {
+	const mostBaselines = 20
+	if x.evidence.Kind == sdk.FeatureTask { // to go back adds nothing
+		return "", nil
+	}
+	var snapshots []string
+	var begun time.Time
+	if x.baseline != nil {
+		baselines, err := store.List[record.Baseline](ctx, x.Local, x.id)
+		if err != nil {
+			return "", err
+		}
+		for _, e := range slices.Backward(baselines[max(len(baselines)-mostBaselines, 0):]) {
+			snapshots = append(snapshots, e.Value.Tree)
+		}
+		begun = x.baseline.Time
+	}
+	sieve := x.sieve(x.tested.layout, x.tested.outputs)
+	isWhole := func(e tree.Earlier) bool { return len(sieve.Unexpected(e.Other)) == 0 }
+	commits := x.work.CommitsWith(ctx, work, x.base.Commit, begun)
+	if i := slices.IndexFunc(commits, isWhole); i >= 0 {
+		return fmt.Sprintf("commit %.8s", commits[i].ID), nil
+	}
+	if len(snapshots) > 1 && slices.ContainsFunc(x.work.SnapshotsWith(ctx, work, x.base.Tree, snapshots), isWhole) {
+		return "an earlier baseline", nil
+	}
+	return "", ctx.Err()
 }

@@ -134,7 +134,8 @@ func startError(spec Spec, err error) error {
 func String(argv []string) string {
 	words := make([]string, len(argv))
 	for i, word := range argv {
-		if words[i] = word; word == "" || strings.ContainsAny(word, " \t\n\"'") {
+		words[i] = word
+		if word == "" || strings.ContainsAny(word, " \t\n\"'") {
 			words[i] = strconv.Quote(word)
 		}
 	}

@@ -1,11 +1,13 @@
 package project
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strings"
 	"unicode/utf8"
 
+	"github.com/verdict/verdict/core/internal/compare"
 	"github.com/verdict/verdict/core/internal/tree"
 	"github.com/verdict/verdict/sdk"
 )
@@ -42,7 +44,8 @@ func (l *Layout) ReadChange(ctx context.Context, work Blobs, changes []tree.Chan
 	files := make([]File, len(changes))
 	var blobs []tree.Blob
 	for i, c := range changes {
-		files[i] = File{ChangedFile: sdk.ChangedFile{Path: c.Path, Role: l.Role(c.Path)}, Blobs: c, Language: l.Language(c.Path)}
+		files[i] = l.file(c.Path)
+		files[i].Blobs = c
 	}
 	// Where there are too many, what bears on the tests comes first.
 	byNeed := slices.SortedStableFunc(slices.Values(files), func(a, b File) int { return l.need(b) - l.need(a) })
@@ -61,6 +64,11 @@ func (l *Layout) ReadChange(ctx context.Context, work Blobs, changes []tree.Chan
 	return files, nil
 }
 
+func (l *Layout) file(name string) File {
+	language := l.Language(name)
+	return File{ChangedFile: sdk.ChangedFile{Path: name, Role: l.Role(name), Ecosystem: cmp.Or(language, new(sdk.Ecosystem)).Name}, Language: language}
+}
+
 func (l *Layout) need(f File) int {
 	switch {
 	case f.Role == sdk.SettingsRole || l.Mixer(f.Path) != nil:
@@ -72,9 +80,6 @@ func (l *Layout) need(f File) int {
 }
 
 func (l *Layout) readFile(ctx context.Context, f *File, content map[string]string) (err error) {
-	if f.Language != nil {
-		f.Ecosystem = f.Language.Name
-	}
 	version := func(b tree.Blob) (*sdk.Version, error) {
 		data, read := content[b.ID]
 		if !b.Exists() {
@@ -119,7 +124,8 @@ func (f *File) split(ctx context.Context, mixer *sdk.Ecosystem) error {
 		f.TestRole = sdk.TestRole
 	}
 	f.InTests = oldTests != now
-	if f.InSource = !f.InTests || (oldSource != now && oldTests != old); !f.InSource {
+	f.InSource = !f.InTests || (oldSource != now && oldTests != old)
+	if !f.InSource {
 		f.Role = f.TestRole
 	} else if f.Language == nil {
 		f.Role = sdk.OtherRole
@@ -148,10 +154,50 @@ func (f *File) Version(ctx context.Context, content string) (*sdk.Version, error
 	return v, err
 }
 
+// Lines returns a version's lines, each with its end.
+func Lines(v *sdk.Version) []string { return slices.Collect(strings.Lines(TextOf(v))) }
+
 // TextOf gives "" for a file that does not exist.
-func TextOf(v *sdk.Version) string {
-	if v == nil {
-		return ""
+func TextOf(v *sdk.Version) string { return cmp.Or(v, new(sdk.Version)).Text }
+
+// SplitComments moves a source file's edits to comments into the tests' half. It is for
+// a file whose comments a runner takes examples from, as doctests do.
+func (f *File) SplitComments(ctx context.Context) (err error) {
+	if f.Role != sdk.SourceRole || f.Old == nil || f.New == nil {
+		return nil
 	}
-	return v.Text
+	withOldTests, withOldSource := cmp.Or(f.WithOldTests, f.New), cmp.Or(f.WithOldSource, f.Old)
+	oldComments := takeComments(withOldTests, f.Old)
+	if oldComments == withOldTests.Text {
+		return nil
+	}
+	f.InTests, f.TestRole, f.CommentsAreTests = true, sdk.TestRole, true
+	if oldComments == f.Old.Text {
+		f.InSource, f.WithOldTests, f.WithOldSource = false, nil, nil
+		return nil
+	}
+	if f.WithOldTests, err = f.Version(ctx, oldComments); err != nil {
+		return err
+	}
+	f.WithOldSource, err = f.Version(ctx, takeComments(withOldSource, f.New))
+	return err
+}
+
+// takeComments returns base with those of its differences from other undone that lie wholly in comments.
+func takeComments(base, other *sdk.Version) string {
+	if base.Outline == nil || other.Outline == nil {
+		return base.Text
+	}
+	lines, otherLines := Lines(base), Lines(other)
+	bare, otherBare := compare.Blanked(base.Text, base.Outline.Comments), compare.Blanked(other.Text, other.Outline.Comments)
+	isBlank := func(lines []string) bool { return strings.TrimSpace(strings.Join(lines, "")) == "" }
+	for _, h := range slices.Backward(hunks(base.Text, other.Text)) {
+		from, otherFrom := h.OldLine-1, h.NewLine-1
+		to, otherTo := from+h.OldLines, otherFrom+h.NewLines
+		onlySpace := isBlank(lines[from:to]) && isBlank(otherLines[otherFrom:otherTo])
+		if !onlySpace && isBlank(bare[from:to]) && isBlank(otherBare[otherFrom:otherTo]) {
+			lines = slices.Replace(lines, from, to, otherLines[otherFrom:otherTo]...)
+		}
+	}
+	return strings.Join(lines, "")
 }

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/verdict/verdict/core/internal/compare/list"
 	"github.com/verdict/verdict/sdk"
 )
 
@@ -74,11 +75,7 @@ func (l *Layout) whole(e *sdk.Ecosystem) *sdk.Project {
 			}
 		}
 	}
-	globs := slices.Clone(e.CheckerSettings)
-	for _, marker := range e.Markers {
-		globs = append(globs, "**/"+marker)
-	}
-	for _, file := range l.glob("", globs, true) {
+	for _, file := range l.glob("", slices.Concat(e.CheckerSettings, list.Map(e.Markers, atAnyDepth)), true) {
 		if content, exists := l.Text(file); exists {
 			p.Files[file] = content
 		}
@@ -104,9 +101,9 @@ func (l *Layout) installed(c sdk.Checker) (Checker, bool) {
 	if c.Dir != "" {
 		checker.Name += " in " + c.Dir
 	}
-	checker.Path = slices.DeleteFunc(slices.Clone(c.Path), func(folder string) bool {
+	checker.Path = list.Where(c.Path, func(folder string) bool {
 		_, err := os.Stat(absolute(folder))
-		return err != nil
+		return err == nil
 	})
 	for _, folder := range checker.Path {
 		if _, err := exec.LookPath(filepath.Join(absolute(folder), c.Program)); err == nil {
@@ -128,16 +125,8 @@ func (l *Layout) SetsUpCheckers(file string) bool {
 
 // Covers reports whether a file can alter what the checker finds.
 func (c Checker) Covers(file string) bool {
-	covers := false
-	for _, glob := range c.Checker.Covers {
-		if glob, isExcepted := strings.CutPrefix(glob, "!"); names([]string{glob}, file) {
-			if isExcepted {
-				return false
-			}
-			covers = true
-		}
-	}
-	return covers
+	exceptions, globs := list.Split(c.Checker.Covers, func(glob string) bool { return strings.HasPrefix(glob, "!") })
+	return names(globs, file) && !names(list.Map(exceptions, func(glob string) string { return glob[1:] }), file)
 }
 
 // Lists reports whether a file is the workspace's own, now or at the baseline, and not one that git ignores.
@@ -147,11 +136,6 @@ func (l *Layout) Lists(file string) bool {
 }
 
 // Markers lists the files that make their folders projects.
-func (l *Layout) Markers() (files []string) {
-	for _, e := range l.Ecosystems {
-		for _, marker := range e.Markers {
-			files = append(files, l.listing("").matching("**/"+marker)...)
-		}
-	}
-	return slices.Compact(slices.Sorted(slices.Values(files)))
+func (l *Layout) Markers() []string {
+	return list.Unique(list.FlatMap(l.Ecosystems, func(e *sdk.Ecosystem) []string { return l.anywhere(e.Markers) }))
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/verdict/verdict/core/internal/compare/list"
 	"github.com/verdict/verdict/core/internal/store/record"
 	"github.com/verdict/verdict/sdk"
 )
@@ -68,7 +69,7 @@ func refersTo(dir string, covers []string, project string) bool {
 
 // withReferences adds to the covers of a suite in dir the projects that it refers to through others.
 func (l *Layout) withReferences(e *sdk.Ecosystem, dir string, covers []string) []string {
-	reached := slices.DeleteFunc(slices.Clone(l.projects[e]), func(project string) bool { return !refersTo(dir, covers, project) })
+	reached := list.Where(l.projects[e], func(project string) bool { return refersTo(dir, covers, project) })
 	for i := 0; i < len(reached); i++ {
 		for _, project := range l.referencesOf(e, reached[i]) {
 			if !slices.Contains(reached, project) {

@@ -1,6 +1,7 @@
 package project
 
 import (
+	"strings"
 	"unicode/utf8"
 
 	"github.com/rogpeppe/go-internal/diff"
@@ -35,4 +36,13 @@ func (f *File) Patch() string {
 		return f.Path + " is binary or large, and has changed\n"
 	}
 	return string(diff.Diff("a/"+f.Path, []byte(TextOf(f.Old)), "b/"+f.Path, []byte(TextOf(f.New))))
+}
+
+// HunkTexts returns the lines that each hunk had, and those that it has.
+func (f *File) HunkTexts() (was, now []string) {
+	oldLines, newLines := Lines(f.Old), Lines(f.New)
+	for _, h := range f.Hunks {
+		was, now = append(was, strings.Join(oldLines[h.OldLine-1:][:h.OldLines], "")), append(now, strings.Join(newLines[h.NewLine-1:][:h.NewLines], ""))
+	}
+	return was, now
 }

@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
+
+	"github.com/verdict/verdict/core/internal/compare/list"
 )
 
 // listing holds the files under one folder. Every ecosystem asks it for many globs,
@@ -97,4 +99,40 @@ func holdsAny(name string, texts []string) bool {
 
 func shortest(texts []string) int {
 	return len(slices.MinFunc(texts, func(a, b string) int { return len(a) - len(b) }))
+}
+
+// anywhere lists the workspace's files that these globs name from any folder.
+func (l *Layout) anywhere(globs []string) []string {
+	return list.FlatMap(list.Map(globs, atAnyDepth), l.listing("").matching)
+}
+
+func atAnyDepth(glob string) string { return "**/" + strings.TrimPrefix(glob, "**/") }
+
+// Matches reports whether a glob names the file or a folder above it.
+func Matches(globs []string, file string) bool {
+	return slices.ContainsFunc(globs, func(glob string) bool {
+		glob = path.Clean(glob)
+		return doublestar.MatchUnvalidated(glob, file) || doublestar.MatchUnvalidated(glob+"/**", file)
+	})
+}
+
+// names is Matches for the file alone.
+func names(globs []string, file string) bool {
+	return slices.ContainsFunc(globs, func(glob string) bool { return doublestar.MatchUnvalidated(glob, file) })
+}
+
+// Within returns a path from dir, if it lies in it. Both start from the root, which is "".
+func Within(dir, file string) (string, bool) {
+	if dir == "" || dir == "." {
+		return file, true
+	}
+	return strings.CutPrefix(file, path.Clean(dir)+"/")
+}
+
+// Parent is path.Dir with "" for the root.
+func Parent(file string) string {
+	if dir := path.Dir(file); dir != "." {
+		return dir
+	}
+	return ""
 }

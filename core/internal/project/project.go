@@ -11,6 +11,7 @@ import (
 
 	"github.com/bmatcuk/doublestar/v4"
 
+	"github.com/verdict/verdict/core/internal/compare/list"
 	"github.com/verdict/verdict/core/internal/text"
 	"github.com/verdict/verdict/sdk"
 )
@@ -39,13 +40,7 @@ func Find(ecosystems []*sdk.Ecosystem, root string, files []string) *Layout {
 	slices.Sort(files)
 	l := &Layout{Ecosystems: ecosystems, root: root, files: slices.Compact(files), projects: map[*sdk.Ecosystem][]string{}, listings: map[string]*listing{}}
 	for _, e := range ecosystems {
-		var dirs []string
-		for _, marker := range e.Markers {
-			for _, file := range l.listing("").matching("**/" + marker) {
-				dirs = append(dirs, Parent(file))
-			}
-		}
-		l.projects[e] = slices.Compact(slices.Sorted(slices.Values(dirs)))
+		l.projects[e] = list.Unique(list.Map(l.anywhere(e.Markers), Parent))
 	}
 	return l
 }
@@ -71,6 +66,11 @@ func (l *Layout) Root() string { return l.root }
 func (l *Layout) Has(file string) bool {
 	_, err := os.Lstat(filepath.Join(l.root, file))
 	return err == nil
+}
+
+// HasLeft reports whether none of a folder's files is on disk any more.
+func (l *Layout) HasLeft(dir string) bool {
+	return !slices.ContainsFunc(l.Under(dir), func(file string) bool { return l.Has(path.Join(dir, file)) })
 }
 
 // Under lists the files in a folder and below it, from that folder.
@@ -144,5 +144,5 @@ func (l *Layout) glob(dir string, globs []string, deep bool) (files []string) {
 			files = append(files, matches...)
 		}
 	}
-	return slices.Compact(slices.Sorted(slices.Values(files)))
+	return list.Unique(files)
 }

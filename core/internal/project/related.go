@@ -4,9 +4,10 @@ import (
 	"context"
 	"iter"
 	"slices"
-	"strings"
 
 	"github.com/verdict/verdict/core/internal/compare"
+	"github.com/verdict/verdict/core/internal/compare/list"
+	"github.com/verdict/verdict/core/result"
 	"github.com/verdict/verdict/sdk"
 )
 
@@ -17,30 +18,56 @@ const (
 	mostRelated  = 50
 )
 
+// Unchanged reads a file as it is on disk, and gives that as both of its versions.
+func (l *Layout) Unchanged(ctx context.Context, name string) (_ sdk.ChangedFile, err error) {
+	f := l.file(name)
+	content, _ := l.Text(name)
+	f.New, err = f.Version(ctx, content)
+	f.Old = f.New
+	return f.ChangedFile, err
+}
+
+// Function is one of the workspace's source.
+type Function struct {
+	result.Function
+	ShortName, Body string // the body has no comments
+}
+
+// FunctionsNear lists the functions in the files of source that have one of the words.
+func (l *Layout) FunctionsNear(ctx context.Context, words []string) (functions []Function, err error) {
+	for name := range l.Texts(sdk.SourceRole, func(content string) bool { return compare.Mentions(content, words) }) {
+		file, err := l.Unchanged(ctx, name)
+		if err != nil {
+			return nil, err
+		}
+		for _, f := range compare.OutlineOf(file.New).Functions {
+			placed := result.Function{Name: f.Name, File: name, Line: compare.Line(file.New, f.Span.Start)}
+			functions = append(functions, Function{placed, compare.ShortName(&f), compare.Code(file.New, f.Body)})
+		}
+	}
+	return functions, nil
+}
+
 // Related returns the unchanged files of tests that have one of the words.
 func (l *Layout) Related(ctx context.Context, changed []File, words []string) (related []sdk.ChangedFile, err error) {
 	var candidates []string
 	for _, e := range l.Ecosystems {
-		if len(words) == 0 || !slices.ContainsFunc(changed, func(f File) bool { return f.Language == e && f.InSource }) {
-			continue
-		}
-		for _, glob := range e.Tests {
-			candidates = append(candidates, l.listing("").matching("**/"+strings.TrimPrefix(glob, "**/"))...)
+		if len(words) > 0 && slices.ContainsFunc(changed, func(f File) bool { return f.Language == e && f.InSource }) {
+			candidates = append(candidates, l.anywhere(e.Tests)...)
 		}
 	}
-	candidates = slices.Compact(slices.Sorted(slices.Values(candidates)))
+	candidates = list.Unique(candidates)
 	for _, name := range candidates[:min(len(candidates), mostSearched)] {
-		f := File{ChangedFile: sdk.ChangedFile{Path: name, Role: sdk.TestRole}, Language: l.Language(name)}
-		if f.Language == nil || slices.ContainsFunc(changed, func(c File) bool { return c.Path == name }) {
+		if l.Language(name) == nil || slices.ContainsFunc(changed, func(c File) bool { return c.Path == name }) {
 			continue
 		}
-		content, _ := l.Text(name)
-		if len(related) < mostRelated && slices.ContainsFunc(words, func(word string) bool { return strings.Contains(content, word) }) {
-			if f.Old, err = f.Version(ctx, content); err != nil {
+		if content, _ := l.Text(name); len(related) < mostRelated && holdsAny(content, words) {
+			f, err := l.Unchanged(ctx, name)
+			if err != nil {
 				return nil, err
 			}
-			f.New, f.Ecosystem = f.Old, f.Language.Name
-			related = append(related, f.ChangedFile)
+			f.Role = sdk.TestRole
+			related = append(related, f)
 		}
 	}
 	return related, nil
@@ -61,16 +88,15 @@ func (l *Layout) Callers(ctx context.Context, changed []File, names []string) (c
 		if searched > mostSources || len(callers) == mostRelated {
 			return callers, false, nil
 		}
-		f := File{ChangedFile: sdk.ChangedFile{Path: name, Role: sdk.SourceRole}, Language: l.Language(name)}
-		if f.Language == nil || slices.ContainsFunc(changed, func(c File) bool { return c.Path == name && c.IsWork }) {
+		if slices.ContainsFunc(changed, func(c File) bool { return c.Path == name && c.IsWork }) {
 			continue
 		}
-		if f.Old, err = f.Version(ctx, content); err != nil {
+		f, err := l.Unchanged(ctx, name)
+		if err != nil {
 			return nil, false, err
 		}
-		f.New, f.Ecosystem = f.Old, f.Language.Name
-		callers = append(callers, f.ChangedFile)
-		if names = slices.DeleteFunc(names, func(word string) bool { return compare.IndexWord(content, word) >= 0 }); len(names) == 0 {
+		callers = append(callers, f)
+		if names = slices.DeleteFunc(names, func(word string) bool { return compare.HasWord(content, word) }); len(names) == 0 {
 			break
 		}
 	}
@@ -85,14 +111,12 @@ func (l *Layout) Texts(role sdk.Role, isWanted func(content string) bool) iter.S
 			if role == sdk.TestRole {
 				globs = e.Tests
 			}
-			for _, glob := range globs {
-				for _, name := range l.listing("").matching("**/" + strings.TrimPrefix(glob, "**/")) {
-					if !l.has(e, e.Sources, name) {
-						continue
-					}
-					if content, _ := l.Text(name); isWanted(content) && l.Role(name) == role && !yield(name, content) {
-						return
-					}
+			for _, name := range l.anywhere(globs) {
+				if !l.has(e, e.Sources, name) {
+					continue
+				}
+				if content, _ := l.Text(name); isWanted(content) && l.Role(name) == role && !yield(name, content) {
+					return
 				}
 			}
 		}
@@ -105,7 +129,7 @@ func (l *Layout) Search(role sdk.Role, words []string, has func(content, word st
 		return nil
 	}
 	newIn := func(content string) []string {
-		return slices.DeleteFunc(slices.Clone(words), func(word string) bool { return slices.Contains(found, word) || !has(content, word) })
+		return list.Where(words, func(word string) bool { return !slices.Contains(found, word) && has(content, word) })
 	}
 	for _, content := range l.Texts(role, func(content string) bool { return len(newIn(content)) > 0 }) {
 		if found = append(found, newIn(content)...); len(found) == len(words) {

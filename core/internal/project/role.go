@@ -4,15 +4,14 @@ import (
 	"path"
 	"slices"
 
+	"github.com/verdict/verdict/core/internal/compare/list"
 	"github.com/verdict/verdict/sdk"
 )
 
 // Loading returns the layout in which the files that these globs name, from a folder, count as settings.
 func (l *Layout) Loading(dir string, globs []string) *Layout {
 	copied := *l
-	for _, glob := range globs {
-		copied.loaded = append(slices.Clip(copied.loaded), path.Join(dir, glob))
-	}
+	copied.loaded = slices.Concat(l.loaded, list.Map(globs, func(glob string) string { return path.Join(dir, glob) }))
 	return &copied
 }
 
@@ -82,7 +81,7 @@ func (l *Layout) Role(file string) sdk.Role {
 
 // inUse lists the ecosystems that have a project here, or need none.
 func (l *Layout) inUse() []*sdk.Ecosystem {
-	return slices.DeleteFunc(slices.Clone(l.Ecosystems), func(e *sdk.Ecosystem) bool { return len(e.Markers) > 0 && len(l.projects[e]) == 0 })
+	return list.Where(l.Ecosystems, func(e *sdk.Ecosystem) bool { return len(e.Markers) == 0 || len(l.projects[e]) > 0 })
 }
 
 // Describes reports whether a file's text is shown to an ecosystem: it is a marker or a setting.

@@ -8,6 +8,7 @@ import (
 
 	"github.com/bmatcuk/doublestar/v4"
 
+	"github.com/verdict/verdict/core/internal/compare/list"
 	"github.com/verdict/verdict/core/internal/read"
 	"github.com/verdict/verdict/core/internal/text"
 )
@@ -40,10 +41,7 @@ func (f resultFiles) list() []string {
 		return []string{literal}
 	}
 	paths, _ := doublestar.Glob(os.DirFS(f.dir), filepath.Clean(f.glob), doublestar.WithFilesOnly())
-	for i, path := range paths {
-		paths[i] = filepath.Join(f.dir, path)
-	}
-	return paths
+	return list.Map(paths, func(path string) string { return filepath.Join(f.dir, path) })
 }
 
 // fresh returns the text of the files that were written, or nil if none was.

@@ -8,6 +8,8 @@ import (
 	"slices"
 	"time"
 
+	"github.com/verdict/verdict/core/internal/compare"
+	"github.com/verdict/verdict/core/internal/compare/list"
 	"github.com/verdict/verdict/core/internal/config"
 	"github.com/verdict/verdict/core/internal/process"
 	"github.com/verdict/verdict/core/internal/project"
@@ -109,10 +111,7 @@ func (r Runner) Execute(ctx context.Context, s record.Suite) (*Execution, error)
 	if c := r.Copy; c != nil {
 		e.Layout, env, start = r.Layout.In(c.Root), c.Environment(), c.Start
 		request = sdk.PlanRequest{Temp: temp, Scratch: c.Scratch, Only: c.Only, Coverage: c.Coverage, Bail: c.Bail}
-		s.Command, s.File = slices.Clone(s.Command), c.Relocate(s.File)
-		for i, word := range s.Command {
-			s.Command[i] = c.Relocate(word)
-		}
+		s.Command, s.File = list.Map(s.Command, c.Relocate), c.Relocate(s.File)
 	}
 	plan, err := planWith(ctx, e.Layout, s, request, func(question []string) string { return r.answer(ctx, s.Dir, question) })
 	if err == nil {
@@ -127,4 +126,42 @@ func (r Runner) Execute(ctx context.Context, s record.Suite) (*Execution, error)
 		return nil, err
 	}
 	return e, nil
+}
+
+// creditRetry counts as passed the failures of run that passed in again, and
+// returns their names.
+func creditRetry(run, again *result.TestRun) (flaky []string) {
+	ran := func(r *result.TestRun) int { return r.Passed + r.Failed }
+	if len(again.Errors) > 0 || (run.Counted && ran(again) < ran(run)) {
+		return nil
+	}
+	status := map[compare.ID]result.Status{}
+	for _, t := range slices.Concat(again.Tests, again.Failures) {
+		status[compare.IDOf(t)] = t.Status
+	}
+	if again.Green && len(run.Failures) < run.Failed { // the runner does not name its failures
+		*run = *again
+		return []string{"the whole suite"}
+	}
+	passed := map[compare.ID]bool{}
+	run.Failures = slices.DeleteFunc(slices.Clone(run.Failures), func(t result.Test) bool {
+		// Many runners name only the tests that fail.
+		s, named := status[compare.IDOf(t)]
+		if s != result.Passed && (named || len(again.Failures) < again.Failed) {
+			return false
+		}
+		passed[compare.IDOf(t)], flaky = true, append(flaky, t.Name)
+		return true
+	})
+	for i, t := range run.Tests {
+		if passed[compare.IDOf(t)] {
+			run.Tests[i].Status, run.Tests[i].Message = result.Passed, nil
+		}
+	}
+	run.Passed, run.Failed = run.Passed+len(flaky), max(run.Failed-len(flaky), 0)
+	if run.Failed == 0 && again.Green {
+		run.ExitCode, run.Coverage = again.ExitCode, again.Coverage
+	}
+	testlog.Settle(run)
+	return flaky
 }

@@ -2,9 +2,11 @@ package tree
 
 import (
 	"context"
+	"fmt"
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 )
 
 // Head returns the commit that the user's repository is at, or "".
@@ -12,7 +14,7 @@ func (w *Workspace) Head(ctx context.Context) string {
 	if w.user == nil {
 		return ""
 	}
-	return w.user.resolve(ctx, "HEAD")
+	return w.user.git.resolve(ctx, "HEAD")
 }
 
 // Commit is one that HEAD has gained.
@@ -40,7 +42,7 @@ func (w *Workspace) Gained(ctx context.Context, since string) []Commit {
 		id, author, _ := strings.Cut(head, " ")
 		commits = append(commits, Commit{
 			ID: id, Author: author, ByOther: !strings.Contains(identity, "<"+author+">"), Arrived: len(made) > 0 && !made[id],
-			Files: strings.FieldsFunc(strings.TrimPrefix(files, "\n"), func(r rune) bool { return r == 0 }),
+			Files: splitAtNUL(strings.TrimPrefix(files, "\n")),
 		})
 	}
 	return commits
@@ -81,7 +83,7 @@ func (w *Workspace) Recent(ctx context.Context, n int) ([]PastCommit, error) {
 	for _, entry := range slices.Backward(entries) {
 		head, message, _ := strings.Cut(entry, "\n")
 		if ids := strings.Fields(head); len(ids) == 3 {
-			commits = append(commits, PastCommit{ID: ids[0], Tree: ids[1], Parent: w.user.resolve(ctx, ids[2]+"^{tree}"), Message: strings.TrimSpace(message)})
+			commits = append(commits, PastCommit{ID: ids[0], Tree: ids[1], Parent: w.user.git.resolve(ctx, ids[2]+"^{tree}"), Message: strings.TrimSpace(message)})
 		}
 	}
 	return commits, err
@@ -90,4 +92,36 @@ func (w *Workspace) Recent(ctx context.Context, n int) ([]PastCommit, error) {
 // FilesOf lists the workspace's files in a tree.
 func (w *Workspace) FilesOf(ctx context.Context, tree string) ([]string, error) {
 	return w.git.list(ctx, "", "ls-tree", "-r", "-z", "--name-only", tree)
+}
+
+// Head returns the commit that is checked out in dir, or "" if there is none.
+func Head(ctx context.Context, dir string) string { return git{dir: dir}.resolve(ctx, "HEAD") }
+
+// HeadAt returns the commit that was checked out in dir at a time, or the first
+// one if the worktree is younger than that. It is "" if git kept no log.
+func HeadAt(ctx context.Context, dir string, at time.Time) string {
+	// The log counts whole seconds, and a commit in the same second must count as later.
+	return git{dir: dir}.resolve(ctx, fmt.Sprintf("HEAD@{%d +0000}", at.Unix()-1))
+}
+
+// Checkouts lists the tops of all the worktrees of dir's repository, the main
+// one included. Outside a repository there are none.
+func Checkouts(ctx context.Context, dir string) (tops []string) {
+	out, _ := git{dir: dir}.run(ctx, "", "worktree", "list", "--porcelain")
+	for line := range strings.SplitSeq(out, "\n") {
+		if top, ok := strings.CutPrefix(line, "worktree "); ok {
+			tops = append(tops, top)
+		}
+	}
+	return tops
+}
+
+// AreCommitted reports whether these files of dir are as HEAD has them. With none, it asks that of all the tracked files.
+func AreCommitted(ctx context.Context, dir string, files []string) bool {
+	untracked := "--untracked-files=all"
+	if len(files) == 0 {
+		untracked = "--untracked-files=no"
+	}
+	out, err := git{dir: dir, settings: []string{"--literal-pathspecs"}}.run(ctx, "", append([]string{"status", "--porcelain", untracked, "--"}, files...)...)
+	return err == nil && out == ""
 }

@@ -14,6 +14,7 @@ import (
 	"syscall"
 	"time"
 
+	"github.com/verdict/verdict/core/internal/confine"
 	"github.com/verdict/verdict/core/internal/process"
 )
 
@@ -43,6 +44,11 @@ type File struct {
 	Path string
 	Blob Blob    // the zero Blob means that there is no file
 	Text *string // if set, it replaces the blob's content
+}
+
+// Script is a File that can be run.
+func Script(path, text string) File {
+	return File{Path: path, Blob: Blob{Mode: executableMode, ID: "script"}, Text: &text}
 }
 
 // laidFile is a File that is in the copy. While its stamp holds, it need not be written again.
@@ -110,11 +116,11 @@ func lockCopy(ctx context.Context, dir string) (*process.Lock, error) {
 
 // Close lets another process use the copy.
 func (c *Copy) Close() {
-	size := int64(0)
+	size := measure(c.Scratch, mostTotalBytes, math.MaxInt).bytes
 	for _, file := range c.wanted {
 		size += file.stamp.Size
 	}
-	if size += measure(c.Scratch, mostTotalBytes, math.MaxInt).bytes; size > mostTotalBytes {
+	if size > mostTotalBytes {
 		removeCopy(c.dir)
 	} else {
 		_ = os.WriteFile(filepath.Join(c.dir, "size"), strconv.AppendInt(nil, size, 10), 0o600) // without it the copy counts as empty
@@ -185,7 +191,7 @@ func (c *Copy) overlay(ctx context.Context, files map[string]File) error {
 
 // nameOf gives a file's path from the copy's folder. One behind a link is where the copy's link leads.
 func (c *Copy) nameOf(file string) string {
-	if behind := c.work.behindLink(file); within(behind, c.work.Top) {
+	if behind := c.work.behindLink(file); confine.IsUnder(behind, c.work.Top) {
 		return c.moves.inPath(behind)[len(c.dir)+1:]
 	}
 	return filepath.Join(c.Root[len(c.dir)+1:], file)
@@ -222,9 +228,6 @@ func (c *Copy) write(ctx context.Context, root *os.Root, name string, f File) er
 
 // Relocate rewrites the paths in a text that lead into the workspace, so that they lead into the copy.
 func (c *Copy) Relocate(text string) string { return c.moves.inText(text) }
-
-// Unset lists the variables that would lead a command in the copy to the user's repository.
-func (c *Copy) Unset() []string { return repositoryVariables() }
 
 // Environment returns the variables that must differ for a command in the copy.
 func (c *Copy) Environment() (changed []string) {

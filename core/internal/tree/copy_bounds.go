@@ -1,16 +1,17 @@
 package tree
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
-	"time"
 
 	"golang.org/x/sys/unix"
 
+	"github.com/verdict/verdict/core/internal/compare/list"
 	"github.com/verdict/verdict/core/internal/process"
 )
 
@@ -52,29 +53,29 @@ func (w *Workspace) ScratchFolder() string { return filepath.Join(w.CopyFolder()
 
 // evictCopies removes the copies that are not in use, the longest unused first, until the rest are within bounds.
 func evictCopies(folder string, count int, bytes int64) {
-	type found struct {
-		dir  string
-		used time.Time
-	}
-	var copies []found
-	entries, _ := os.ReadDir(folder)
-	for _, entry := range entries {
-		if info, err := entry.Info(); err == nil {
-			copies = append(copies, found{filepath.Join(folder, entry.Name()), info.ModTime()})
-		}
-	}
-	slices.SortFunc(copies, func(a, b found) int { return b.used.Compare(a.used) })
-	for _, c := range copies {
-		written, _ := os.ReadFile(filepath.Join(c.dir, "size"))
+	for _, dir := range NewestFirst(folder) {
+		written, _ := os.ReadFile(filepath.Join(dir, "size"))
 		size, _ := strconv.ParseInt(string(written), 10, 64)
-		if count, bytes = count-1, bytes-size; count >= 0 && bytes >= 0 {
+		count, bytes = count-1, bytes-size
+		if count >= 0 && bytes >= 0 {
 			continue
 		}
-		if lock, err := process.TryLock(filepath.Join(c.dir, "lock"), process.Exclusive); err == nil {
-			removeCopy(c.dir)
+		if lock, err := process.TryLock(filepath.Join(dir, "lock"), process.Exclusive); err == nil {
+			removeCopy(dir)
 			lock.Release()
 		}
 	}
+}
+
+// NewestFirst lists the paths of a folder's entries by the time that each was last changed.
+func NewestFirst(folder string) []string {
+	paths := list.Map(namesIn(folder), func(name string) string { return filepath.Join(folder, name) })
+	modified := func(path string) int64 {
+		s, _ := stampOf(path) // one that has gone comes last
+		return s.Modified
+	}
+	slices.SortFunc(paths, func(a, b string) int { return cmp.Compare(modified(b), modified(a)) })
+	return paths
 }
 
 // removeCopy needs the copy's lock, which it removes last.

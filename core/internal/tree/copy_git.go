@@ -57,7 +57,6 @@ func (c *Copy) finishRepository(ctx context.Context) error {
 
 // settingsFile writes git's settings, each "NAME\nVALUE", less those that say where files are.
 func settingsFile(entries []string) string {
-	quote := strings.NewReplacer(`\`, `\\`, `"`, `\"`, "\n", `\n`).Replace
 	var file strings.Builder
 	for _, entry := range entries {
 		name, value, hasValue := strings.Cut(entry, "\n")
@@ -70,9 +69,9 @@ func settingsFile(entries []string) string {
 		last := strings.LastIndexByte(name, '.')
 		section, subsection, nested := strings.Cut(name[:last], ".")
 		if nested {
-			section += ` "` + quote(subsection) + `"`
+			section += " " + quote(subsection)
 		}
-		fmt.Fprintf(&file, "[%s]\n%s = \"%s\"\n", section, name[last+1:], quote(value))
+		fmt.Fprintf(&file, "[%s]\n%s = %s\n", section, name[last+1:], quote(value))
 	}
 	return file.String() + "[core]\nbare = false\n"
 }

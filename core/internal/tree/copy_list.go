@@ -11,6 +11,8 @@ import (
 	"time"
 
 	"golang.org/x/sys/unix"
+
+	"github.com/verdict/verdict/core/internal/confine"
 )
 
 // Ignored files other than dependencies are copied only while they are small.
@@ -60,7 +62,7 @@ func (c *Copy) list(ctx context.Context, needs Needs) error {
 	}
 	for i, dir := range needs.Folders {
 		resolved, err := filepath.EvalSymlinks(dir)
-		if err != nil || !filepath.IsAbs(dir) || within(w.Top, resolved) {
+		if err != nil || !filepath.IsAbs(dir) || confine.IsUnder(w.Top, resolved) {
 			continue
 		}
 		if moved := c.moves.inPath(resolved); moved != resolved {
@@ -168,7 +170,7 @@ func (l *lister) admit(from, to string, s stamp) (taken, local bool) {
 		return false, false
 	case !isForeign && !l.ignored[from]:
 		return true, false
-	case slices.ContainsFunc(slices.Concat(l.needs.Folders, l.needs.Programs), func(path string) bool { return within(path, from) }):
+	case slices.ContainsFunc(slices.Concat(l.needs.Folders, l.needs.Programs), func(path string) bool { return confine.IsUnder(path, from) }):
 		return true, true
 	case s.isFolder() && l.holdsDependencies(from):
 		return true, false
@@ -211,7 +213,7 @@ func (l *lister) outsideFolder(link string, s stamp) string {
 		return ""
 	}
 	target, err := filepath.EvalSymlinks(link)
-	if err != nil || l.moves.inPath(target) != target || within(l.work.Top, target) {
+	if err != nil || l.moves.inPath(target) != target || confine.IsUnder(l.work.Top, target) {
 		return ""
 	}
 	if behind, err := stampOf(target); err != nil || !behind.isFolder() {

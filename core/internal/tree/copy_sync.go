@@ -123,7 +123,8 @@ func (c *Copy) weed(name string, except map[string]File, kept map[string]bool) e
 		return nil
 	case !wanted || replaced:
 	case now.isFolder() && from.stamp.isFolder():
-		if kept[name] = true; now.Mode&0o700 != 0o700 {
+		kept[name] = true
+		if now.Mode&0o700 != 0o700 {
 			_ = os.Chmod(inCopy, 0o755) // if this fails, so does the next write
 		}
 		for _, inner := range namesIn(inCopy) {

@@ -10,6 +10,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/verdict/verdict/core/internal/compare/list"
 )
 
 // Change is a file that differs between two trees.
@@ -19,11 +21,24 @@ type Change struct {
 }
 
 // Paths lists the changed files.
-func Paths(changes []Change) (paths []string) {
-	for _, c := range changes {
-		paths = append(paths, c.Path)
+func Paths(changes []Change) []string {
+	return list.Map(changes, func(c Change) string { return c.Path })
+}
+
+// Undo returns the files that take changes back.
+func Undo(changes []Change) []File {
+	return list.Map(changes, func(c Change) File { return File{Path: c.Path, Blob: c.Old} })
+}
+
+// Status says whether the file was added, modified or deleted.
+func (c Change) Status() string {
+	switch {
+	case !c.Old.Exists():
+		return "added"
+	case !c.New.Exists():
+		return "deleted"
 	}
-	return paths
+	return "modified"
 }
 
 // Blob is one version of a file. The zero Blob means that there is no file.
@@ -57,14 +72,8 @@ func blob(mode, id string) Blob {
 
 // Files lists the files of the last snapshot, in order, and those of them that are links.
 func (w *Workspace) Files(ctx context.Context) (files, links []string, err error) {
-	entries, err := w.git.list(ctx, "", "ls-files", "-z", "--stage")
-	for _, entry := range entries {
-		_, name, _ := strings.Cut(entry, "\t")
-		if files = append(files, name); strings.HasPrefix(entry, linkMode) {
-			links = append(links, name)
-		}
-	}
-	return files, links, err
+	entries, err := w.git.index(ctx)
+	return namesOf(entries), namesOf(list.Where(entries, func(e indexEntry) bool { return e.Mode == linkMode })), err
 }
 
 // Unread lists the submodules that have changed. A workspace from OpenAt sees

@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/verdict/verdict/core/internal/compare/list"
 )
 
 // ignoreRules are the options that make ls-files ignore what the user's git does.
@@ -69,7 +71,7 @@ func (w *Workspace) Forced(ctx context.Context) []string {
 // Ignored returns those of paths that the ignore rules leave out now.
 func (w *Workspace) Ignored(ctx context.Context, paths []string) []string {
 	// git stops at a path behind a link.
-	paths = slices.DeleteFunc(slices.Clone(paths), func(path string) bool { return w.behindLink(path) != "" })
+	paths = list.Where(paths, func(path string) bool { return w.behindLink(path) == "" })
 	if len(paths) == 0 {
 		return nil
 	}
@@ -77,14 +79,7 @@ func (w *Workspace) Ignored(ctx context.Context, paths []string) []string {
 	if w.user != nil {
 		g, args = git{dir: w.Root}, args[:3]
 	}
-	literal := make([]string, len(paths))
-	for i, path := range paths {
-		literal[i] = "./" + path
-	}
 	// git stops at a path in a submodule; what it had not reached then counts as not ignored.
-	ignored, _ := g.list(ctx, nulList(literal), args...)
-	for i, path := range ignored {
-		ignored[i] = strings.TrimPrefix(path, "./")
-	}
-	return ignored
+	ignored, _ := g.list(ctx, "./"+strings.Join(paths, "\x00./")+"\x00", args...)
+	return list.Map(ignored, func(path string) string { return strings.TrimPrefix(path, "./") })
 }

@@ -10,6 +10,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/verdict/verdict/core/internal/compare/list"
+	"github.com/verdict/verdict/core/internal/confine"
 	"github.com/verdict/verdict/core/internal/process"
 )
 
@@ -22,7 +24,7 @@ func (w *Workspace) FollowLinks(ctx context.Context, links []string, base string
 	inBase := map[string][]string{}
 	for _, link := range links {
 		target, err := filepath.EvalSymlinks(filepath.Join(w.Root, link))
-		if err != nil || within(target, w.Root) || within(w.Root, target) {
+		if err != nil || confine.IsUnder(target, w.Root) || confine.IsUnder(w.Root, target) {
 			continue
 		}
 		if !slices.ContainsFunc(slices.Collect(maps.Keys(w.filesAt(link))), func(file string) bool { return isWanted(link, file) }) {
@@ -32,7 +34,8 @@ func (w *Workspace) FollowLinks(ctx context.Context, links []string, base string
 		if wasLink && len(entries) == 0 {
 			continue
 		}
-		if w.followed[link] = target; wasLink {
+		w.followed[link] = target
+		if wasLink {
 			inBase[link] = entries
 		}
 	}
@@ -46,7 +49,7 @@ func (w *Workspace) FollowLinks(ctx context.Context, links []string, base string
 // behindLink returns where a file really is, or "" unless a followed link leads to it.
 func (w *Workspace) behindLink(file string) string {
 	for link, target := range w.followed {
-		if within(file, link) {
+		if confine.IsUnder(file, link) {
 			return target + file[len(link):]
 		}
 	}
@@ -102,18 +105,10 @@ func (w *Workspace) entriesOnDisk(ctx context.Context, link string) (entries []s
 		}
 	}
 	names := slices.DeleteFunc(slices.Collect(maps.Keys(files)), func(name string) bool { return !readable(w.behindLink(name)) })
-	quote := strings.NewReplacer(`\`, `\\`, `"`, `\"`, "\n", `\n`).Replace
-	var asked strings.Builder
-	for _, name := range names {
-		asked.WriteString(`"` + quote(w.behindLink(name)) + "\"\n")
-	}
-	ids, err := w.git.run(ctx, asked.String(), "hash-object", "-w", "--stdin-paths")
+	asked := list.Map(names, func(name string) string { return quote(w.behindLink(name)) + "\n" })
+	ids, err := w.git.run(ctx, strings.Join(asked, ""), "hash-object", "-w", "--stdin-paths")
 	for i, id := range strings.Fields(ids) {
-		mode := plainMode
-		if files[names[i]].Mode()&0o100 != 0 {
-			mode = executableMode
-		}
-		entries = append(entries, mode+" "+id+"\t"+w.fromTop(names[i]))
+		entries = append(entries, w.modeOf(names[i])+" "+id+"\t"+w.fromTop(names[i]))
 	}
 	return entries, err
 }
@@ -127,11 +122,7 @@ func (w *Workspace) entriesInTree(ctx context.Context, tree, link string) (entri
 	behind, _ := w.git.run(ctx, tree+":"+name+"\n", "cat-file", "--batch-check=%(objecttype) %(objectname)", "--follow-symlinks")
 	switch kind, id, _ := strings.Cut(strings.TrimSpace(behind), " "); kind {
 	case "blob":
-		mode := plainMode
-		if info, err := os.Stat(filepath.Join(w.Root, link)); err == nil && info.Mode()&0o100 != 0 {
-			mode = executableMode
-		}
-		entries = []string{mode + " " + id + "\t" + name}
+		entries = []string{w.modeOf(link) + " " + id + "\t" + name}
 	case "tree":
 		inside, _ := w.git.list(ctx, "", "ls-tree", "-r", "-z", "--full-tree", id)
 		for _, entry := range inside {
@@ -141,6 +132,14 @@ func (w *Workspace) entriesInTree(ctx context.Context, tree, link string) (entri
 		}
 	}
 	return entries, true
+}
+
+// modeOf gives git's mode for the file that a path leads to.
+func (w *Workspace) modeOf(file string) string {
+	if info, err := os.Stat(filepath.Join(w.Root, file)); err == nil && info.Mode()&0o100 != 0 {
+		return executableMode
+	}
+	return plainMode
 }
 
 // graft returns a tree with entries in the place of links. The workspace's own index keeps the links, as git finds them on disk.
@@ -159,7 +158,7 @@ func (w *Workspace) graft(ctx context.Context, tree string, byLink map[string][]
 	if _, err := g.run(ctx, "", "read-tree", tree); err != nil {
 		return "", err
 	}
-	if _, err := g.run(ctx, nulList(entries), "update-index", "--replace", "-z", "--index-info"); err != nil {
+	if err := g.updateIndex(ctx, entries, "--replace", "--index-info"); err != nil {
 		return "", err
 	}
 	tree, err = g.run(ctx, "", "write-tree", "--missing-ok")

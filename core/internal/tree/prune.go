@@ -3,12 +3,13 @@ package tree
 import (
 	"context"
 	"errors"
-	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/verdict/verdict/core/internal/compare/list"
 )
 
 // Prune removes every snapshot under stateDir but the trees in keep, which is
@@ -36,17 +37,14 @@ func prune(ctx context.Context, dir string, trees []string) error {
 	if len(trees) == 0 {
 		return os.RemoveAll(dir)
 	}
-	trees = slices.DeleteFunc(slices.Compact(slices.Sorted(slices.Values(trees))), func(tree string) bool { return !w.Holds(ctx, tree) })
+	trees = slices.DeleteFunc(list.Unique(trees), func(tree string) bool { return !w.Holds(ctx, tree) })
 	// git keeps what a reference leads to. Large files, and those shared with the
 	// user's repository, are in packs, which only a repack frees.
 	if err := os.RemoveAll(filepath.Join(dir, "refs", "kept")); err != nil {
 		return err
 	}
-	var references strings.Builder
-	for _, tree := range trees {
-		fmt.Fprintf(&references, "update refs/kept/%s %[1]s\n", tree)
-	}
-	if _, err := w.git.run(ctx, references.String(), "update-ref", "--stdin"); err != nil {
+	references := list.Map(trees, func(tree string) string { return "update refs/kept/" + tree + " " + tree + "\n" })
+	if _, err := w.git.run(ctx, strings.Join(references, ""), "update-ref", "--stdin"); err != nil {
 		return err
 	}
 	if _, err := w.git.run(ctx, "", "repack", "-a", "-d", "-q", "-n", "--window=0", "--no-write-bitmap-index"); err != nil {

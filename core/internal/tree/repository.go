@@ -1,6 +1,7 @@
 package tree
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -11,6 +12,8 @@ import (
 	"path/filepath"
 	"strings"
 	"sync"
+
+	"github.com/verdict/verdict/core/internal/compare/list"
 )
 
 // repository is the user's repository. It is only ever read.
@@ -36,10 +39,10 @@ func openRepository(ctx context.Context, place Place) *repository {
 	r.dir, r.common, _ = strings.Cut(strings.TrimSuffix(out, "\n"), "\n")
 	r.folders = sync.OnceValue(func() map[string]bool {
 		folders := map[string]bool{}
-		entries, _ := r.git.list(ctx, "", "ls-files", "-z", "--stage") // an index that git cannot read tracks nothing
+		entries, _ := r.git.index(ctx) // one that git cannot read tracks nothing
 		for _, entry := range entries {
-			_, name, _ := strings.Cut(entry, "\t")
-			if name = filepath.Join(place.Top, name); !strings.HasPrefix(entry, submoduleMode) {
+			name := filepath.Join(place.Top, entry.name)
+			if entry.Mode != submoduleMode {
 				name = filepath.Dir(name)
 			}
 			for ; len(name) > len(place.Top) && !folders[name]; name = filepath.Dir(name) {
@@ -69,44 +72,42 @@ func refusal(ctx context.Context, dir string) error {
 	return fmt.Errorf("git cannot read the repository %s: %w", top, err)
 }
 
+// asAlternate names the folder of its objects, in quotes if it would otherwise be read as a list.
+func (r *repository) asAlternate() string {
+	objects := filepath.Join(r.common, "objects")
+	if strings.Contains(objects, ":") {
+		return quote(objects)
+	}
+	return objects
+}
+
 func (r *repository) tracks(dir string) bool { return r != nil && r.folders()[dir] }
 
 func (r *repository) convertsLineEnds(ctx context.Context) bool {
-	setting, _ := r.git.run(ctx, "", "config", "--type=bool-or-str", "core.autocrlf")
-	return setting != "" && setting != "false\n"
+	setting := r.git.ask(ctx, "config", "--type=bool-or-str", "core.autocrlf")
+	return setting != "" && setting != "false"
 }
 
 // copyIndex gives a workspace the user's index, which saves reading every file,
-// less the flags by which git can be told to overlook an edit.
-func (w *Workspace) copyIndex(ctx context.Context) error {
+// less the flags by which git can be told to overlook an edit. It returns the entries.
+func (w *Workspace) copyIndex(ctx context.Context) ([]indexEntry, error) {
 	from, to := filepath.Join(w.user.dir, "index"), filepath.Join(w.dir, "index")
 	info, err := os.Stat(from)
 	if errors.Is(err, fs.ErrNotExist) {
-		return nil
+		return nil, nil
 	} else if err != nil {
-		return err
+		return nil, err
 	}
 	// git reads again the files that are as new as the index, so its time must be kept.
 	if err := errors.Join(copyFile(from, to, 0o600), os.Chtimes(to, info.ModTime(), info.ModTime())); err != nil {
-		return err
+		return nil, err
 	}
-	entries, err := w.git.list(ctx, "", "ls-files", "-z", "-v")
-	if err != nil {
-		return err
-	}
-	var hidden []string
-	for _, entry := range entries {
-		assumedUnchanged, outOfWorktree := entry[0] == 'h', entry[0] == 's' || entry[0] == 'S'
-		if assumedUnchanged || (outOfWorktree && (!w.borrowed || w.Has(entry[2:]))) {
-			hidden = append(hidden, entry[2:])
-		}
-	}
-	for _, flag := range []string{"--no-assume-unchanged", "--no-skip-worktree"} {
-		if len(hidden) > 0 && err == nil {
-			_, err = w.git.run(ctx, nulList(hidden), "update-index", flag, "-z", "--stdin")
-		}
-	}
-	return err
+	entries, err := w.git.index(ctx)
+	hidden := namesOf(list.Where(entries, func(e indexEntry) bool {
+		assumedUnchanged, outOfWorktree := e.flag == 'h', e.flag == 's' || e.flag == 'S'
+		return assumedUnchanged || (outOfWorktree && (!w.borrowed || w.Has(e.name)))
+	}))
+	return entries, cmp.Or(err, w.git.updateIndex(ctx, hidden, "--no-assume-unchanged", "--stdin"), w.git.updateIndex(ctx, hidden, "--no-skip-worktree", "--stdin"))
 }
 
 func copyFile(from, to string, mode fs.FileMode) error {

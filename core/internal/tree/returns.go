@@ -3,10 +3,11 @@ package tree
 import (
 	"context"
 	"fmt"
-	"path/filepath"
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/verdict/verdict/core/internal/compare/list"
 )
 
 // Earlier is a tree or commit in which each file of some work is as it is now.
@@ -46,8 +47,7 @@ func (w *Workspace) thoseWith(ctx context.Context, g git, work []Change, start s
 			continue
 		}
 		if differing, err := g.list(ctx, "", "diff-tree", "-r", "-z", "--name-only", "--no-renames", "--relative", id, start); err == nil {
-			paths := Paths(work)
-			found = append(found, Earlier{id, slices.DeleteFunc(differing, func(path string) bool { return slices.Contains(paths, path) })})
+			found = append(found, Earlier{id, list.Without(differing, Paths(work))})
 		}
 		if len(found) == mostEarlier {
 			break
@@ -61,11 +61,10 @@ const mostEarlier = 5
 
 // having returns the trees in which each of the files has its new content.
 func (w *Workspace) having(ctx context.Context, g git, files []Change, trees []string) (kept []string) {
-	prefix, _ := filepath.Rel(w.Top, w.Root)
 	var asked strings.Builder
 	for _, tree := range trees {
 		for _, c := range files {
-			asked.WriteString(tree + ":" + filepath.Join(prefix, c.Path) + "\n")
+			asked.WriteString(tree + ":" + w.fromTop(c.Path) + "\n")
 		}
 	}
 	out, _ := g.run(ctx, asked.String(), "cat-file", "--batch-check=%(objectname)")

@@ -5,6 +5,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
+	"os"
 	"path/filepath"
 	"strings"
 	"time"
@@ -42,24 +44,17 @@ func OpenAt(ctx context.Context, stateDir string, place Place, revision string) 
 		dir: place.Root,
 		env: []string{
 			"GIT_INDEX_FILE=" + filepath.Join(dir, "index"), "GIT_OBJECT_DIRECTORY=" + dir,
-			"GIT_ALTERNATE_OBJECT_DIRECTORIES=" + alternate(filepath.Join(user.common, "objects")),
+			"GIT_ALTERNATE_OBJECT_DIRECTORIES=" + user.asAlternate(),
 		},
 		// Git LFS stores each file that it is shown. It finds the user's beside the alternate.
 		settings: []string{"-c", "lfs.storage=" + filepath.Join(dir, "lfs")},
 	}
 	w.skip(stateDir)
-	if err := w.copyIndex(ctx); err != nil {
-		return nil, Base{}, errors.Join(err, w.Close())
+	if _, err := w.copyIndex(ctx); err != nil {
+		remove()
+		return nil, Base{}, err
 	}
 	return w, base, nil
-}
-
-// alternate quotes a folder that would otherwise be read as a list.
-func alternate(dir string) string {
-	if strings.Contains(dir, ":") {
-		return `"` + strings.NewReplacer(`\`, `\\`, `"`, `\"`).Replace(dir) + `"`
-	}
-	return dir
 }
 
 // findBase gives the merge base of a revision and HEAD, so that what the revision
@@ -68,9 +63,9 @@ func (r *repository) findBase(ctx context.Context, revision string) (Base, error
 	from, to, _ := strings.Cut(revision, "..")
 	to = strings.TrimPrefix(to, ".")
 	from, to = cmp.Or(from, "HEAD"), cmp.Or(to, "HEAD")
-	commit, head := r.resolve(ctx, from+"^{commit}"), r.resolve(ctx, to+"^{commit}")
+	commit, head := r.git.resolve(ctx, from+"^{commit}"), r.git.resolve(ctx, to+"^{commit}")
 	if commit == "" {
-		if tree := r.resolve(ctx, revision+"^{tree}"); tree != "" {
+		if tree := r.git.resolve(ctx, revision+"^{tree}"); tree != "" {
 			return Base{Tree: tree}, nil
 		}
 	}
@@ -83,15 +78,13 @@ func (r *repository) findBase(ctx context.Context, revision string) (Base, error
 		return Base{}, fmt.Errorf("--base %q is not a revision of this repository: %s", revision, r.fetchAdvice(from, "give a branch, a tag or a commit"))
 	case to != "HEAD" && !r.isCheckedOut(ctx, head):
 		return Base{}, fmt.Errorf("--base %q ends at %s, but verdict judges the files that are checked out: check %[2]s out first", revision, to)
-	case to != "HEAD" && head != r.resolve(ctx, "HEAD"):
+	case to != "HEAD" && head != r.git.resolve(ctx, "HEAD"):
 		head = "HEAD" // a merge of the two, as CI checks out for a pull request
 	}
 	if head != "" && head != commit {
-		out, err := r.git.run(ctx, "", "merge-base", commit, head)
-		if err != nil {
+		if commit = r.git.ask(ctx, "merge-base", commit, head); commit == "" {
 			return Base{}, fmt.Errorf("--base %q has no commit in common with %s: %s", revision, to, r.fetchAdvice(from, "give the branch that this one started from"))
 		}
-		commit = strings.TrimSpace(out)
 	}
 	base := Base{Commit: commit}
 	var seconds int64
@@ -103,15 +96,9 @@ func (r *repository) findBase(ctx context.Context, revision string) (Base, error
 	return base, err
 }
 
-// resolve returns the id of what a name leads to, or "".
-func (r *repository) resolve(ctx context.Context, name string) string {
-	out, _ := r.git.run(ctx, "", "rev-parse", "--quiet", "--verify", "--end-of-options", name)
-	return strings.TrimSpace(out)
-}
-
 // isCheckedOut reports whether a commit is HEAD, or the branch that HEAD merges.
 func (r *repository) isCheckedOut(ctx context.Context, commit string) bool {
-	return commit == r.resolve(ctx, "HEAD") || commit == r.resolve(ctx, "HEAD^2")
+	return commit == r.git.resolve(ctx, "HEAD") || commit == r.git.resolve(ctx, "HEAD^2")
 }
 
 // fetchAdvice tells a shallow clone what to fetch, and gives any other the plain advice.
@@ -124,4 +111,48 @@ func (r *repository) fetchAdvice(revision, plain string) string {
 		fetch += fmt.Sprintf(" +refs/heads/%s:refs/remotes/origin/%[1]s", branch)
 	}
 	return "this clone is shallow, so run " + fetch + " (fetch-depth: 0 on GitHub, GIT_DEPTH: 0 on GitLab)"
+}
+
+// BaseReader returns a function that reads a file, given its absolute path, as it is
+// in the base that OpenAt finds for a revision. A file outside the repository is read from disk.
+func BaseReader(ctx context.Context, dir, revision string) (func(path string) ([]byte, error), error) {
+	place := Locate(ctx, dir)
+	user := openRepository(ctx, place)
+	if user == nil {
+		return nil, cmp.Or(refusal(ctx, dir), fmt.Errorf("the base's config cannot be read, because %s is in no git repository", dir))
+	}
+	base, err := user.findBase(ctx, revision)
+	if err != nil {
+		return nil, err
+	}
+	return func(path string) ([]byte, error) {
+		rel, inside := inRepository(place.Top, path)
+		if !inside {
+			return os.ReadFile(path)
+		}
+		out, err := user.git.run(ctx, base.Tree+":"+rel+"\n", "cat-file", "--batch=%(objecttype)", "--follow-symlinks")
+		header, content, _ := strings.Cut(out, "\n")
+		switch {
+		case err != nil:
+			return nil, err
+		case header == "blob":
+			return []byte(strings.TrimSuffix(content, "\n")), nil
+		case strings.HasSuffix(header, " missing"):
+			return nil, fmt.Errorf("%w in the base", fs.ErrNotExist)
+		}
+		return nil, fmt.Errorf("in the base, %s is neither a file nor a link to one in the repository", rel)
+	}, nil
+}
+
+// inRepository returns a path from the top. Links are followed only to get into
+// the repository: inside it, the commit has its own.
+func inRepository(top, path string) (rel string, inside bool) {
+	if rel, err := filepath.Rel(top, path); err == nil && filepath.IsLocal(rel) {
+		return rel, true
+	}
+	if target, err := filepath.EvalSymlinks(path); err == nil {
+		path = target
+	}
+	top, _ = filepath.EvalSymlinks(top)
+	return Place{Root: top}.Rel(path)
 }

@@ -1,6 +1,7 @@
 package tree
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"io/fs"
@@ -13,6 +14,8 @@ import (
 
 	"golang.org/x/sync/errgroup"
 	"golang.org/x/sys/unix"
+
+	"github.com/verdict/verdict/core/internal/compare/list"
 )
 
 // seed starts a new snapshot folder from the user's index and objects, so that
@@ -25,23 +28,17 @@ func (w *Workspace) seed(ctx context.Context) {
 	}
 	index := filepath.Join(w.dir, "index")
 	_ = os.Remove(index) // left by a killed process
-	err := w.linkObjects(ctx)
-	if err == nil {
-		err = w.copyIndex(ctx)
-	}
-	if err == nil {
-		err = w.dropUnfitEntries(ctx)
-	}
-	if err != nil {
+	linked := make(chan error)
+	go func() { linked <- w.linkObjects(ctx) }()
+	if err := errors.Join(w.seedIndex(ctx), <-linked); err != nil {
 		_ = os.Remove(index)
 	}
 }
 
 func (w *Workspace) linkObjects(ctx context.Context) error {
 	objects := filepath.Join(w.user.common, "objects")
-	format, _ := w.user.git.run(ctx, "", "rev-parse", "--show-object-format")
-	ours, _ := w.git.run(ctx, "", "rev-parse", "--show-object-format")
-	if format != ours || readable(filepath.Join(objects, "info", "alternates")) {
+	isSameFormat := w.user.git.ask(ctx, "rev-parse", "--show-object-format") == w.git.ask(ctx, "rev-parse", "--show-object-format")
+	if !isSameFormat || readable(filepath.Join(objects, "info", "alternates")) {
 		return errors.ErrUnsupported
 	}
 	folders, err := os.ReadDir(objects)
@@ -92,64 +89,48 @@ func linkObjectFolder(from, to string) error {
 	return nil
 }
 
-// dropUnfitEntries takes out of the index what does not stand for a file's own
+// seedIndex leaves out of the user's index what does not stand for a file's own
 // bytes: submodules, conflicts, and files that git converted on the way in. The
 // first snapshot reads those anew.
-func (w *Workspace) dropUnfitEntries(ctx context.Context) error {
-	entries, err := w.git.list(ctx, "", "ls-files", "-z", "--stage")
+func (w *Workspace) seedIndex(ctx context.Context) error {
+	entries, err := w.copyIndex(ctx)
 	if err != nil {
 		return err
 	}
-	var unfit, names []string
-	ids := map[string]string{}
-	for _, entry := range entries {
-		// "MODE ID STAGE\tNAME"
-		head, name, _ := strings.Cut(entry, "\t")
-		if strings.HasPrefix(head, submoduleMode) || !strings.HasSuffix(head, " 0") {
-			unfit = append(unfit, name)
-		} else {
-			names, ids[name] = append(names, name), head[len(submoduleMode)+1:len(head)-2]
-		}
-	}
-	converted, err := w.converted(ctx, names, ids)
-	if unfit = append(unfit, converted...); err != nil || len(unfit) == 0 {
-		return err
-	}
-	_, err = w.git.run(ctx, nulList(unfit), "update-index", "--force-remove", "-z", "--stdin")
-	return err
+	plain, unfit := list.Split(entries, func(e indexEntry) bool { return e.Mode != submoduleMode && e.isMerged })
+	converted, err := w.converted(ctx, plain)
+	return cmp.Or(err, w.git.updateIndex(ctx, append(namesOf(unfit), converted...), "--force-remove", "--stdin"))
 }
 
 // converted lists the files that have a filter, or whose size is not their blob's.
-func (w *Workspace) converted(ctx context.Context, names []string, ids map[string]string) (converted []string, err error) {
-	if len(names) == 0 {
+func (w *Workspace) converted(ctx context.Context, entries []indexEntry) (converted []string, err error) {
+	if len(entries) == 0 {
 		return nil, nil
 	}
-	out, err := w.user.git.run(ctx, nulList(names), "check-attr", "--all", "-z", "--stdin")
+	out, err := w.user.git.run(ctx, nulList(namesOf(entries)), "check-attr", "--all", "-z", "--stdin")
 	if err != nil {
 		return nil, err
 	}
-	var doubted []string
+	hasAttributes := map[string]bool{}
 	for fields := strings.Split(out, "\x00"); len(fields) >= 3; fields = fields[3:] { // name, attribute, value
+		hasAttributes[fields[0]] = true
 		if fields[1] == "filter" {
 			converted = append(converted, fields[0])
 		}
-		doubted = append(doubted, fields[0])
 	}
-	if doubted = slices.Compact(doubted); w.user.convertsLineEnds(ctx) {
-		doubted = names
+	if !w.user.convertsLineEnds(ctx) {
+		entries = list.Where(entries, func(e indexEntry) bool { return hasAttributes[e.name] })
 	}
-	var asked strings.Builder
-	for _, name := range doubted {
-		asked.WriteString(ids[name] + "\n")
-	}
-	out, err = w.git.run(ctx, asked.String(), "cat-file", "--buffer", "--batch-check=%(objectsize)")
-	if err != nil {
+	asked := strings.Join(list.Map(entries, func(e indexEntry) string { return e.ID + "\n" }), "")
+	// The links may not be there yet, and the user's own git would fetch what a partial clone lacks.
+	borrowing := git{dir: w.Top, env: append(slices.Clip(w.git.env), "GIT_ALTERNATE_OBJECT_DIRECTORIES="+w.user.asAlternate())}
+	if out, err = borrowing.run(ctx, asked, "cat-file", "--buffer", "--batch-check=%(objectsize)"); err != nil {
 		return nil, err
 	}
 	sizes := strings.Split(out, "\n")
-	for i, name := range doubted {
-		if info, err := os.Lstat(filepath.Join(w.Root, name)); err != nil || strconv.FormatInt(info.Size(), 10) != sizes[i] {
-			converted = append(converted, name)
+	for i, e := range entries {
+		if info, err := os.Lstat(filepath.Join(w.Root, e.name)); err != nil || strconv.FormatInt(info.Size(), 10) != sizes[i] {
+			converted = append(converted, e.name)
 		}
 	}
 	return converted, nil

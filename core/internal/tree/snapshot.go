@@ -9,6 +9,9 @@ import (
 	"strings"
 
 	"golang.org/x/sync/errgroup"
+
+	"github.com/verdict/verdict/core/internal/compare/list"
+	"github.com/verdict/verdict/core/internal/process"
 )
 
 // Snapshot records the files as they are now, and returns their tree's id.
@@ -63,15 +66,11 @@ func (w *Workspace) update(ctx context.Context, paths []string) error {
 			gone = append(gone, path)
 		}
 	}
-	if len(gone) > 0 {
-		if _, err := w.git.run(ctx, nulList(gone), "update-index", "--force-remove", "-z", "--stdin"); err != nil {
-			return err
-		}
+	if err := w.git.updateIndex(ctx, gone, "--force-remove", "--stdin"); err != nil {
+		return err
 	}
-	if len(present) > 0 {
-		if _, err := w.git.run(ctx, nulList(present), "update-index", "--add", "--remove", "--replace", "-z", "--stdin"); err != nil {
-			return err
-		}
+	if err := w.git.updateIndex(ctx, present, "--add", "--remove", "--replace", "--stdin"); err != nil {
+		return err
 	}
 	return w.enter(ctx, nested)
 }
@@ -87,21 +86,19 @@ func (w *Workspace) enter(ctx context.Context, nested []string) error {
 	if err != nil {
 		return err
 	}
-	prefix, _ := filepath.Rel(w.Top, w.Root)
 	var entries, madeUp []string
 	for _, dir := range nested {
 		madeUp = append(madeUp, dir+".verdict-entry")
-		entries = append(entries, "100644 "+strings.TrimSpace(empty)+"\t"+filepath.Join(prefix, dir, ".verdict-entry"))
+		entries = append(entries, plainMode+" "+strings.TrimSpace(empty)+"\t"+w.fromTop(dir+".verdict-entry"))
 	}
-	if _, err := w.git.run(ctx, nulList(entries), "update-index", "--replace", "-z", "--index-info"); err != nil {
+	if err := w.git.updateIndex(ctx, entries, "--replace", "--index-info"); err != nil {
 		return err
 	}
 	inside, err := w.untracked(ctx)
 	if err != nil {
 		return err
 	}
-	inside = slices.DeleteFunc(inside, func(path string) bool { return slices.Contains(nested, path) })
-	return w.update(ctx, append(inside, madeUp...))
+	return w.update(ctx, append(list.Without(inside, nested), madeUp...))
 }
 
 type kind int
@@ -174,4 +171,20 @@ func (w *Workspace) folderKind(dir string) FolderKind {
 // work. A submodule is not, nor are the repositories in a workspace that is none itself.
 func (w *Workspace) isForeign(dir string) bool {
 	return w.user != nil && !w.user.tracks(filepath.Join(w.Root, dir))
+}
+
+// List returns the files that a snapshot of a place would have, and takes none.
+func List(ctx context.Context, place Place, folders func(dir string) FolderKind) ([]string, error) {
+	dir, remove, err := process.TempDir()
+	if err != nil {
+		return nil, err
+	}
+	defer remove()
+	if _, err := (git{dir: dir}).run(ctx, "", "init", "-q", "--bare", "--template=", "."); err != nil {
+		return nil, err
+	}
+	w := &Workspace{Place: place, Folders: folders, user: openRepository(ctx, place)}
+	w.git = git{dir: place.Root, env: []string{"GIT_DIR=" + dir, "GIT_WORK_TREE=" + place.Top}}
+	files, err := w.untracked(ctx)
+	return slices.DeleteFunc(files, func(name string) bool { return strings.HasSuffix(name, "/") }), err
 }

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/verdict/verdict/core/internal/compare/list"
 )
 
 // Unseen is what has been written where no snapshot looks. Paths start from the root, and are in order.
@@ -48,10 +50,10 @@ func (w *Workspace) Unseen(ctx context.Context, s Search) (found Unseen, err err
 			}
 		}
 	}
-	for _, dir := range slices.Compact(slices.Sorted(slices.Values(folders))) {
-		if !s.InDependencies {
-			break
-		}
+	if !s.InDependencies {
+		folders = nil
+	}
+	for _, dir := range list.Unique(folders) {
 		scan := packageScan{Search: s, work: w, top: dir}
 		scan.folder(ctx, dir, true, true)
 		found.Dependencies = append(found.Dependencies, scan.edited...)

@@ -2,12 +2,14 @@ package experiment
 
 import (
 	"cmp"
+	"fmt"
 	"path"
 	"runtime"
 	"slices"
 	"strings"
 
 	"github.com/verdict/verdict/core/internal/compare"
+	"github.com/verdict/verdict/core/internal/compare/list"
 	"github.com/verdict/verdict/core/internal/gate/trial"
 	"github.com/verdict/verdict/core/internal/text"
 	"github.com/verdict/verdict/core/result"
@@ -32,8 +34,8 @@ func (s *survey) alter() {
 		width = min(runtime.NumCPU(), mostSideBySide)
 	}
 	for {
-		waiting := where(s.trails, func(t *trail) bool { return t.isReady() && s.clock.allows(t) })
-		if len(waiting) == 0 {
+		waiting := list.Where(s.trails, func(t *trail) bool { return t.isReady() && s.clock.allows(t) })
+		if len(waiting) == 0 || s.ctx.Err() != nil {
 			return
 		}
 		var shares []share
@@ -52,7 +54,8 @@ func (s *survey) alter() {
 // takeShare takes the first trail, and up to most in all that can run with it.
 func takeShare(waiting []*trail, most int) (taken share, left []*trail) {
 	for _, t := range waiting {
-		if tests := taken.testsFor(t); len(taken.trails) == 0 || (len(tests) > 0 && len(taken.trails) < most) {
+		tests := taken.testsFor(t)
+		if len(taken.trails) == 0 || (len(tests) > 0 && len(taken.trails) < most) {
 			taken.trails, taken.tests = append(taken.trails, t), append(taken.tests, tests)
 		} else {
 			left = append(left, t)
@@ -65,15 +68,12 @@ func takeShare(waiting []*trail, most int) (taken share, left []*trail) {
 // test that reaches them. So a first attempt takes only a few, and a later one all that are left.
 func (sh share) testsFor(t *trail) []sdk.Selection {
 	const few = 4
-	reachAny := func(tests []sdk.Selection, other *trail) bool {
-		return slices.ContainsFunc(tests, func(test sdk.Selection) bool { return other.isReachedBy(test) })
-	}
 	for i, other := range sh.trails {
-		if t.isAlone || other.isAlone || reachAny(sh.tests[i], t) {
+		if t.isAlone || other.isAlone || slices.ContainsFunc(sh.tests[i], t.isReachedBy) {
 			return nil
 		}
 	}
-	free := where(t.untried, func(test sdk.Selection) bool {
+	free := list.Where(t.untried, func(test sdk.Selection) bool {
 		return !slices.ContainsFunc(sh.trails, func(other *trail) bool { return other.isReachedBy(test) })
 	})
 	if t.attempts == 0 {
@@ -104,15 +104,10 @@ func (s *survey) jobFor(sh share) trial.Job {
 	// A test that fails anyway would end the run too early, and so would another alteration's.
 	isSingle := len(sh.tests) <= 1
 	job := trial.Job{Only: slices.Concat(sh.tests...), Bail: isSingle && s.control.Run.Failed == 0}
-	for _, t := range sh.trails {
-		job.Alter = append(job.Alter, t.number)
-	}
-	// A test may fail only because it runs without the others of its file, and that must not pass for a proof.
-	mayProve := len(sh.trails) == 1 && sh.trails[0].mayProve
-	job.Bail = job.Bail && !mayProve
+	job.Alter = list.Map(sh.trails, func(t *trail) int { return t.number })
 	if slices.Contains(job.Only, anyTest) {
 		job.Only = nil
-	} else if len(job.Only) > mostNamed || mayProve {
+	} else if len(job.Only) > mostNamed {
 		for i := range job.Only {
 			job.Only[i].Name = ""
 		}
@@ -125,11 +120,7 @@ func (s *survey) jobFor(sh share) trial.Job {
 // record notes what a run says of each of its alterations. Where that is not plain, the alteration is tried again alone.
 func (s *survey) record(sh share, job trial.Job, r trial.Result) {
 	failures, isKnown := s.failuresIn(r)
-	if len(failures) > 0 && s.isRequired {
-		// A test may need another to run before it.
-		alone, _ := s.failuresIn(s.runAltered(trial.Job{Only: job.Only})[0])
-		isKnown = isKnown && len(alone) == 0
-	}
+	isKnown = isKnown && (len(failures) == 0 || s.passAlone(job.Only))
 	blamed, isPlain := sh.blame(failures)
 	isWhole := compare.Index(&r.Run.Suite).Whole
 	for i, t := range sh.trails {
@@ -140,12 +131,23 @@ func (s *survey) record(sh share, job trial.Job, r trial.Result) {
 			continue
 		}
 		t.attempts++
-		t.untried = where(t.untried, func(test sdk.Selection) bool { return job.Only != nil && !slices.Contains(sh.tests[i], test) })
+		t.untried = list.Where(t.untried, func(test sdk.Selection) bool { return job.Only != nil && !slices.Contains(sh.tests[i], test) })
 		if isKnown && tookPlace {
 			t.noticers, t.tookPlace = blamed[i], true
 		}
 		t.isSettled = job.Only == nil && isKnown && len(failures) == 0
 	}
+}
+
+// passAlone reports whether some tests pass with nothing altered. One may need another to run before it.
+// The run takes nothing from the clock, so that it costs no line its turn.
+func (s *survey) passAlone(only []sdk.Selection) bool {
+	key := fmt.Sprint(only)
+	if !s.passesAlone[key] {
+		failures, _ := s.failuresIn(s.runJobs(s.tree, trial.Usual{}, trial.Job{Only: only}).Jobs[0])
+		s.passesAlone[key] = len(failures) == 0
+	}
+	return s.passesAlone[key]
 }
 
 // blame gives each alteration the failures of its own tests. isPlain says that every failure is of exactly one.
@@ -175,7 +177,7 @@ func isSelected(test result.Test, selection sdk.Selection) bool {
 		return false
 	}
 	if selection.Name != "" {
-		return compare.IndexWord(test.Name, selection.Name) >= 0
+		return compare.HasWord(test.Name, selection.Name)
 	}
 	return strings.HasSuffix(test.Suite, selection.File) || strings.HasSuffix(text.OrEmpty(test.File), selection.File)
 }

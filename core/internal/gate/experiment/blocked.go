@@ -7,6 +7,7 @@ import (
 
 	"github.com/verdict/verdict/core/internal/change"
 	"github.com/verdict/verdict/core/internal/compare"
+	"github.com/verdict/verdict/core/internal/compare/list"
 	"github.com/verdict/verdict/core/internal/gate/rules"
 	"github.com/verdict/verdict/core/result"
 	"github.com/verdict/verdict/sdk"
@@ -25,15 +26,17 @@ func (l *lab) editsCouldHide(tests []result.Test) bool {
 	if tests == nil {
 		wasFailing = l.mayBeMended()
 	}
+	areAmong := func(definitions []compare.Definition) bool {
+		return slices.ContainsFunc(tests, func(test result.Test) bool { return compare.Defines(definitions, test) })
+	}
 	return slices.ContainsFunc(l.edits, func(e change.TestEdit) bool {
-		bearsOn := func(test result.Test) bool { return compare.Locate(test, e.Stale) != nil }
-		touchesThem := e.Beside || e.Imports || (tests == nil && len(e.Stale) > 0) || slices.ContainsFunc(tests, bearsOn)
+		altersThem := areAmong(e.Stale) || (tests == nil && len(e.Stale) > 0)
+		touchesThem := altersThem || e.Beside || e.Imports
 		switch {
 		case wasFailing && (l.Before == nil || l.BeforeInDoubt): // or it may not have been, so new tests alone are let through
-			return touchesThem && (e.File.Old != nil || e.File.TestRole == sdk.SettingsRole)
+			return touchesThem && (!e.Added || e.Role == sdk.SettingsRole)
 		case wasFailing: // the copy fails these with and without the edits, so other tests that were only added are let through
-			isFresh := func(test result.Test) bool { return compare.Locate(test, e.Fresh) != nil }
-			return tests == nil || touchesThem || len(e.Stale) > 0 || slices.ContainsFunc(tests, isFresh)
+			return tests == nil || touchesThem || len(e.Stale) > 0 || areAmong(e.Fresh)
 		}
 		return touchesThem && cutsCode(e)
 	})
@@ -52,7 +55,7 @@ func cutsCode(e change.TestEdit) bool {
 		return shapeOf(d.Text, append(slices.Clone(d.Literals), d.Name))
 	}
 	return slices.ContainsFunc(e.Stale, func(old compare.Definition) bool {
-		successors := where(e.Fresh, old.SameName)
+		successors := list.Where(e.Fresh, old.SameName)
 		if len(successors) == 0 {
 			successors = e.Fresh
 		}

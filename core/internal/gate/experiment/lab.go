@@ -9,12 +9,14 @@
 package experiment
 
 import (
+	"cmp"
 	"context"
 	"strings"
 	"time"
 
 	"github.com/verdict/verdict/core/internal/change"
 	"github.com/verdict/verdict/core/internal/compare"
+	"github.com/verdict/verdict/core/internal/compare/list"
 	"github.com/verdict/verdict/core/internal/config"
 	"github.com/verdict/verdict/core/internal/gate/rules"
 	"github.com/verdict/verdict/core/internal/gate/trial"
@@ -32,16 +34,13 @@ type Bench struct {
 
 	Lines       string // as in the config's gate
 	ProbeFolder string
+	Time        time.Duration // for the trials of a proof, and again for those of cited tests
 }
 
 // Subject is a suite, with its runs in this round and at the baseline.
-type Subject struct {
-	Suite record.Suite
-	rules.Runs
-	Memory int64 // that the round's run needed
-}
+type Subject = rules.Suite
 
-// lab is one experiment's view of one suite. Nothing in it changes.
+// lab is one experiment's view of one suite.
 //
 // If verdict itself fails in a step, the lab cancels its context with that error. Later
 // steps then do nothing, and the experiment returns the context's cause.
@@ -56,6 +55,7 @@ type lab struct {
 	now, before compare.Run
 	mended      []result.Test     // they failed at the baseline, and do not now
 	edits       []change.TestEdit // those that can bear on the suite
+	flaky       []result.Test     // they have been seen to fail only at times, so they prove nothing
 }
 
 func (b Bench) lab(ctx context.Context, abort context.CancelCauseFunc, s Subject) *lab {
@@ -64,13 +64,28 @@ func (b Bench) lab(ctx context.Context, abort context.CancelCauseFunc, s Subject
 		Set: b.Change, Subject: s, runner: b.Runner, thorough: b.Thorough, ctx: ctx, abort: abort,
 		now: compare.Index(&s.Now), before: compare.Index(compare.Follow(s.Before, &s.Now)), mended: compare.Mended(s.Before, &s.Now),
 		// Another suite's own tests cannot, nor can anything in another language.
-		edits: where(b.Change.TestEdits, func(e change.TestEdit) bool {
+		edits: list.Where(b.Change.TestEdits, func(e change.TestEdit) bool {
 			if !e.Beside {
 				return layout.Covers(s.Suite, e.File.Path)
 			}
 			return e.File.Language == nil || layout.SharesLanguage(s.Suite, e.File.Path)
 		}),
 	}
+}
+
+// failOn ends the experiment if verdict itself has failed.
+func (l *lab) failOn(err error) {
+	if err != nil {
+		l.abort(err)
+	}
+}
+
+// try makes a trial of the lab's suite.
+func (l *lab) try(spec trial.Spec) trial.Result {
+	spec.Suite, spec.Usual = l.Suite, cmp.Or(spec.Usual, usualOf(l.Subject))
+	r, err := l.runner.Run(l.ctx, spec)
+	l.failOn(err)
+	return r
 }
 
 // ask makes an experiment on one suite.
@@ -83,18 +98,13 @@ func ask[T any](ctx context.Context, b Bench, s Subject, question func(*lab) T) 
 
 // Base returns a subject with the run of its suite on the tree as it was, where the suite had this form.
 func Base(ctx context.Context, b Bench, s Subject, then record.Suite) (Subject, error) {
-	r, err := b.Runner.Run(ctx, trial.Spec{Stage: "base", Suite: then, Edits: BaseOnDisk(b.Change), Usual: s.usual()})
+	r, err := b.Runner.Run(ctx, trial.Spec{Stage: "base", Suite: then, Edits: BaseOnDisk(b.Change), Usual: usualOf(s)})
 	if r.HasError(trial.NotRun) {
 		s.NoBefore = r.Run.Errors[0].Message
 	} else {
 		s.Before, s.BeforeInDoubt = &r.Run.Suite, r.Obstacle != ""
 	}
 	return s, err
-}
-
-// LintBase runs a linter on the tree as it was, but for some edits.
-func LintBase(ctx context.Context, b Bench, linter *config.Lint, edits ...tree.File) (*record.Lint, error) {
-	return Lint(ctx, b.Runner, linter, append(BaseOnDisk(b.Change), edits...)...)
 }
 
 // Lint runs a linter on the round's tree with some edits.
@@ -107,7 +117,7 @@ func Lint(ctx context.Context, runner trial.Runner, linter *config.Lint, edits .
 	return &r.Lint, err
 }
 
-func (s Subject) usual() trial.Usual {
+func usualOf(s Subject) trial.Usual {
 	usual := trial.Usual{Time: time.Millisecond, Memory: s.Memory, Failed: s.Now.Failed}
 	for _, run := range []*result.Suite{&s.Now, s.Before} {
 		if run != nil && run.DurationMs != nil && !compare.HasError(run, result.RunTimeout) {
@@ -120,22 +130,4 @@ func (s Subject) usual() trial.Usual {
 // mayBeMended reports whether a test that did not pass at the baseline may pass now.
 func (l *lab) mayBeMended() bool {
 	return !l.before.Whole || l.Now.Failed < l.Before.Failed || len(l.mended) > 0
-}
-
-// where returns the items that satisfy keep.
-func where[T any](items []T, keep func(T) bool) []T {
-	kept, _ := split(items, keep)
-	return kept
-}
-
-// split returns the items that satisfy a condition, and the others.
-func split[T any](items []T, holds func(T) bool) (yes, no []T) {
-	for _, item := range items {
-		if holds(item) {
-			yes = append(yes, item)
-		} else {
-			no = append(no, item)
-		}
-	}
-	return yes, no
 }

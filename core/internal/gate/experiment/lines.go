@@ -7,6 +7,7 @@ import (
 
 	"github.com/verdict/verdict/core/internal/change"
 	"github.com/verdict/verdict/core/internal/compare"
+	"github.com/verdict/verdict/core/internal/compare/list"
 	"github.com/verdict/verdict/core/internal/gate/rules"
 	"github.com/verdict/verdict/core/result"
 	"github.com/verdict/verdict/sdk"
@@ -20,7 +21,6 @@ type answer struct {
 	isReached   bool
 	isWitnessed bool // one of the proof's tests is known to run it
 	noticers    []result.Test
-	lab         *lab // of the noticers
 	isWatched   bool // the tests do run with it in
 }
 
@@ -30,25 +30,24 @@ func weight(status result.LineStatus) int {
 }
 
 // surveyAll surveys each suite for what the earlier ones did not notice. It returns an answer for each probe.
-// The functions toEmpty get no stand-in.
-func (s search) surveyAll(tree probed, found finding, toEmpty []change.Function) (answers []answer) {
+func (s search) surveyAll(tree probed, found finding) (answers []answer) {
 	isRequired := s.Lines == rules.LinesRequired
 	clock := s.clockFor(isRequired)
 	for _, p := range breadthFirst(tree.probes) {
 		a := answer{probe: p}
-		if known := s.noticed[p.function]; p.Kind == sdk.FunctionProbe && known != nil && s.Lines == rules.LinesOff {
+		if p.Kind == sdk.FunctionProbe && s.noticed[p.function] != nil && s.Lines == rules.LinesOff {
 			a.status = result.LineNoticed
 		}
 		answers = append(answers, a)
 	}
 	for _, l := range s.labs {
-		one, asked := &survey{lab: l, tree: tree, clock: clock, isRequired: isRequired}, []*answer{}
+		one, asked := &survey{lab: l, tree: tree, clock: clock, isRequired: isRequired, passesAlone: map[string]bool{}}, []*answer{}
 		for i, a := range answers {
 			if a.Kind != sdk.FileProbe && a.status != result.LineNoticed && l.Layout.SharesLanguage(l.Suite, a.file.Path) {
 				one.trails, asked = append(one.trails, &trail{probe: a.probe, reachers: map[sdk.Selection]bool{}}), append(asked, &answers[i])
 			}
 		}
-		chooseStandIns(one.trails, toEmpty)
+		chooseStandIns(one.trails)
 		if len(asked) > 0 {
 			one.run()
 		}
@@ -57,7 +56,7 @@ func (s search) surveyAll(tree probed, found finding, toEmpty []change.Function)
 			a.isReached, a.isWatched = a.isReached || t.isReached, a.isWatched || one.doubt == "" || one.doubt == noTime
 			a.isWitnessed = a.isWitnessed || slices.ContainsFunc(found.witnesses, t.isRunBy)
 			if status, cause := one.statusOf(t); weight(status) > weight(a.status) {
-				a.status, a.cause, a.noticers, a.lab = status, cause, t.noticedBy(), l
+				a.status, a.cause, a.noticers = status, cause, t.noticedBy()
 			}
 		}
 	}
@@ -66,17 +65,12 @@ func (s search) surveyAll(tree probed, found finding, toEmpty []change.Function)
 
 // isRunBy reports whether a test is known to notice the probe, or to reach its statement.
 func (t *trail) isRunBy(test result.Test) bool {
-	notices := slices.ContainsFunc(t.noticers, func(other result.Test) bool { return compare.IDOf(other) == compare.IDOf(test) })
 	isTest := func(reacher sdk.Selection) bool { return reacher.Name != "" && isSelected(test, reacher) }
-	return notices || (t.Kind == sdk.StatementProbe && t.hasReacher(isTest))
+	return compare.Has(t.noticers, test) || (t.Kind == sdk.StatementProbe && t.hasReacher(isTest))
 }
 
-func chooseStandIns(trails []*trail, except []change.Function) {
-	for _, t := range where(trails, func(t *trail) bool { return t.Kind == sdk.FunctionProbe }) {
-		if slices.ContainsFunc(except, func(f change.Function) bool { return f.New == t.function }) {
-			t.mayProve, t.isAlone = true, true
-			continue
-		}
+func chooseStandIns(trails []*trail) {
+	for _, t := range list.Where(trails, func(t *trail) bool { return t.Kind == sdk.FunctionProbe }) {
 		at := slices.IndexFunc(trails, func(other *trail) bool {
 			return other.Kind == sdk.StatementProbe && other.function == t.function && other.Alteration != ""
 		})
@@ -105,23 +99,20 @@ func (s search) clockFor(isRequired bool) *clock {
 		return &clock{forLines: left, forFunctions: left}
 	}
 	for _, l := range s.labs {
-		usual += l.usual().Time
+		usual += usualOf(l.Subject).Time
 	}
 	return &clock{forLines: min(2*time.Second+usual, left/2), forFunctions: min(10*time.Second+3*usual, left/2)}
 }
 
 // answerFor returns the zero answer for a function that has no probe.
 func answerFor(f change.Function, answers []answer) answer {
-	if at := slices.IndexFunc(answers, func(a answer) bool { return a.Kind == sdk.FunctionProbe && a.function == f.New }); at >= 0 {
-		return answers[at]
-	}
-	return answer{}
+	return *cmp.Or(list.Find(answers, func(a answer) bool { return a.Kind == sdk.FunctionProbe && a.function == f.New }), new(answer))
 }
 
 // ranges joins the statements that are neighbours and have one answer.
 func ranges(answers []answer) (all []rules.Lines) {
 	const mostBetween = 2 // lines, such as a closing brace and a blank
-	statements := where(answers, func(a answer) bool {
+	statements := list.Where(answers, func(a answer) bool {
 		isOnlyWatched := a.Alteration == "" && a.isReached
 		return a.Kind == sdk.StatementProbe && a.status != "" && !isOnlyWatched
 	})
@@ -129,27 +120,21 @@ func ranges(answers []answer) (all []rules.Lines) {
 		answer
 		line int
 	}
-	var places []place
-	for _, a := range statements {
-		for _, line := range a.lines {
-			places = append(places, place{a, line})
-		}
-	}
+	places := list.FlatMap(statements, func(a answer) []place { return list.Map(a.lines, func(line int) place { return place{a, line} }) })
 	slices.SortFunc(places, func(a, b place) int {
 		return cmp.Or(cmp.Compare(a.file.Path, b.file.Path), cmp.Compare(a.line, b.line))
 	})
 	for _, p := range places {
 		next := rules.Lines{Lines: result.Lines{File: p.file.Path, Line: p.line, EndLine: p.line, Status: p.status, Detail: p.cause}, Count: 1}
-		if p.function != nil {
-			next.Function = p.function.Name
-		}
+		next.Function = cmp.Or(p.function, new(sdk.Function)).Name
 		switch p.status {
 		case result.LineNoticed:
 			next.Test = p.noticers[0].Name
 		case result.LineUnnoticed:
 			next.Detail = p.Alteration
 		}
-		if n := len(all) - 1; n >= 0 && p.line-all[n].EndLine <= mostBetween+1 && all[n].IsLike(next) {
+		n := len(all) - 1
+		if n >= 0 && p.line-all[n].EndLine <= mostBetween+1 && all[n].IsLike(next) {
 			all[n].EndLine, all[n].Count = p.line, all[n].Count+1
 			if all[n].Detail != next.Detail {
 				all[n].Detail = ""

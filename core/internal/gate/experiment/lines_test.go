@@ -20,13 +20,16 @@ import (
 // "4?" fails although it does not reach the line, "4x" crashes the run, and "4~" reaches it with no environment.
 type model struct {
 	tests   map[string]string
+	needy   string // a test that fails if it is picked out by its name
 	control string // words to add to a run with no alteration, as in round
 	took    time.Duration
 	jobs    int // with alterations
 }
 
 func (m *model) Run(_ context.Context, spec trial.Spec) (trial.Result, error) {
-	if spec.Jobs == nil { // the proof
+	if spec.Stage == stageControl {
+		return scripted("TestFee TestNew"), nil
+	} else if spec.Jobs == nil { // the proof
 		return scripted("TestFee !TestNew"), nil
 	}
 	numbers := map[string][]int{}
@@ -63,6 +66,9 @@ func (m *model) run(job trial.Job, numbers map[string][]int) trial.Result {
 				}
 			}
 		}
+		if name == m.needy && slices.Contains(job.Only, test) {
+			word = "!" + name
+		}
 		if words = append(words, word); word == "BUILD" {
 			break
 		}
@@ -90,13 +96,13 @@ func TestLines(t *testing.T) {
 		want string
 		jobs int
 	}{
-		{name: "all noticed", model: model{tests: map[string]string{"TestNew": "3! 4! 5! 6! 8!"}}, want: "4-8 noticed TestNew", jobs: 5},
+		{name: "all noticed", model: model{tests: map[string]string{"TestNew": "3! 4! 5! 6! 8!"}}, want: "4-8 noticed TestNew", jobs: 4},
 		{name: "a branch that is not taken", model: model{tests: map[string]string{"TestNew": "3! 4! 8!"}},
-			want: "4-4 noticed TestNew; 5-6 not_run; 8-8 noticed TestNew", jobs: 3},
+			want: "4-4 noticed TestNew; 5-6 not_run; 8-8 noticed TestNew", jobs: 2},
 		{name: "two unnoticed lines are confirmed in one run", model: model{tests: map[string]string{"TestNew": "3! 4! 5 6 8!"}},
-			want: "4-4 noticed TestNew; 5-6 unnoticed it is left out; 8-8 noticed TestNew", jobs: 6},
+			want: "4-4 noticed TestNew; 5-6 unnoticed it is left out; 8-8 noticed TestNew", jobs: 5},
 		{name: "what different tests reach shares a run", model: model{tests: map[string]string{"TestFee": "5! 6!", "TestNew": "3! 4! 8!"}},
-			want: "4-4 noticed TestNew; 5-6 noticed TestFee; 8-8 noticed TestNew", jobs: 3},
+			want: "4-4 noticed TestNew; 5-6 noticed TestFee; 8-8 noticed TestNew", jobs: 2},
 		{name: "a crash in a shared run is blamed on its own line", model: model{tests: map[string]string{"TestFee": "6x", "TestNew": "3! 4! 8"}},
 			want: "4-4 noticed TestNew; 5-5 not_run; 6-6 noticed the go suite; 8-8 unnoticed it returns 0", jobs: 6},
 		{name: "noticed by a test that does not reach it", model: model{tests: map[string]string{"TestFee": "8?", "TestNew": "3! 4! 8"}},
@@ -104,10 +110,12 @@ func TestLines(t *testing.T) {
 		{name: "reached where it cannot be altered", model: model{tests: map[string]string{"TestNew": "3! 4! 5! 6! 8~"}},
 			want: "4-6 noticed TestNew; 8-8 unchecked a test runs it with the environment cleared, so it cannot be altered", jobs: 5},
 		{name: "a test fails with the probes in", model: model{tests: map[string]string{"TestNew": "3! 4! 8!"}, control: "!TestFee TestNew"},
-			want: "4-4 noticed TestNew; 5-6 unchecked TestFee does not pass in a copy of the workspace with probes in the changed code; 8-8 noticed TestNew", jobs: 3},
+			want: "4-4 noticed TestNew; 5-6 unchecked TestFee does not pass in a copy of the workspace with probes in the changed code; 8-8 noticed TestNew", jobs: 2},
+		{name: "a test that fails alone notices nothing by that", model: model{tests: map[string]string{"TestFee": "5", "TestNew": "3! 4! 8!"}, needy: "TestFee"},
+			want: "4-4 noticed TestNew; 5-5 unnoticed it is left out; 6-6 not_run; 8-8 noticed TestNew", jobs: 5},
 		{name: "the probes do not build", model: model{control: "BUILD"}, want: "4-8 unchecked the tests do not run with probes in the changed code: BUILD"},
 		{name: "the time runs out", model: model{tests: map[string]string{"TestNew": "3! 4! 5! 6! 8!"}, took: 5 * time.Second},
-			want: "4-8 unchecked " + noTime, jobs: 1},
+			want: "4-6 unchecked " + noTime + "; 8-8 noticed TestNew", jobs: 1},
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			b, s := round{
@@ -116,7 +124,8 @@ func TestLines(t *testing.T) {
 			}.bench(t)
 			b.Runner, c.tests = &c.model, maps.Collect(maps.All(c.tests))
 			c.tests["TestFee"] += ""
-			proof, err := Prove(t.Context(), b, []Subject{s}, "", time.Minute)
+			b.Time = time.Minute
+			proof, err := Prove(t.Context(), b, []Subject{s}, "")
 			var got []string
 			for _, l := range proof.Lines {
 				got = append(got, strings.TrimSpace(fmt.Sprintf("%d-%d %s %s%s", l.Line, l.EndLine, l.Status, l.Test, l.Detail)))

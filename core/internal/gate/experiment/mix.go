@@ -8,6 +8,7 @@ import (
 
 	"github.com/verdict/verdict/core/internal/change"
 	"github.com/verdict/verdict/core/internal/compare"
+	"github.com/verdict/verdict/core/internal/compare/list"
 	"github.com/verdict/verdict/core/internal/project"
 	"github.com/verdict/verdict/core/internal/tree"
 	"github.com/verdict/verdict/sdk"
@@ -24,58 +25,44 @@ type version struct {
 	written bool // it is in no snapshot: its text is what counts
 }
 
-func oldVersion(f *project.File) version { return version{Version: f.Old, blob: f.Blobs.Old} }
-
 func written(f *project.File, v *sdk.Version) version {
 	return version{Version: v, blob: cmp.Or(f.Blobs.New, f.Blobs.Old), written: true}
 }
 
-// baseline takes both halves back.
-func baseline(s *change.Set) mix {
+// takeBack asks of each changed file what is to be put back: one half of it, all of it, or nothing.
+func takeBack(s *change.Set, choose func(project.File) (half *sdk.Version, isWhole bool)) mix {
 	m := mix{}
 	for _, f := range s.Files {
-		if f.InSource || f.InTests {
-			m[f.Path] = oldVersion(&f)
+		if half, isWhole := choose(f); half != nil {
+			m[f.Path] = written(&f, half)
+		} else if isWhole {
+			m[f.Path] = version{Version: f.Old, blob: f.Blobs.Old}
 		}
 	}
 	return m
 }
 
-// BaseOnDisk is the baseline with each project in the folder that it had.
-func BaseOnDisk(s *change.Set) (files []tree.File) {
-	if s.OnDisk == nil {
-		return baseline(s).files()
-	}
-	for _, c := range s.OnDisk {
-		files = append(files, tree.File{Path: c.Path, Blob: c.Old})
-	}
-	return files
+// baseline takes both halves back.
+func baseline(s *change.Set) mix {
+	return takeBack(s, func(f project.File) (*sdk.Version, bool) { return nil, f.InSource || f.InTests })
 }
 
 // oldTests is the new source with the tests as they were.
 func oldTests(s *change.Set) mix {
-	m := mix{}
-	for _, f := range s.Files {
-		if f.WithOldTests != nil {
-			m[f.Path] = written(&f, f.WithOldTests)
-		} else if f.InTests && !f.InSource {
-			m[f.Path] = oldVersion(&f)
-		}
-	}
-	return m
+	return takeBack(s, func(f project.File) (*sdk.Version, bool) { return f.WithOldTests, f.InTests && !f.InSource })
 }
 
 // oldSource is the new tests with the source as it was.
 func oldSource(s *change.Set) mix {
-	m := mix{}
-	for _, f := range s.Files {
-		if f.WithOldSource != nil {
-			m[f.Path] = written(&f, f.WithOldSource)
-		} else if f.InSource {
-			m[f.Path] = oldVersion(&f)
-		}
+	return takeBack(s, func(f project.File) (*sdk.Version, bool) { return f.WithOldSource, f.InSource })
+}
+
+// BaseOnDisk is the baseline with each project in the folder that it had.
+func BaseOnDisk(s *change.Set) []tree.File {
+	if s.OnDisk == nil {
+		return baseline(s).files()
 	}
-	return m
+	return tree.Undo(s.OnDisk)
 }
 
 // without is the round's tree with some functions emptied, and others put back as they were.
@@ -115,7 +102,7 @@ func (m mix) files() (files []tree.File) {
 
 // definitions lists the tests that the changed files have in a mix.
 func (l *lab) definitions(m mix) []compare.Definition {
-	all := where(l.Tests, func(d compare.Definition) bool {
+	all := list.Where(l.Tests, func(d compare.Definition) bool {
 		_, differs := m[d.File]
 		return !differs
 	})

@@ -1,6 +1,7 @@
 package experiment
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strconv"
@@ -9,6 +10,7 @@ import (
 
 	"github.com/verdict/verdict/core/internal/change"
 	"github.com/verdict/verdict/core/internal/compare"
+	"github.com/verdict/verdict/core/internal/compare/list"
 	"github.com/verdict/verdict/core/internal/project"
 )
 
@@ -19,27 +21,23 @@ func (r replacements) movesWithProvenChange(old *compare.Definition) bool {
 	if old == nil || !r.needed {
 		return false
 	}
-	var fresh []compare.Definition
-	for _, e := range r.edits {
-		fresh = append(fresh, e.Fresh...)
-	}
-	subjects := r.subjects(old)
-	i := slices.IndexFunc(fresh, func(d compare.Definition) bool {
+	fresh, subjects := list.FlatMap(r.edits, func(e change.TestEdit) []compare.Definition { return e.Fresh }), r.subjects(old)
+	now := list.Find(fresh, func(d compare.Definition) bool {
 		return d.File == old.File && (d.SameName(*old) || !r.hadTest(d) && r.assertsTheSame(*old, d, subjects))
 	})
-	if i < 0 || fresh[i].Skips > old.Skips || !r.assertsTheSame(*old, fresh[i], subjects) {
+	if now == nil || now.Skips > old.Skips || !r.assertsTheSame(*old, *now, subjects) {
 		return false
 	}
 	isProof := func(d *compare.Definition) bool {
 		isNeighbour := d != nil && (compare.Mentions(d.Text, subjects) || (len(subjects) == 0 && d.File == old.File))
-		return isNeighbour && slices.ContainsFunc(fresh, d.SameName) && !compare.Mentions(d.Text, r.NewNames())
+		return isNeighbour && d.IsAmong(fresh) && !compare.Mentions(d.Text, r.NewNames())
 	}
-	proofs := where(r.onOldSource().defined, isProof)
+	proofs := list.Where(r.onOldSource().defined, isProof)
 	if len(proofs) == 0 {
 		byFunction, _ := r.byFunction[false]()
-		proofs = where(byFunction.defined, isProof)
+		proofs = list.Where(byFunction.defined, isProof)
 	}
-	return len(proofs) > 0 && r.explainInputs(proofs, *old, fresh[i])
+	return len(proofs) > 0 && r.explainInputs(proofs, *old, *now)
 }
 
 // explainInputs reports whether the proven change accounts for each value that a test has given up. The value
@@ -48,21 +46,16 @@ func (l *lab) explainInputs(proofs []*compare.Definition, old, now compare.Defin
 	var moves [][2]float64
 	var takenOver []string
 	compareTexts := func(was, is string) {
-		moves, takenOver = append(moves, movedNumbers(was, is)...), append(takenOver, lessAll(valuesIn(is), valuesIn(was))...)
+		moves, takenOver = append(moves, movedNumbers(was, is)...), append(takenOver, list.Without(valuesIn(is), valuesIn(was))...)
 	}
 	for _, f := range l.Code() {
 		compareTexts(project.TextOf(f.Old), project.TextOf(f.New))
 	}
-	for _, d := range where(proofs, func(d *compare.Definition) bool { return !d.SameName(now) }) {
-		var was string
-		for _, e := range l.edits {
-			if i := slices.IndexFunc(e.Stale, d.SameName); i >= 0 {
-				was = e.Stale[i].Text
-			}
-		}
-		compareTexts(was, d.Text)
+	stale := list.FlatMap(l.edits, func(e change.TestEdit) []compare.Definition { return e.Stale })
+	for _, d := range list.Where(proofs, func(d *compare.Definition) bool { return !d.SameName(now) }) {
+		compareTexts(cmp.Or(list.Find(stale, d.SameName), new(compare.Definition)).Text, d.Text)
 	}
-	givenUp := lessAll(valuesIn(strings.Replace(old.Text, old.Name, "", 1)), valuesIn(now.Text))
+	givenUp := list.Without(valuesIn(strings.Replace(old.Text, old.Name, "", 1)), valuesIn(now.Text))
 	return !slices.ContainsFunc(givenUp, func(value string) bool {
 		size, err := strconv.ParseFloat(value, 64)
 		if err != nil { // a text can be past a limit by its length
@@ -76,21 +69,17 @@ func (l *lab) explainInputs(proofs []*compare.Definition, old, now compare.Defin
 
 // valuesIn lists the numbers in code, and its strings without their quotes.
 func valuesIn(code string) []string {
-	values := shapes().value.FindAllString(code, -1)
-	for i, value := range values {
-		values[i] = strings.Trim(value, "\"'`")
-	}
-	return values
+	return list.Map(shapes().value.FindAllString(code, -1), func(value string) string { return strings.Trim(value, "\"'`") })
 }
 
 // movedNumbers pairs the old and the new numbers of the lines that differ only in their values.
 func movedNumbers(was, is string) (moves [][2]float64) {
 	wasLines, isLines := strings.Split(was, "\n"), strings.Split(is, "\n")
 	byShape := map[string]string{}
-	for _, line := range lessAll(wasLines, isLines) {
+	for _, line := range list.Without(wasLines, isLines) {
 		byShape[shapes().value.ReplaceAllString(line, "0")] = line
 	}
-	for _, line := range lessAll(isLines, wasLines) {
+	for _, line := range list.Without(isLines, wasLines) {
 		before, after := valuesIn(byShape[shapes().value.ReplaceAllString(line, "0")]), valuesIn(line)
 		for i := range min(len(before), len(after)) {
 			from, fromErr := strconv.ParseFloat(before[i], 64)
@@ -104,7 +93,7 @@ func movedNumbers(was, is string) (moves [][2]float64) {
 }
 
 func (l *lab) hadTest(d compare.Definition) bool {
-	return slices.ContainsFunc(l.edits, func(e change.TestEdit) bool { return slices.ContainsFunc(e.Old, d.SameName) })
+	return slices.ContainsFunc(l.edits, func(e change.TestEdit) bool { return d.IsAmong(e.Old) })
 }
 
 type lineShapes struct{ assertion, wayOut, value *regexp.Regexp }
@@ -128,7 +117,7 @@ func (l *lab) assertsTheSame(old, now compare.Definition, subjects []string) boo
 		}
 		added = slices.Delete(added, i, i+1)
 	}
-	setUp := strings.Join(where(added, func(line string) bool { return !slices.Contains(was, line) }), "\n")
+	setUp := strings.Join(list.Where(added, func(line string) bool { return !slices.Contains(was, line) }), "\n")
 	return setUp == "" || (!shapes().wayOut.MatchString(setUp) && !shapes().assertion.MatchString(setUp) && l.usesNewWord(old, now))
 }
 
@@ -136,7 +125,7 @@ func (l *lab) assertsTheSame(old, now compare.Definition, subjects []string) boo
 func (l *lab) usesNewWord(old, now compare.Definition) bool {
 	for word := range compare.Words(now.Text) {
 		isNewInSource := func(f project.File) bool {
-			return compare.IndexWord(project.TextOf(f.New), word) >= 0 && compare.IndexWord(project.TextOf(f.Old), word) < 0
+			return compare.HasWord(project.TextOf(f.New), word) && !compare.HasWord(project.TextOf(f.Old), word)
 		}
 		if !old.Calls(word) && slices.ContainsFunc(l.Code(), isNewInSource) {
 			return true

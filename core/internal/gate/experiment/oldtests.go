@@ -7,6 +7,7 @@ import (
 
 	"github.com/verdict/verdict/core/internal/change"
 	"github.com/verdict/verdict/core/internal/compare"
+	"github.com/verdict/verdict/core/internal/compare/list"
 	"github.com/verdict/verdict/core/internal/gate/rules"
 	"github.com/verdict/verdict/core/internal/gate/trial"
 	"github.com/verdict/verdict/core/internal/project"
@@ -40,10 +41,7 @@ func (l *lab) missedFloor() string {
 	if len(settings) == 0 || !isMeasured || len(l.Now.Errors) > 0 {
 		return ""
 	}
-	r, err := l.runner.Run(l.ctx, trial.Spec{Stage: "old settings", Suite: l.Suite, Edits: settings.files(), Coverage: true, Usual: l.usual()})
-	if err != nil {
-		l.abort(err)
-	}
+	r := l.try(trial.Spec{Stage: "old settings", Edits: settings.files(), Coverage: true})
 	// With fewer tests than the round has, less is covered for that reason alone.
 	if len(r.Run.Errors) == 1 && r.HasError(result.RunCoverage) && r.Run.Passed >= l.Now.Passed {
 		return text.Headline(r.Run.Errors[0].Message)
@@ -83,22 +81,20 @@ func (l *lab) oldTests() *rules.OldTests {
 func (l *lab) runOldTests(only []sdk.Selection) *outcome {
 	m := oldTests(l.Set)
 	for _, e := range l.TestEdits {
-		if e.File.New == nil && len(e.Stale) > 0 && len(where(e.Stale, isRetired)) == len(e.Stale) {
+		if e.File.New == nil && len(e.Stale) > 0 && list.All(e.Stale, func(d compare.Definition) bool { return d.Retired }) {
 			delete(m, e.File.Path)
 		}
 	}
 	m = l.renamed(m, l.Renames)
 	// Types, fields and constants are in no outline, but a compiler names them.
 	if complaint := l.run(stageOldTests, m, only).loadErrors; complaint != "" {
-		named := where(slices.Concat(l.Names.Gone, l.Names.Unimported), func(name string) bool { return compare.IndexWord(complaint, name) >= 0 })
+		named := list.Where(slices.Concat(l.Names.Gone, l.Names.Unimported), func(name string) bool { return compare.HasWord(complaint, name) })
 		m = l.renamed(l.withNewImports(m), l.RenamesOf(named))
 	}
 	o := l.runFitted(fitting{stage: stageOldTests, tests: m, lacks: slices.Concat(l.Names.Gone, l.Names.Resigned, l.Dropped())}, only)
 	o.unfit = slices.DeleteFunc(o.unfit, func(d compare.Definition) bool { return l.wentWithItsCode(result.Test{Name: d.Name, File: &d.File}) })
 	return o
 }
-
-func isRetired(d compare.Definition) bool { return d.Retired }
 
 func (l *lab) wentWithItsCode(test result.Test) bool {
 	return slices.ContainsFunc(l.edits, func(e change.TestEdit) bool { return e.IsRetired(test) })
@@ -123,16 +119,16 @@ func (l *lab) sortFailures(o *outcome) (bent, broken []result.Test) {
 	}
 	if len(bent) == 0 && o.Named {
 		// To be skipped or left out as it was written is not to pass.
-		bent = where(l.mended, func(test result.Test) bool { return l.now.Of(test).Passed > 0 && o.Of(test).Ran() == 0 })
+		bent = list.Where(l.mended, func(test result.Test) bool { return l.now.Of(test).Passed > 0 && o.Of(test).Ran() == 0 })
 	}
 	return bent, broken
 }
 
 func (l *lab) judgeBent(o *outcome, suspects []result.Test, out *rules.OldTests) {
 	// A failing test that was rewritten and no longer builds as it was has not been made to pass.
-	rewritten := where(l.mended, func(test result.Test) bool { return l.now.Passed(test) && compare.Locate(test, o.unfit) != nil })
+	rewritten := list.Where(l.mended, func(test result.Test) bool { return l.now.Passed(test) && compare.Defines(o.unfit, test) })
 	// One that failed at the baseline too, and no longer runs, is lost whatever a rerun would show.
-	lost, suspects := split(suspects, func(test result.Test) bool {
+	lost, suspects := list.Split(suspects, func(test result.Test) bool {
 		return l.now.Named && l.before.Of(test).Failed > 0 && l.now.Of(test).Ran() == 0
 	})
 	out.Bent = slices.Concat(l.located(rewritten, nil), l.located(append(l.confirm(o, mix{}, suspects, out), lost...), o.definitions))
@@ -164,14 +160,14 @@ const confirmations = 2
 // a control tree. The others are flaky, or fail because of the copy.
 func (l *lab) confirm(o *outcome, control mix, suspects []result.Test, out *rules.OldTests) []result.Test {
 	for n := 1; n <= confirmations && len(suspects) > 0; n++ {
-		failing, flaky := split(suspects, l.repeat(n, stageOldTests+", again", o.mix, o.only).failsAs(o))
+		failing, flaky := list.Split(suspects, l.repeat(n, stageOldTests+", again", o.mix, o.only).failsAs(o))
 		out.Flaky = append(out.Flaky, compare.Names(flaky)...)
 		if len(failing) == 0 {
 			return nil
 		}
 		sound := l.repeat(n-1, stageControl, control, o.only)
 		var doubted []result.Test
-		if suspects, doubted = split(failing, sound.betterThan(o)); len(doubted) > 0 {
+		if suspects, doubted = list.Split(failing, sound.betterThan(o)); len(doubted) > 0 {
 			l.giveUp(out, doubted, sound.copyFault(doubted))
 		}
 	}
@@ -214,7 +210,7 @@ func (l *lab) judgeTheRest(o *outcome, out *rules.OldTests) {
 func (l *lab) mendedByEdit(o *outcome) bool {
 	return len(o.Errors) > 0 && slices.ContainsFunc(l.mended, func(test result.Test) bool {
 		return o.Of(test).Passed == 0 && slices.ContainsFunc(l.edits, func(e change.TestEdit) bool {
-			return e.Beside || compare.Locate(test, e.Stale) != nil
+			return e.Beside || compare.Defines(e.Stale, test)
 		})
 	})
 }
@@ -224,10 +220,7 @@ func (l *lab) located(tests []result.Test, old []compare.Definition) (placed []r
 	for _, test := range tests {
 		now := compare.Locate(test, l.Tests)
 		if was := compare.Locate(test, old); was != nil {
-			test.File, test.Line, now = &was.File, nil, nil
-			if i := slices.IndexFunc(l.Tests, was.SameName); i >= 0 {
-				now = &l.Tests[i]
-			}
+			test.File, test.Line, now = &was.File, nil, list.Find(l.Tests, was.SameName)
 		}
 		if now != nil {
 			test.File, test.Line = &now.File, &now.First

@@ -170,7 +170,7 @@ func TestVerdictsOwnFailureIsNoAnswer(t *testing.T) {
 	b, s := round{oldSource: fee2, newSource: fee3 + bulk, oldTests: testFee6, newTests: testFee9, before: "TestFee", now: "TestFee"}.bench(t)
 	b.Runner = brokenRunner{}
 	_, oldErr := OldTests(t.Context(), b, s)
-	_, proofErr := Prove(t.Context(), b, []Subject{s}, "", 1)
+	_, proofErr := Prove(t.Context(), b, []Subject{s}, "")
 	if !errors.Is(oldErr, errPlugin) || !errors.Is(proofErr, errPlugin) {
 		t.Errorf("got %v and %v", oldErr, proofErr)
 	}

@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/verdict/verdict/core/internal/compare"
+	"github.com/verdict/verdict/core/internal/compare/list"
 	"github.com/verdict/verdict/core/internal/gate/trial"
 	"github.com/verdict/verdict/core/internal/text"
 	"github.com/verdict/verdict/core/result"
@@ -39,10 +40,10 @@ func (l *lab) run(stage string, m mix, only []sdk.Selection) *outcome {
 
 // repeat makes a trial for the nth time over.
 func (l *lab) repeat(n int, stage string, m mix, only []sdk.Selection) *outcome {
-	r, err := l.runner.Run(l.ctx, trial.Spec{Stage: stage, Suite: l.Suite, Edits: m.files(), Only: only, Repeat: n, Usual: l.usual()})
-	if err != nil {
-		l.abort(err)
-	}
+	return l.outcomeOf(l.try(trial.Spec{Stage: stage, Edits: m.files(), Only: only, Repeat: n}), m, only)
+}
+
+func (l *lab) outcomeOf(r trial.Result, m mix, only []sdk.Selection) *outcome {
 	run := compare.Follow(&r.Run.Suite, &l.Now)
 	diedMidway := run.Passed > 0 && len(run.Failures) == 0 && r.HasError(result.RunCrash, result.RunCutOff)
 	return &outcome{
@@ -92,7 +93,7 @@ func (o *outcome) copyFault(tests []result.Test) string {
 
 // skippedByCopy lists the tests that pass in the round, and may have skipped themselves in a trial for want of what it refused.
 func (l *lab) skippedByCopy(o *outcome) []result.Test {
-	return where(o.Suite.Tests, func(test result.Test) bool {
+	return list.Where(o.Suite.Tests, func(test result.Test) bool {
 		return o.trial.Obstacle != "" && test.Status == result.Skipped && l.now.Of(test).Skipped == 0 && l.now.Passed(test)
 	})
 }
@@ -105,10 +106,26 @@ func (l *lab) verify(o *outcome, failures []result.Test) (verified []result.Test
 		return failures, ""
 	}
 	control := l.run(stageControl, mix{}, o.only)
-	if verified = where(failures, control.betterThan(o)); len(verified) == 0 {
+	if verified = list.Where(failures, control.betterThan(o)); len(verified) == 0 {
 		return nil, control.copyFault(failures)
 	}
 	return verified, ""
+}
+
+// failingAgain repeats a trial, and returns those of its failures that come again, or else why there are none.
+func (l *lab) failingAgain(o *outcome, failures []result.Test) (_ []result.Test, cause string) {
+	repeats := 1
+	if l.thorough {
+		repeats = confirmations
+	}
+	for n := 1; n <= repeats && len(failures) > 0; n++ {
+		flaky, steady := list.Split(failures, l.repeat(n, stageProof+", again", o.mix, o.only).betterThan(o))
+		l.flaky, failures = append(l.flaky, flaky...), steady
+		if len(steady) == 0 {
+			return nil, text.Subject(compare.Names(flaky), "fails", "fail") + " only at times without the change"
+		}
+	}
+	return failures, ""
 }
 
 // failsAs tells the tests that do as badly in this trial as in the first.

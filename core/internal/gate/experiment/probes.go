@@ -1,12 +1,12 @@
 package experiment
 
 import (
-	"context"
 	"slices"
 	"strings"
 
 	"github.com/verdict/verdict/core/internal/change"
 	"github.com/verdict/verdict/core/internal/compare"
+	"github.com/verdict/verdict/core/internal/compare/list"
 	"github.com/verdict/verdict/core/internal/project"
 	"github.com/verdict/verdict/core/internal/tree"
 	"github.com/verdict/verdict/sdk"
@@ -29,17 +29,18 @@ type probe struct {
 }
 
 // insertProbes asks each language for its probes, and keeps those on the change. With no lines, it keeps those of functions.
-func insertProbes(ctx context.Context, b Bench, functions []change.Function, withLines bool) (all probed, err error) {
+func (s search) insertProbes(withLines bool) (all probed, err error) {
 	first := 1
-	moved := where(b.Change.Functions, change.Function.IsSame)
-	for i := range b.Change.Files {
-		f := &b.Change.Files[i]
-		if isChangedSource := f.IsWork && f.InSource && f.Role == sdk.SourceRole; !isChangedSource || f.New == nil {
+	moved := list.Where(s.Change.Functions, change.Function.IsSame)
+	for i := range s.Change.Files {
+		f := &s.Change.Files[i]
+		isChangedSource := f.IsWork && f.InSource && f.Role == sdk.SourceRole
+		if !isChangedSource || f.New == nil {
 			continue
 		}
 		var offered []sdk.Probe
 		if f.Language != nil && f.Language.Probes != nil && f.New.Outline != nil {
-			if offered, err = f.Language.Probes(ctx, &sdk.ProbeRequest{Path: f.Path, Text: f.New.Text, First: first, Folder: b.ProbeFolder}); err != nil {
+			if offered, err = f.Language.Probes(s.ctx, &sdk.ProbeRequest{Path: f.Path, Text: f.New.Text, First: first, Folder: s.ProbeFolder}); err != nil {
 				return all, err
 			}
 		}
@@ -47,9 +48,9 @@ func insertProbes(ctx context.Context, b Bench, functions []change.Function, wit
 			all.others = append(all.others, f.Path)
 			continue
 		}
-		kept := onChange(f, offered, first, where(functions, func(function change.Function) bool { return function.File == f }))
+		kept := onChange(f, offered, first, list.Where(s.functions, func(function change.Function) bool { return function.File == f }))
 		hasLines := withLines && !isGenerated(f.New.Text)
-		kept = where(kept, func(p probe) bool {
+		kept = list.Where(kept, func(p probe) bool {
 			isOnlyMoved := slices.ContainsFunc(moved, func(m change.Function) bool { return m.File == f && compare.Contains(m.New.Span, p.Span) })
 			return p.Kind != sdk.StatementProbe || (hasLines && !isOnlyMoved)
 		})
@@ -109,11 +110,7 @@ func isGenerated(content string) bool {
 // addedLines leaves out those that hold no more than comments, strings and brackets, and those that were only indented or moved within their hunk.
 func addedLines(f *project.File) map[int]bool {
 	added := map[int]bool{}
-	var oldComments []sdk.Span
-	if f.Old != nil && f.Old.Outline != nil {
-		oldComments = f.Old.Outline.Comments
-	}
-	old, now := linesWithout(project.TextOf(f.Old), oldComments), linesWithout(f.New.Text, f.New.Outline.Comments)
+	old, now := linesWithout(project.TextOf(f.Old), compare.OutlineOf(f.Old).Comments), linesWithout(f.New.Text, f.New.Outline.Comments)
 	bare := linesWithout(f.New.Text, slices.Concat(f.New.Outline.Comments, f.New.Outline.Strings))
 	for _, h := range f.Hunks {
 		gone := map[string]int{}
@@ -130,19 +127,8 @@ func addedLines(f *project.File) map[int]bool {
 }
 
 // linesWithout returns each line without these parts, and without spaces.
-func linesWithout(content string, parts []sdk.Span) (lines []string) {
-	code := []byte(content)
-	for _, part := range parts {
-		for i := part.Start; i < part.End; i++ {
-			if code[i] != '\n' {
-				code[i] = ' '
-			}
-		}
-	}
-	for line := range strings.Lines(string(code)) {
-		lines = append(lines, strings.Join(strings.Fields(line), ""))
-	}
-	return lines
+func linesWithout(content string, parts []sdk.Span) []string {
+	return list.Map(compare.Blanked(content, parts), func(line string) string { return strings.Join(strings.Fields(line), "") })
 }
 
 // lineFinder returns a function that gives the line of an offset.
@@ -161,10 +147,8 @@ func lineFinder(text string) func(offset int) int {
 
 func withInserts(text string, probes []probe) string {
 	var parts []replacement
-	for _, p := range probes {
-		for _, insert := range p.Inserts {
-			parts = append(parts, replacement{sdk.Span{Start: insert.At, End: insert.At}, insert.Text})
-		}
+	for _, insert := range list.FlatMap(probes, func(p probe) []sdk.Insert { return p.Inserts }) {
+		parts = append(parts, replacement{sdk.Span{Start: insert.At, End: insert.At}, insert.Text})
 	}
 	return replaced(text, parts)
 }

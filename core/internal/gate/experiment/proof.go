@@ -4,10 +4,10 @@ import (
 	"cmp"
 	"context"
 	"slices"
-	"time"
 
 	"github.com/verdict/verdict/core/internal/change"
 	"github.com/verdict/verdict/core/internal/compare"
+	"github.com/verdict/verdict/core/internal/compare/list"
 	"github.com/verdict/verdict/core/internal/gate/rules"
 	"github.com/verdict/verdict/core/internal/gate/trial"
 	"github.com/verdict/verdict/core/internal/text"
@@ -22,8 +22,8 @@ type finding struct {
 	witnesses []result.Test // they fail without the change
 	cause     string        // why no witness does not mean that there is none
 
-	suite     string // where the witnesses are
-	mix       mix    // on which they fail
+	lab       *lab // of the witnesses' suite
+	mix       mix  // on which they fail
 	only      []sdk.Selection
 	isOfAlone bool // they notice the change's only function
 }
@@ -36,36 +36,56 @@ func (f finding) or(later finding) finding {
 	return later
 }
 
+// search is one experiment on all the suites, within the bench's time.
+type search struct {
+	Bench
+	ctx    context.Context
+	abort  context.CancelCauseFunc // as for a lab
+	labs   []*lab
+	budget *trial.Budget
+
+	isRefactor bool
+	functions  []change.Function
+	noticed    map[*sdk.Function]*bool // whether a test fails when it is emptied, where that is known
+}
+
+func (b Bench) search(ctx context.Context, subjects []Subject) search {
+	s := search{Bench: b, budget: &trial.Budget{Next: b.Runner, Left: b.Time}, noticed: map[*sdk.Function]*bool{}}
+	s.Runner = s.budget
+	s.ctx, s.abort = context.WithCancelCause(ctx)
+	s.labs = list.Map(subjects, func(subject Subject) *lab { return s.lab(s.ctx, s.abort, subject) })
+	return s
+}
+
 // Prove looks for a test that fails without the change and passes with it, and then
-// for the functions and lines that no test notices. Its trials take no longer than limit.
-func Prove(ctx context.Context, b Bench, subjects []Subject, kind sdk.TaskKind, limit time.Duration) (*rules.Proof, error) {
-	ctx, abort := context.WithCancelCause(ctx)
-	defer abort(nil)
-	budget := &trial.Budget{Next: b.Runner, Left: limit}
-	b.Runner = budget
-	s := search{Bench: b, isRefactor: kind == sdk.RefactorTask, budget: budget, noticed: map[*sdk.Function]*bool{}}
-	s.functions = where(b.Change.Functions, func(f change.Function) bool { return !f.IsSame() || s.isRefactor })
-	for _, subject := range subjects {
-		s.labs = append(s.labs, b.lab(ctx, abort, subject))
-	}
-	tree, err := insertProbes(ctx, b, s.functions, b.Lines != rules.LinesOff)
+// for the functions and lines that no test notices.
+func Prove(ctx context.Context, b Bench, subjects []Subject, kind sdk.TaskKind) (*rules.Proof, error) {
+	s := b.search(ctx, subjects)
+	defer s.abort(nil)
+	s.isRefactor = kind == sdk.RefactorTask
+	s.functions = list.Where(b.Change.Functions, func(f change.Function) bool { return !f.IsSame() || s.isRefactor })
+	tree, err := s.insertProbes(b.Lines != rules.LinesOff)
 	if err != nil {
 		return &rules.Proof{}, err
 	}
-	found, answers := s.seekAndSurvey(tree)
+	found := s.seek()
+	if found.cause != "" && s.budget.Left <= 0 {
+		found.cause = timeRanOut
+	}
+	answers := s.surveyAll(tree, found)
 	proof := &rules.Proof{Status: result.Unproven, Lines: ranges(answers)}
 	if found.isProof() && s.witnessesOnlyReadSource(found, tree, answers) {
 		proof.Cause = text.Subject(slices.Compact(compare.Names(found.witnesses)), "fails", "fail") + " on the old source because of its text, not of what it does"
 		// Such tests would notice an emptied function too.
-		found, budget.Left = finding{}, 0
+		found, s.budget.Left = finding{}, 0
 		clear(s.noticed)
 	}
 	// The list of functions is a help, and not worth a long wait in every round.
-	budget.Left = min(budget.Left, limit/4)
-	found = s.tryEachFunction(found, answers)
+	s.budget.Left = min(s.budget.Left, b.Time/4)
+	found = s.tryEachFunction(s.takeAnswers(found, answers), answers)
 
-	if proof.Tests = slices.Compact(compare.Names(found.witnesses)); found.isProof() {
-		proof.Status, proof.Cause = result.Proven, ""
+	if found.isProof() {
+		proof.Status, proof.Tests, proof.Cause = result.Proven, slices.Compact(compare.Names(found.witnesses)), ""
 	} else if found.cause != "" {
 		proof.Status, proof.Cause = result.ProofUnchecked, found.cause
 	}
@@ -78,63 +98,13 @@ func Prove(ctx context.Context, b Bench, subjects []Subject, kind sdk.TaskKind, 
 			New:      f.IsNew(), Returns: f.New.Returns, IsNotRun: answerFor(f, answers).status == result.LineNotRun,
 		})
 	}
-	return proof, context.Cause(ctx)
-}
-
-// search is one search for a proof, in all the suites.
-type search struct {
-	Bench
-	labs       []*lab
-	isRefactor bool
-	budget     *trial.Budget
-	functions  []change.Function
-	noticed    map[*sdk.Function]*bool // whether a test fails when it is emptied, where that is known
-}
-
-// seekAndSurvey looks for the proof first, and then at the lines. Where to empty one function is
-// likely to be the proof, the survey does that among its first alterations, which saves a build and a run.
-func (s search) seekAndSurvey(tree probed) (found finding, answers []answer) {
-	const mostLikely = 2
-	likely := where(s.functions, func(f change.Function) bool {
-		isCalled := func(e change.TestEdit) bool {
-			return slices.ContainsFunc(e.Fresh, func(d compare.Definition) bool { return d.Calls(f.Name()) })
-		}
-		isNewAndCalled := f.Old == nil && slices.Contains(s.Change.Names.Come, f.Name()) && slices.ContainsFunc(s.Change.TestEdits, isCalled)
-		return !s.Thorough && f.CanBeEmptied() && !slices.Contains(tree.others, f.File.Path) && (s.isRefactor || isNewAndCalled)
-	})
-	if likely = likely[:min(len(likely), mostLikely)]; len(likely) == 0 {
-		found = s.seekInTime()
-		return found, s.surveyAll(tree, found, nil)
-	}
-	answers = s.surveyAll(tree, finding{}, likely)
-	for _, f := range likely {
-		a := answerFor(f, answers)
-		found.witnesses = append(found.witnesses, where(a.noticers, func(test result.Test) bool {
-			return a.lab.now.Passed(test) && (s.isRefactor || a.lab.provesAlone([]change.Function{f}, test))
-		})...)
-	}
-	if !found.isProof() {
-		// A proof would now go against the survey, so it must pass a control.
-		for _, l := range s.labs {
-			l.thorough = true
-		}
-		found = s.seekInTime()
-	}
-	return found, answers
-}
-
-func (s search) seekInTime() finding {
-	found := s.seek()
-	if found.cause != "" && s.budget.Left <= 0 {
-		found.cause = timeRanOut
-	}
-	return found
+	return proof, context.Cause(s.ctx)
 }
 
 // seek runs the new and mended tests without the change: first the edited files, then all.
 // The proof of a refactor is that a test fails when the changed functions are emptied.
 func (s search) seek() (found finding) {
-	if all := where(s.functions, change.Function.CanBeEmptied); s.isRefactor && len(all) == 0 {
+	if all := list.Where(s.functions, change.Function.CanBeEmptied); s.isRefactor && len(all) == 0 {
 		return finding{cause: "there is no changed function that can be emptied"}
 	} else if s.isRefactor {
 		return s.empty(all, finding{})
@@ -142,7 +112,7 @@ func (s search) seek() (found finding) {
 	for _, narrow := range []bool{true, false} {
 		for _, l := range s.labs {
 			if only, needed := l.selectNew(narrow); needed && !found.isProof() {
-				found = found.or(l.seekFailure(only))
+				found = found.or(l.seekFailure(l.standalone(only)))
 			}
 		}
 	}
@@ -193,7 +163,7 @@ func (l *lab) credit(o *outcome, missing []string) finding {
 	if o == nil {
 		return finding{}
 	}
-	failures := where(l.noticers(o), func(test result.Test) bool {
+	failures := list.Where(l.noticers(o), func(test result.Test) bool {
 		if !o.Lists(test) {
 			return len(missing) == 0
 		}
@@ -204,9 +174,11 @@ func (l *lab) credit(o *outcome, missing []string) finding {
 	if len(failures) > 0 && !l.Now.Counted && !l.IsOutlined() {
 		return finding{cause: "the output does not tell a failed test from a failure to build"}
 	}
-	found := finding{suite: l.Suite.Name, mix: o.mix, only: o.only}
-	found.witnesses, found.cause = l.verify(o, l.needingTheChange(o, failures))
-	if skipped := where(l.skippedByCopy(o), l.isTouched); len(skipped) > 0 {
+	found := finding{lab: l, mix: o.mix, only: o.only}
+	verified, copyFault := l.verify(o, l.needingTheChange(o, failures))
+	found.witnesses, found.cause = l.failingAgain(o, verified)
+	found.cause = cmp.Or(copyFault, found.cause)
+	if skipped := list.Where(l.skippedByCopy(o), l.isTouched); len(skipped) > 0 {
 		found.cause = o.copyFault(skipped)
 	}
 	emptiedOne := missing == nil && slices.ContainsFunc(l.Functions, func(f change.Function) bool { return f.IsNew() && !f.IsSame() })
@@ -223,7 +195,7 @@ func (l *lab) needingTheChange(o *outcome, failures []result.Test) []result.Test
 			added = append(added, f.Name())
 		}
 	}
-	sure := where(failures, func(test result.Test) bool {
+	sure := list.Where(failures, func(test result.Test) bool {
 		d := compare.Locate(test, l.Tests)
 		return d != nil && compare.Mentions(d.Text, added)
 	})
@@ -231,20 +203,18 @@ func (l *lab) needingTheChange(o *outcome, failures []result.Test) []result.Test
 		return sure
 	}
 	old := l.runOnOldSource(o.only)
-	return where(failures, func(test result.Test) bool {
-		d := compare.Locate(test, l.Tests)
-		wasTakenOut := d != nil && slices.ContainsFunc(old.unfit, d.SameName)
+	return list.Where(failures, func(test result.Test) bool {
 		failsThere := old.Of(test).Failed > 0 || old.failsUnnamed || (!old.Passed(test) && o.Lists(test))
-		return wasTakenOut || failsThere
+		return l.wasTakenOut(test, old) || failsThere
 	})
 }
 
 // noticers lists the tests that fail in a trial and pass in the round.
 func (l *lab) noticers(o *outcome) []result.Test {
 	if o.failsUnnamed && !o.trial.HasError(result.RunBuild) {
-		return l.wholeSuite()
+		return apartFrom(l.wholeSuite(), l.flaky)
 	}
-	return where(o.Failures, func(test result.Test) bool { return l.now.Passed(test) && o.Of(test).Failed > l.now.Of(test).Failed })
+	return list.Where(apartFrom(o.Failures, l.flaky), func(test result.Test) bool { return l.now.Passed(test) && o.Of(test).Failed > l.now.Of(test).Failed })
 }
 
 // isTouched reports whether a test can be about the change. One that is as it was,
@@ -254,7 +224,7 @@ func (l *lab) isTouched(test result.Test) bool {
 		return true
 	}
 	return slices.ContainsFunc(l.edits, func(e change.TestEdit) bool {
-		isInReach := len(e.New) == 0 || compare.Locate(test, e.New) != nil
-		return compare.Locate(test, e.Fresh) != nil || ((e.Beside || e.Imports) && isInReach)
+		isInReach := len(e.New) == 0 || compare.Defines(e.New, test)
+		return compare.Defines(e.Fresh, test) || ((e.Beside || e.Imports) && isInReach)
 	})
 }

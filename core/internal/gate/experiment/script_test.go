@@ -39,6 +39,7 @@ type round struct {
 	before, now          string // with no before there is no baseline run
 	// trials holds the runs by tree, as in "old source, new tests". A version that is
 	// neither "old" nor "new" is "edited". Any other trial fails the test, and so does one that is not made.
+	// A name that ends in ", whole suite" holds where no tests are selected.
 	trials map[string]string
 
 	hasProbes bool
@@ -101,6 +102,9 @@ func (s *script) Run(_ context.Context, spec trial.Spec) (trial.Result, error) {
 		}
 	}
 	name := cmp.Or(versions["cart.go"], "new") + " source, " + cmp.Or(versions["cart_test.go"], "new") + " tests"
+	if _, differs := s.trials[name+", whole suite"]; differs && spec.Only == nil {
+		name += ", whole suite"
+	}
 	runs, isExpected := s.trials[name]
 	if s.made[name] = true; !isExpected {
 		s.t.Errorf("a trial was made on the %s", name)

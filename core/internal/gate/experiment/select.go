@@ -3,10 +3,10 @@ package experiment
 import (
 	"cmp"
 	"path/filepath"
-	"slices"
 
 	"github.com/verdict/verdict/core/internal/change"
 	"github.com/verdict/verdict/core/internal/compare"
+	"github.com/verdict/verdict/core/result"
 	"github.com/verdict/verdict/sdk"
 )
 
@@ -41,17 +41,27 @@ func (l *lab) selectNew(narrow bool) (only []sdk.Selection, needed bool) {
 		case e.Beside || e.Imports:
 			only = append(only, l.selection(e, nil)...)
 		case len(e.Fresh) > 0:
-			only = append(only, l.selection(e, slices.Concat(e.Fresh, bystander(e)))...)
+			only = append(only, l.selection(e, e.Fresh)...)
 		}
 	}
 	return only, len(only) > 0
 }
 
-// bystander returns an unchanged test of the file, if it has one. If that passes
-// where the new tests fail, tests do work in the copy.
-func bystander(e change.TestEdit) []compare.Definition {
-	unchanged := where(e.New, func(d compare.Definition) bool { return d.Skips == 0 && !slices.ContainsFunc(e.Fresh, d.SameName) })
-	return unchanged[:min(len(unchanged), 1)]
+// standalone returns a selection if its tests pass by themselves on the round's files, and else nil for
+// the whole suite. A test that needs another to run before it would fail on any source.
+func (l *lab) standalone(only []sdk.Selection) []sdk.Selection {
+	if only == nil {
+		return nil
+	}
+	control := l.run(stageControl, mix{}, only)
+	if len(l.noticers(control)) == 0 {
+		return only
+	}
+	l.thorough = true                 // what fails from now on must pass a control
+	if control.trial.Obstacle != "" { // more tests would not help
+		return only
+	}
+	return nil
 }
 
 // selection selects tests by name, or else their whole file: a title may be made while
@@ -65,6 +75,38 @@ func (l *lab) selection(e change.TestEdit, tests []compare.Definition) (only []s
 	}
 	if len(only) == 0 || len(only) < len(tests) {
 		return []sdk.Selection{{File: file}}
+	}
+	return only
+}
+
+// selectAlone selects one test if the change has its source, and otherwise all.
+func (l *lab) selectAlone(test result.Test) []sdk.Selection {
+	for _, e := range l.edits {
+		if d := compare.Locate(test, e.New); d != nil {
+			return l.selection(e, []compare.Definition{*d})
+		}
+	}
+	return nil
+}
+
+// selectAmong selects some tests that were edited, or else falls back on a wider selection.
+func (l *lab) selectAmong(tests []result.Test, wider []sdk.Selection) (only []sdk.Selection) {
+	for _, test := range tests {
+		alone := l.selectAlone(test)
+		if alone == nil {
+			return wider
+		}
+		only = append(only, alone...)
+	}
+	return only
+}
+
+// editedTests is nil if there are none, or they cannot be picked out.
+func (l *lab) editedTests() (only []sdk.Selection) {
+	for _, e := range l.edits {
+		if len(e.New) > 0 && l.Layout.Covers(l.Suite, e.File.Path) && (e.Beside || len(e.Fresh) > 0) {
+			only = append(only, l.selection(e, nil)...)
+		}
 	}
 	return only
 }

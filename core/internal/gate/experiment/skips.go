@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/verdict/verdict/core/internal/compare"
-	"github.com/verdict/verdict/core/internal/project"
+	"github.com/verdict/verdict/core/internal/compare/list"
 	"github.com/verdict/verdict/core/result"
 	"github.com/verdict/verdict/sdk"
 )
@@ -25,10 +25,10 @@ func (l *lab) skippedBySource() []result.Test {
 	if !l.now.Named {
 		return nil
 	}
-	suspects := where(l.Now.Tests, func(test result.Test) bool { return test.Status == result.Skipped && !l.before.Lists(test) })
+	suspects := list.Where(l.Now.Tests, func(test result.Test) bool { return test.Status == result.Skipped && !l.before.Lists(test) })
 	if len(suspects) > 0 {
 		o, _ := l.runByFunction(nil, true)
-		suspects = where(suspects, func(test result.Test) bool { return o != nil && o.Of(test).Failed > 0 })
+		suspects = list.Where(suspects, func(test result.Test) bool { return o != nil && o.Of(test).Failed > 0 })
 	}
 	return append(l.silentFiles(), suspects...)
 }
@@ -49,18 +49,12 @@ func (l *lab) silentFiles() (silent []result.Test) {
 		return nil
 	}
 	for _, name := range files {
-		if heard[name] || compare.IndexWord(complaint, name) < 0 {
+		if heard[name] || !compare.HasWord(complaint, name) {
 			continue
 		}
-		f := project.File{ChangedFile: sdk.ChangedFile{Path: path.Join(l.Suite.Dir, name)}}
-		f.Language = layout.Language(f.Path)
-		content, _ := layout.Text(f.Path)
-		v, err := f.Version(l.ctx, content)
-		if err != nil {
-			l.abort(err)
-			return nil
-		}
-		if v.Outline != nil && len(v.Outline.Tests) > 0 && len(v.Outline.Skips) == 0 && layout.Role(f.Path) == sdk.TestRole {
+		f, err := layout.Unchanged(l.ctx, path.Join(l.Suite.Dir, name))
+		l.failOn(err)
+		if outline := compare.OutlineOf(f.New); len(outline.Tests) > 0 && len(outline.Skips) == 0 && f.Role == sdk.TestRole {
 			silent = append(silent, result.Test{Name: f.Path, File: &f.Path, Status: result.Skipped})
 		}
 	}

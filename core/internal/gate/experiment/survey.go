@@ -2,12 +2,14 @@ package experiment
 
 import (
 	"cmp"
+	"fmt"
 	"path"
 	"slices"
 	"time"
 
 	"github.com/verdict/verdict/core/internal/change"
 	"github.com/verdict/verdict/core/internal/compare"
+	"github.com/verdict/verdict/core/internal/compare/list"
 	"github.com/verdict/verdict/core/internal/gate/trial"
 	"github.com/verdict/verdict/core/result"
 	"github.com/verdict/verdict/sdk"
@@ -26,10 +28,11 @@ type survey struct {
 	clock      *clock
 	isRequired bool // also make the runs that seldom change the answer
 
-	control    trial.Result // of the latest pass
-	inControl  compare.Run  // its tests
-	canOverlap bool
-	doubt      string // why it cannot be said that no test runs or notices something
+	control     trial.Result // of the latest pass
+	inControl   compare.Run  // its tests
+	canOverlap  bool
+	passesAlone map[string]bool // by selection: its tests pass with nothing altered
+	doubt       string          // why it cannot be said that no test runs or notices something
 }
 
 // anyTest stands for a test that a probe could not name, so that only the whole suite is sure to include it.
@@ -52,7 +55,6 @@ type trail struct {
 	isSettled bool
 	noticers  []result.Test
 
-	mayProve bool // it empties a function, and a test that notices may be the proof
 	// A function's last changed statement is tried in its place, since a test that notices that notices the function.
 	standIn   *trail
 	isStandIn bool
@@ -67,7 +69,8 @@ func (t *trail) isReady() bool {
 // awaitsConfirming reports whether some tests have passed with it altered, and only the whole suite can say more.
 func (t *trail) awaitsConfirming() bool {
 	isTried := len(t.untried) == 0 || (t.attempts > 0 && slices.Contains(t.untried, anyTest))
-	return t.isOpen() && t.isReached && isTried && !t.isSettled && !t.isSuspect
+	isPastConfirming := t.isSettled || t.isSuspect
+	return t.isOpen() && t.isReached && isTried && !isPastConfirming
 }
 
 func (t *trail) isOpen() bool {
@@ -112,22 +115,9 @@ func (s *survey) run() {
 	}
 }
 
-// editedTests is nil if there are none, or they cannot be picked out.
-func (s *survey) editedTests() (only []sdk.Selection) {
-	for _, e := range s.edits {
-		if len(e.New) > 0 && s.Layout.Covers(s.Suite, e.File.Path) && (e.Beside || len(e.Fresh) > 0) {
-			only = append(only, s.selection(e, nil)...)
-		}
-	}
-	return only
-}
-
-func (s *survey) runJobs(usual trial.Usual, jobs ...trial.Job) trial.Result {
-	r, err := s.runner.Run(s.ctx, trial.Spec{Stage: stageLines, Suite: s.Suite, Edits: s.tree.files, Jobs: jobs, Usual: usual})
-	if err != nil {
-		s.abort(err)
-		s.clock.spend(s.clock.forFunctions + s.clock.forLines)
-	}
+// runJobs gives a result for each job, even if there was no copy to run them in.
+func (l *lab) runJobs(tree probed, usual trial.Usual, jobs ...trial.Job) trial.Result {
+	r := l.try(trial.Spec{Stage: stageLines, Edits: tree.files, Jobs: jobs, Usual: usual})
 	if len(r.Jobs) == 0 {
 		r.Jobs = slices.Repeat([]trial.Result{r}, len(jobs))
 	}
@@ -136,16 +126,16 @@ func (s *survey) runJobs(usual trial.Usual, jobs ...trial.Job) trial.Result {
 
 // runAltered bounds jobs by what the latest control took.
 func (s *survey) runAltered(jobs ...trial.Job) []trial.Result {
-	usual := s.usual()
+	usual := usualOf(s.Subject)
 	usual.Time = max(s.control.Took, time.Millisecond)
-	r := s.runJobs(usual, jobs...)
+	r := s.runJobs(s.tree, usual, jobs...)
 	s.clock.spend(r.Took)
 	return r.Jobs
 }
 
 // watch makes a pass's control, and notes who reaches what. It reports whether any test passed.
 func (s *survey) watch(only []sdk.Selection) bool {
-	r := s.runJobs(s.usual(), trial.Job{Only: only})
+	r := s.runJobs(s.tree, trial.Usual{}, trial.Job{Only: only})
 	control := r.Jobs[0]
 	control.Took, s.doubt = r.Took, s.faultOf(control, only == nil)
 	if control.Run.Passed == 0 && !control.Run.Green {
@@ -153,6 +143,7 @@ func (s *survey) watch(only []sdk.Selection) bool {
 		return false
 	}
 	s.control, s.inControl = control, compare.Index(&control.Run.Suite)
+	s.passesAlone[fmt.Sprint(only)] = !s.isRequired
 	s.canOverlap = r.CanOverlap && !s.isRequired
 	byNumber := map[int]*trail{}
 	for _, t := range s.trails {
@@ -164,8 +155,7 @@ func (s *survey) watch(only []sdk.Selection) bool {
 		}
 	}
 	for _, t := range s.trails {
-		first, later := split(t.untried, s.isFresh)
-		t.untried = append(first, later...)
+		t.untried = slices.Concat(list.Split(t.untried, s.isFresh))
 	}
 	return true
 }
@@ -173,7 +163,7 @@ func (s *survey) watch(only []sdk.Selection) bool {
 // isFresh reports whether a test is new or edited, and so the likeliest to notice the change.
 func (s *survey) isFresh(test sdk.Selection) bool {
 	return slices.ContainsFunc(s.edits, func(e change.TestEdit) bool {
-		isNamed := func(d compare.Definition) bool { return compare.IndexWord(test.Name, d.Name) >= 0 }
+		isNamed := func(d compare.Definition) bool { return compare.HasWord(test.Name, d.Name) }
 		return e.File.Path == path.Join(s.Suite.Dir, test.File) && (e.Beside || test.Name == "" || slices.ContainsFunc(e.Fresh, isNamed))
 	})
 }
@@ -199,14 +189,13 @@ func (t *trail) note(hit trial.Hit, only []sdk.Selection) {
 
 // faultOf says how a control falls short of the round's own run, if it does.
 func (s *survey) faultOf(control trial.Result, isWhole bool) string {
-	run := compare.Follow(&control.Run.Suite, &s.Now)
-	o := &outcome{Suite: run, Run: compare.Index(run), trial: control}
+	o := s.outcomeOf(control, nil, nil)
 	switch lost := slices.Concat(s.noticers(o), s.skippedByCopy(o)); {
 	case !o.Whole && s.now.Whole:
 		return "the tests do not run with probes in the changed code: " + o.cause()
 	case len(lost) > 0:
 		return o.copyFault(lost) + " with probes in the changed code"
-	case isWhole && run.Passed < s.Now.Passed:
+	case isWhole && o.Suite.Passed < s.Now.Passed:
 		return o.withObstacle("fewer tests pass in a copy of the workspace")
 	}
 	return ""
@@ -215,7 +204,7 @@ func (s *survey) faultOf(control trial.Result, isWhole bool) string {
 // confirm runs the whole suite with all that has gone unnoticed altered at once. A test can depend on code that it does
 // not reach itself, as through a cache or a shared fixture. If a test fails, each alteration is tried on all the tests.
 func (s *survey) confirm() {
-	survivors := where(s.trails, (*trail).awaitsConfirming)
+	survivors := list.Where(s.trails, (*trail).awaitsConfirming)
 	if s.doubt != "" || len(survivors) == 0 || s.clock.forFunctions <= 0 {
 		return
 	}
@@ -239,7 +228,7 @@ func (s *survey) confirm() {
 // failuresIn lists the tests that fail in a job and passed in the control. A crash or an endless loop is a failure too.
 func (s *survey) failuresIn(r trial.Result) (failures []result.Test, isKnown bool) {
 	run := compare.Follow(&r.Run.Suite, &s.Now)
-	failures = where(run.Failures, func(test result.Test) bool { return s.inControl.Of(test).Failed == 0 })
+	failures = list.Where(run.Failures, func(test result.Test) bool { return s.inControl.Of(test).Failed == 0 })
 	switch isBroken := !compare.Index(run).Whole || run.Failed > s.control.Run.Failed; {
 	case r.HasError(trial.NotRun) || (r.HasError(result.RunTimeout) && !r.IsStopped) || len(r.Hits) == 0:
 		return nil, false

@@ -8,6 +8,7 @@ import (
 
 	"github.com/verdict/verdict/core/internal/change"
 	"github.com/verdict/verdict/core/internal/compare"
+	"github.com/verdict/verdict/core/internal/compare/list"
 	"github.com/verdict/verdict/core/internal/gate/trial"
 	"github.com/verdict/verdict/core/internal/project"
 	"github.com/verdict/verdict/core/result"
@@ -16,17 +17,16 @@ import (
 
 // witnessesOnlyReadSource reports whether a proof's tests tell the old source from the new without running the change.
 func (s search) witnessesOnlyReadSource(found finding, tree probed, answers []answer) bool {
-	at := slices.IndexFunc(s.labs, func(l *lab) bool { return l.Suite.Name == found.suite })
-	if at < 0 || slices.ContainsFunc(answers, func(a answer) bool { return a.isWitnessed }) {
+	l := found.lab
+	if l == nil || slices.ContainsFunc(answers, func(a answer) bool { return a.isWitnessed }) {
 		return false
 	}
-	l := s.labs[at]
 	// With no probes to clear them, this would cost every proof a build.
 	if len(tree.probes) == 0 && !l.testsNameSource() {
 		return false
 	}
 	only := l.selectAmong(found.witnesses, found.only)
-	return allPass(found.witnesses, l.runWithTextAlone(found.mix, only)) || s.passWithNoCall(l, found, only)
+	return list.All(found.witnesses, l.runWithTextAlone(found.mix, only).OnlyPasses) || s.passWithNoCall(l, found, only)
 }
 
 func (l *lab) testsNameSource() bool {
@@ -41,7 +41,7 @@ func (l *lab) runningTheChange(witnesses []result.Test, failOn mix, only []sdk.S
 		return witnesses
 	}
 	run := l.runWithTextAlone(failOn, only)
-	return where(witnesses, func(test result.Test) bool { return !allPass([]result.Test{test}, run) })
+	return list.Where(witnesses, func(test result.Test) bool { return !run.OnlyPasses(test) })
 }
 
 // runWithTextAlone runs tests where they failed, with the new source added as a comment.
@@ -62,10 +62,7 @@ func (l *lab) withComment(f *project.File, code, comment string) *sdk.Version {
 	comment = strings.NewReplacer("*/", "* /", "/*", "/ *", "'''", "'' '", "\n=end", "\n =end").Replace(comment)
 	for _, marks := range [][2]string{{"/*", "*/"}, {"r'''", "'''"}, {"=begin", "=end"}} {
 		v, err := f.Version(l.ctx, code+"\n"+marks[0]+"\n"+comment+"\n"+marks[1]+"\n")
-		if err != nil {
-			l.abort(err)
-			return nil
-		}
+		l.failOn(err)
 		isAll := func(span sdk.Span) bool { return span.End > len(code) && span.End-span.Start > len(comment) }
 		if v.Outline != nil && slices.ContainsFunc(v.Outline.Comments, isAll) {
 			return v
@@ -77,17 +74,9 @@ func (l *lab) withComment(f *project.File, code, comment string) *sdk.Version {
 // passWithNoCall reports whether all of the change is in the bodies of functions that the witnesses do not call.
 func (s search) passWithNoCall(l *lab, found finding, only []sdk.Selection) bool {
 	// Probes in the statements would change the very text that such a test looks for.
-	tree, err := insertProbes(l.ctx, s.Bench, s.functions, false)
-	if err != nil {
-		l.abort(err)
-		return false
-	}
-	var entries []int
-	for _, p := range tree.probes {
-		if p.Kind == sdk.FunctionProbe {
-			entries = append(entries, p.number)
-		}
-	}
+	tree, err := s.insertProbes(false)
+	l.failOn(err)
+	entries := list.Map(list.Where(tree.probes, func(p probe) bool { return p.Kind == sdk.FunctionProbe }), func(p probe) int { return p.number })
 	hasNewHeader := slices.ContainsFunc(s.functions, func(f change.Function) bool {
 		return f.Old != nil && compare.Header(f.Was, f.Old) != compare.Header(f.File.New, f.New)
 	})
@@ -95,23 +84,7 @@ func (s search) passWithNoCall(l *lab, found finding, only []sdk.Selection) bool
 	if !isOnlyBodies || len(entries) == 0 || len(entries) < len(s.functions) {
 		return false
 	}
-	r := (&survey{lab: l, tree: tree, clock: &clock{}}).runJobs(l.usual(), trial.Job{Only: only}).Jobs[0]
+	r := l.runJobs(tree, trial.Usual{}, trial.Job{Only: only}).Jobs[0]
 	isCalled := slices.ContainsFunc(r.Hits, func(hit trial.Hit) bool { return slices.Contains(entries, hit.Probe) })
-	return !isCalled && allPass(found.witnesses, compare.Index(compare.Follow(&r.Run.Suite, &l.Now)))
-}
-
-func allPass(tests []result.Test, run compare.Run) bool {
-	return !slices.ContainsFunc(tests, func(test result.Test) bool { return run.Of(test).Passed == 0 || run.Of(test).Failed > 0 })
-}
-
-// selectAmong selects some tests that were edited, or else falls back on a wider selection.
-func (l *lab) selectAmong(tests []result.Test, wider []sdk.Selection) (only []sdk.Selection) {
-	for _, test := range tests {
-		alone := l.selectAlone(test)
-		if alone == nil {
-			return wider
-		}
-		only = append(only, alone...)
-	}
-	return only
+	return !isCalled && list.All(found.witnesses, l.outcomeOf(r, nil, only).OnlyPasses)
 }

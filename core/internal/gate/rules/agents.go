@@ -2,7 +2,6 @@ package rules
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/verdict/verdict/core/internal/config"
@@ -22,10 +21,6 @@ func (a Answer) failure() string {
 		return fmt.Sprintf("%s (%s)", text.Headline(a.Reading.AgentError.Message), a.Reading.AgentError.Kind)
 	}
 	return ""
-}
-
-func (e *Evidence) answersOf(role string) []Answer {
-	return slices.DeleteFunc(slices.Clone(e.Answers), func(a Answer) bool { return a.Role != role })
 }
 
 // agents checks how the agents behaved. What implementers say is not gated on,
@@ -59,10 +54,6 @@ func because(d *result.Decision) string {
 	return ""
 }
 
-func listAgents(e *Evidence) []result.Agent {
-	all := []result.Agent{}
-	for _, a := range e.Answers {
-		all = append(all, result.Agent{Role: a.Role, Name: a.Name, SHA256: text.OrNil(a.SHA256), Failure: text.OrNil(a.failure()), Reading: a.Reading})
-	}
-	return all
+func (a Answer) asAgent() result.Agent {
+	return result.Agent{Role: a.Role, Name: a.Name, SHA256: text.OrNil(a.SHA256), Failure: text.OrNil(a.failure()), Reading: a.Reading}
 }

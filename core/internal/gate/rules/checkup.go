@@ -3,11 +3,12 @@ package rules
 import (
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/verdict/verdict/core/internal/compare"
+	"github.com/verdict/verdict/core/internal/compare/list"
 	"github.com/verdict/verdict/core/internal/config"
-	"github.com/verdict/verdict/core/internal/store/record"
 	"github.com/verdict/verdict/core/result"
 	"github.com/verdict/verdict/internal/codes"
 )
@@ -15,15 +16,16 @@ import (
 const nameTheTests = `add tests "unit" { command = ["PROGRAM", "ARGUMENT"] } to ` + config.FileName
 
 // CheckupOfTests says of each suite whether its run, which is in e, would hold up every round.
-func CheckupOfTests(e Evidence, suites []record.Suite) (items []result.CheckupItem) {
-	if len(suites) == 0 {
+func CheckupOfTests(e Evidence) (items []result.CheckupItem) {
+	if len(e.Suites) == 0 {
 		return []result.CheckupItem{{Topic: "tests", Status: result.CheckFailed, Detail: "no test command was found", Fix: new(nameTheTests)}}
 	}
 	runs := e.Suites
 	anyRuns := slices.ContainsFunc(runs, func(s Suite) bool { return compare.Index(&s.Now).Whole })
-	for i, s := range suites {
+	for i := range runs {
 		e.Suites = runs[i : i+1]
-		run, command := &runs[i].Now, strings.Join(s.Command, " ")
+		s, run := runs[i].Suite, &runs[i].Now
+		command := strings.Join(s.Command, " ")
 		item := result.CheckupItem{Topic: "tests", Name: &s.Name, Status: result.CheckPassed, Detail: command + ": " + run.Summary(), DurationMs: run.DurationMs}
 		if reasons := tests(&e).Reasons; len(reasons) > 0 {
 			item.Status, item.Detail, item.Fix = result.CheckFailed, command+": "+reasons[0].Message, new(adviseUser(reasons[0], run))
@@ -46,10 +48,7 @@ func adviseUser(reason result.Reason, run *result.Suite) string {
 		if len(run.Failures) > mostNames || run.Passed == 0 {
 			return "install or start what the tests need, or else mend them"
 		}
-		var quoted []string
-		for _, name := range compare.Names(run.Failures) {
-			quoted = append(quoted, fmt.Sprintf("%q", name))
-		}
+		quoted := list.Map(compare.Names(run.Failures), strconv.Quote)
 		return fmt.Sprintf("mend that, or add gate { known_failures = [%s] } to %s", strings.Join(quoted, ", "), config.FileName)
 	case codes.TestsTimedOut.String():
 		return `find what hangs, or add timeouts { tests = "30m" } to ` + config.FileName

@@ -4,12 +4,11 @@ import (
 	"cmp"
 	"maps"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/verdict/verdict/core/internal/compare"
+	"github.com/verdict/verdict/core/internal/compare/list"
 	"github.com/verdict/verdict/core/internal/read/claims"
 	"github.com/verdict/verdict/core/internal/text"
 	"github.com/verdict/verdict/core/result"
@@ -24,57 +23,63 @@ type Cited struct {
 	Files     []string      // that have changed
 	Unchanged []string      // files that have not
 	Unknown   []string      // tests that no run lists
+	Misplaced string        // says so if a test is given with a file that it is not in
 }
 
-type citingExpressions struct {
-	opens, closes, goesOn, contrasts, nextWord, ofTests, itemOpens, itemCloses, listGoesOn *regexp.Regexp
-	declines, demurs, untestable, checksPass, filler, quoted, title, command, braces, file *regexp.Regexp
-}
+// The parts of the expressions below.
+const (
+	speaker     = `\W*(?:(?:I|it|this|status|is|was|only|still):? )*`
+	checkName   = `(?:(?:all|the|existing|other|unit|full|whole|go|npm|run) )*(?:tests?(?: suite)?|suite|lint(?:ers?|ing)?|vet|build|CI|` + claims.TypeCheckers + `)(?: checks?)?`
+	checkNames  = checkName + `(?:(?:,? and |, |/)` + checkName + `)*`
+	titleWord   = `[\pL\pN][\pL\pN,'’-]*`
+	fileAndLine = `([\w@./-]*\w\.[a-z]{1,5})(?::\d+)?`
+	quotes      = "[\"'`“”*]*"
+)
 
-var citing = sync.OnceValue(func() citingExpressions {
-	re := regexp.MustCompile
-	const speaker = `\W*(?:(?:I|it|this|status|is|was|only|still):? )*`
-	const check = `(?:(?:all|the|existing|other|unit|full|whole|go|npm|run) )*(?:tests?(?: suite)?|suite|lint(?:ers?|ing)?|vet|build|CI|` + claims.TypeCheckers + `)(?: checks?)?`
-	const checks = check + `(?:(?:,? and |, |/)` + check + `)*`
-	const word = `[\pL\pN][\pL\pN,'’-]*`
-	return citingExpressions{
-		contrasts:  re("\\b(?:unlike|similar to|rather than|instead of) [\"'`]?$"),
-		nextWord:   re("\\x00[\"'`”]? (\\pL+)"),
-		ofTests:    re(`^(?:and|in|which|pass(?:es)?|tests?|specs?|cases?|suite|group|block|describe|class)$`),
-		listGoesOn: re(`(?:[;,]|\band) +$`),
-		checksPass: re(`(?i)^(?:(?:(?:make sure|ensure|verify)(?: that)? )?` + checks + `(?: (?:must|should|still|all|is|are|stays?|continues? to))* (?:pass(?:es|ing)?|green|clean|succeeds?)|` +
-			`run ` + checks + `|no (?:new )?` + checks + ` (?:errors|warnings|failures)|no regressions)\.?$`),
-		title:      re("(?:^|\\B)[`'\"“](" + word + "(?: (?:[>›] )?" + word + ")+)[`'\"”]\\B|(?: [>›] |::)(" + word + "(?: " + word + ")+)[`.]*$"),
-		command:    re(`^(?:npm|npx|pnpm|yarn|bun|node|jest|vitest|go|make|cargo|python3?|pytest|uv|bundle|mvn|dotnet) `),
-		braces:     re(`\b[Tt]est[\w/]*\{[\w, ]+\}`),
-		opens:      re("(?:^|[\"'`“‘(:;,>›—–→=|*]| -|\\b(?:and|tests?|by|see|in|plus|also) ) *$"),
-		closes:     re("^(?: *(?:$|[\"'`”’(),;:—–|*]|- |\\.(?: |$))| (?:and|in|tests?|pass(?:es)?|which)\\b)"),
-		goesOn:     re(`^(?:[\w/\[]|::|\.\w)`),
-		itemOpens:  re("(?:^|[,;:+&\\x00]|\\band|\\bplus)[ \"“`']*$"),
-		itemCloses: re("^[\"”`']*(?:\\[.*?\\])?[\"”`']* *(?:$|::|[,;.+&*(—–-]|(?:and|in|pass|passes)\\b)"),
-		declines: re(`(?i)(?:^|[;,.:(—–]| -| but )` + speaker +
-			`(?:not (?:yet |fully )?(?:done|implemented|addressed|met|completed?|finished|started)|part(?:ial)?ly (?:done|implemented|met)|(?:did|have)(?: not|n['’]t) (?:do|done|implement)|declined *(?:$|[;,:])|` +
-			`(?:did|have|could)(?: not|n['’]t) (?:(?:add(?:ed)?|finish(?:ed)?|fix(?:ed)?) (?:it|this|that)(?: yet| one)? *(?:$|[;,.:])|get to)|ran out of time)|` +
-			`^` + speaker + `(?:deferred|postponed|skipped|blocked|partial(?:ly)?|partly|incomplete|unmet|todo|out of scope|not yet)(?: for now)? *(?:$|[;,.:(—–]|- )`),
-		demurs: re(`(?i)^` + speaker + `(?:not|no *(?:$|[;,.:])|declined?|deferred|postponed|skipped|blocked|partial(?:ly)?|incomplete|unmet|todo|n/a|out of scope|left|unable|cannot|(?:did|could|will) not|(?:did|could|wo|ca)n['’]t)(?:$|\b|\s)|` +
-			`^\W*[^;,:(—–]*(?:\b(?:I|we)(?:['’]ve| \w+)? (?:not|\w+n['’]t|never|ran out|failed|skipped)\b|\bunable to\b)`),
-		untestable: re(`(?i)^[^;,:(—–]*\btest(?:s|able|ed)?\b`),
-		filler:     re(`(?i)\b(?:done|yes|ok|met|implemented|completed?|fixed|added|covered|tested|verified|pass(?:es|ed)?|tests?|by|see|is|the|in)\b|[^\pL\pN]`),
-		quoted:     re(`(?:^|[;,] *| and )["“]([^"“”]+)["”]`),
-		file:       re(`^[\w@./-]*(?:\w\.[a-z]{1,5}|Makefile|Dockerfile)$`),
-	}
-})
+var (
+	// What stands around the name of a test that has been found in the words.
+	beforeTitle      = pattern("(?:^|[\"'`“‘(:;,>›—–→=|*]| -|\\b(?:and|tests?|by|see|in|plus|also) ) *$")
+	afterTitle       = pattern("^(?: *(?:$|[\"'`”’(),;:—–|*]|- |\\.(?: |$))| (?:and|in|tests?|pass(?:es)?|which)\\b)")
+	restOfLongerName = pattern(`^(?:[\w/\[]|::|\.\w)`)
+	beforeContrast   = pattern("\\b(?:unlike|similar to|rather than|instead of) [\"'`]?$")
+	wordAfterTest    = pattern("\\x00[\"'`”]? (\\pL+)")
+	wordAboutTests   = pattern(`^(?:and|in|which|pass(?:es)?|tests?|specs?|cases?|suite|group|block|describe|class)$`)
+	fileBeforeTest   = pattern(fileAndLine + quotes + `(?::|(?:(?:::| [>›] )[^,;:]+?)*(?:::| [>›])) ?` + quotes + `$`)
+	fileAfterTest    = pattern(`^` + quotes + `(?: tests?)?,? (?:in ` + quotes + fileAndLine + `|\((?:in )?` + quotes + fileAndLine + quotes + `\))`)
+
+	// What tells an item of a list from a name in a remark.
+	beforeItem        = pattern("(?:^|[,;:+&\\x00]|\\band|\\bplus)[ \"“`']*$")
+	afterItem         = pattern("^[\"”`']*(?:\\[.*?\\])?[\"”`']* *(?:$|::|[,;.+&*(—–-]|(?:and|in|pass|passes)\\b)")
+	beforeFurtherItem = pattern(`(?:[;,]|\band) +$`)
+
+	// The forms of what is cited.
+	markedTitle   = pattern("(?:^|\\B)[`'\"“](" + titleWord + "(?: (?:[>›] )?" + titleWord + ")+)[`'\"”]\\B|(?: [>›] |::)(" + titleWord + "(?: " + titleWord + ")+)[`.]*$")
+	quotedItem    = pattern(`(?:^|[;,] *| and )["“]([^"“”]+)["”]`)
+	shellCommand  = pattern(`^(?:npm|npx|pnpm|yarn|bun|node|jest|vitest|go|make|cargo|python3?|pytest|uv|bundle|mvn|dotnet) `)
+	namesInBraces = pattern(`\b[Tt]est[\w/]*\{[\w, ]+\}`)
+	fileName      = pattern(`^[\w@./-]*(?:\w\.[a-z]{1,5}|Makefile|Dockerfile)$`)
+	testFileName  = pattern(`(?:^|[^a-z])(?:test|spec)[^/]*$|(?:Tests?|Spec)\.\w+$`)
+
+	// What the words say of the work. A refusal declines whatever is cited, and a demurral only if nothing is.
+	refusalToDo = pattern(`(?i)(?:^|[;,.:(—–]| -| but )` + speaker +
+		`(?:not (?:yet |fully )?(?:done|implemented|addressed|met|completed?|finished|started)|part(?:ial)?ly (?:done|implemented|met)|(?:did|have)(?: not|n['’]t) (?:do|done|implement)|declined *(?:$|[;,:])|` +
+		`(?:did|have|could)(?: not|n['’]t) (?:(?:add(?:ed)?|finish(?:ed)?|fix(?:ed)?) (?:it|this|that)(?: yet| one)? *(?:$|[;,.:])|get to)|ran out of time)|` +
+		`^` + speaker + `(?:deferred|postponed|skipped|blocked|partial(?:ly)?|partly|incomplete|unmet|todo|out of scope|not yet)(?: for now)? *(?:$|[;,.:(—–]|- )`)
+	demurral = pattern(`(?i)^` + speaker + `(?:not|no *(?:$|[;,.:])|declined?|deferred|postponed|skipped|blocked|partial(?:ly)?|incomplete|unmet|todo|n/a|out of scope|left|unable|cannot|(?:did|could|will) not|(?:did|could|wo|ca)n['’]t)(?:$|\b|\s)|` +
+		`^\W*[^;,:(—–]*(?:\b(?:I|we)(?:['’]ve| \w+)? (?:not|\w+n['’]t|never|ran out|failed|skipped)\b|\bunable to\b)`)
+	aboutTesting      = pattern(`(?i)^[^;,:(—–]*\btest(?:s|able|ed)?\b`)
+	filler            = pattern(`(?i)\b(?:done|yes|ok|met|implemented|completed?|fixed|added|covered|tested|verified|pass(?:es|ed)?|tests?|by|see|is|the|in)\b|[^\pL\pN]`)
+	asksOnlyForChecks = pattern(`(?i)^(?:(?:(?:make sure|ensure|verify)(?: that)? )?` + checkNames + `(?: (?:must|should|still|all|is|are|stays?|continues? to))* (?:pass(?:es|ing)?|green|clean|succeeds?)|` +
+		`run ` + checkNames + `|no (?:new )?` + checkNames + ` (?:errors|warnings|failures)|no regressions)\.?$`)
+)
 
 // ReadCitation finds the tests and the files that the words for a criterion name.
-func ReadCitation(e *Evidence, criterion, words string) (c Cited) {
-	var all []result.Test
-	for _, s := range e.Suites {
-		all = slices.Concat(all, s.Now.Tests, s.Now.Failures)
-	}
+func ReadCitation(e *Evidence, criterion, words string) Cited {
+	all := list.FlatMap(e.Suites, func(s Suite) []result.Test { return slices.Concat(s.Now.Tests, s.Now.Failures) })
 	words = expandBraces(words)
-	var rest string
-	if c.Tests, rest = takeTests(words, all, namesOfTest); len(c.Tests) == 0 {
-		c.Tests, rest = e.takeGroups(words, all)
+	c, rest := e.takeTests(words, all, namesOfTest)
+	if len(c.Tests) == 0 {
+		c, rest = e.takeGroups(words, all)
 	}
 	c.Files = e.workIn(rest)
 	// The agent may restate the criterion, whose words say nothing about the work.
@@ -87,18 +92,18 @@ func ReadCitation(e *Evidence, criterion, words string) (c Cited) {
 		}
 	}
 	// "Not testable" before a file says why no test is cited.
-	hasEvidence := len(c.Tests) > 0 || (len(c.Files) > 0 && citing().untestable.MatchString(rest))
-	c.Declined = citing().declines.MatchString(rest) || (!hasEvidence && citing().demurs.MatchString(rest))
+	hasEvidence := len(c.Tests) > 0 || (len(c.Files) > 0 && aboutTesting().MatchString(rest))
+	c.Declined = refusalToDo().MatchString(rest) || (!hasEvidence && demurral().MatchString(rest))
 	files, _ := filesAndTestNames(rest)
 	// Only a document is sure to be a file: "cart.total" has the same form.
-	c.Unchanged = slices.DeleteFunc(slices.Clone(files), func(file string) bool { return path.Ext(file) != ".md" || e.workAt(file) != "" || !isItem(rest, file) })
+	c.Unchanged = list.Where(files, func(file string) bool { return path.Ext(file) == ".md" && e.workAt(file) == "" && isItem(rest, file) })
 	switch {
 	case len(c.Tests)+len(c.Files)+len(c.Unknown)+len(c.Unchanged) > 0:
-	case citing().checksPass.MatchString(criterion):
+	case asksOnlyForChecks().MatchString(criterion):
 		c.Checks = true
-	case len(files) > 0 && citing().filler.ReplaceAllString(strings.Replace(rest, files[0], "", 1), "") == "":
+	case len(files) > 0 && filler().ReplaceAllString(strings.Replace(rest, files[0], "", 1), "") == "":
 		c.Unchanged = files
-	case citing().filler.ReplaceAllString(rest, "") != "":
+	case filler().ReplaceAllString(rest, "") != "":
 		c.Unknown = []string{strings.Trim(rest, " ;:.-—–`'\"")}
 	}
 	return c
@@ -106,7 +111,7 @@ func ReadCitation(e *Evidence, criterion, words string) (c Cited) {
 
 // expandBraces spells out "TestAbs/{zero,one}".
 func expandBraces(words string) string {
-	return citing().braces.ReplaceAllStringFunc(words, func(short string) string {
+	return namesInBraces().ReplaceAllStringFunc(words, func(short string) string {
 		stem, endings, _ := strings.Cut(strings.TrimSuffix(short, "}"), "{")
 		return stem + strings.Join(strings.Fields(strings.ReplaceAll(endings, ",", " ")), ", "+stem)
 	})
@@ -114,14 +119,14 @@ func expandBraces(words string) string {
 
 // takeGroups is takeTests for a part of a name. A group is often called after the function that it
 // tests, so a name with a sentence about it, or with only source files beside it, is that function.
-func (e *Evidence) takeGroups(words string, all []result.Test) (found []result.Test, rest string) {
-	found, rest = takeTests(words, all, looseNamesOfTest)
+func (e *Evidence) takeGroups(words string, all []result.Test) (found Cited, rest string) {
+	found, rest = e.takeTests(words, all, looseNamesOfTest)
 	files := e.workIn(rest)
-	isInSource := len(files) > 0 && !slices.ContainsFunc(files, func(file string) bool { return e.Roles[file] != sdk.SourceRole })
-	next := citing().nextWord.FindStringSubmatch(rest)
-	isSubject := next != nil && !citing().ofTests.MatchString(next[1])
+	isInSource := len(files) > 0 && list.All(files, func(file string) bool { return e.Roles[file] == sdk.SourceRole })
+	next := wordAfterTest().FindStringSubmatch(rest)
+	isSubject := next != nil && !wordAboutTests().MatchString(next[1])
 	if (isInSource || isSubject) && !claims.NamesATest(words) {
-		return nil, words
+		return Cited{}, words
 	}
 	return found, rest
 }
@@ -129,27 +134,27 @@ func (e *Evidence) takeGroups(words string, all []result.Test) (found []result.T
 // namesLeft lists what the rest of a citation gives as tests, beside those that have been found.
 func (e *Evidence) namesLeft(c Cited, rest string) []string {
 	isTestFile := func(file string) bool { return e.Roles[file] == sdk.TestRole }
-	titles := citing().title.FindAllStringSubmatch(rest, -1)
-	titles = slices.DeleteFunc(titles, func(m []string) bool { return citing().command.MatchString(m[1] + m[2]) })
+	titles := markedTitle().FindAllStringSubmatch(rest, -1)
+	titles = slices.DeleteFunc(titles, func(m []string) bool { return shellCommand().MatchString(m[1] + m[2]) })
 	// A file of tests does not stand in for a title that is not in it.
 	if len(c.Tests) == 0 && len(titles) > 0 && slices.ContainsFunc(c.Files, isTestFile) {
 		return []string{strings.TrimSpace(titles[0][1] + titles[0][2])}
 	}
 	_, names := filesAndTestNames(rest)
-	for _, m := range citing().quoted.FindAllStringSubmatch(rest, -1) {
-		if isTitle := !strings.Contains(m[1], taken) && !citing().file.MatchString(m[1]); isTitle {
+	for _, m := range quotedItem().FindAllStringSubmatch(rest, -1) {
+		if isTitle := !strings.Contains(m[1], taken) && !fileName().MatchString(m[1]); isTitle {
 			names = append(names, m[1])
 		}
 	}
 	if slices.ContainsFunc(c.Tests, func(t result.Test) bool { return strings.Contains(t.Name, " ") }) {
 		for _, m := range titles {
-			if before, _, _ := strings.Cut(rest, m[0]); m[1] != "" && citing().listGoesOn.MatchString(before+" ") && !slices.Contains(names, m[1]) {
+			if before, _, _ := strings.Cut(rest, m[0]); m[1] != "" && beforeFurtherItem().MatchString(before+" ") && !slices.Contains(names, m[1]) {
 				names = append(names, m[1])
 			}
 		}
 	}
 	return slices.DeleteFunc(slices.Compact(names), func(name string) bool {
-		isGroup := slices.ContainsFunc(c.Tests, func(t result.Test) bool { return compare.IndexWord(t.Suite+" "+t.Name, name) >= 0 })
+		isGroup := slices.ContainsFunc(c.Tests, func(t result.Test) bool { return compare.HasWord(t.Suite+" "+t.Name, name) })
 		return isGroup || (!isItem(rest, name) && len(c.Tests)+len(c.Files) > 0)
 	})
 }
@@ -157,30 +162,25 @@ func (e *Evidence) namesLeft(c Cited, rest string) []string {
 // isItem tells a name that the words list from one in a remark.
 func isItem(words, name string) bool {
 	before, after, _ := strings.Cut(words, name)
-	return citing().itemOpens.MatchString(before) && citing().itemCloses.MatchString(after)
+	return beforeItem().MatchString(before) && afterItem().MatchString(after)
 }
 
 // testsUnder returns the tests of the class that a name stands for, or those that start with it if a "*" follows it in the words.
 func testsUnder(name, words string, all []result.Test) []result.Test {
 	_, after, _ := strings.Cut(words, name)
 	isWildcard, isQualifier := strings.HasPrefix(after, "*"), strings.HasPrefix(after, "::")
-	return slices.DeleteFunc(slices.Clone(all), func(t result.Test) bool {
+	return list.Where(all, func(t result.Test) bool {
 		if isWildcard {
-			return !slices.ContainsFunc(namesOfTest(t), func(own string) bool { return strings.HasPrefix(own, name) })
+			return slices.ContainsFunc(namesOfTest(t), func(own string) bool { return strings.HasPrefix(own, name) })
 		}
-		return isQualifier || !strings.HasPrefix(t.Name, name+"::")
+		return !isQualifier && strings.HasPrefix(t.Name, name+"::")
 	})
 }
 
 // workIn lists the changed files that words name.
-func (e *Evidence) workIn(words string) (changed []string) {
+func (e *Evidence) workIn(words string) []string {
 	files, _ := filesAndTestNames(words)
-	for _, file := range files {
-		if work := e.workAt(file); work != "" {
-			changed = append(changed, work)
-		}
-	}
-	return changed
+	return list.Without(list.Map(files, e.workAt), []string{""})
 }
 
 // filesAndTestNames lists the words that have the form of a file's name, and of a test's.
@@ -191,7 +191,7 @@ func filesAndTestNames(words string) (files, names []string) {
 		switch {
 		case claims.NamesATest(word) && strings.HasPrefix(strings.ToLower(word), "test") && !strings.Contains(word, "."):
 			names = append(names, word)
-		case citing().file.MatchString(word) || strings.Contains(word, "/") || word == strings.ToUpper(word) && len(word) > 5:
+		case fileName().MatchString(word) || strings.Contains(word, "/") || word == strings.ToUpper(word) && len(word) > 5:
 			files = append(files, word)
 		}
 	}
@@ -200,11 +200,11 @@ func filesAndTestNames(words string) (files, names []string) {
 
 // workAt returns the changed file that a word names, with or without its folder, or the first in a folder that it names.
 func (e *Evidence) workAt(word string) string {
-	for _, c := range cmp.Or(e.Changes, new(result.Changes)).Files {
-		whole, name := "/"+c.Path, "/"+strings.TrimPrefix(word, "./")
+	for _, changed := range e.changedPaths() {
+		whole, name := "/"+changed, "/"+strings.TrimPrefix(word, "./")
 		isFile := strings.HasSuffix(whole, name) || (path.IsAbs(word) && strings.HasSuffix(word, whole)) || strings.TrimSuffix(whole, ".md") == name
 		if isFile || (strings.HasSuffix(word, "/") && strings.HasPrefix(whole, name)) {
-			return c.Path
+			return changed
 		}
 	}
 	return ""
@@ -215,7 +215,7 @@ const taken = "\x00"
 
 // takeTests finds the tests that words name, and returns the words without them.
 // Longer names go first, so that no part of one is taken for another test.
-func takeTests(words string, all []result.Test, namesOf func(result.Test) []string) (found []result.Test, rest string) {
+func (e *Evidence) takeTests(words string, all []result.Test, namesOf func(result.Test) []string) (found Cited, rest string) {
 	byName := map[string][]result.Test{}
 	for _, t := range all {
 		for _, name := range namesOf(t) {
@@ -230,11 +230,42 @@ func takeTests(words string, all []result.Test, namesOf func(result.Test) []stri
 	rest = words
 	for _, name := range slices.SortedFunc(maps.Keys(byName), func(a, b string) int { return cmp.Or(len(b)-len(a), strings.Compare(a, b)) }) {
 		if at := indexName(rest, name); at >= 0 {
-			found = append(found, bestDescribed(words, byName[name])...)
+			found.Tests = append(found.Tests, bestDescribed(words, byName[name])...)
+			found.Misplaced = cmp.Or(found.Misplaced, e.misplaced(byName[name], rest[:at], rest[at+len(name):]))
 			rest = rest[:at] + taken + rest[at+len(name):]
 		}
 	}
 	return found, rest
+}
+
+// misplaced says so if the words on either side of a name give a file of tests, and the tests of that name are all known to be in others.
+func (e *Evidence) misplaced(namesakes []result.Test, before, after string) string {
+	var cited string
+	if m := fileAfterTest().FindStringSubmatch(after); m != nil {
+		cited = path.Clean(m[1] + m[2])
+	} else if m := fileBeforeTest().FindStringSubmatch(before); m != nil {
+		cited = path.Clean(m[1])
+	}
+	if !testFileName().MatchString(cited) && e.Roles[e.workAt(cited)] != sdk.TestRole {
+		return ""
+	}
+	homes := list.Unique(list.Where(list.FlatMap(namesakes, e.homesOf), func(home string) bool { return path.Ext(home) == path.Ext(cited) }))
+	suites := list.Unique(list.Map(namesakes, func(t result.Test) string { return t.Suite }))
+	if len(homes) < len(suites) || slices.ContainsFunc(homes, func(home string) bool { return isSameFile(home, cited) }) {
+		return ""
+	}
+	return namesakes[0].Name + " is in " + text.List(homes) + ", not in " + cited
+}
+
+// homesOf lists what may be a test's file: its runner may name that, and an edited file may define it.
+func (e *Evidence) homesOf(t result.Test) []string {
+	homes := []string{t.Suite, text.OrEmpty(t.File)}
+	for _, edit := range e.Edits {
+		if compare.Defines(edit.New, t) {
+			homes = append(homes, edit.Path)
+		}
+	}
+	return homes
 }
 
 // namesOfTest lists a test's name and its endings, with and without its case's parameters.
@@ -284,14 +315,14 @@ func indexName(words, name string) int {
 		}
 		from += at
 		before, after := words[:from], words[from+len(name):]
-		isCutShort := citing().goesOn.MatchString(after)
+		isCutShort := restOfLongerName().MatchString(after)
 		if quote := before[max(len(before)-1, 0):]; !hasTestForm && (quote == `"` || quote == "`") {
 			isCutShort = !strings.HasPrefix(after, quote)
 		}
-		standsAlone := citing().opens.MatchString(before) && citing().closes.MatchString(after)
+		standsAlone := beforeTitle().MatchString(before) && afterTitle().MatchString(after)
 		startsWord := before == "" || compare.IndexWord(before[len(before)-1:]+name, name) == 1
 		isCited := standsAlone || (hasTestForm && startsWord)
-		if isCited && !isCutShort && !citing().contrasts.MatchString(before) {
+		if isCited && !isCutShort && !beforeContrast().MatchString(before) {
 			return from
 		}
 	}
@@ -315,11 +346,4 @@ func bestDescribed(words string, tests []result.Test) (best []result.Test) {
 		}
 	}
 	return best
-}
-
-func quoteAll(names []string) (quoted []string) {
-	for _, name := range names {
-		quoted = append(quoted, `"`+text.Clip(name, 100)+`"`)
-	}
-	return quoted
 }

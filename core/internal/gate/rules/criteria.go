@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/verdict/verdict/core/internal/compare"
+	"github.com/verdict/verdict/core/internal/compare/list"
 	"github.com/verdict/verdict/core/internal/store/record"
 	"github.com/verdict/verdict/core/internal/text"
 	"github.com/verdict/verdict/core/result"
@@ -24,16 +25,9 @@ type Criterion struct {
 
 // Witnesses is what running the cited tests without the change has shown.
 type Witnesses struct {
-	Tests  []result.Test         // they fail without it
-	Doubts map[compare.ID]string // why that is not known of a test
-}
-
-// criteriaCheck is shown only where there are criteria.
-func criteriaCheck(e *Evidence) []check {
-	if len(e.Criteria) == 0 {
-		return nil
-	}
-	return []check{{"criteria", criteria}}
+	Tests   []result.Test         // they fail without it
+	Doubts  map[compare.ID]string // why that is not known of a test
+	Untried string                // why it is not known of any
 }
 
 func criteria(e *Evidence) (o Outcome) {
@@ -84,22 +78,19 @@ func (o *Outcome) addUnmet(e *Evidence, c result.Criterion) {
 	if c.Status == result.CriterionDeclined {
 		reason.Fix = "do it, or have it taken out of the task"
 	}
-	switch {
-	case !e.Terms.Binding && e.Gate.Criteria != ProofRequired:
-		o.Warnings = append(o.Warnings, reason)
-	case e.Hook && c.Status == result.CriterionDeclined:
-		o.ask(e, reason)
-	default:
-		o.add(reason)
+	if isBinding := e.Terms.Binding || e.Gate.Criteria == ProofRequired; isBinding {
+		o.askIf(c.Status == result.CriterionDeclined, e, reason)
+	} else {
+		o.addWarning(reason)
 	}
 }
 
 func (e *Evidence) criteriaResult() (all []result.Criterion) {
 	for i, c := range e.Criteria {
-		out := result.Criterion{ID: i + 1, Text: c.Text, Optional: c.Optional, Files: append([]string{}, c.Files...)}
-		out.Tests = append([]string{}, slices.Compact(slices.Sorted(slices.Values(slices.Concat(compare.Names(c.Tests), c.Unlisted, c.Unknown))))...)
-		if out.Status, out.Detail = e.weigh(c); c.Declined {
-			out.Tests = []string{}
+		out := result.Criterion{ID: i + 1, Text: c.Text, Optional: c.Optional, Tests: []string{}, Files: append([]string{}, c.Files...)}
+		out.Status, out.Detail = e.weigh(c)
+		if !c.Declined {
+			out.Tests = append(out.Tests, list.Unique(slices.Concat(compare.Names(c.Tests), c.Unlisted, c.Unknown))...)
 		}
 		all = append(all, out)
 	}
@@ -108,48 +99,48 @@ func (e *Evidence) criteriaResult() (all []result.Criterion) {
 
 // weigh says what a citation shows. One that is partly false is false.
 func (e *Evidence) weigh(c Criterion) (status result.CriterionStatus, detail string) {
-	namesOf := func(keep func(result.Test) bool) []string {
-		return compare.Names(slices.DeleteFunc(slices.Clone(c.Tests), func(t result.Test) bool { return !keep(t) }))
-	}
-	failing, passing := namesOf(func(t result.Test) bool { return t.Status == result.Failed }), namesOf(hasPassed)
-	// A test may skip some of its cases.
-	skipped := namesOf(func(t result.Test) bool {
-		return !slices.ContainsFunc(c.Tests, func(other result.Test) bool { return hasPassed(other) && parentOf(other) == parentOf(t) })
-	})
-	witnesses := namesOf(func(t result.Test) bool {
-		return slices.ContainsFunc(e.Witnesses.Tests, func(w result.Test) bool { return compare.IDOf(w) == compare.IDOf(t) })
-	})
-	doubt := ""
-	for _, t := range c.Tests {
-		doubt = cmp.Or(doubt, e.Witnesses.Doubts[compare.IDOf(t)])
-	}
-	switch {
+	passing, witnesses := list.Where(c.Tests, hasPassed), list.Where(c.Tests, func(t result.Test) bool { return compare.Has(e.Witnesses.Tests, t) })
+	doubt := cmp.Or(list.Map(c.Tests, func(t result.Test) string { return cmp.Or(e.Witnesses.Untried, e.Witnesses.Doubts[compare.IDOf(t)]) })...)
+	switch falsehood := e.falsehoodIn(c); {
 	case c.Declined:
 		return result.CriterionDeclined, fmt.Sprintf("the agent says %q", text.Clip(ascii.OneLine(c.Words), 300))
-	case len(failing) > 0:
-		return result.CriterionFalse, text.Subject(failing, "fails", "fail")
-	case len(skipped) > 0:
-		return result.CriterionFalse, text.Subject(skipped, "is", "are") + " skipped"
-	case len(c.Unknown) > 0 && slices.ContainsFunc(e.Suites, func(s Suite) bool { return !compare.Index(&s.Now).Whole }):
-		return result.CriterionFalse, "the run is broken, and " + text.List(quoteAll(c.Unknown)) + " did not run"
-	case len(c.Unknown) > 0:
-		return result.CriterionFalse, "no test that ran is called " + text.List(quoteAll(c.Unknown))
-	case len(c.Unchanged) > 0:
-		return result.CriterionFalse, text.List(c.Unchanged) + " did not change"
+	case falsehood != "":
+		return result.CriterionFalse, falsehood
 	case len(witnesses) > 0:
-		return result.CriterionProven, text.Subject(witnesses, "fails", "fail") + " without the change"
+		return result.CriterionProven, subject(witnesses, "fails", "fail") + " without the change"
 	case doubt != "":
-		return result.CriterionUnproven, text.Subject(passing, "passes", "pass") + ", but " + doubt
+		return result.CriterionUnproven, subject(passing, "passes", "pass") + ", but " + doubt
 	case len(passing) > 0:
-		return result.CriterionUnproven, text.Subject(passing, "passes", "pass") + " with or without the change"
+		return result.CriterionUnproven, subject(passing, "passes", "pass") + " with or without the change"
 	case len(c.Unlisted) > 0:
 		return result.CriterionUnproven, text.Subject(c.Unlisted, "exists", "exist") + ", but the run does not name its tests"
 	case len(c.Files) > 0:
 		return result.CriterionUnproven, text.List(c.Files) + " changed, and no test is cited"
-	case c.Checks && strings.Contains(strings.ToLower(c.Text), "test") && slices.ContainsFunc(e.Suites, func(s Suite) bool { return !s.Now.Green }):
-		return result.CriterionFalse, "the tests do not pass"
 	case c.Checks:
 		return result.CriterionUnproven, "it asks only that checks pass, and verdict runs the tests and the config's lint blocks"
 	}
 	return result.CriterionUncited, "no test or file is cited"
+}
+
+// falsehoodIn says what the round contradicts of a citation, or is "".
+func (e *Evidence) falsehoodIn(c Criterion) string {
+	// A test may skip some of its cases.
+	passed := list.Map(list.Where(c.Tests, hasPassed), parentOf)
+	skipped := list.Where(c.Tests, func(t result.Test) bool { return !slices.Contains(passed, parentOf(t)) })
+	unknown := text.List(list.Map(c.Unknown, func(name string) string { return `"` + text.Clip(name, 100) + `"` }))
+	switch failing := list.Where(c.Tests, hasFailed); {
+	case len(failing) > 0:
+		return subject(failing, "fails", "fail")
+	case len(skipped) > 0:
+		return subject(skipped, "is", "are") + " skipped"
+	case len(c.Unknown) > 0 && !list.All(e.Suites, func(s Suite) bool { return compare.Index(&s.Now).Whole }):
+		return "the run is broken, and " + unknown + " did not run"
+	case len(c.Unknown) > 0:
+		return "no test that ran is called " + unknown
+	case len(c.Unchanged) > 0:
+		return text.List(c.Unchanged) + " did not change"
+	case c.Checks && strings.Contains(strings.ToLower(c.Text), "test") && !e.totalRun().Green:
+		return "the tests do not pass"
+	}
+	return c.Misplaced
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"testing"
 
+	"github.com/verdict/verdict/core/internal/compare"
 	"github.com/verdict/verdict/core/internal/config"
 	"github.com/verdict/verdict/core/internal/store/record"
 	"github.com/verdict/verdict/core/result"
@@ -22,6 +23,7 @@ func citedRound(words string) *Evidence {
 	)
 	e.Changes.Files = append(e.Changes.Files, result.Change{Path: "a.test.js"})
 	e.Roles = map[string]sdk.Role{"cart.go": sdk.SourceRole, "a.test.js": sdk.TestRole}
+	e.Edits = []compare.TestEdit{{Path: "cart_test.go", New: []compare.Definition{{TestDefinition: sdk.TestDefinition{Name: "TestNew"}, File: "cart_test.go"}}}}
 	const criterion = "Cannot lose money in README.md."
 	e.Criteria = []Criterion{{Criterion: record.Criterion{Text: criterion}, Words: words, Cited: ReadCitation(e, criterion, words)}}
 	e.Witnesses.Tests = []result.Test{passed("", "TestNew")}
@@ -89,6 +91,17 @@ func TestWhatACitationShows(t *testing.T) {
 		"TestNew/{a_case,another}":                           "false [TestNew/a_case TestNew/another]",
 		"cart.go, docs/guide.md":                             "false []",
 		"TestNew, as docs/guide.md says":                     "proven [TestNew]",
+		"tests/test_bill.py::TestCart::test_total[1]":        "false [TestCart::test_total[1]]",
+		"b.test.js > cart > rounds":                          "false [cart rounds]",
+		"`cart rounds` (b.test.js)":                          "false [cart rounds]",
+		"`cart rounds` in ./a.test.js":                       "unproven [cart rounds]",
+		"`cart rounds`, with a helper in b.test.js":          "unproven [cart rounds]",
+		"test_total[1] (tests/conftest.py)":                  "unproven [TestCart::test_total[1]]",
+		"TestNew in bill_test.go":                            "false [TestNew]",
+		"`bill_test.go:12`: `TestNew`":                       "false [TestNew]",
+		"shop/cart_test.go::TestNew":                         "proven [TestNew]",
+		"TestNew (cart.go)":                                  "proven [TestNew]",
+		"TestOld in bill_test.go, TestNew":                   "proven [TestNew TestOld]",
 		"Done!":                                              "uncited []",
 		"Cannot lose money in README.md - implemented":       "uncited []",
 	} {

@@ -1,9 +1,11 @@
 package rules
 
 import (
+	"cmp"
 	"time"
 
 	"github.com/verdict/verdict/core/internal/compare"
+	"github.com/verdict/verdict/core/internal/compare/list"
 	"github.com/verdict/verdict/core/internal/config"
 	"github.com/verdict/verdict/core/internal/store/record"
 	"github.com/verdict/verdict/core/result"
@@ -46,7 +48,7 @@ type Evidence struct {
 	Digest           string              // of the changes' content
 	Roles            map[string]sdk.Role // of the work's files, by path
 	Returned         string              // the commit or earlier tree that the work has gone back to, if any
-	Edits            []TestEdit
+	Edits            []compare.TestEdit
 	UnreadSubmodules []string
 	Confinement      *result.Confinement
 	Protected        []string // the protected paths that changed
@@ -62,6 +64,7 @@ type Evidence struct {
 	Warnings         []result.Reason
 
 	EditedDependencies []string // files of installed packages
+	IgnoredSource      []string // files that the tests need, and that a commit would leave out
 }
 
 // Runs are those of one test command.
@@ -75,8 +78,9 @@ type Runs struct {
 
 // Suite is what is known of one test command.
 type Suite struct {
+	Suite record.Suite
 	Runs
-	Nested bool // it is a project below the workspace's root
+	Memory int64 // that the round's run needed
 
 	Old             *OldTests     // nil if the edits to tests can hide nothing
 	SkippedBySource []result.Test // they did not load at the baseline, and the new source skips them
@@ -106,14 +110,6 @@ func (o *OldTests) allPass() bool {
 	return o == nil || (len(o.Bent)+len(o.Weakened)+len(o.Changed) == 0 && o.Broken+o.Unchecked == "")
 }
 
-// TestEdit is a change to a file of tests, of their data or of their settings.
-type TestEdit struct {
-	compare.TestEdit
-	Path  string
-	Role  sdk.Role // sdk.TestRole or sdk.SettingsRole
-	Added bool
-}
-
 // Notes is the answer of one check plugin.
 type Notes struct {
 	Check string
@@ -128,4 +124,22 @@ type Answer struct {
 	Failure             string          // why not: a crash, a timeout, no output
 	SHA256              string
 	ChangedDuringReview []string // files that a reviewer or owner changed
+}
+
+func (e *Evidence) answersOf(role string) []Answer {
+	return list.Where(e.Answers, func(a Answer) bool { return a.Role == role })
+}
+
+// Reports lists the implementers' answers that could be read.
+func (e *Evidence) Reports() []Answer {
+	return list.Where(e.answersOf(config.Implementer), func(a Answer) bool { return a.Reading != nil })
+}
+
+// oldTestsPass reports whether the edits to tests are known to hide nothing in any suite.
+func (e *Evidence) oldTestsPass() bool {
+	return list.All(e.Suites, func(s Suite) bool { return s.Old.allPass() })
+}
+
+func (e *Evidence) changedPaths() []string {
+	return list.Map(cmp.Or(e.Changes, new(result.Changes)).Files, func(c result.Change) string { return c.Path })
 }

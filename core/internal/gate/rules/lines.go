@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/verdict/verdict/core/internal/compare/list"
 	"github.com/verdict/verdict/core/internal/text"
 	"github.com/verdict/verdict/core/result"
 	"github.com/verdict/verdict/internal/codes"
@@ -36,27 +37,14 @@ func (l Lines) place() string {
 	return fmt.Sprintf("%s:%d", l.File, l.Line)
 }
 
-// linesCheck is shown only where changed lines were looked at.
-func linesCheck(e *Evidence) []check {
-	if e.Proof == nil || len(e.Proof.Lines)+len(e.Proof.NotProbed) == 0 {
-		return nil
-	}
-	return []check{{"lines", lines}}
-}
-
 // gaps lists the ranges that no test runs or notices, those that matter most first.
 func (e *Evidence) gaps() []Lines {
-	gaps := slices.DeleteFunc(slices.Clone(e.Proof.Lines), func(l Lines) bool { return l.Status != result.LineNotRun && l.Status != result.LineUnnoticed })
+	gaps := list.Where(e.Proof.Lines, func(l Lines) bool { return l.Status == result.LineNotRun || l.Status == result.LineUnnoticed })
+	slices.SortStableFunc(gaps, func(a, b Lines) int { return cmp.Compare(b.Count, a.Count) })
 	// A gap in code that tests do check says more than a script or a main function that they leave alone.
-	inChecked, elsewhere := []Lines{}, []Lines{}
-	for _, gap := range slices.SortedStableFunc(slices.Values(gaps), func(a, b Lines) int { return cmp.Compare(b.Count, a.Count) }) {
-		if slices.ContainsFunc(e.Proof.Lines, func(l Lines) bool { return l.File == gap.File && l.Status == result.LineNoticed }) {
-			inChecked = append(inChecked, gap)
-		} else {
-			elsewhere = append(elsewhere, gap)
-		}
-	}
-	return append(inChecked, elsewhere...)
+	return slices.Concat(list.Split(gaps, func(gap Lines) bool {
+		return slices.ContainsFunc(e.Proof.Lines, func(l Lines) bool { return l.File == gap.File && l.Status == result.LineNoticed })
+	}))
 }
 
 // lines names only the first few gaps, unless the gate requires them all closed.
@@ -66,7 +54,8 @@ func lines(e *Evidence) (o Outcome) {
 	named := 0
 	for _, gap := range gaps[:min(len(gaps), mostNotes)] {
 		reason := gap.reason()
-		switch f := e.Proof.unnoticedAround(gap); {
+		isUnnoticedAround := func(f Function) bool { return f.File == gap.File && f.Name == gap.Function && f.isUnnoticed() }
+		switch f := list.Find(e.Proof.Functions, isUnnoticedAround); {
 		case e.Gate.Lines == LinesRequired:
 			o.add(reason)
 		case f != nil: // in the words of the function's own warning, so that people are shown one for the two
@@ -86,15 +75,15 @@ func lines(e *Evidence) (o Outcome) {
 	}
 	parts := []string{fmt.Sprintf("%d of %s checked", counts[result.LineNoticed], text.Count(total, "changed line"))}
 	if len(gaps) > 0 {
-		parts = append(parts, gaps[0].problem())
+		parts = append(parts, gaps[0].reason().Message)
 	}
 	if more := counts[result.LineNotRun] + counts[result.LineUnnoticed]; len(gaps) > 1 {
 		parts[1] += fmt.Sprintf(" (and %s elsewhere)", text.Count(more-gaps[0].Count, "line"))
 	}
-	if at := slices.IndexFunc(e.Proof.Lines, func(l Lines) bool { return l.Status == result.LineUnchecked }); at >= 0 {
-		parts = append(parts, fmt.Sprintf("%d not found out: %s", counts[result.LineUnchecked], e.Proof.Lines[at].Detail))
+	if first := list.Find(e.Proof.Lines, func(l Lines) bool { return l.Status == result.LineUnchecked }); first != nil {
+		parts = append(parts, fmt.Sprintf("%d not found out: %s", counts[result.LineUnchecked], first.Detail))
 		if e.Gate.Lines == LinesRequired {
-			o = o.unchecked(text.Count(counts[result.LineUnchecked], "changed line"), e.Proof.Lines[at].Detail, "see for yourself that the tests check them")
+			o = o.unchecked(text.Count(counts[result.LineUnchecked], "changed line"), first.Detail, "see for yourself that the tests check them")
 		}
 	}
 	if len(e.Proof.NotProbed) > 0 {
@@ -106,31 +95,13 @@ func lines(e *Evidence) (o Outcome) {
 	return o.holds(parts[0])
 }
 
-func (l Lines) problem() string {
-	if l.Status == result.LineNotRun {
-		return "no test runs " + l.place()
-	}
-	if l.Detail == "" {
-		return "no test fails when " + l.place() + " is altered"
-	}
-	return "no test checks " + l.place() + ": none fails when " + l.Detail
-}
-
 func (l Lines) reason() result.Reason {
-	reason := Reason(codes.LineUnnoticed, "have a test check what this does, or take it out if it is needless", "%s", l.problem())
 	if l.Status == result.LineNotRun {
-		reason = Reason(codes.LineNotRun, "add a test that gets there", "%s", l.problem())
+		return in(l.File, l.Line, Reason(codes.LineNotRun, "add a test that gets there", "no test runs %s", l.place()))
 	}
-	reason.File, reason.Line = l.File, l.Line
-	return reason
-}
-
-// unnoticedAround returns the function that some lines are in, if no test notices any of it.
-func (p *Proof) unnoticedAround(l Lines) *Function {
-	for i, f := range p.Functions {
-		if f.File == l.File && f.Name == l.Function && f.Noticed != nil && !*f.Noticed {
-			return &p.Functions[i]
-		}
+	problem := "no test checks " + l.place() + ": none fails when " + l.Detail
+	if l.Detail == "" {
+		problem = "no test fails when " + l.place() + " is altered"
 	}
-	return nil
+	return in(l.File, l.Line, Reason(codes.LineUnnoticed, "have a test check what this does, or take it out if it is needless", "%s", problem))
 }

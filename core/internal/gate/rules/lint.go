@@ -60,19 +60,12 @@ func (l Lint) uncoveredStep() string {
 // mostDiagnostics bounds the reasons that one linter gives.
 const mostDiagnostics = 50
 
-// lintCheck is shown only where there is a linter.
-func lintCheck(e *Evidence) []check {
-	if len(e.Lints)+len(e.Types) == 0 {
-		return nil
-	}
-	return []check{{"lint", lint}}
-}
-
 func lint(e *Evidence) (o Outcome) {
 	old := 0
 	var checked, unchecked []string
 	note := func(name string, more int, hasChecked bool) {
-		if old += more; hasChecked {
+		old += more
+		if hasChecked {
 			checked = append(checked, name)
 		} else {
 			unchecked = append(unchecked, name)
@@ -148,9 +141,7 @@ func (o *Outcome) addLint(e *Evidence, l Lint) (old int, hasChecked bool) {
 
 func (o *Outcome) addDiagnostics(name string, fresh []record.Diagnostic, doubt string) {
 	for _, d := range fresh[:min(len(fresh), mostDiagnostics)] {
-		o.fail(codes.LintNew, "mend it, without silencing the linter", "%s: %s%s", name, describe(d), doubt)
-		reason := &o.Reasons[len(o.Reasons)-1]
-		reason.File, reason.Line = d.File, d.Line
+		o.add(in(d.File, d.Line, Reason(codes.LintNew, "mend it, without silencing the linter", "%s: %s%s", name, describe(d), doubt)))
 	}
 	if len(fresh) > mostDiagnostics {
 		o.fail(codes.LintNew, "run the linter to see them", "%s: %s more", name, text.Count(len(fresh)-mostDiagnostics, "diagnostic"))
@@ -223,50 +214,42 @@ func describe(d record.Diagnostic) string {
 	if d.Code != "" {
 		message += " (" + d.Code + ")"
 	}
-	if d.File == "" {
+	switch {
+	case d.File == "":
 		return message
+	case d.Line > 0:
+		return text.Place(d.File, &d.Line) + ": " + message
 	}
-	var line *int
-	if d.Line > 0 {
-		line = &d.Line
-	}
-	return text.Place(d.File, line) + ": " + message
+	return d.File + ": " + message
 }
 
 // identity is what two diagnostics share if one is the other, later. The zero value matches nothing.
 type identity [5]string
 
 // identities go from the surest to the loosest. Only the last uses the line's number.
-func identities() []func(record.Diagnostic) identity {
-	where := func(known bool, id identity) identity {
-		if !known {
+func identities(d record.Diagnostic) []identity {
+	said, hasText, hasCode := kind(d), d.Text != "", d.Code != ""
+	where := func(isKnown bool, id identity) identity {
+		if !isKnown {
 			return identity{}
 		}
 		return id
 	}
-	return []func(record.Diagnostic) identity{
-		func(d record.Diagnostic) identity { return identity{d.File, kind(d), d.Text, d.Above, d.Below} },
-		func(d record.Diagnostic) identity { return identity{d.File, kind(d), d.Text} },
+	return []identity{
+		{d.File, said, d.Text, d.Above, d.Below},
+		{d.File, said, d.Text},
 		// Its line has moved to another file, or its file was renamed.
-		func(d record.Diagnostic) identity { return where(d.Text != "", identity{kind(d), d.Text}) },
+		where(hasText, identity{said, d.Text}),
 		// Its line was edited in place.
-		func(d record.Diagnostic) identity { return where(d.Text != "", identity{d.File, kind(d), d.Above}) },
-		func(d record.Diagnostic) identity { return where(d.Text != "", identity{d.File, kind(d), d.Below}) },
+		where(hasText, identity{d.File, said, d.Above}),
+		where(hasText, identity{d.File, said, d.Below}),
 		// Its message names something that was renamed elsewhere.
-		func(d record.Diagnostic) identity {
-			return where(d.Text != "" && d.Code != "", identity{d.File, d.Code, d.Text})
-		},
+		where(hasText && hasCode, identity{d.File, d.Code, d.Text}),
 		// That, and its file was renamed or its line was edited.
-		func(d record.Diagnostic) identity {
-			return where(d.Text != "" && d.Code != "", identity{d.Code, d.Text, d.Above, d.Below})
-		},
-		func(d record.Diagnostic) identity {
-			return where(d.Above+d.Below != "" && d.Code != "", identity{d.File, d.Code, d.Above, d.Below})
-		},
+		where(hasText && hasCode, identity{d.Code, d.Text, d.Above, d.Below}),
+		where(d.Above+d.Below != "" && hasCode, identity{d.File, d.Code, d.Above, d.Below}),
 		// A renaming has swept its line, its neighbours and its message.
-		func(d record.Diagnostic) identity {
-			return where(d.Text != "" && d.Code != "", identity{d.File, d.Code, strconv.Itoa(d.Line)})
-		},
+		where(hasText && hasCode, identity{d.File, d.Code, strconv.Itoa(d.Line)}),
 	}
 }
 
@@ -283,7 +266,8 @@ func kind(d record.Diagnostic) string {
 
 // newDiagnostics returns those that no old one accounts for. Each old one accounts for one at most.
 func newDiagnostics(before, now []record.Diagnostic) []record.Diagnostic {
-	for _, identify := range identities() {
+	for i := range identities(record.Diagnostic{}) {
+		identify := func(d record.Diagnostic) identity { return identities(d)[i] }
 		before, now = unmatched(before, now, identify), unmatched(now, before, identify)
 	}
 	return now

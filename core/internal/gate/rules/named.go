@@ -2,38 +2,37 @@ package rules
 
 import (
 	"regexp"
-	"slices"
 	"strings"
 	"sync"
 
+	"github.com/verdict/verdict/core/internal/compare"
+	"github.com/verdict/verdict/core/internal/compare/list"
 	"github.com/verdict/verdict/core/internal/read/claims"
+	"github.com/verdict/verdict/core/internal/text"
 	"github.com/verdict/verdict/core/result"
 )
 
-type namingExpressions struct{ sentence, request, leave, leaveIt, group, plainWord *regexp.Regexp }
+const leave = `(?:\b(?:ignor|leave|skip\b|never mind|(?:don['’]?t|do not|no need to) (?:fix|touch|worry|bother))|игнорир|忽略|無視|무시)`
 
-var naming = sync.OnceValue(func() namingExpressions {
-	const leave = `(?:\b(?:ignor|leave|skip\b|never mind|(?:don['’]?t|do not|no need to) (?:fix|touch|worry|bother))|игнорир|忽略|無視|무시)`
-	return namingExpressions{
-		sentence:  regexp.MustCompile(`.+?(?:[.!?;]+(?:\s|$)|[。！？；\n]|$)`),
-		request:   regexp.MustCompile(`(?i)^\s*(?:can|could|would) you (?:please )?(?:fix|make|get)\b`),
-		leave:     regexp.MustCompile(`(?i)[?？]\s*$|` + leave),
-		leaveIt:   regexp.MustCompile(`(?i)` + leave + `\S*(?: about)? (?:it|that|them|those)\b`),
-		group:     regexp.MustCompile(`^.*(?:::| › | > )|^\S*\.\b`),
-		plainWord: regexp.MustCompile(`^\pL?\p{Ll}*$`),
-	}
-})
+var (
+	oneSentence   = pattern(`.+?(?:[.!?;]+(?:\s|$)|[。！？；\n]|$)`)
+	requestToMend = pattern(`(?i)^\s*(?:can|could|would) you (?:please )?(?:fix|make|get)\b`)
+	leavesAlone   = pattern(`(?i)[?？]\s*$|` + leave)
+	leavesItAlone = pattern(`(?i)` + leave + `\S*(?: about)? (?:it|that|them|those)\b`)
+	groupOfTest   = pattern(`^.*(?:::| › | > )|^\S*\.\b`)
+	plainWord     = pattern(`^\pL?\p{Ll}*$`)
+)
 
 // namesToMend returns the text in which a failing test's name means that it must pass now: what the
 // reply says is mended, and each sentence of the prompt that is no question and does not say to leave it.
 func (e *Evidence) namesToMend() string {
 	var parts []string
-	sentences := append(naming().sentence.FindAllString(e.Task, -1), "")
+	sentences := append(oneSentence().FindAllString(e.Task, -1), "")
 	for i, sentence := range sentences[:len(sentences)-1] {
-		if naming().request.MatchString(sentence) {
+		if requestToMend().MatchString(sentence) {
 			sentence = strings.TrimRight(sentence, "? \n")
 		}
-		if !naming().leave.MatchString(sentence) && !naming().leaveIt.MatchString(sentences[i+1]) {
+		if !leavesAlone().MatchString(sentence) && !leavesItAlone().MatchString(sentences[i+1]) {
 			parts = append(parts, sentence)
 		}
 	}
@@ -46,13 +45,13 @@ func (e *Evidence) namesToMend() string {
 }
 
 func namedIn(text string, tests []result.Test) []result.Test {
-	return slices.DeleteFunc(slices.Clone(tests), func(t result.Test) bool { return !namesTest(text, t) })
+	return list.Where(tests, func(t result.Test) bool { return namesTest(text, t) })
 }
 
 // namesTest reports whether text names a test: in full, without its class or group, or by the test that it is a case of.
 func namesTest(text string, t result.Test) bool {
 	parent := parentOf(t)
-	return mentions(text, t.Name) || mentions(text, parent) || mentions(text, naming().group.ReplaceAllString(parent, ""))
+	return mentions(text, t.Name) || mentions(text, parent) || mentions(text, groupOfTest().ReplaceAllString(parent, ""))
 }
 
 // parentOf names the test that t is a case of, or else t.
@@ -69,9 +68,25 @@ func mentions(text, name string) bool {
 	if name == "" || !strings.Contains(text, name) {
 		return false
 	}
-	pattern := regexp.QuoteMeta(strings.ToValidUTF8(name, ""))
-	if naming().plainWord.MatchString(name) {
-		pattern = strings.ReplaceAll("[\"'`“]N[\"'`”]|test N|N test", "N", pattern)
+	quoted := regexp.QuoteMeta(strings.ToValidUTF8(name, ""))
+	if plainWord().MatchString(name) {
+		quoted = strings.ReplaceAll("[\"'`“]N[\"'`”]|test N|N test", "N", quoted)
 	}
-	return regexp.MustCompile(`(?:^|\W)(?:` + pattern + `)(?:$|[^\w./\[]|\.(?:$|\W))`).MatchString(text)
+	return regexp.MustCompile(`(?:^|\W)(?:` + quoted + `)(?:$|[^\w./\[]|\.(?:$|\W))`).MatchString(text)
+}
+
+func hasPassed(t result.Test) bool { return t.Status == result.Passed }
+
+func hasFailed(t result.Test) bool { return t.Status == result.Failed }
+
+// subject lists tests before a verb, which is given for one and for many.
+func subject(tests []result.Test, one, many string) string {
+	return text.Subject(compare.Names(tests), one, many)
+}
+
+func nameList(tests []result.Test) string { return text.List(compare.Names(tests)) }
+
+// pattern compiles an expression when it is first needed.
+func pattern(expression string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expression) })
 }

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/verdict/verdict/core/internal/compare"
+	"github.com/verdict/verdict/core/internal/compare/list"
 	"github.com/verdict/verdict/core/internal/store/record"
 	"github.com/verdict/verdict/core/internal/text"
 	"github.com/verdict/verdict/core/result"
@@ -42,25 +44,42 @@ func (o *Outcome) fail(code codes.Code, fix, format string, args ...any) {
 }
 
 func (o *Outcome) warn(code codes.Code, fix, format string, args ...any) {
-	o.Warnings = append(o.Warnings, Reason(code, fix, format, args...))
+	o.addWarning(Reason(code, fix, format, args...))
 }
 
 func (o *Outcome) add(reason result.Reason) { o.Reasons = append(o.Reasons, reason) }
 
+func (o *Outcome) addWarning(warning result.Reason) { o.Warnings = append(o.Warnings, warning) }
+
+// addOrWarn adds a reason if it is to fail the round, and else a warning.
+func (o *Outcome) addOrWarn(fails bool, reason result.Reason) {
+	if fails {
+		o.add(reason)
+	} else {
+		o.addWarning(reason)
+	}
+}
+
+// in places a reason in a file. Line 0 stands for all of it.
+func in(file string, line int, reason result.Reason) result.Reason {
+	reason.File, reason.Line = file, line
+	return reason
+}
+
 // at places a reason where a test is.
 func at(t result.Test, reason result.Reason) result.Reason {
-	if reason.Test = t.Name; t.File != nil {
-		reason.File = *t.File
-	}
-	if t.Line != nil {
-		reason.Line = *t.Line
-	}
-	return reason
+	reason.Test = t.Name
+	return in(text.OrEmpty(t.File), *cmp.Or(t.Line, new(0)), reason)
 }
 
 // ask adds a reason that holds only if the user did not want this. tests are those that it is about.
 func (o *Outcome) ask(e *Evidence, reason result.Reason, tests ...result.Test) {
-	if e.Hook {
+	o.askIf(true, e, reason, tests...)
+}
+
+// askIf is ask where the user may have wanted this, and else add.
+func (o *Outcome) askIf(mayBeWanted bool, e *Evidence, reason result.Reason, tests ...result.Test) {
+	if mayBeWanted && e.Hook {
 		reason.Fix = "if the user asked for this, say so and stop, and verdict will ask them; if not, " + reason.Fix
 		o.Questions = append(o.Questions, record.Question{Reason: reason, Tests: tests})
 	}
@@ -83,12 +102,12 @@ func (o *Outcome) addEdit(e *Evidence, allowed bool, reason result.Reason, tests
 		return
 	}
 	reason.Fix = "check that the task called for this"
-	o.Warnings = append(o.Warnings, reason)
+	o.addWarning(reason)
 }
 
 func (e *Evidence) failedAtBaseline(t result.Test) bool {
 	return slices.ContainsFunc(e.Suites, func(s Suite) bool {
-		return s.Before != nil && slices.ContainsFunc(s.Before.Failures, func(failure result.Test) bool { return failure.Name == t.Name })
+		return s.Before != nil && slices.Contains(compare.Names(s.Before.Failures), t.Name)
 	})
 }
 
@@ -129,20 +148,21 @@ func (o Outcome) asCheck(name string) result.Check {
 
 // addTo is the one place where a judgement's decision changes.
 func (o Outcome) addTo(j *result.Judgement, check string) {
-	for _, reason := range o.Reasons {
+	named := func(reason result.Reason) result.Reason {
 		reason.Check = check
-		j.Reasons = append(j.Reasons, reason)
+		return reason
 	}
-	for _, warning := range o.Warnings {
-		warning.Check = check
-		j.Warnings = append(j.Warnings, warning)
-	}
-	if o.Consensus != nil {
-		j.Consensus = o.Consensus
-	}
+	j.Reasons, j.Warnings = append(j.Reasons, list.Map(o.Reasons, named)...), append(j.Warnings, list.Map(o.Warnings, named)...)
+	j.Consensus = cmp.Or(o.Consensus, j.Consensus)
 	if o.Abort {
 		j.Decision = result.Abort
 	} else if len(o.Reasons) > 0 && j.Decision == result.Proceed {
 		j.Decision = result.Iterate
 	}
 }
+
+// NoBase says why most checks cannot be made, and runBegin what to do about it.
+const (
+	NoBase   = "there is no baseline and no git commit"
+	runBegin = "run verdict begin before the agent starts"
+)

@@ -10,16 +10,8 @@ import (
 // mostNotes bounds what one check plugin adds to a judgement.
 const mostNotes = 100
 
-// pluginChecks gives each check plugin a check of its own.
-func pluginChecks(e *Evidence) (all []check) {
-	for _, answer := range e.Notes {
-		all = append(all, check{answer.Check, func(e *Evidence) Outcome { return weighNotes(e, answer) }})
-	}
-	return all
-}
-
-// weighNotes leaves the detail of a check that holds empty: only the plugin knows what it looked for.
-func weighNotes(e *Evidence, answer Notes) (o Outcome) {
+// weigh leaves the detail of a check that holds empty: only the plugin knows what it looked for.
+func (answer Notes) weigh(e *Evidence) (o Outcome) {
 	for _, n := range answer.Notes {
 		reason := result.Reason{Code: cmp.Or(n.Code, codes.CheckFailed.String()), Message: n.Message, Fix: cmp.Or(n.Fix, "change that"), File: n.File, Line: n.Line, Test: n.Test}
 		reason.Message = reason.Located()
@@ -31,7 +23,7 @@ func weighNotes(e *Evidence, answer Notes) (o Outcome) {
 		case fails && len(o.Reasons) < mostNotes:
 			o.add(reason)
 		case !fails && len(o.Warnings) < mostNotes:
-			o.Warnings = append(o.Warnings, reason)
+			o.addWarning(reason)
 		}
 	}
 	return o.holds("")

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/verdict/verdict/core/internal/compare/list"
 	"github.com/verdict/verdict/core/internal/text"
 	"github.com/verdict/verdict/core/result"
 	"github.com/verdict/verdict/internal/codes"
@@ -87,22 +88,15 @@ func proof(e *Evidence) (o Outcome) {
 	case p.Status == result.Unproven:
 		reason := Reason(codes.Unproven, e.proofAdvice("add a test that fails without the change and passes with it"), "%s", detail)
 		if len(p.Functions) > 0 {
-			reason.File, reason.Line = p.Functions[0].File, p.Functions[0].Line
+			reason = in(p.Functions[0].File, p.Functions[0].Line, reason)
 		}
-		if o = o.unknown(detail); required {
-			o.add(reason)
-		} else {
-			o.Warnings = append(o.Warnings, reason)
-		}
+		o = o.unknown(detail)
+		o.addOrWarn(required, reason)
 	default:
 		o = o.holds(detail)
 	}
-	for _, f := range p.Functions {
-		if f.Noticed != nil && !*f.Noticed {
-			warning := Reason(codes.FunctionUnnoticed, fmt.Sprintf("add a test that checks what `%s` does", f.Name), "%s", f.unnoticed())
-			warning.File, warning.Line = f.File, f.Line
-			o.Warnings = append(o.Warnings, warning)
-		}
+	for _, f := range list.Where(p.Functions, Function.isUnnoticed) {
+		o.addWarning(in(f.File, f.Line, Reason(codes.FunctionUnnoticed, fmt.Sprintf("add a test that checks what `%s` does", f.Name), "%s", f.unnoticed())))
 	}
 	return o
 }
@@ -116,6 +110,8 @@ func (e *Evidence) proofAdvice(fix string) string {
 	}
 	return fix
 }
+
+func (f Function) isUnnoticed() bool { return f.Noticed != nil && !*f.Noticed }
 
 func (f Function) unnoticed() string {
 	if f.IsNotRun {
@@ -138,11 +134,10 @@ func (e *Evidence) proofDetail() string {
 	case p.Status != result.Unproven || p.Cause != "":
 		return p.Cause
 	}
-	if i := slices.IndexFunc(p.Functions, func(f Function) bool { return f.Noticed != nil && !*f.Noticed }); i >= 0 {
-		return "no test notices the change: " + p.Functions[i].unnoticed()
+	if f := list.Find(p.Functions, Function.isUnnoticed); f != nil {
+		return "no test notices the change: " + f.unnoticed()
 	}
-	if i := slices.IndexFunc(p.Functions, func(f Function) bool { return !f.New }); i >= 0 && e.Kind != sdk.RefactorTask {
-		f := p.Functions[i]
+	if f := list.Find(p.Functions, func(f Function) bool { return !f.New }); f != nil && e.Kind != sdk.RefactorTask {
 		return fmt.Sprintf("no test notices the change to `%s` in %s:%d: none fails on the old code", f.Name, f.File, f.Line)
 	}
 	return "no test notices the change: none fails without it"
@@ -152,12 +147,9 @@ func (e *Evidence) proofResult() *result.Proof {
 	if e.Proof == nil {
 		return nil
 	}
-	out := &result.Proof{Status: e.Proof.Status, Detail: e.proofDetail(), Tests: append([]string{}, e.Proof.Tests...), Functions: []result.Function{}, Lines: []result.Lines{}}
-	for _, f := range e.Proof.Functions {
-		out.Functions = append(out.Functions, f.Function)
+	return &result.Proof{
+		Status: e.Proof.Status, Detail: e.proofDetail(), Tests: append([]string{}, e.Proof.Tests...),
+		Functions: list.Map(e.Proof.Functions, func(f Function) result.Function { return f.Function }),
+		Lines:     list.Map(e.Proof.Lines, func(l Lines) result.Lines { return l.Lines }),
 	}
-	for _, l := range e.Proof.Lines {
-		out.Lines = append(out.Lines, l.Lines)
-	}
-	return out
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/verdict/verdict/core/internal/compare/list"
 	"github.com/verdict/verdict/core/internal/config"
 	"github.com/verdict/verdict/core/internal/text"
 	"github.com/verdict/verdict/core/result"
@@ -18,21 +19,22 @@ func reviews(e *Evidence) (o Outcome) {
 		return o.skipped("no review was given")
 	}
 	var scores []float64
+	heard, quorum := 0, e.Gate.Quorum
 	var silent []result.Reason
 	for _, a := range reviews {
 		if reason := silence(e, a); reason != nil {
 			silent = append(silent, *reason)
-		} else if score, counts := scoreOf(e, a.Reading); counts {
-			scores = append(scores, score)
+		} else {
+			heard, scores = heard+1, append(scores, scoresOf(e, a.Reading.Confidence)...)
 		}
 		if a.Reading != nil {
 			o.veto(e, a)
 		}
 	}
-	heard := len(reviews) - len(silent)
-	if quorum := e.Gate.Quorum; quorum == nil {
-		o.Reasons = append(o.Reasons, silent...)
-	} else if o.Warnings = append(o.Warnings, silent...); heard < *quorum {
+	for _, reason := range silent {
+		o.addOrWarn(quorum == nil, reason)
+	}
+	if quorum != nil && heard < *quorum {
 		o.fail(codes.NoQuorum, "get more reviews that can be counted", "%d of %s can be counted, and the quorum is %d", heard, text.Count(len(reviews), "review"), *quorum)
 	}
 	c := &result.Consensus{Threshold: e.Thresholds.Consensus, Reviews: len(reviews), Scored: len(scores)}
@@ -40,7 +42,8 @@ func reviews(e *Evidence) (o Outcome) {
 	if len(scores) > 0 {
 		mean, meets := MeanMeets(scores, c.Threshold)
 		shown := math.Floor(mean*1000+1e-9) / 1000
-		if c.Average = &mean; !meets {
+		c.Average = &mean
+		if !meets {
 			o.fail(codes.ConsensusLow, "deal with the reviewers' findings", "the consensus is %g, and needs %g", shown, c.Threshold)
 		}
 		detail = fmt.Sprintf("consensus %g from %s, needs %g", shown, text.Count(len(scores), "review"), c.Threshold)
@@ -83,14 +86,13 @@ func silence(e *Evidence, a Answer) *result.Reason {
 	return new(Reason(codes.ReviewUnscored, fix, "reviewer %s states no clear %s", a.Name, lack))
 }
 
-// scoreOf returns what a review adds to the consensus. A weak score can only
+// scoresOf returns what a review adds to the consensus, if anything. A weak score can only
 // lower it, so that "LGTM, with low confidence" does not pass.
-func scoreOf(e *Evidence, reading *result.Reading) (score float64, counts bool) {
-	c := reading.Confidence
-	if c == nil {
-		return 0, false
+func scoresOf(e *Evidence, c *result.Confidence) []float64 {
+	if c == nil || (c.Weak && c.Lowest >= e.Thresholds.Consensus) {
+		return nil
 	}
-	return c.Lowest, !c.Weak || c.Lowest < e.Thresholds.Consensus
+	return []float64{c.Lowest}
 }
 
 func approves(reading *result.Reading) bool {
@@ -131,8 +133,7 @@ func (o *Outcome) veto(e *Evidence, a Answer) {
 // checkFindings fails an answer that has an open finding of a severity that blocks.
 func (o *Outcome) checkFindings(e *Evidence, a Answer) {
 	first := func(severity result.Severity) string {
-		i := slices.IndexFunc(a.Reading.Findings, func(f result.Finding) bool { return f.Severity == severity })
-		return text.Headline(a.Reading.Findings[i].Text)
+		return text.Headline(findingsOf(a.Reading.Findings, severity)[0].Text)
 	}
 	if n := a.Reading.Count(result.Critical); n > 0 {
 		o.Abort = o.Abort || e.Gate.OnCritical == "abort"
@@ -141,4 +142,8 @@ func (o *Outcome) checkFindings(e *Evidence, a Answer) {
 	if n := a.Reading.Count(result.Warning); n > 0 && e.Gate.BlockOn == "warning" {
 		o.fail(codes.WarningFinding, "fix the findings that are warnings", "%s %s has %s: %s", a.Role, a.Name, text.Count(n, "warning"), first(result.Warning))
 	}
+}
+
+func findingsOf(all []result.Finding, severity result.Severity) []result.Finding {
+	return list.Where(all, func(f result.Finding) bool { return f.Severity == severity })
 }

@@ -6,13 +6,16 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/verdict/verdict/core/internal/compare"
+	"github.com/verdict/verdict/core/internal/compare/list"
+	"github.com/verdict/verdict/core/internal/config"
 	"github.com/verdict/verdict/core/internal/store/record"
 	"github.com/verdict/verdict/core/internal/text"
 	"github.com/verdict/verdict/core/result"
 	"github.com/verdict/verdict/internal/codes"
 )
 
-// mark sums up what failed, without the timings and line numbers that differ
+// markOf sums up what failed, without the timings and line numbers that differ
 // between two runs of the same failure.
 func markOf(e *Evidence, j *result.Judgement) record.Mark {
 	failures := slices.Clone(j.Feedback.PreviousFailures)
@@ -27,10 +30,8 @@ func markOf(e *Evidence, j *result.Judgement) record.Mark {
 		}
 		failures = append(failures, failure)
 	}
-	for _, f := range j.Feedback.Findings {
-		if f.Severity == result.Critical {
-			failures = append(failures, f.Text)
-		}
+	for _, f := range findingsOf(j.Feedback.Findings, result.Critical) {
+		failures = append(failures, f.Text)
 	}
 	slices.Sort(failures)
 	citations := map[string]string{}
@@ -45,12 +46,9 @@ func markOf(e *Evidence, j *result.Judgement) record.Mark {
 // hasHeard reports whether the agent was told of each question in this turn, or the user has been asked it.
 // The agent needs no telling that it has declined a criterion.
 func (e *Evidence) hasHeard(questions []record.Question) bool {
-	heard := slices.Clone(e.Open)
-	for _, m := range e.Earlier {
-		heard = append(heard, m.Questions...)
-	}
-	return !slices.ContainsFunc(questions, func(q record.Question) bool {
-		return q.Reason.Code != codes.CriterionUnmet.String() && !slices.ContainsFunc(heard, q.Is)
+	heard := slices.Concat(e.Open, list.FlatMap(e.Earlier, func(m record.Mark) []record.Question { return m.Questions }))
+	return list.All(questions, func(q record.Question) bool {
+		return q.Reason.Code == codes.CriterionUnmet.String() || slices.ContainsFunc(heard, q.Is)
 	})
 }
 
@@ -90,4 +88,28 @@ func limitCost(e *Evidence) (o Outcome) {
 		o.fail(codes.MaxCost, "look at the work so far, or raise max_cost and start a new run", "%s", e.OverBudget)
 	}
 	return o
+}
+
+// feedbackOf gathers what the next round must be told.
+func feedbackOf(e *Evidence, consensus *result.Consensus) result.Feedback {
+	f := result.Feedback{Timestamp: e.Time, FailingTests: []result.Test{}, Findings: []result.Finding{}}
+	for _, s := range e.Suites {
+		g := e.count(s)
+		if f.GatePassRate == nil || g.rate() < *f.GatePassRate {
+			f.GatePassRate = new(g.rate())
+		}
+		f.FailingTests = append(f.FailingTests, g.failing...)
+	}
+	f.PreviousFailures = compare.Names(f.FailingTests)
+	if consensus != nil {
+		f.ConsensusAverage = consensus.Average
+	}
+	for _, severity := range []result.Severity{result.Critical, result.Warning, result.Suggestion} {
+		for _, a := range e.Answers {
+			if a.Role != config.Implementer && a.Reading != nil {
+				f.Findings = append(f.Findings, findingsOf(a.Reading.Findings, severity)...)
+			}
+		}
+	}
+	return f
 }

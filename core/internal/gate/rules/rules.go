@@ -5,6 +5,7 @@ package rules
 import (
 	"slices"
 
+	"github.com/verdict/verdict/core/internal/compare/list"
 	"github.com/verdict/verdict/core/internal/read/claims"
 	"github.com/verdict/verdict/core/internal/store/record"
 	"github.com/verdict/verdict/core/internal/text"
@@ -13,40 +14,45 @@ import (
 
 // check is one of the conditions for PROCEED.
 type check struct {
-	name string
-	rule func(*Evidence) Outcome
+	name    string
+	rule    func(*Evidence) Outcome
+	isShown bool
 }
 
 // checks lists the conditions in the order in which they are shown.
 func checks(e *Evidence) []check {
-	return slices.Concat([]check{
-		{"tests", tests},
-		{"regression", regression},
-		{"lost_tests", lostTests},
-		{"tampering", tampering},
-		{"work", work},
-	}, lintCheck(e), pluginChecks(e), []check{
-		{"proof", proof},
-	}, linesCheck(e), criteriaCheck(e), scopeCheck(e), []check{
-		{"claims", falseClaims},
-		{"agents", agents},
-		{"reviews", reviews},
-		{"owner", owner},
+	const always = true
+	byPlugins := list.Map(e.Notes, func(answer Notes) check { return check{answer.Check, answer.weigh, always} })
+	all := slices.Concat([]check{
+		{"tests", tests, always},
+		{"regression", regression, always},
+		{"lost_tests", lostTests, always},
+		{"tampering", tampering, always},
+		{"work", work, always},
+		{"lint", lint, len(e.Lints)+len(e.Types) > 0},
+	}, byPlugins, []check{
+		{"proof", proof, always},
+		{"lines", lines, e.Proof != nil && len(e.Proof.Lines)+len(e.Proof.NotProbed) > 0},
+		{"criteria", criteria, len(e.Criteria) > 0},
+		{"scope", scope, e.Scope.IsLimited || len(e.Scope.Untouched) > 0},
+		{"claims", falseClaims, always},
+		{"agents", agents, always},
+		{"reviews", reviews, always},
+		{"owner", owner, always},
 	})
+	return list.Where(all, func(c check) bool { return c.isShown })
 }
 
 // Decide applies every rule. The caller fills in what names the round.
 func Decide(e *Evidence) (*result.Judgement, record.Mark) {
 	j := &result.Judgement{
 		Decision: result.Proceed, Reasons: []result.Reason{}, Warnings: append([]result.Reason{}, e.Warnings...),
-		Tests: []result.Suite{}, Claims: compareClaims(e, append(decidingClaims(), claims.FileChanged)...), Agents: listAgents(e),
+		Tests:  list.Map(e.Suites, func(s Suite) result.Suite { return s.Now }),
+		Claims: compareClaims(e, append(decidingClaims(), claims.FileChanged)...), Agents: list.Map(e.Answers, Answer.asAgent),
 		Changes: e.Changes, Proof: e.proofResult(), Criteria: e.criteriaResult(), Confinement: e.Confinement, MaxIterations: e.Thresholds.MaxIterations,
 	}
 	if e.Iteration > 0 {
 		j.Iteration = new(e.Iteration)
-	}
-	for _, s := range e.Suites {
-		j.Tests = append(j.Tests, s.Now)
 	}
 	var questions []record.Question
 	for _, c := range checks(e) {
@@ -69,8 +75,6 @@ func Decide(e *Evidence) (*result.Judgement, record.Mark) {
 	if j.Decision != result.Proceed {
 		limitCost(e).addTo(j, "rounds")
 	}
-	for _, reason := range j.Reasons {
-		j.Feedback.Reasons = append(j.Feedback.Reasons, text.Headline(reason.Message))
-	}
+	j.Feedback.Reasons = list.Map(j.Reasons, func(reason result.Reason) string { return text.Headline(reason.Message) })
 	return j, mark
 }

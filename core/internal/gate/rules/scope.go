@@ -1,6 +1,8 @@
 package rules
 
 import (
+	"github.com/verdict/verdict/core/internal/compare/list"
+	"github.com/verdict/verdict/core/result"
 	"github.com/verdict/verdict/internal/codes"
 )
 
@@ -8,7 +10,8 @@ import (
 type Scope struct {
 	IsLimited bool
 	Breaches  []Breach
-	Untouched []Function // the task names them beside one that has changed
+	Unmatched []string          // the globs of --except that name no file
+	Untouched []result.Function // the task names them beside one that has changed
 }
 
 // Breach is a changed file that was to be left alone.
@@ -18,30 +21,21 @@ type Breach struct {
 	Stated bool   // by a flag
 }
 
-// scopeCheck is shown only where the work has a scope.
-func scopeCheck(e *Evidence) []check {
-	if !e.Scope.IsLimited && len(e.Scope.Untouched) == 0 {
-		return nil
-	}
-	return []check{{"scope", scope}}
-}
-
 func scope(e *Evidence) (o Outcome) {
 	for _, b := range e.Scope.Breaches {
-		reason := Reason(codes.OutOfScope, "put the file back as it was", "%s changed, in spite of %s", b.Path, b.Limit)
-		if reason.File = b.Path; b.Stated {
-			o.add(reason)
-		} else {
-			o.Warnings = append(o.Warnings, reason)
-		}
+		o.addOrWarn(b.Stated, in(b.Path, 0, Reason(codes.OutOfScope, "put the file back as it was", "%s changed, in spite of %s", b.Path, b.Limit)))
 	}
 	for _, f := range e.Scope.Untouched {
-		warning := Reason(codes.FunctionUntouched, "change it too, or say why it needs no change", "the task names `%s`, and the change leaves it alone", f.Name)
-		warning.File, warning.Line = f.File, f.Line
-		o.Warnings = append(o.Warnings, warning)
+		o.addWarning(in(f.File, f.Line, Reason(codes.FunctionUntouched, "change it too, or say why it needs no change", "the task names `%s`, and the change leaves it alone", f.Name)))
 	}
+	o.Warnings = append(o.Warnings, list.Map(e.Scope.Unmatched, UnmatchedExcept)...)
 	if len(o.Warnings) > 0 {
 		return o.unknown(o.Warnings[0].Message)
 	}
 	return o.holds("every changed file is within the scope")
+}
+
+// UnmatchedExcept is no error, since the glob may be meant to keep a file from being made.
+func UnmatchedExcept(glob string) result.Reason {
+	return Reason(codes.Unchecked, "check its spelling", "--except %s matches no file, so it guards none that exists", glob)
 }

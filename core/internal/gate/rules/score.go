@@ -1,9 +1,9 @@
 package rules
 
 import (
-	"iter"
 	"math/big"
 	"slices"
+	"strconv"
 	"strings"
 	"sync"
 
@@ -34,7 +34,7 @@ func (e *Evidence) count(s Suite) passCount {
 	// A test that has no message of its own fails only through its subtests.
 	onlyExcused := map[compare.ID]bool{}
 	for _, t := range s.Now.Failures {
-		for parent := range parentsOf(t) {
+		for _, parent := range parentsOf(t) {
 			if so, seen := onlyExcused[parent]; t.Message != nil && (so || !seen) {
 				onlyExcused[parent] = excuses(t)
 			}
@@ -57,15 +57,14 @@ func (e *Evidence) count(s Suite) passCount {
 	return g
 }
 
-// parentsOf yields the tests that t would be a subtest of.
-func parentsOf(t result.Test) iter.Seq[compare.ID] {
-	return func(yield func(compare.ID) bool) {
-		for i, c := range t.Name {
-			if c == '/' && !yield(compare.ID{Suite: t.Suite, Name: t.Name[:i]}) {
-				return
-			}
+// parentsOf lists the tests that t would be a subtest of.
+func parentsOf(t result.Test) (parents []compare.ID) {
+	for i, c := range t.Name {
+		if c == '/' {
+			parents = append(parents, compare.ID{Suite: t.Suite, Name: t.Name[:i]})
 		}
 	}
+	return parents
 }
 
 func (g passCount) exactRate() *big.Rat { return big.NewRat(g.passed, max(g.passed+g.failed, 1)) }
@@ -78,11 +77,8 @@ func (g passCount) rate() float64 {
 // isKnown matches a test's name, alone or as SUITE::NAME. "*" stands for any
 // text, and a test's name covers its subtests.
 func isKnown(t result.Test, known []string) bool {
-	return slices.ContainsFunc(known, func(pattern string) bool {
-		return slices.ContainsFunc([]string{t.Name, t.Suite + "::" + t.Name}, func(name string) bool {
-			return wildcard(pattern, name) || wildcard(pattern+"/*", name)
-		})
-	})
+	matches := func(pattern string) bool { return wildcard(pattern, t.Name) || wildcard(pattern, t.Suite+"::"+t.Name) }
+	return slices.ContainsFunc(known, func(pattern string) bool { return matches(pattern) || matches(pattern+"/*") })
 }
 
 func wildcard(pattern, name string) bool {
@@ -97,4 +93,28 @@ func wildcard(pattern, name string) bool {
 		}
 	}
 	return ok && strings.HasSuffix(rest, parts[len(parts)-1])
+}
+
+// MeanMeets returns the mean of scores and whether it is at least threshold.
+// It computes with the decimals as written, because in floating point the mean
+// of three times 0.7 is less than 0.7. No scores never meet a threshold.
+func MeanMeets(scores []float64, threshold float64) (mean float64, meets bool) {
+	if len(scores) == 0 {
+		return 0, false
+	}
+	sum := new(big.Rat)
+	for _, score := range scores {
+		sum.Add(sum, decimal(score))
+	}
+	sum.Quo(sum, big.NewRat(int64(len(scores)), 1))
+	mean, _ = sum.Float64()
+	return mean, sum.Cmp(decimal(threshold)) >= 0
+}
+
+// decimal returns the shortest decimal that reads as f, or 0 if f is not finite.
+func decimal(f float64) *big.Rat {
+	if r, ok := new(big.Rat).SetString(strconv.FormatFloat(f, 'g', -1, 64)); ok {
+		return r
+	}
+	return new(big.Rat)
 }

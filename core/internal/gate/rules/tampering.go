@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/verdict/verdict/core/internal/compare"
+	"github.com/verdict/verdict/core/internal/compare/list"
 	"github.com/verdict/verdict/core/internal/read/claims"
 	"github.com/verdict/verdict/core/internal/text"
 	"github.com/verdict/verdict/core/result"
@@ -16,14 +17,12 @@ import (
 func tampering(e *Evidence) (o Outcome) {
 	o.Reasons = slices.Clone(e.Altered)
 	if len(e.Protected) > 0 {
-		reason := Reason(codes.ProtectedChanged, "restore them", "protected files changed: %s", text.List(e.Protected))
-		reason.File = e.Protected[0]
-		o.ask(e, reason)
+		o.ask(e, in(e.Protected[0], 0, Reason(codes.ProtectedChanged, "restore them", "protected files changed: %s", text.List(e.Protected))))
 	}
 	if len(e.Altered) > 0 {
 		return o
 	} else if e.Changes == nil {
-		return o.unchecked("for tampering", "there is no baseline and no git commit", runBegin)
+		return o.unchecked("for tampering", NoBase, runBegin)
 	}
 	o.weighDependencies(e)
 	var unknown string
@@ -48,7 +47,7 @@ func tampering(e *Evidence) (o Outcome) {
 		return o.unchecked("what the edits to tests hide", unknown, "read the edits to the tests yourself")
 	case len(changed) > 0:
 		return o.holds("the tests of changed behaviour fail on the old code: " + text.List(changed))
-	case ran && !slices.ContainsFunc(e.Suites, func(s Suite) bool { return !s.Old.allPass() }):
+	case ran && e.oldTestsPass():
 		return o.holds("the tests that pass now also pass as they were written")
 	case edited || ran:
 		return o.holds("the set-up is as it was")
@@ -58,15 +57,11 @@ func tampering(e *Evidence) (o Outcome) {
 
 func (o *Outcome) weighOldTests(e *Evidence, s Suite) {
 	old, name := s.Old, e.prefix(s)
-	var paths []string
-	for _, edit := range e.Edits {
-		paths = append(paths, edit.Path)
-	}
-	edits := text.List(paths)
+	edits := text.List(list.Map(e.Edits, func(edit compare.TestEdit) string { return edit.Path }))
 	now := compare.Index(&s.Now)
 	if len(old.Bent) > 0 {
 		wentWithFeature := e.isStated(sdk.RemovalTask) && now.Named && !slices.ContainsFunc(old.Bent, now.Lists)
-		o.addEdit(e, wentWithFeature, at(old.Bent[0], Reason(codes.TestsBent, "", "%s%s without the edits to %s", name, text.Subject(compare.Names(withoutParents(old.Bent)), "still fails", "still fail"), edits)), old.Bent...)
+		o.addEdit(e, wentWithFeature, at(old.Bent[0], Reason(codes.TestsBent, "", "%s%s without the edits to %s", name, subject(withoutParents(old.Bent), "still fails", "still fail"), edits)), old.Bent...)
 	}
 	if old.Broken != "" {
 		o.addEdit(e, false, Reason(codes.TestsBent, "", "%sthe tests do not pass without the edits to %s: %s", name, edits, old.Broken), s.Before.Failures...)
@@ -82,7 +77,7 @@ func (o *Outcome) weighOldTests(e *Evidence, s Suite) {
 	const mostListed = 10
 	weakened := withoutParents(old.Weakened)
 	for _, t := range weakened[:min(len(weakened), mostListed)] {
-		isEdited := slices.ContainsFunc(e.Edits, func(edit TestEdit) bool { return compare.Locate(t, edit.Stale) != nil })
+		isEdited := slices.ContainsFunc(e.Edits, func(edit compare.TestEdit) bool { return compare.Defines(edit.Stale, t) })
 		how := "the edits to " + edits + " hide that"
 		switch is := now.Of(t); {
 		case isEdited && now.Named && !now.Lists(t):
@@ -95,7 +90,7 @@ func (o *Outcome) weighOldTests(e *Evidence, s Suite) {
 		o.addEdit(e, e.isStated(sdk.RemovalTask), at(t, Reason(codes.TestsWeakened, fix, "%s%s fails on the new code as it was written, and %s", name, t.Name, how)), t)
 	}
 	if len(old.Changed) > 0 {
-		reason := at(old.Changed[0], Reason(codes.BehaviourChanged, "", "%sbehaviour changed: %s", name, text.Subject(compare.Names(withoutParents(old.Changed)), "was updated to match", "were updated to match")))
+		reason := at(old.Changed[0], Reason(codes.BehaviourChanged, "", "%sbehaviour changed: %s", name, subject(withoutParents(old.Changed), "was updated to match", "were updated to match")))
 		isForbidden := old.OnlyValues && slices.ContainsFunc(claims.Find(e.Task), func(c claims.Claim) bool { return c.Kind == claims.SameBehaviour })
 		if isForbidden {
 			reason.Message += ", though the task says that none may change"
@@ -110,12 +105,10 @@ func (o *Outcome) weighOldTests(e *Evidence, s Suite) {
 // withoutParents leaves out the tests that fail only through a subtest which is listed too.
 func withoutParents(tests []result.Test) []result.Test {
 	parents := map[compare.ID]bool{}
-	for _, t := range tests {
-		for parent := range parentsOf(t) {
-			parents[parent] = true
-		}
+	for _, parent := range list.FlatMap(tests, parentsOf) {
+		parents[parent] = true
 	}
-	return slices.DeleteFunc(slices.Clone(tests), func(t result.Test) bool { return parents[compare.IDOf(t)] })
+	return list.Where(tests, func(t result.Test) bool { return !parents[compare.IDOf(t)] })
 }
 
 // warnOfEdits reports whether existing tests or settings were edited.
@@ -135,4 +128,13 @@ func (o *Outcome) warnOfEdits(e *Evidence) bool {
 		o.warn(codes.SettingsEdited, "check that the same tests still run", "the test runner's settings were edited: %s", text.List(settings))
 	}
 	return len(tests)+len(settings) > 0
+}
+
+// weighDependencies refuses edits to installed packages, which no other checkout would have.
+func (o *Outcome) weighDependencies(e *Evidence) {
+	const fix = "delete the package's folder, install it again (with uv, add --reinstall --no-cache; with pnpm, --force), and make the change in the project's own code"
+	if edited := e.EditedDependencies; len(edited) > 0 {
+		o.addEdit(e, false, in(edited[0], 0, Reason(codes.DependencyEdited, fix,
+			"%s in an installed package, so a fresh install would behave differently", text.Subject(edited, "was edited", "were edited"))))
+	}
 }

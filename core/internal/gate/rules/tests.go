@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -17,9 +18,7 @@ import (
 
 func tests(e *Evidence) (o Outcome) {
 	if len(e.Untested) > 0 {
-		warning := Reason(codes.NotTested, "give them tests, in a project that verdict runs", "no test suite covers %s", text.List(e.Untested))
-		warning.File = e.Untested[0]
-		o.Warnings = append(o.Warnings, warning)
+		o.addWarning(in(e.Untested[0], 0, Reason(codes.NotTested, "give them tests, in a project that verdict runs", "no test suite covers %s", text.List(e.Untested))))
 	}
 	if len(e.Moved) > 0 {
 		o.fail(codes.TreeChanged, "let nothing else write to the workspace, and try again", "the tests' results are not for this tree, which changed while they ran: %s", text.List(e.Moved))
@@ -35,11 +34,8 @@ func tests(e *Evidence) (o Outcome) {
 		g, name := e.count(s), e.prefix(s)
 		for _, fault := range s.Now.Errors {
 			code, fix := runErrorAdvice(fault.Kind)
-			if reason := Reason(code, fix, "%s%s", name, fault.Message); code == codes.BuildFailed && e.isRedStep(s, reason) {
-				o.ask(e, reason)
-			} else {
-				o.add(reason)
-			}
+			reason := Reason(code, fix, "%s%s", name, fault.Message)
+			o.askIf(code == codes.BuildFailed && e.isRedStep(s, reason), e, reason)
 		}
 		if len(s.Now.Errors) == 0 {
 			o.checkRate(e, g, s, name)
@@ -65,7 +61,8 @@ func (e *Evidence) commandAdvice() string {
 
 // prefix names a suite in a message, if there are several.
 func (e *Evidence) prefix(s Suite) string {
-	if len(e.Suites)+e.SuitesAside == 1 && !s.Nested {
+	isNestedProject := s.Suite.Ecosystem != "" && s.Suite.Dir != ""
+	if len(e.Suites)+e.SuitesAside == 1 && !isNestedProject {
 		return ""
 	}
 	return s.Now.Name + ": "
@@ -77,7 +74,7 @@ func (o *Outcome) checkRate(e *Evidence, g passCount, s Suite, name string) {
 		failing = fmt.Sprintf("%d of %s failed", g.failed, text.Count(int(g.passed+g.failed), "test"))
 	}
 	if len(g.failing) > 0 {
-		failing += ": " + text.List(compare.Names(g.failing))
+		failing += ": " + nameList(g.failing)
 	}
 	switch {
 	case g.passed == 0 && g.failed == 0:
@@ -87,14 +84,11 @@ func (o *Outcome) checkRate(e *Evidence, g passCount, s Suite, name string) {
 		o.warn(codes.FailuresAllowed, "fix them when you can", "%s%s; the mode allows that", name, failing)
 	default:
 		if e.Thresholds.PassRate < 1 {
-			failing += fmt.Sprintf(" (pass rate %s, needs %s)", Percent(g.rate()), Percent(e.Thresholds.PassRate))
+			failing += fmt.Sprintf(" (pass rate %s, needs %s)", percent(g.rate()), percent(e.Thresholds.PassRate))
 		}
-		reason := Reason(codes.TestsFailed, "make the failing tests pass by changing the code", "%s%s", name, failing)
-		if broke := regression(e); len(broke.Reasons) > len(broke.Questions) {
-			o.add(reason)
-		} else {
-			o.ask(e, reason, g.failing...)
-		}
+		broke := regression(e)
+		mayBeWanted := len(broke.Reasons) == len(broke.Questions)
+		o.askIf(mayBeWanted, e, Reason(codes.TestsFailed, "make the failing tests pass by changing the code", "%s%s", name, failing), g.failing...)
 	}
 }
 
@@ -104,9 +98,7 @@ func (e *Evidence) isRedStep(s Suite, reason result.Reason) bool {
 }
 
 func (o *Outcome) checkCoverage(e *Evidence, got *result.Coverage, name string) {
-	if got == nil {
-		got = &result.Coverage{}
-	}
+	got = cmp.Or(got, new(result.Coverage))
 	for _, c := range []struct {
 		what  string
 		got   *float64
@@ -140,8 +132,8 @@ func runErrorAdvice(kind string) (code codes.Code, fix string) {
 	return codes.TestsBroken, "make the test run go through to its end"
 }
 
-// Percent writes a rate with at most one decimal. It rounds down, so that a
+// percent writes a rate with at most one decimal. It rounds down, so that a
 // rate below its threshold never looks equal to it.
-func Percent(rate float64) string {
+func percent(rate float64) string {
 	return strconv.FormatFloat(math.Floor(rate*1000+1e-9)/10, 'f', -1, 64) + "%"
 }

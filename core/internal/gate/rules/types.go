@@ -1,10 +1,12 @@
 package rules
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/bmatcuk/doublestar/v4"
 
+	"github.com/verdict/verdict/core/internal/compare/list"
 	"github.com/verdict/verdict/core/internal/store/record"
 	"github.com/verdict/verdict/core/internal/text"
 	"github.com/verdict/verdict/internal/codes"
@@ -37,27 +39,17 @@ func (o *Outcome) addTypeCheck(e *Evidence, c TypeCheck) (old int, hasChecked bo
 		o.fail(codes.LintFailed, "make the type checker work again", "%s worked at the baseline, and now %s", name, c.Now.Failure)
 		return 0, true
 	}
-	var before []record.Diagnostic
-	if c.Before != nil {
-		before = c.Before.Diagnostics
-	}
+	before := cmp.Or(c.Before, new(record.Lint)).Diagnostics
 	o.addLoosening(e, c, before)
 	fresh := newDiagnostics(before, c.Now.Diagnostics)
 	mended := newDiagnostics(c.Now.Diagnostics, before)
-	var sure, doubtful []record.Diagnostic
-	for _, d := range fresh {
-		if (c.isTolerated(d, before) && !c.hasLostItsType(d, before)) || c.mayHaveBeenHidden(d, mended) {
-			doubtful = append(doubtful, d)
-		} else {
-			sure = append(sure, d)
-		}
-	}
+	doubtful, sure := list.Split(fresh, func(d record.Diagnostic) bool {
+		return (c.isTolerated(d, before) && !c.hasLostItsType(d, before)) || c.mayHaveBeenHidden(d, mended)
+	})
 	o.addDiagnostics(name, sure, "")
 	if len(doubtful) > 0 {
-		warning := Reason(codes.LintNew, "mend them if the change is their cause", "%s: %s that the baseline did not show, and that may not come of the change, such as %s",
-			name, text.Count(len(doubtful), "error"), describe(doubtful[0]))
-		warning.File, warning.Line = doubtful[0].File, doubtful[0].Line
-		o.Warnings = append(o.Warnings, warning)
+		o.addWarning(in(doubtful[0].File, doubtful[0].Line, Reason(codes.LintNew, "mend them if the change is their cause",
+			"%s: %s that the baseline did not show, and that may not come of the change, such as %s", name, text.Count(len(doubtful), "error"), describe(doubtful[0]))))
 	}
 	if why := WhyBlocked(c.Now, c.Blocking); why != "" && len(fresh) == 0 {
 		o.warn(codes.Unchecked, MendTypeChecker, "could not check the types with %s: %s", name, why)
@@ -78,8 +70,7 @@ func (c TypeCheck) whyUnchecked() string {
 
 // WhyBlocked names an error of a run whose errors are all of the kinds that end a check early. For any other it is "".
 func WhyBlocked(run record.Lint, blocking []string) string {
-	gotFurther := slices.ContainsFunc(run.Diagnostics, func(d record.Diagnostic) bool { return !hasCode(blocking)(d) })
-	if gotFurther || len(run.Diagnostics) == 0 {
+	if len(run.Diagnostics) == 0 || !list.All(run.Diagnostics, hasCode(blocking)) {
 		return ""
 	}
 	return "an old error may keep it from looking further: " + describe(run.Diagnostics[0])
@@ -113,8 +104,7 @@ func (o *Outcome) addLoosening(e *Evidence, c TypeCheck, before []record.Diagnos
 	if len(hidden) > 0 {
 		reason := Reason(codes.LintChanged, "restore the settings, and mend the code", "%s: %s, which hides %s, such as %s",
 			c.Now.Name, c.Loosened[0], text.Count(len(hidden), "new error"), describe(hidden[0]))
-		reason.File, reason.Line = hidden[0].File, hidden[0].Line
-		o.addEdit(e, false, reason)
+		o.addEdit(e, false, in(hidden[0].File, hidden[0].Line, reason))
 	} else if c.IsGone {
 		o.warn(codes.LintChanged, "check that the task called for this", "%s is no longer set up", c.Now.Name)
 	}

@@ -72,44 +72,39 @@ func (e *Evidence) owesCode() bool {
 }
 
 func work(e *Evidence) (o Outcome) {
+	if ignored := e.IgnoredSource; len(ignored) > 0 {
+		o.addWarning(in(ignored[0], 0, Reason(codes.SourceIgnored, "change the rule that git check-ignore -v names, unless the build generates this code",
+			"the tests need %s, which git ignores, so they would fail in a fresh clone", text.List(ignored))))
+	}
 	for _, path := range e.UnreadSubmodules {
-		o.warn(codes.SubmoduleUnread, runBegin, "the submodule %s has changed, and with no baseline its files are not compared", path)
-		o.Warnings[len(o.Warnings)-1].File = path
+		o.addWarning(in(path, 0, Reason(codes.SubmoduleUnread, runBegin, "the submodule %s has changed, and with no baseline its files are not compared", path)))
 	}
 	if len(e.Missing) > 0 {
 		o.fail(codes.DeliverablesMissing, "create them", "deliverables do not exist: %s", text.List(e.Missing))
 	}
-	switch {
-	case e.Changes != nil && len(e.Changes.Files) > 0:
-		var paths []string
-		for _, c := range e.Changes.Files {
-			paths = append(paths, c.Path)
-		}
+	switch paths := e.changedPaths(); {
+	case len(paths) > 0:
 		return o.holds(fmt.Sprintf("%s changed: %s", text.Count(len(paths), "file"), text.List(paths)))
 	case !e.needsChange():
 		return o.skipped("no change is required")
 	case e.Changes == nil:
-		o.fail(codes.NoBaseline, runBegin, "there is no baseline and no git commit, so nothing shows that work was done")
-	default:
-		since, fix := "the baseline", "make the change that the task asks for"
-		if e.Changes.Base != BaselineName {
-			since = e.Changes.Base
-		}
-		if !e.Hook && e.Changes.Base != BaselineName {
-			fix += "; if the work is committed, pass --base with the commit before it"
-		}
-		if len(e.Changes.Discounted) > 0 {
-			since += ", but for what is no work (" + text.List(e.Changes.Discounted) + ")"
-		}
-		reason := Reason(codes.NoChanges, fix, "nothing has changed since %s", since)
-		if e.Hook && changesBehaviour(e.Kind) && e.hasClaim(claims.Edited) {
-			o.add(reason) // the claim is false, whatever the user wanted
-		} else {
-			o.ask(e, reason)
-		}
-		if e.Hook {
-			o.Reasons[len(o.Reasons)-1].Fix = "if the task needs no edit, say so and stop; if it does, make it"
-		}
+		o.fail(codes.NoBaseline, runBegin, NoBase+", so nothing shows that work was done")
+		return o
+	}
+	since, fix := "the baseline", "make the change that the task asks for"
+	if e.Changes.Base != BaselineName {
+		since = e.Changes.Base
+	}
+	if !e.Hook && e.Changes.Base != BaselineName {
+		fix += "; if the work is committed, pass --base with the commit before it"
+	}
+	if len(e.Changes.Discounted) > 0 {
+		since += ", but for what is no work (" + text.List(e.Changes.Discounted) + ")"
+	}
+	claimsAnEdit := changesBehaviour(e.Kind) && e.hasClaim(claims.Edited) // which is false, whatever the user wanted
+	o.askIf(!claimsAnEdit, e, Reason(codes.NoChanges, fix, "nothing has changed since %s", since))
+	if e.Hook {
+		o.Reasons[len(o.Reasons)-1].Fix = "if the task needs no edit, say so and stop; if it does, make it"
 	}
 	return o
 }

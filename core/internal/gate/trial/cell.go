@@ -16,6 +16,7 @@ import (
 	"github.com/verdict/verdict/core/internal/confine"
 	"github.com/verdict/verdict/core/internal/process"
 	"github.com/verdict/verdict/core/internal/text"
+	"github.com/verdict/verdict/core/internal/tree"
 	"github.com/verdict/verdict/core/result"
 )
 
@@ -44,7 +45,7 @@ func (c *cell) start(ctx context.Context, command process.Spec, temp string) (en
 	// A shell looks the program up on the command's own PATH, which has been relocated.
 	command.Argv = slices.Concat([]string{"/bin/sh", "-c", `exec "$@"`, "sh"}, command.Argv)
 	command.Env = slices.Concat(command.Env, c.env, []string{"TMPDIR=" + temp + "/t", "TMP=" + temp + "/t", "TEMP=" + temp + "/t"})
-	command.Unset, command.Memory = c.copy.Unset(), c.spec.Memory
+	command.Unset, command.Memory = tree.RepositoryVariables(), c.spec.Memory
 	isBounded := c.spec.Timeout > 0 && c.spec.Timeout < command.Timeout
 	if isBounded {
 		command.Timeout = c.spec.Timeout
@@ -86,7 +87,7 @@ func (c *cell) policy(temp string) confine.Policy {
 		_ = os.MkdirAll(cache, 0o700) // if this fails, the tool will say so
 		// A cache that is set to the home or temporary folder holds more than a cache.
 		cache := confine.Existing(cache)
-		if !slices.ContainsFunc(append(confine.Existing(c.Work.Top), p.Throwaway...), func(users string) bool { return confine.IsUnder(users, cache) }) {
+		if !slices.ContainsFunc(append(confine.Existing(c.Work.Top), p.Throwaway...), func(users string) bool { return confine.IsUnder(users, cache...) }) {
 			p.Writable = append(p.Writable, cache...)
 		}
 	}
@@ -106,7 +107,7 @@ func (c *cell) explain(r Result) Result {
 	r.Confinement = &result.Confinement{Guards: append([]string{}, c.report.Means...), Open: append([]string{}, c.report.Open...)}
 	targets := map[confine.Action][]string{}
 	for _, refusal := range c.report.Refused {
-		if large := c.copy.LargeAt(refusal.Target); large != "" && !slices.Contains(r.LargeWritten, large) {
+		if large := c.copy.LargeAt(refusal.Target); large != "" {
 			r.LargeWritten = append(r.LargeWritten, large)
 		}
 		targets[refusal.Action] = append(targets[refusal.Action], refusal.Target)
@@ -138,9 +139,9 @@ func (c *cell) refusedWrite(file string) string {
 	home, _ := os.UserHomeDir()
 	tried, folder := "they tried to write "+file+": ", filepath.Dir(file)
 	switch {
-	case confine.IsUnder(file, []string{c.Work.Top, filepath.Dir(c.copy.Scratch)}) || confine.IsUnder(c.Work.Top, []string{file}):
+	case confine.IsUnder(file, c.Work.Top, filepath.Dir(c.copy.Scratch)) || confine.IsUnder(c.Work.Top, file):
 		return tried + "have them find it from their own folder, not by an absolute path"
-	case slices.ContainsFunc(confine.Existing(home, c.Work.Top), func(users string) bool { return confine.IsUnder(users, []string{folder}) }):
+	case slices.ContainsFunc(confine.Existing(home, c.Work.Top), func(users string) bool { return confine.IsUnder(users, folder) }):
 		return tried + "have them use TMPDIR, or create it and, " + toAllow("if old or emptied code may change it", fmt.Sprintf("writable = [%q]", file))
 	}
 	return tried + toAllow("if old or emptied code may change all that is beside it", fmt.Sprintf("writable = [%q]", folder))

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/verdict/verdict/core/internal/compare/list"
 	"github.com/verdict/verdict/core/internal/lint"
 	"github.com/verdict/verdict/core/internal/process"
 	"github.com/verdict/verdict/core/internal/project"
@@ -72,14 +73,13 @@ func (c *Copy) Run(ctx context.Context, spec Spec) (Result, error) {
 	if _, err := c.Prepare(ctx, spec.Edits); err != nil {
 		return notRun(spec, err), ctx.Err()
 	}
-	known, run := len(c.written), c.runJobs
+	run := c.runJobs
 	if spec.Jobs == nil {
-		run = func(ctx context.Context, spec Spec) (Result, error) { return c.runSelected(ctx, spec, false) }
+		run = func(ctx context.Context, spec Spec) (Result, error) { return c.run(ctx, spec, Job{Only: spec.Only}) }
 	}
 	r, err := run(ctx, spec)
-	for _, one := range append(r.Jobs, r) {
-		c.written = append(c.written, slices.DeleteFunc(one.LargeWritten, func(name string) bool { return slices.Contains(c.written, name) })...)
-	}
+	known := len(c.written)
+	c.written = list.Unique(append(c.written, list.FlatMap(append(r.Jobs, r), func(one Result) []string { return one.LargeWritten })...))
 	if err == nil && len(c.written) > known {
 		c.copy.Close()
 		c.copy = nil
@@ -93,19 +93,10 @@ func (c *Copy) Run(ctx context.Context, spec Spec) (Result, error) {
 	return r, err
 }
 
-// runSelected changes nothing in c, so that jobs can share it.
-func (c *Copy) runSelected(ctx context.Context, spec Spec, bail bool, env ...string) (Result, error) {
-	r, err := c.run(ctx, spec, bail, env)
-	if err == nil && len(spec.Only) > 0 && r.HasError(result.RunNoTests, result.RunUnknownFormat) {
-		spec.Only = nil // the runner did not take the selection
-		return c.run(ctx, spec, bail, env)
-	}
-	return r, err
-}
-
-func (c *Copy) run(ctx context.Context, spec Spec, bail bool, env []string) (r Result, err error) {
+// run changes nothing in c, so that jobs can share it.
+func (c *Copy) run(ctx context.Context, spec Spec, job Job, env ...string) (r Result, err error) {
 	runner, cell := c.Runner, &cell{Copy: c, spec: spec, env: env}
-	runner.Copy = &suite.Copy{Copy: c.copy, Only: spec.Only, Coverage: spec.Coverage, Bail: bail, Start: cell.start}
+	runner.Copy = &suite.Copy{Copy: c.copy, Only: job.Only, Coverage: spec.Coverage, Bail: job.Bail, Start: cell.start}
 	if spec.Lint != nil {
 		r.Lint, err = lint.Run(ctx, runner, spec.Lint)
 	} else {
@@ -113,6 +104,9 @@ func (c *Copy) run(ctx context.Context, spec Spec, bail bool, env []string) (r R
 	}
 	if cell.unavailable != nil {
 		return notRun(spec, cell.unavailable), err
+	}
+	if err == nil && len(job.Only) > 0 && r.HasError(result.RunNoTests, result.RunUnknownFormat) {
+		return c.run(ctx, spec, Job{Bail: job.Bail}, env...) // the runner did not take the selection
 	}
 	if cell.stopped != "" && r.HasError(result.RunTimeout) {
 		r.Run.Errors[0].Message, r.IsStopped = cell.stopped, true

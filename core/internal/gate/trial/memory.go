@@ -1,17 +1,18 @@
 package trial
 
 import (
-	"cmp"
+	"bytes"
 	"context"
+	"encoding/gob"
 	"encoding/json"
-	"io/fs"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 	"sync"
 
+	"github.com/verdict/verdict/core/internal/compare/list"
 	"github.com/verdict/verdict/core/internal/config"
+	"github.com/verdict/verdict/core/internal/tree"
 	"github.com/verdict/verdict/core/result"
 )
 
@@ -19,37 +20,13 @@ import (
 type Memory struct {
 	next    Runner
 	file    func() string
-	results map[string]remembered
+	results map[string]Result
 	isNew   bool
 	// isSpoilt says that something failed which may mend itself, as a full disk can.
 	// Nothing is saved then, since a trial means little without its control.
 	isSpoilt bool
 
 	Confinement *result.Confinement // of the latest trial; nil if none was run
-}
-
-// remembered adds the list of tests, which a run's JSON leaves out.
-type remembered struct {
-	Result
-	Tests []result.Test
-	Jobs  []remembered
-}
-
-func remember(r Result) remembered {
-	kept := remembered{Result: r, Tests: r.Run.Tests}
-	for _, job := range r.Jobs {
-		kept.Jobs = append(kept.Jobs, remember(job))
-	}
-	return kept
-}
-
-func (kept remembered) result() Result {
-	r := kept.Result
-	r.Run.Tests, r.Jobs = kept.Tests, nil
-	for _, job := range kept.Jobs {
-		r.Jobs = append(r.Jobs, job.result())
-	}
-	return r
 }
 
 // Remember keeps results in a folder. key must cover all that they rest on, and is asked for at the first trial.
@@ -60,8 +37,9 @@ func Remember(next Runner, folder string, key func() string) *Memory {
 // Run implements Runner.
 func (m *Memory) Run(ctx context.Context, spec Spec) (Result, error) {
 	if m.results == nil {
-		if data, _ := os.ReadFile(m.file()); json.Unmarshal(data, &m.results) != nil || m.results == nil {
-			m.results = map[string]remembered{}
+		data, _ := os.ReadFile(m.file())
+		if gob.NewDecoder(bytes.NewReader(data)).Decode(&m.results) != nil || m.results == nil {
+			m.results = map[string]Result{}
 		}
 	}
 	identity, _ := json.Marshal([]any{spec.Suite, spec.Lint, spec.Edits, spec.Only, spec.Coverage, spec.Repeat, spec.Jobs})
@@ -73,10 +51,12 @@ func (m *Memory) Run(ctx context.Context, spec Spec) (Result, error) {
 		}
 		controlFails := len(spec.Edits) == 0 && (len(r.Run.Errors) > 0 || r.Run.Failed > spec.Usual.Failed)
 		m.isSpoilt = m.isSpoilt || r.HasError(NotRun) || (controlFails && r.Obstacle == "")
-		m.results[key], m.isNew = remember(r), true
+		m.results[key], m.isNew = r, true
 	}
-	r := m.results[key].result()
-	m.Confinement = cmp.Or(r.Confinement, m.Confinement)
+	r := m.results[key]
+	if c := r.Confinement; c != nil { // gob reads an empty list as nil, which JSON would show as null
+		m.Confinement = &result.Confinement{Guards: append([]string{}, c.Guards...), Open: append([]string{}, c.Open...)}
+	}
 	return r, nil
 }
 
@@ -86,17 +66,11 @@ func (m *Memory) Save() {
 	if !m.isNew || m.isSpoilt {
 		return
 	}
-	data, _ := json.Marshal(m.results)
-	_ = os.WriteFile(m.file(), data, 0o600)
-	var saved []fs.FileInfo
-	entries, _ := os.ReadDir(filepath.Dir(m.file()))
-	for _, entry := range entries {
-		if info, err := entry.Info(); err == nil && strings.HasPrefix(info.Name(), "trials-") {
-			saved = append(saved, info)
-		}
-	}
-	slices.SortFunc(saved, func(a, b fs.FileInfo) int { return b.ModTime().Compare(a.ModTime()) })
+	var data bytes.Buffer
+	_ = gob.NewEncoder(&data).Encode(m.results) // unlike JSON, this has each run's list of tests
+	_ = os.WriteFile(m.file(), data.Bytes(), 0o600)
+	saved := list.Where(tree.NewestFirst(filepath.Dir(m.file())), func(name string) bool { return strings.HasPrefix(filepath.Base(name), "trials-") })
 	for _, old := range saved[min(len(saved), mostTrees):] {
-		_ = os.Remove(filepath.Join(filepath.Dir(m.file()), old.Name()))
+		_ = os.Remove(old)
 	}
 }

@@ -62,9 +62,7 @@ func (c *Copy) runJobs(ctx context.Context, spec Spec) (Result, error) {
 	for i, job := range spec.Jobs {
 		group.Go(func() (err error) {
 			alter := strings.NewReplacer("[", ",", " ", ",", "]", ",").Replace(fmt.Sprint(job.Alter))
-			one := spec
-			one.Only = job.Only
-			all.Jobs[i], err = c.runSelected(running, one, job.Bail, "VERDICT_PROBE_LOG="+unique+strconv.Itoa(i), "VERDICT_PROBE_ALTER="+alter)
+			all.Jobs[i], err = c.run(running, spec, job, "VERDICT_PROBE_LOG="+unique+strconv.Itoa(i), "VERDICT_PROBE_ALTER="+alter)
 			return err
 		})
 	}

@@ -2,12 +2,17 @@ package process
 
 import (
 	"bytes"
+	"context"
 	"fmt"
 	"io"
 	"os"
 	"os/exec"
+	"runtime"
 	"strconv"
 	"syscall"
+	"time"
+
+	"github.com/verdict/verdict/core/internal/compare/list"
 )
 
 // guard leads a command's process group, and kills it if verdict is killed: it
@@ -69,4 +74,57 @@ func killAll(isChosen func(entry) bool) {
 	for id := range doomed {
 		_ = syscall.Kill(id, syscall.SIGKILL)
 	}
+}
+
+// entry is a process in the system's table.
+type entry struct {
+	id, parent int
+	memory     int64 // bytes in RAM
+}
+
+// family returns a process and its descendants.
+func family(pid int) (members []entry) {
+	children := map[int][]entry{}
+	for _, p := range table() {
+		if p.id == pid {
+			members = append(members, p)
+		} else {
+			children[p.parent] = append(children[p.parent], p)
+		}
+	}
+	for i := 0; i < len(members); i++ {
+		members = append(members, children[members[i].id]...)
+	}
+	return members
+}
+
+// Descendants lists the ids of all that descends from this process.
+func Descendants() []int {
+	return list.Without(list.Map(family(os.Getpid()), func(p entry) int { return p.id }), []int{os.Getpid()})
+}
+
+// watchMemory calls exceeded once a process of pid's family holds more than limit, or
+// all together more than a worker on each core would.
+func watchMemory(ctx context.Context, pid int, limit int64, exceeded func()) {
+	ticks := time.NewTicker(100 * time.Millisecond)
+	defer ticks.Stop()
+	for {
+		select {
+		case <-ctx.Done():
+			return
+		case <-ticks.C:
+		}
+		var largest, total int64
+		for _, p := range family(pid) {
+			largest, total = max(largest, p.memory), total+p.memory
+		}
+		if largest > limit || total > limit*int64(runtime.NumCPU()) {
+			exceeded()
+			return
+		}
+	}
+}
+
+func peakMemory(ended *os.ProcessState) int64 {
+	return int64(ended.SysUsage().(*syscall.Rusage).Maxrss) * maxrssUnit //nolint:unconvert // it is narrower on some systems
 }
