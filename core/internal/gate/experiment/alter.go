@@ -107,7 +107,7 @@ func (s *survey) jobFor(sh share) trial.Job {
 	job.Alter = list.Map(sh.trails, func(t *trail) int { return t.number })
 	if slices.Contains(job.Only, anyTest) {
 		job.Only = nil
-	} else if len(job.Only) > mostNamed {
+	} else if len(job.Only) > mostNamed || s.byFile {
 		for i := range job.Only {
 			job.Only[i].Name = ""
 		}
@@ -120,7 +120,12 @@ func (s *survey) jobFor(sh share) trial.Job {
 // record notes what a run says of each of its alterations. Where that is not plain, the alteration is tried again alone.
 func (s *survey) record(sh share, job trial.Job, r trial.Result) {
 	failures, isKnown := s.failuresIn(r)
-	isKnown = isKnown && (len(failures) == 0 || s.passAlone(job.Only))
+	needOthers := len(failures) > 0 && !s.passAlone(job.Only)
+	if needOthers && !s.byFile {
+		s.byFile = true // and they are all tried again
+		return
+	}
+	isKnown = isKnown && !needOthers
 	blamed, isPlain := sh.blame(failures)
 	isWhole := compare.Index(&r.Run.Suite).Whole
 	for i, t := range sh.trails {

@@ -112,7 +112,7 @@ func TestLines(t *testing.T) {
 		{name: "a test fails with the probes in", model: model{tests: map[string]string{"TestNew": "3! 4! 8!"}, control: "!TestFee TestNew"},
 			want: "4-4 noticed TestNew; 5-6 unchecked TestFee does not pass in a copy of the workspace with probes in the changed code; 8-8 noticed TestNew", jobs: 2},
 		{name: "a test that fails alone notices nothing by that", model: model{tests: map[string]string{"TestFee": "5", "TestNew": "3! 4! 8!"}, needy: "TestFee"},
-			want: "4-4 noticed TestNew; 5-5 unnoticed it is left out; 6-6 not_run; 8-8 noticed TestNew", jobs: 5},
+			want: "4-4 noticed TestNew; 5-5 unnoticed it is left out; 6-6 not_run; 8-8 noticed TestNew", jobs: 4},
 		{name: "the probes do not build", model: model{control: "BUILD"}, want: "4-8 unchecked the tests do not run with probes in the changed code: BUILD"},
 		{name: "the time runs out", model: model{tests: map[string]string{"TestNew": "3! 4! 5! 6! 8!"}, took: 5 * time.Second},
 			want: "4-6 unchecked " + noTime + "; 8-8 noticed TestNew", jobs: 1},

@@ -31,6 +31,7 @@ type survey struct {
 	control     trial.Result // of the latest pass
 	inControl   compare.Run  // its tests
 	canOverlap  bool
+	byFile      bool            // some test needs the others of its file, so none is picked out by name
 	passesAlone map[string]bool // by selection: its tests pass with nothing altered
 	doubt       string          // why it cannot be said that no test runs or notices something
 }
