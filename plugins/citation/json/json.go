@@ -2,11 +2,11 @@
 package json
 
 import (
-	"context"
 	"slices"
 	"strings"
 
 	"github.com/verdict/verdict/plugins/internal/cite"
+	"github.com/verdict/verdict/plugins/internal/phrase"
 	"github.com/verdict/verdict/sdk"
 )
 
@@ -15,22 +15,21 @@ var Plugin = &sdk.Pattern{
 	Name: "json",
 	Doc:  `a JSON member, such as {"criteria": [{"id": 2, "evidence": "TestNegative"}]}`,
 	Kind: sdk.Citation,
-	Find: find,
+	Find: phrase.InBlocks(find),
 }
 
-func find(_ context.Context, report *sdk.Report) (matches []sdk.Match, err error) {
-	for i := range report.Blocks {
-		b := &report.Blocks[i]
-		if b.Kind != sdk.Value && b.Kind != sdk.Array && b.Kind != sdk.Object {
-			continue
-		}
-		if at, isNumbered := cite.Number(b.Label); isNumbered && (cite.IsAboutCriteria(b.Label) || cite.IsUnderCriteria(report, i)) {
-			matches = append(matches, sdk.Match{Block: i, End: len(b.Text), Value: b.Label[at.Start:at.End], Text: evidence(report, i)})
-		} else if at, isNumbered := cite.Number(b.Text); isNumbered && isNumberOfCriterion(report, b) {
-			matches = append(matches, sdk.Match{Block: i, Start: at.Start, End: at.End, Value: b.Text[at.Start:at.End], Text: evidence(report, b.Parent)})
-		}
+func find(report *sdk.Report, i int) []sdk.Match {
+	b := &report.Blocks[i]
+	if b.Kind < sdk.Object {
+		return nil
 	}
-	return matches, nil
+	if at, isNumbered := cite.Number(b.Label); isNumbered && (cite.IsAboutCriteria(b.Label) || cite.IsUnderCriteria(report, i)) {
+		return []sdk.Match{{End: len(b.Text), Value: b.Label[at.Start:at.End], Text: evidence(report, i)}}
+	}
+	if at, isNumbered := cite.Number(b.Text); isNumbered && isNumberOfCriterion(report, b) {
+		return []sdk.Match{{Start: at.Start, End: at.End, Value: b.Text[at.Start:at.End], Text: evidence(report, b.Parent)}}
+	}
+	return nil
 }
 
 func isNumberOfCriterion(report *sdk.Report, b *sdk.Block) bool {

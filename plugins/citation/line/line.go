@@ -27,7 +27,8 @@ var label = sync.OnceValue(func() *regexp.Regexp {
 })
 
 func labelsIn(b *sdk.Block) [][]int {
-	if !strings.Contains(b.Text, "riteri") && !strings.Contains(b.Text, "RITERI") && !strings.Contains(b.Text, "AC") {
+	isNamed := strings.Contains(b.Text, "riteri") || strings.Contains(b.Text, "RITERI") || strings.Contains(b.Text, "AC")
+	if !isNamed || !strings.ContainsAny(b.Text, "0123456789") {
 		return nil
 	}
 	return label().FindAllStringSubmatchIndex(b.Text, -1)

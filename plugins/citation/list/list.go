@@ -2,9 +2,8 @@
 package list
 
 import (
-	"context"
-
 	"github.com/verdict/verdict/plugins/internal/cite"
+	"github.com/verdict/verdict/plugins/internal/phrase"
 	"github.com/verdict/verdict/sdk"
 )
 
@@ -13,16 +12,15 @@ var Plugin = &sdk.Pattern{
 	Name: "list",
 	Doc:  `a numbered list under "Criteria", such as "2. TestNegative"`,
 	Kind: sdk.Citation,
-	Find: find,
+	Find: phrase.InBlocks(find),
 }
 
-func find(_ context.Context, report *sdk.Report) (matches []sdk.Match, err error) {
-	for i := range report.Blocks {
-		b := &report.Blocks[i]
-		if at, isNumbered := cite.Number(b.Marker); isNumbered && cite.IsUnderCriteria(report, i) {
-			words := cite.Words(b, 0, len(b.Text)) + cite.Beneath(report, i, func(*sdk.Block) bool { return false })
-			matches = append(matches, sdk.Match{Block: i, End: len(b.Text), Value: b.Marker[at.Start:at.End], Text: words})
-		}
+func find(report *sdk.Report, i int) []sdk.Match {
+	b := &report.Blocks[i]
+	at, isNumbered := cite.Number(b.Marker)
+	if !isNumbered || !cite.IsUnderCriteria(report, i) {
+		return nil
 	}
-	return matches, nil
+	words := cite.Words(b, 0, len(b.Text)) + cite.Beneath(report, i, func(*sdk.Block) bool { return false })
+	return []sdk.Match{{End: len(b.Text), Value: b.Marker[at.Start:at.End], Text: words}}
 }

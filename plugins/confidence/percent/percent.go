@@ -2,9 +2,9 @@
 package percent
 
 import (
-	"context"
 	"strings"
 
+	"github.com/verdict/verdict/internal/ascii"
 	"github.com/verdict/verdict/plugins/internal/phrase"
 	"github.com/verdict/verdict/sdk"
 )
@@ -14,36 +14,28 @@ var Plugin = &sdk.Pattern{
 	Name: "percent",
 	Doc:  `a percentage alone on its line, or "85% confident"`,
 	Kind: sdk.Confidence,
-	Find: find,
+	Find: phrase.InBlocks(find),
 }
 
-func find(_ context.Context, report *sdk.Report) ([]sdk.Match, error) {
-	var matches []sdk.Match
-	for i := range report.Blocks {
-		b := &report.Blocks[i]
-		for at := 0; at < len(b.Text); at++ {
-			if b.Text[at]-'0' > 9 {
-				continue
-			}
-			start := at
-			for at < len(b.Text) && (b.Text[at]-'0' <= 9 || b.Text[at] == '.') {
-				at++
-			}
-			s := phrase.Slot{Cursor: phrase.Cursor{Text: b.Text, At: start}, Block: i}
-			number := s.Number()
-			at = max(at, s.At)
-			isPercent := strings.HasSuffix(number, "%") || strings.HasSuffix(strings.ToLower(number), "cent")
-			switch noun := s.Cursor; {
-			case !phrase.HasScale(number):
-			case noun.Take("confident", "confidence", "sure", "certain") && !noun.Sees(":"):
-				s.Label = strings.TrimSpace(b.Text[s.At:noun.At])
-				matches = append(matches, s.Match(start, number))
-			case isPercent && start == 0 && s.AtEnd() && isOwnLine(report, i):
-				matches = append(matches, s.Match(start, number))
-			}
+func find(report *sdk.Report, i int) (matches []sdk.Match) {
+	text := report.Blocks[i].Text
+	for at := 0; at < len(text); at++ {
+		if !ascii.IsDigit(text[at]) {
+			continue
+		}
+		s, start := phrase.Slot{Cursor: phrase.Cursor{Text: text, At: at}}, at
+		number := s.Number()
+		at = max(len(text)-len(strings.TrimLeft(text[at:], "0123456789.")), s.At)
+		isPercent := strings.HasSuffix(number, "%") || strings.HasSuffix(strings.ToLower(number), "cent")
+		switch noun := s.Cursor; {
+		case noun.Take("confident", "confidence", "sure", "certain") && !noun.Sees(":") && phrase.HasScale(number):
+			s.Label = strings.TrimSpace(text[s.At:noun.At])
+			matches = append(matches, s.Match(start, number))
+		case isPercent && start == 0 && s.AtEnd() && isOwnLine(report, i):
+			matches = append(matches, s.Match(start, number))
 		}
 	}
-	return matches, nil
+	return matches
 }
 
 // isOwnLine is false for a line that a heading or a label above gives another meaning.

@@ -2,9 +2,11 @@
 package field
 
 import (
-	"context"
+	"cmp"
+	"slices"
 	"strings"
 
+	"github.com/verdict/verdict/plugins/internal/phrase"
 	"github.com/verdict/verdict/plugins/internal/severity"
 	"github.com/verdict/verdict/sdk"
 )
@@ -14,36 +16,29 @@ var Plugin = &sdk.Pattern{
 	Name: "field",
 	Doc:  `a field of a finding, such as "Severity: high"`,
 	Kind: sdk.Feedback,
-	Find: find,
+	Find: phrase.InBlocks(find),
 }
 
-func find(_ context.Context, report *sdk.Report) ([]sdk.Match, error) {
-	var matches []sdk.Match
-	for i := range report.Blocks {
-		b := &report.Blocks[i]
-		if b.Kind == sdk.Code {
-			if m, ok := record(b.Text); ok {
-				m.Block = i
-				matches = append(matches, m)
-			}
-		}
-		if b.Kind > sdk.Item || severity.IsLegend(b) {
-			continue
-		}
-		m, ok := inLine(b)
-		if !ok && i > 0 && report.Blocks[i-1].Kind <= sdk.Item && severity.AttributeOf(report.Blocks[i-1].Text) == severity.Named {
-			m, ok = match(strings.TrimSuffix(report.Blocks[i-1].Text, ":"), b.Text, 0)
-		}
-		if ok {
-			m.Block = i
-			matches = append(matches, m)
+func find(report *sdk.Report, i int) []sdk.Match {
+	var m sdk.Match
+	switch b := &report.Blocks[i]; {
+	case b.Kind == sdk.Code:
+		m = record(b.Text)
+	case b.Kind <= sdk.Item && !severity.IsLegend(b):
+		m = inLine(b)
+		above := &report.Blocks[max(i-1, 0)]
+		if m.Value == "" && above.Kind <= sdk.Item && severity.AttributeOf(above.Text) == severity.Named {
+			m = match(strings.TrimSuffix(above.Text, ":"), b.Text, 0)
 		}
 	}
-	return matches, nil
+	if m.Value == "" {
+		return nil
+	}
+	return []sdk.Match{m}
 }
 
 // inLine reads the best of the fields on one line: "File: a.go | Severity: high".
-func inLine(b *sdk.Block) (best sdk.Match, found bool) {
+func inLine(b *sdk.Block) (best sdk.Match) {
 	marks := ":=" // much quicker to search for while they are ASCII
 	if strings.Contains(b.Text, "：") {
 		marks = ":：="
@@ -60,19 +55,20 @@ func inLine(b *sdk.Block) (best sdk.Match, found bool) {
 		from = len(b.Text) - len(strings.TrimLeft(b.Text[colon:], ":：= "))
 		kind := severity.AttributeOf(label)
 		if start == 0 && strings.EqualFold(label, "blocking") && strings.EqualFold(b.Text[from:min(from+3, len(b.Text))], "yes") {
-			return sdk.Match{Start: from, End: from + 3, Label: label, Value: severity.Critical, Scope: sdk.ScopeParent}, true
+			return sdk.Match{Start: from, End: from + 3, Label: label, Value: severity.Critical, Scope: sdk.ScopeParent}
 		}
-		if kind <= rank || (start > 0 && kind == severity.Proxy) {
+		isSetting := b.Text[colon] == '=' && slices.ContainsFunc(b.Code, func(s sdk.Span) bool { return s.Start <= colon && colon < s.End })
+		if kind <= rank || start > 0 && (kind == severity.Proxy || isSetting) {
 			continue
 		}
-		if m, ok := match(label, b.Text, from); ok {
+		if m := match(label, b.Text, from); m.Value != "" {
 			if start > 0 && !opensWithField(b.Text) {
 				m.Scope, m.Start = sdk.ScopeBlock, start
 			}
-			best, found, rank = m, true, kind
+			best, rank = m, kind
 		}
 	}
-	return best, found
+	return best
 }
 
 // labelStart returns where the label before a colon starts.
@@ -99,43 +95,36 @@ func opensWithField(text string) bool {
 	return severity.AttributeOf(label) != severity.Unrelated
 }
 
-func match(label, text string, start int) (sdk.Match, bool) {
+func match(label, text string, start int) sdk.Match {
 	value := text[start:]
 	if end := strings.IndexAny(value, ".,;|)"); end > 0 && strings.Count(value, "|") < 2 && !strings.ContainsAny(value[:end], "0123456789") {
 		value = value[:end]
 	} else if end := strings.Index(value, " | "); end > 0 && strings.Contains(value, ":") {
 		value = value[:end]
 	}
-	m := sdk.Match{Start: start, End: start + len(value), Label: label, Value: severity.Of(value), Scope: sdk.ScopeParent}
 	if severity.AttributeOf(label) == severity.Proxy {
 		first, _, _ := strings.Cut(value, " - ")
 		first, _, _ = strings.Cut(first, " — ")
-		m = sdk.Match{Value: severity.Only(first), Scope: sdk.ScopeParent}
+		return sdk.Match{Value: severity.Only(first), Scope: sdk.ScopeParent}
 	}
-	return m, m.Value != ""
+	return sdk.Match{Start: start, End: start + len(value), Label: label, Value: severity.Of(value), Scope: sdk.ScopeParent}
 }
 
 // record reads a fence that holds the fields of one finding, one to a line.
-func record(code string) (m sdk.Match, ok bool) {
-	if !strings.Contains(code, "everity:") {
-		return m, false
-	}
-	at := 0
+func record(code string) (m sdk.Match) {
+	at, severities := 0, 0
 	for line := range strings.Lines(code) {
-		label, value, _ := strings.Cut(line, ": ")
-		switch label = strings.ToLower(label); label {
-		case "severity":
-			if m.Value != "" {
-				return m, false
-			}
-			m.Label = label
+		switch label, value, _ := strings.Cut(line, ": "); label {
+		case "severity", "Severity":
 			m.Start, m.End, m.Value = at, at+len(strings.TrimSpace(line)), severity.Of(strings.TrimSpace(value))
-		case "issue", "title", "finding", "problem":
-			if m.Text == "" {
-				m.Text = strings.TrimSpace(value)
-			}
+			m.Label, severities = "severity", severities+1
+		case "issue", "Issue", "title", "Title", "finding", "Finding", "problem", "Problem":
+			m.Text = cmp.Or(m.Text, strings.TrimSpace(value))
 		}
 		at += len(line)
 	}
-	return m, m.Value != "" && m.Text != ""
+	if severities != 1 || m.Text == "" {
+		return sdk.Match{}
+	}
+	return m
 }

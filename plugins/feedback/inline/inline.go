@@ -2,9 +2,10 @@
 package inline
 
 import (
-	"context"
 	"strings"
 
+	"github.com/verdict/verdict/internal/ascii"
+	"github.com/verdict/verdict/plugins/internal/phrase"
 	"github.com/verdict/verdict/plugins/internal/severity"
 	"github.com/verdict/verdict/sdk"
 )
@@ -14,27 +15,17 @@ var Plugin = &sdk.Pattern{
 	Name: "inline",
 	Doc:  `a severity on a line or list item, such as "CRITICAL: token is logged"`,
 	Kind: sdk.Feedback,
-	Find: find,
+	Find: phrase.InBlocks(find),
 }
 
-func find(_ context.Context, report *sdk.Report) ([]sdk.Match, error) {
-	if len(report.Blocks) == 1 && report.Blocks[0].Kind == sdk.Code { // a fence with nothing around it is the reply
-		return statements(report.Blocks[0].Text), nil
-	}
-	var matches []sdk.Match
-	for i := range report.Blocks {
-		if b := &report.Blocks[i]; b.Kind <= sdk.Item && b.Text != "" {
-			for _, m := range read(b) {
-				m.Block = i
-				matches = append(matches, m)
-			}
-		}
-	}
-	return matches, nil
-}
-
-func read(b *sdk.Block) []sdk.Match {
-	if !severity.Mentioned(b) {
+func find(report *sdk.Report, i int) []sdk.Match {
+	b := &report.Blocks[i]
+	switch {
+	case b.Kind == sdk.Code && len(report.Blocks) == 1: // a fence with nothing around it is the reply
+		return statements("", b.Text)
+	case b.Kind > sdk.Item:
+		return nil
+	case !severity.Mentioned(b):
 		return advice(b)
 	}
 	if _, ok := severity.Group(b); ok || severity.IsLegend(b) {
@@ -54,9 +45,18 @@ func read(b *sdk.Block) []sdk.Match {
 		matches = append(matches, advice(b)...)
 	}
 	if tag.Value != severity.Critical || !stated {
-		matches = append(matches, statements(b.Text)...)
+		matches = append(matches, statements(wrappedFrom(report, i), b.Text)...)
 	}
 	return matches
+}
+
+// wrappedFrom returns the line above block i and a space, if their sentence was broken for its length.
+func wrappedFrom(report *sdk.Report, i int) string {
+	b := &report.Blocks[i]
+	if b.Continues && b.Text != "" && ascii.IsLower(b.Text[0]) && len(report.Blocks[i-1].Text) > 60 {
+		return report.Blocks[i-1].Text + " "
+	}
+	return ""
 }
 
 // advice reads "Recommendation: add a test", but not "Recommendation: approve".

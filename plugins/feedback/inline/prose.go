@@ -16,12 +16,13 @@ const reach = 120
 
 // statements finds where running text says that there are critical findings,
 // or none. It gives at most one of each. A match's Text is "0", or "+"
-// after the number, if one is stated.
-func statements(text string) []sdk.Match {
+// after the number, if one is stated. above is what leads up to text.
+func statements(above, text string) []sdk.Match {
+	text = above + text
 	lower := asciiLower(text)
 	var matches []sdk.Match
 	for _, word := range [...]string{"critical", "blocker", "blocking", "showstopper", "must be fixed", "must fix", "must-fix", "blocks ", "p0"} {
-		for at := 0; len(matches) < 2; {
+		for at := len(above); len(matches) < 2; {
 			n := strings.Index(lower[at:], word)
 			if n < 0 {
 				break
@@ -37,7 +38,7 @@ func statements(text string) []sdk.Match {
 			}
 			total := claim(clauseBefore(head), word, rest, isMarked(text[start:at], head, rest))
 			if total != "" && (len(matches) == 0 || (matches[0].Text == "0") != (total == "0")) {
-				matches = append(matches, sdk.Match{Start: start, End: at, Value: severity.Critical, Scope: sdk.ScopeSection, Text: total})
+				matches = append(matches, sdk.Match{Start: start - len(above), End: at - len(above), Value: severity.Critical, Scope: sdk.ScopeSection, Text: total})
 			}
 		}
 	}

@@ -2,10 +2,11 @@
 package json
 
 import (
-	"context"
 	"strconv"
 	"strings"
 
+	"github.com/verdict/verdict/internal/ascii"
+	"github.com/verdict/verdict/plugins/internal/phrase"
 	"github.com/verdict/verdict/plugins/internal/severity"
 	"github.com/verdict/verdict/sdk"
 )
@@ -15,29 +16,20 @@ var Plugin = &sdk.Pattern{
 	Name: "json",
 	Doc:  `JSON, such as {"findings": [{"severity": "critical", "text": "..."}]}`,
 	Kind: sdk.Feedback,
-	Find: find,
+	Find: phrase.InBlocks(find),
 }
 
-func find(_ context.Context, report *sdk.Report) ([]sdk.Match, error) {
-	var matches []sdk.Match
-	for i := range report.Blocks {
-		var found []sdk.Match
-		switch b := &report.Blocks[i]; b.Kind {
-		case sdk.Code:
-			found = unparsed(b)
-		case sdk.Object, sdk.Array, sdk.Value:
-			if b.Label != "" {
-				found = member(b, b.Parent >= 0 && listed(report, b.Parent))
-			} else if listed(report, i) {
-				found = element(b)
-			}
-		}
-		for _, m := range found {
-			m.Block = i
-			matches = append(matches, m)
-		}
+func find(report *sdk.Report, i int) []sdk.Match {
+	switch b := &report.Blocks[i]; {
+	case b.Kind == sdk.Code:
+		return unparsed(b)
+	case b.Kind < sdk.Object:
+	case b.Label != "":
+		return member(b, b.Parent >= 0 && listed(report, b.Parent))
+	case listed(report, i):
+		return element(b)
 	}
-	return matches, nil
+	return nil
 }
 
 // listed reports whether block i is an element of a list of findings.
@@ -146,21 +138,14 @@ func unparsed(b *sdk.Block) []sdk.Match {
 
 // words spells a key such as "mustFix" or "MUST_FIX" as "must fix".
 func words(key string) string {
-	if len(key) > 40 {
-		return ""
-	}
-	out := make([]byte, 0, len(key)+2)
+	out := make([]byte, 0, 64)
 	for i := range len(key) {
-		switch c := key[i]; {
-		case c == '_' || c == '-':
+		if i > 0 && ascii.IsUpper(key[i]) && ascii.IsLower(key[i-1]) {
 			out = append(out, ' ')
-		case c-'A' < 26 && i > 0 && key[i-1]-'a' < 26:
-			out = append(out, ' ', c|0x20)
-		case c-'A' < 26:
-			out = append(out, c|0x20)
-		default:
-			out = append(out, c)
 		}
+		out = append(out, key[i])
 	}
-	return string(out)
+	return strings.ToLower(joints.Replace(string(out)))
 }
+
+var joints = strings.NewReplacer("_", " ", "-", " ")

@@ -2,9 +2,9 @@
 package section
 
 import (
-	"context"
 	"strings"
 
+	"github.com/verdict/verdict/plugins/internal/phrase"
 	"github.com/verdict/verdict/plugins/internal/severity"
 	"github.com/verdict/verdict/sdk"
 )
@@ -14,25 +14,21 @@ var Plugin = &sdk.Pattern{
 	Name: "section",
 	Doc:  `findings under a severity, such as "## Critical issues", and recommendations`,
 	Kind: sdk.Feedback,
-	Find: find,
+	Find: phrase.InBlocks(find),
 }
 
-func find(_ context.Context, report *sdk.Report) ([]sdk.Match, error) {
-	var matches []sdk.Match
-	for i := range report.Blocks {
-		b := &report.Blocks[i]
-		if b.Kind > sdk.Item || b.Text == "" {
-			continue
-		}
-		if m, ok := severity.Group(b); ok {
-			m.Block = i
-			matches = append(matches, m)
-		}
-		if isLabel(b) && severity.IsAdvice(b.Text) {
-			matches = append(matches, sdk.Match{Block: i, End: len(b.Text), Value: severity.Recommendation, Scope: sdk.ScopeSection})
-		}
+func find(report *sdk.Report, i int) (matches []sdk.Match) {
+	b := &report.Blocks[i]
+	if b.Kind > sdk.Item {
+		return nil
 	}
-	return matches, nil
+	if m, ok := severity.Group(b); ok {
+		matches = append(matches, m)
+	}
+	if severity.IsAdvice(b.Text) && isLabel(b) {
+		matches = append(matches, sdk.Match{End: len(b.Text), Value: severity.Recommendation, Scope: sdk.ScopeSection})
+	}
+	return matches
 }
 
 func isLabel(b *sdk.Block) bool {

@@ -3,11 +3,12 @@ package table
 
 import (
 	"cmp"
-	"context"
 	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/verdict/verdict/internal/ascii"
+	"github.com/verdict/verdict/plugins/internal/phrase"
 	"github.com/verdict/verdict/plugins/internal/severity"
 	"github.com/verdict/verdict/sdk"
 )
@@ -18,30 +19,19 @@ var Plugin = &sdk.Pattern{
 	Name: "table",
 	Doc:  `a row with a Severity column, and tables of totals`,
 	Kind: sdk.Feedback,
-	Find: find,
+	Find: phrase.InBlocks(find),
 }
 
-func find(_ context.Context, report *sdk.Report) ([]sdk.Match, error) {
-	var matches []sdk.Match
-	blocks := report.Blocks
-	for row := range blocks {
-		if blocks[row].Kind != sdk.Row {
-			continue
-		}
-		end := row + 1
-		for end < len(blocks) && blocks[end].Kind == sdk.Cell {
-			end++
-		}
-		if end == row+1 {
-			continue
-		}
-		// Matches count blocks from the row's first cell, so the row itself is -1.
-		for _, m := range readRow(blocks[row+1:end], blocks[row].Parent == row-1) {
-			m.Block += row + 1
-			matches = append(matches, m)
-		}
+func find(report *sdk.Report, i int) []sdk.Match {
+	// A row is read at its first cell, from which its matches count blocks. So the row itself is -1.
+	if i == 0 || report.Blocks[i-1].Kind != sdk.Row || report.Blocks[i].Kind != sdk.Cell {
+		return nil
 	}
-	return matches, nil
+	end := i
+	for end < len(report.Blocks) && report.Blocks[end].Kind == sdk.Cell {
+		end++
+	}
+	return readRow(report.Blocks[i:end], report.Blocks[i-1].Parent == i-2)
 }
 
 func readRow(cells []sdk.Block, first bool) []sdk.Match {
@@ -163,15 +153,14 @@ func total(i int, cell *sdk.Block, level string, n int) sdk.Match {
 
 // count reads "3", "3 (all new)" or "3 issues"; anything else is -1.
 func count(text string) int {
-	if text == "" || text[0]-'0' >= 10 {
-		return -1
-	}
 	digits, rest, _ := strings.Cut(text, " ")
-	n, err := strconv.Atoi(digits)
-	if err != nil || (rest != "" && rest[0] != '(' && !namesFinding(rest)) {
+	if digits == "" || !ascii.IsDigit(digits[0]) {
 		return -1
 	}
-	return n
+	if n, err := strconv.Atoi(digits); err == nil && (rest == "" || rest[0] == '(' || namesFinding(rest)) {
+		return n
+	}
+	return -1
 }
 
 // namesFinding reports whether a column holds the findings themselves.

@@ -48,6 +48,16 @@ func (c *Cursor) Sees(phrases ...string) bool {
 	return ahead.Take(phrases...)
 }
 
+// Try reports whether some steps succeed. If they do not, it moves the cursor back.
+func (c *Cursor) Try(steps func() bool) bool {
+	at := c.At
+	if steps() {
+		return true
+	}
+	c.At = at
+	return false
+}
+
 // Skip takes any of phrases, several times over, and then any spaces.
 func (c *Cursor) Skip(phrases ...string) {
 	for n := 0; n < 8 && c.Take(phrases...); {
@@ -161,8 +171,8 @@ func AfterLast(text string, marks ...string) string {
 }
 
 func lower(c byte) byte {
-	if c-'A' < 26 {
-		return c + 'a' - 'A'
+	if ascii.IsUpper(c) {
+		return c | 0x20
 	}
 	return c
 }

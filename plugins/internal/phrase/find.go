@@ -100,16 +100,18 @@ func newSieve(words []string) *sieve {
 func (s *sieve) next(c *Cursor, words []string) int {
 	const noneFit = (1<<laneBits - 1) << ((lanes - 1) * laneBits)
 	text, misfits := c.Text, ^uint64(0)
-	for i := c.At; i < len(text)+lanes-1; i++ {
-		misfits <<= laneBits
-		if i < len(text) {
-			misfits |= s[text[i]&31]
+	takeUpTo := func(last int) bool {
+		c.At = last - (lanes - 1)
+		return c.takeWord(words)
+	}
+	for i := uint(c.At); i < uint(len(text)); i++ {
+		if misfits = misfits<<laneBits | s[text[i]&31]; misfits < noneFit && takeUpTo(int(i)) {
+			return int(i) - (lanes - 1)
 		}
-		if misfits < noneFit {
-			start := i - (lanes - 1)
-			if c.At = start; c.takeWord(words) {
-				return start
-			}
+	}
+	for i := len(text); i < len(text)+lanes-1; i++ { // a short word may end the text
+		if misfits <<= laneBits; misfits < noneFit && takeUpTo(i) {
+			return i - (lanes - 1)
 		}
 	}
 	return -1

@@ -29,25 +29,16 @@ func (c *Cursor) Outcome() string {
 // Refusal moves past words that turn the work down, and reports whether it did.
 // Advice on the code, such as "reject empty names" or "fail fast", is no refusal.
 func (c *Cursor) Refusal() bool {
-	end := *c
-	switch {
-	case end.Take("do not", "don't", "cannot", "can't", "should not", "must not", "not ready to", "not safe to", "not to", "not"):
-		end.Take("_", "-", "yet")
-		if !end.Take("proceed", "merge", "ship", "approved", "approve", "accepted", "ready", "mergeable") {
-			return false
+	return c.Try(func() bool {
+		if c.Take("do not", "don't", "cannot", "can't", "should not", "must not", "not ready to", "not safe to", "not to", "not") {
+			c.Take("_", "-", "yet")
+			return c.Take("proceed", "merge", "ship", "approved", "approve", "accepted", "ready", "mergeable")
 		}
-	case end.Take("request changes", "requesting changes", "requested changes", "changes requested", "changes required", "changes needed",
-		"needs changes", "needs work", "needs more work", "needs revision", "needs fixes", "needs rework", "needs iteration", "needs another iteration", "needs another round",
-		"requires changes", "revision required", "no go"):
-	case end.Take("rejected", "reject", "failed", "fails", "fail", "blocked", "block", "revise", "denied"):
-		if !end.AboutWork() {
-			return false
-		}
-	default:
-		return false
-	}
-	*c = end
-	return true
+		return c.Take("request changes", "requesting changes", "requested changes", "changes requested", "changes required", "changes needed",
+			"needs changes", "needs work", "needs more work", "needs revision", "needs fixes", "needs rework", "needs iteration", "needs another iteration", "needs another round",
+			"requires changes", "revision required", "no go") ||
+			c.Take("rejected", "reject", "failed", "fails", "fail", "blocked", "block", "revise", "denied") && c.AboutWork()
+	})
 }
 
 // AboutWork reports whether the verb before the cursor has the work as a whole
@@ -74,6 +65,7 @@ func Outcomes(matches []sdk.Match, s Slot) []sdk.Match {
 		"i recommend", "we recommend", "recommend", "that", "we should", "we can", "we", "i", "conditionally", "conditional", "strong")
 	s.skipPreamble()
 	for range 3 {
+		s.Skip()
 		start := s.At
 		value := s.Outcome()
 		if value == "" && s.Refusal() {
@@ -89,7 +81,7 @@ func Outcomes(matches []sdk.Match, s Slot) []sdk.Match {
 		matches = append(matches, s.Match(start, value))
 		s.Skip("→", "->", "=>", "to")
 		if value == Objection {
-			s.skipDash("iterate", "abort")
+			s.Try(s.takeDashBeforeCaution)
 		}
 	}
 	return matches
@@ -97,24 +89,17 @@ func Outcomes(matches []sdk.Match, s Slot) []sdk.Match {
 
 // skipPreamble moves to the decision in "APPROVED - proceed to phase 2" and "Option B - ITERATE".
 func (c *Cursor) skipPreamble() {
-	switch next := *c; {
-	case next.Take("approved", "approve", "go"):
-		if next.Skip("-", "—", "–", ",", "and", "to"); next.Sees("proceed") {
-			*c = next
+	c.Try(func() bool {
+		if c.Take("approved", "approve", "go") {
+			c.Skip("-", "—", "–", ",", "and", "to")
+			return c.Sees("proceed")
 		}
-	case next.Take("option") && next.Take("a", "b", "c", "d", "1", "2", "3", "4") && next.skipDash("iterate", "abort"):
-		*c = next
-	}
+		return c.Take("option") && c.Take("a", "b", "c", "d", "1", "2", "3", "4") && c.takeDashBeforeCaution()
+	})
 }
 
-// skipDash moves past a dash or a colon, if one of the words follows it.
-func (c *Cursor) skipDash(words ...string) bool {
-	next := *c
-	if !next.Take("-", "—", "–", ":") || !next.Sees(words...) {
-		return false
-	}
-	c.At = next.afterSpaces()
-	return true
+func (c *Cursor) takeDashBeforeCaution() bool {
+	return c.Take("-", "—", "–", ":") && c.Sees("iterate", "abort")
 }
 
 // IsCapitals reports whether text has no lower-case letter.

@@ -116,16 +116,23 @@ func isValue(list []phrase, at int) bool {
 // Tag reads the severity that a title, item or line gives to itself. When only
 // an emoji or the initials of an id imply one, the match's span is empty.
 func Tag(b *sdk.Block) (sdk.Match, bool) {
+	if !Mentioned(b) {
+		return sdk.Match{}, false
+	}
 	var buf [maxPhrases]phrase
-	list := split(buf[:0], b.Text, b.Lead)
-	if len(list) == 0 {
+	m := tag(b, split(buf[:0], b.Text, b.Lead))
+	if m.Value == "" {
+		return m, false
+	}
+	if _, isGroup := Group(b); isGroup {
 		return sdk.Match{}, false
 	}
-	if _, ok := Group(b); ok {
-		return sdk.Match{}, false
-	}
-	if len(list) > 1 && list[1].before == ':' && isAnswer(&list[0], &list[1]) {
-		return sdk.Match{}, false
+	return m, true
+}
+
+func tag(b *sdk.Block, list []phrase) sdk.Match {
+	if len(list) == 0 || len(list) > 1 && list[1].before == ':' && isAnswer(&list[0], &list[1]) {
+		return sdk.Match{}
 	}
 	worded := false // the phrases so far say something
 	for i := range list {
@@ -135,10 +142,10 @@ func Tag(b *sdk.Block) (sdk.Match, bool) {
 			if p.start == p.levelStart && isPath(b.Text[p.levelEnd:p.end]) { // the place stays in the title
 				m.End = p.levelEnd
 			}
-			return m, true
+			return m
 		}
 		if !worded && opensWithTag(b, p) {
-			return sdk.Match{Start: p.levelStart, End: p.levelEnd, Value: p.level.value}, true
+			return sdk.Match{Start: p.levelStart, End: p.levelEnd, Value: p.level.value}
 		}
 		worded = worded || p.bracket != '[' && p.others > 0
 	}
@@ -146,7 +153,7 @@ func Tag(b *sdk.Block) (sdk.Match, bool) {
 	if first := &list[0]; value == "" && strings.HasPrefix(first.text, first.id) {
 		value = hintOfID(first.id)
 	}
-	return sdk.Match{Value: value}, value != ""
+	return sdk.Match{Value: value}
 }
 
 // isAnswer reports whether a line is a field, such as "Blocking: no" or "Severity: 9.8 (critical)".
@@ -249,7 +256,7 @@ func inCode(b *sdk.Block, p *phrase) bool {
 			break
 		}
 		if p.levelEnd <= span.End {
-			return span.End-span.Start > p.end-p.start+2 || (p.bracket == 0 && ascii.IsLower(b.Text[p.levelStart]))
+			return span.End-span.Start > len(p.text)+2 || strings.Contains(p.text, "=") || (p.bracket == 0 && ascii.IsLower(b.Text[p.levelStart]))
 		}
 	}
 	return false

@@ -20,7 +20,7 @@ func Totals(b *sdk.Block) []sdk.Match {
 		p := &list[i]
 		count := p.count
 		if count == "" && !p.number {
-			count = countAfter(list[i+1:])
+			count = countAfter(p, list[i+1:])
 		} else if !p.counts() {
 			continue
 		}
@@ -33,13 +33,14 @@ func Totals(b *sdk.Block) []sdk.Match {
 }
 
 // countAfter reads the 2 of "High: 2", "High - 2" or a closing "High (2)", from the phrases after the severity.
-func countAfter(rest []phrase) string {
+func countAfter(p *phrase, rest []phrase) string {
 	if len(rest) == 0 || rest[0].id != "" || isPath(rest[0].text) {
 		return ""
 	}
 	q := &rest[0]
 	isValue := q.before == ':' || q.before == '-' || q.before == '(' && len(rest) == 1
-	if isValue && q.others == 0 && ascii.IsDigit(q.text[0]) {
+	countsOthers := q.level.value != "" && q.level.value != p.level.value // "0 (blocking) - 3 minor"
+	if isValue && !countsOthers && q.others == 0 && ascii.IsDigit(q.text[0]) {
 		return q.digits
 	}
 	return ""

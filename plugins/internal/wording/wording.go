@@ -18,9 +18,7 @@ const (
 // as "LGTM" or "Request changes", and returns it. It returns "" for anything else.
 func Plain(c *phrase.Cursor) string {
 	switch {
-	case takeRequest(c), takeDenial(c), takeConditional(c):
-		return Changes
-	case takeVerb(c, "rejected", "rejecting", "reject", "nack"):
+	case takeRequest(c), takeDenial(c), takeConditional(c), takeVerb(c, "rejected", "rejecting", "reject", "nack"):
 		return Changes
 	case takeVerb(c, "approved", "approving", "approve"), TakeReady(c):
 		return qualified(c)
@@ -41,7 +39,7 @@ func Labelled(c *phrase.Cursor) string {
 		takeVerb(c, "failed", "fail", "blocked", "block", "blocking", "revise", "rework", "denied", "declined", "hold", "concerns", "changes", "conditional", "incorrect", "incomplete", "unsafe"):
 		return Changes
 	case c.Take("patch is correct", "no changes required", "no changes needed", "no blocking issues", "no blockers", "production ready", "ready for production", "ready for deployment", "ready for release", "ready for implementation", "deploy to production"),
-		takeVerb(c, "looks good", "passed", "pass", "accepted", "accept", "approval", "merge", "ship", "go", "ready", "mergeable", "releasable", "release ready", "clean", "signed off", "acceptable"):
+		takeVerb(c, "looks good", "passed", "pass", "accepted", "accept", "approval", "merge", "ship", "go", "ready", "mergeable", "releasable", "release ready", "clean", "signed off", "acceptable", "cleared"):
 		return qualified(c)
 	}
 	return ""
@@ -70,66 +68,48 @@ func Answer(c *phrase.Cursor) string {
 
 // TakeReady moves past words that say that the work may be merged.
 func TakeReady(c *phrase.Cursor) bool {
-	if c.Take("lgtm", "looks good to me", "ship it", "good to go") {
-		return true
-	}
-	end := *c
-	ready := end.Take("ready", "safe", "good", "ok", "okay", "fine", "clear", "cleared", "approved") && end.Take("to be", "to", "for", "-to", "_to", "_for") &&
-		takeJoined(&end, "merge", "merged", "merging", "ship", "land") && endsStatement(end)
-	if !ready {
-		end = *c
-		ready = end.Take("merge ready")
-	}
-	if ready {
-		*c = end
-	}
-	return ready
+	return c.Take("lgtm", "looks good to me", "ship it", "good to go", "merge ready") || c.Try(func() bool {
+		return c.Take("ready", "safe", "good", "ok", "okay", "fine", "clear", "cleared", "approved") && c.Take("to be", "to", "for", "-to", "_to", "_for") &&
+			takeJoined(c, "merge", "merged", "merging", "ship", "land") && endsStatement(*c)
+	})
 }
+
+var (
+	work    = []string{"changes", "change", "revisions", "revision", "fixes", "fixing", "fix", "rework", "work", "remediation", "iteration", "corrections", "improvements", "improvement", "attention"}
+	degrees = []string{"_", "-", "minor", "major", "more", "some", "significant", "substantial", "further", "immediate", "another", "a few", "small", "critical"}
+)
 
 // takeRequest knows "Request changes", "Changes requested" and "Needs work".
 func takeRequest(c *phrase.Cursor) bool {
-	work := []string{"changes", "change", "revisions", "revision", "fixes", "fixing", "fix", "rework", "work", "remediation", "iteration", "corrections", "improvements", "improvement", "attention"}
-	degrees := []string{"_", "-", "minor", "major", "more", "some", "significant", "substantial", "further", "immediate", "another", "a few", "small", "critical"}
-	end := *c
-	end.Skip(degrees...)
-	if end.Take("requesting", "requested", "request", "needs", "need", "requires", "require", "return for", "returned for") {
-		if end.Skip(degrees...); !end.Take(work...) {
-			return false
+	return c.Try(func() bool {
+		c.Skip(degrees...)
+		if c.Take("requesting", "requested", "request", "needs", "need", "requires", "require", "return for", "returned for") {
+			c.Skip(degrees...)
+			return c.Take(work...)
 		}
-	} else if !end.Take(work...) || !takeJoined(&end, "requested", "required", "needed", "are required", "are needed") {
-		return false
-	}
-	*c = end
-	return true
+		return c.Take(work...) && takeJoined(c, "requested", "required", "needed", "are required", "are needed")
+	})
 }
 
 // takeDenial knows "Not LGTM", "Do not merge" and "NOT PRODUCTION READY".
 func takeDenial(c *phrase.Cursor) bool {
-	end := *c
-	if !end.Take("do not", "don't", "cannot", "can't", "should not", "must not", "not") {
-		return false
-	}
-	end.Skip("_", "-", "yet", "quite", "be", "production", "merge-", "safe to", "recommended for")
-	if !end.Take("lgtm", "ready", "approved", "approve", "approving", "accepted", "acceptable", "mergeable", "good to go") && !takeVerb(&end, "merged", "merge", "ship") {
-		return false
-	}
-	*c = end
-	return true
+	return c.Try(func() bool {
+		if !c.Take("do not", "don't", "cannot", "can't", "should not", "must not", "not") {
+			return false
+		}
+		c.Skip("_", "-", "yet", "quite", "be", "production", "merge-", "safe to", "recommended for")
+		return c.Take("lgtm", "ready", "approved", "approve", "approving", "accepted", "acceptable", "mergeable", "good to go") || takeVerb(c, "merged", "merge", "ship")
+	})
 }
 
 // takeConditional knows "CONDITIONAL PASS", "Almost ready" and "Merge after ...".
 func takeConditional(c *phrase.Cursor) bool {
-	end := *c
-	conditional := end.Take("conditionally", "conditional", "provisionally", "provisional", "almost", "nearly") &&
-		takeJoined(&end, "lgtm", "approved", "approval", "approve", "passed", "pass", "accepted", "accept", "go", "ready")
-	if !conditional {
-		end = *c
-		conditional = end.Take("merge", "ship") && takeJoined(&end, "after", "once", "only after", "only once")
-	}
-	if conditional {
-		*c = end
-	}
-	return conditional
+	return c.Try(func() bool {
+		if c.Take("conditionally", "conditional", "provisionally", "provisional", "almost", "nearly") {
+			return takeJoined(c, "lgtm", "approved", "approval", "approve", "passed", "pass", "accepted", "accept", "go", "ready")
+		}
+		return c.Take("merge", "ship") && takeJoined(c, "after", "once", "only after", "only once")
+	})
 }
 
 // qualified reads what an approval comes with. Nits leave it one, and changes do not.
@@ -160,12 +140,7 @@ func takeJoined(c *phrase.Cursor, words ...string) bool {
 
 // takeVerb takes a word that is about the work as a whole: "Reject", but not "Reject empty names".
 func takeVerb(c *phrase.Cursor, words ...string) bool {
-	end := *c
-	if !end.Take(words...) || !endsStatement(end) {
-		return false
-	}
-	*c = end
-	return true
+	return c.Try(func() bool { return c.Take(words...) && endsStatement(*c) })
 }
 
 func endsStatement(c phrase.Cursor) bool {
@@ -226,5 +201,6 @@ func saysNone(c phrase.Cursor) bool {
 	if c.Take("no", "0", "zero") {
 		return c.AtBreak() && !c.Sees(".5", "/") || c.Sees("blocking", "blockers", "critical", "issues", "findings", "changes", "must", "required", "items", "major", "new", "found", "open", "remaining")
 	}
-	return c.Sees("none", "nothing", "n/a", "false", "resolved", "fixed", "addressed")
+	return c.Sees("none", "nothing", "n/a", "false", "resolved", "fixed", "addressed") ||
+		c.Take("conditions met", "conditions are met", "conditions have been met") && (c.AtEnd() || c.Sees(". "))
 }

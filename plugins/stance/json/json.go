@@ -2,8 +2,6 @@
 package json
 
 import (
-	"context"
-
 	"github.com/verdict/verdict/plugins/internal/phrase"
 	"github.com/verdict/verdict/plugins/internal/wording"
 	"github.com/verdict/verdict/sdk"
@@ -14,29 +12,24 @@ var Plugin = &sdk.Pattern{
 	Name: "json",
 	Doc:  `a JSON member, such as {"stance": "approve"} or {"state": "CHANGES_REQUESTED"}`,
 	Kind: sdk.Stance,
-	Find: find,
+	Find: phrase.InBlocks(find),
 }
 
-func find(_ context.Context, report *sdk.Report) ([]sdk.Match, error) {
-	var matches []sdk.Match
-	for i := range report.Blocks {
-		b := &report.Blocks[i]
-		if b.Kind != sdk.Value || b.Label == "" {
-			continue
-		}
-		slot := phrase.Slot{Cursor: phrase.Cursor{Text: b.Text}, Block: i, Label: b.Label}
-		switch {
-		case isKey(b.Label, "stance", "verdict", "decision", "recommendation", "vote", "correctness", "assessment", "conclusion"):
-			matches = wording.Matches(matches, slot, wording.Labelled)
-		case isKey(b.Label, "state", "status", "event", "outcome", "result", "action"):
-			matches = wording.Matches(matches, slot, status)
-		case isKey(b.Label, "approved", "approve", "approval", "lgtm", "ready to merge", "ready for merge", "safe to merge"):
-			matches = wording.Matches(matches, slot, wording.Answer)
-		case isKey(b.Label, "changes requested", "request changes", "changes required", "needs changes") && slot.Take("true"):
-			matches = append(matches, slot.Match(0, wording.Changes))
-		}
+func find(report *sdk.Report, i int) []sdk.Match {
+	b := &report.Blocks[i]
+	slot := phrase.Slot{Cursor: phrase.Cursor{Text: b.Text}, Label: b.Label}
+	switch {
+	case b.Kind != sdk.Value:
+	case isKey(b.Label, "stance", "verdict", "decision", "recommendation", "vote", "correctness", "assessment", "conclusion"):
+		return wording.Matches(nil, slot, wording.Labelled)
+	case isKey(b.Label, "state", "status", "event", "outcome", "result", "action"):
+		return wording.Matches(nil, slot, status)
+	case isKey(b.Label, "approved", "approve", "approval", "lgtm", "ready to merge", "ready for merge", "safe to merge"):
+		return wording.Matches(nil, slot, wording.Answer)
+	case isKey(b.Label, "changes requested", "request changes", "changes required", "needs changes") && slot.Take("true"):
+		return []sdk.Match{slot.Match(0, wording.Changes)}
 	}
-	return matches, nil
+	return nil
 }
 
 // status takes no "pass" for an approval, since it may only say that a tool ran.

@@ -179,7 +179,7 @@ func (r *review) isSaidClosed(m *mark) bool {
 	text := r.clause(m)
 	start := 0
 	if b := &r.blocks[m.Block]; b.Kind != sdk.Cell && b.Kind != sdk.Code {
-		start = strings.LastIndexAny(strings.TrimSuffix(text, sentence(b.Text[m.Start:])), ",;") + 1
+		start = strings.LastIndexAny(strings.TrimSuffix(text, r.restOfSentence(m)), ",;") + 1
 	}
 	own, later, _ := strings.Cut(strings.ReplaceAll(text[start:], ";", ","), ",")
 	switch words := plain(own); {

@@ -1,7 +1,10 @@
 package findings
 
 import (
+	"maps"
+	"slices"
 	"strings"
+	"sync/atomic"
 	"unicode"
 	"unicode/utf8"
 
@@ -27,12 +30,19 @@ var cueNames = [...]string{"finding_closed", "finding_open", "finding_detail", "
 
 // cues finds the config's phrases in text that [plain] has prepared.
 type cues struct {
+	lists   map[string][]string
 	phrases map[string]cue
 	longest int // in bytes
 }
 
-func newCues(lists map[string][]string) *cues {
-	c := &cues{phrases: make(map[string]cue, 320)}
+// lastCues saves a stream of reviews from indexing the same lists for each.
+var lastCues atomic.Pointer[cues]
+
+func cuesOf(lists map[string][]string) *cues {
+	if c := lastCues.Load(); c != nil && maps.EqualFunc(c.lists, lists, slices.Equal) {
+		return c
+	}
+	c := &cues{lists: maps.Clone(lists), phrases: map[string]cue{}}
 	for bit, name := range cueNames {
 		for _, phrase := range lists[name] {
 			if phrase = plain(phrase); phrase != "" {
@@ -41,6 +51,7 @@ func newCues(lists map[string][]string) *cues {
 			}
 		}
 	}
+	lastCues.Store(c)
 	return c
 }
 

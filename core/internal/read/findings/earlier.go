@@ -35,11 +35,16 @@ func (r *review) recalls(i int) bool {
 	for last < min(i+reach, len(r.blocks)-1) && r.blocks[last+1].Continues {
 		last++
 	}
+	return namesEarlierRound(r.wordsIn(span{first, i + 1})) && !r.keepsOpen(r.wordsIn(span{first, last + 1}))
+}
+
+// wordsIn returns the plain words of some blocks.
+func (r *review) wordsIn(s span) string {
 	var lines []string
-	for _, b := range r.blocks[first : last+1] {
+	for _, b := range r.blocks[s.from:s.to] {
 		lines = append(lines, plain(clip(b.Text, 600)))
 	}
-	return namesEarlierRound(strings.Join(lines[:i-first+1], " ")) && !r.keepsOpen(strings.Join(lines, " "))
+	return strings.Join(lines, " ")
 }
 
 // keepsOpen reports whether plain text says that a finding stands, or tells of one more.

@@ -58,7 +58,7 @@ func (r *review) read(reading *result.Reading, cfg *config.Config) {
 	if len(r.marks) == 0 && !slices.ContainsFunc(r.blocks, namesList) {
 		return
 	}
-	r.cues = newCues(cfg.Cues)
+	r.cues = cuesOf(cfg.Cues)
 	r.buildOutline()
 	r.attachMarks()
 	r.walk()

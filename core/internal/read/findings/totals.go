@@ -106,8 +106,13 @@ func (r *review) clause(m *mark) string {
 		return r.rowText(b.Parent)
 	default:
 		before := b.Text[max(m.Start-120, 0):m.Start]
-		return before[strings.LastIndex(before, ". ")+1:] + sentence(b.Text[m.Start:])
+		return before[strings.LastIndex(before, ". ")+1:] + r.restOfSentence(m)
 	}
+}
+
+// restOfSentence returns a mark's sentence from the mark on, with the line that it was wrapped onto.
+func (r *review) restOfSentence(m *mark) string {
+	return sentence(r.unwrapped(r.blocks[m.Block].Text[m.Start:], m.Block))
 }
 
 // rowText returns the start of a row.

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/verdict/verdict/core/result"
+	"github.com/verdict/verdict/internal/ascii"
 	"github.com/verdict/verdict/sdk"
 )
 
@@ -120,12 +121,21 @@ func (r *review) isFinding(i int, in setting) bool {
 		return false
 	case n.stated(): // but not "Approved — all P0 fixed"
 		return n.own.Scope != sdk.ScopeBlock || !r.saysAllClosed(b.Text[n.own.Start:n.own.End])
-	case n.detail, b.Kind == sdk.Heading && b.Level == 1:
+	case n.detail, b.Kind == sdk.Heading && b.Level == 1, r.citesRule(i):
 		return false
 	}
 	isNamed := n.id != "" && b.Kind != sdk.Item || n.numbered && r.hasDetail(i)
 	isInReply := r.short && n.label == ""
 	return b.Kind >= sdk.Row || in.listed || isNamed || isInReply
+}
+
+// citesRule reports whether an id that hints at a critical finding is rather a constraint's, as "C-001",
+// or a linter's, as "C901". That takes a long review that approves, and a line with no mark or details.
+func (r *review) citesRule(i int) bool {
+	id, b := r.nodes[i].id, &r.blocks[i]
+	isRule := len(id) == len("C001") && id[0] == 'C' && ascii.IsDigit(id[1])
+	isPlain := b.Kind != sdk.Heading && !strings.ContainsAny(b.Emoji, "🔴🟥🚨⛔🛑") && !r.hasDetail(i)
+	return r.approves && !r.short && isRule && isPlain
 }
 
 func (r *review) styleOf(i int) style {
@@ -187,7 +197,7 @@ func (r *review) classify(f *finding, in setting) {
 	}
 	switch f.status = r.statusOf(f.body); {
 	case f.status != unstated:
-	case in.closed:
+	case in.closed, in.recalled && !r.keepsOpen(r.wordsIn(f.body)):
 		f.status, f.past = closed, true
 	case r.tellsRepair(f), r.opensWithRepair(f):
 		f.status = closed

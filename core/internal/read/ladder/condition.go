@@ -89,16 +89,11 @@ func (p *page) isCondition(w words) bool {
 
 // isTheMergeItself knows "once this patch is merged", which asks for nothing but what is approved.
 func isTheMergeItself(w words) bool {
-	if !w.starts("once", "after", "when") {
-		return false
+	event := w.rest()
+	for event.starts("this", "it", "pr", "patch", "change", "branch") {
+		event = event.rest()
 	}
-	w = w.rest()
-	if w.starts("this pr", "this patch", "this change", "this branch") {
-		w = w.rest().rest()
-	} else if w.starts("this", "it") {
-		w = w.rest()
-	}
-	return w.is("is merged", "merged", "lands", "merge", "merging")
+	return w.starts("once", "after", "when") && event.is("is merged", "merged", "lands", "merge", "merging")
 }
 
 // isOutstanding knows work that must come first: "with fixes required before merge".

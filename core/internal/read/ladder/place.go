@@ -43,7 +43,7 @@ func (p *page) isProminent(c *candidate) bool {
 	}
 	// To miss the only verdict, when it is against the work, would be unsafe.
 	isOnlyRefusal := c.outcome > proceed && c.label.last().is("decision", "verdict") && p.linesNamed(c.label) <= 1
-	return isOnlyRefusal || p.inSummary(c, 3) || c.label.starts("validation", "validator", "agent", "reviewer", "review", "my", "self")
+	return isOnlyRefusal || p.inSummary(c, 3)
 }
 
 // isNested reports whether a JSON value belongs to a part of the answer.
@@ -172,7 +172,7 @@ func (p *page) isOutright(c *candidate, x context) bool {
 	// The label is a heading or a cell, or it follows the value: "High confidence."
 	opensSummary := c.block.Parent >= 0 && p.role(c.block.Parent).summary && sentence.count() <= 3 && c.Start < 24
 	isSentence := sentence == "" && wordsOf(firstSentence(x.after)).count() <= 1
-	return c.block.Kind == sdk.Cell || p.spots[c.Block].intro >= 0 || opensSummary || isSentence
+	return c.block.Kind == sdk.Cell || opensSummary || isSentence
 }
 
 // standsAlone reports whether a value with no label opens the first or last lines, or a section that sums up.

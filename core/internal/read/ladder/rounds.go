@@ -26,12 +26,15 @@ func roundNumber(b *sdk.Block) (number int, ok bool) {
 		return 0, false
 	}
 	name := wordsOf(b.Text)
-	title := strings.TrimSuffix(strings.ToLower(head(b.Text)), "needs fixes") // which is the round's verdict
-	if b.Level > 1 && wordsOf(title).has("findings", "issues", "fixes", "feedback", "from", "since", "for", "next", "plan") {
+	title := words(strings.TrimSuffix(string(name), "needs fixes")) // which is the round's verdict
+	if b.Level > 1 && title.has("findings", "issues", "fixes", "feedback", "from", "since", "for", "next", "plan") {
 		return 0, false
 	}
 	for w := name; w != ""; w = w.rest() {
-		if n, err := strconv.Atoi(string(w.rest().first())); err == nil && n < 100 && w.starts("round", "cycle", "iteration") {
+		if !w.starts("round", "cycle", "iteration") {
+			continue
+		}
+		if n, err := strconv.Atoi(string(w.rest().first())); err == nil && n < 100 {
 			return n, true
 		}
 	}

@@ -42,9 +42,6 @@ func valueOf(c *candidate, x context) (value float64, fault string) {
 	if number < 0 || number > scale {
 		return 0, "out of range"
 	}
-	if scale == 1 {
-		return math.Abs(number), ""
-	}
 	// Rounding makes 8.7/10 the same float as 0.87, which thresholds compare exactly.
 	return math.Round(math.Abs(number)/scale*1e12) / 1e12, ""
 }

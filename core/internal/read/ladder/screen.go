@@ -151,8 +151,7 @@ func inQuotation(before string, labelled bool) bool {
 
 // isMember reports whether a match is a JSON value itself, not words within one.
 func isMember(c *candidate) bool {
-	isLabelledByKey := !strings.Contains(c.block.Text[:min(len(c.block.Text), c.End+24)], c.Label) ||
-		c.Label == c.block.Label && !strings.Contains(c.block.Text[:c.Start], c.Label)
+	isLabelledByKey := !strings.Contains(c.block.Text[:min(len(c.block.Text), c.End+24)], c.Label)
 	return c.End-c.Start == len(c.block.Text) || c.Start < 40 && isLabelledByKey
 }
 
@@ -193,11 +192,7 @@ func (p *page) isNegated(c *candidate, x context) bool {
 		return false
 	}
 	// In "Confidence that it will not break: 0.9" only what follows the colon counts.
-	scope := afterLast(x.clause, ":", "(")
-	if at := strings.Index(scope, " that "); at >= 0 && c.kind == sdk.Confidence && strings.Contains(scope[at:], " is ") {
-		scope = afterLast(scope, " is ")
-	}
-	before := wordsOf(scope)
+	before := wordsOf(afterLast(x.clause, ":", "("))
 	return before.has(p.cues.negation...) || before.last().is("no") || (!c.weak && c.label.starts(p.cues.negation...))
 }
 
@@ -230,13 +225,7 @@ func (p *page) screenSetting(c *candidate) string {
 // markdown cannot end one: it follows a rule, or is a closing paragraph.
 func (p *page) standsFree(c *candidate, section int) bool {
 	block := p.outermost(c.Block)
-	if above := p.blocks[block].Parent; block != c.Block && above >= 0 && !isSection(&p.blocks[above]) {
-		block = above // the line that introduces the JSON
-	}
 	b, s := &p.blocks[block], p.spots[block]
-	if b.Kind == sdk.Item && b.Parent >= 0 && b.Parent != section && p.role(b.Parent).summary {
-		b, s = &p.blocks[b.Parent], p.spots[b.Parent]
-	}
 	switch {
 	case p.spots[s.run].line <= p.spots[section].line+1:
 		return false

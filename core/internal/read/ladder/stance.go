@@ -28,11 +28,10 @@ func (p *page) readStance(reading *result.Reading, all, decisions []*candidate) 
 	}
 	latest := p.keepLatestRound(open)
 	reviseStance(running(open))
-	open = running(open)
 	hasCritical := slices.ContainsFunc(reading.Findings, func(f result.Finding) bool {
 		return f.Severity == result.Critical && !latest.isEarlier(f.Line)
 	})
-	for _, c := range open {
+	for _, c := range running(open) {
 		isRunningText := c.label == "" && c.Start > 0
 		if hasCritical && p.isLong() && c.outcome == approve && isRunningText {
 			c.lose("running text, beside an open critical finding")
@@ -111,15 +110,16 @@ func (p *page) weighStance(c *candidate, x context, unique bool) {
 		c.drop("a weak rung cannot approve")
 	case !whole:
 		c.drop(aboutPart)
-	case c.outcome == approve && isAcceptedTitle(c):
-		c.drop("a heading may accept a finding, a risk or a proposal")
+	case c.outcome == approve && acceptsOther(c):
+		c.drop("a heading or a status may accept a finding, a risk or a proposal")
 	}
 }
 
-// isAcceptedTitle knows a heading that ends in "ACCEPTED", and does not call that its verdict.
-func isAcceptedTitle(c *candidate) bool {
+// acceptsOther knows "ACCEPTED" at the end of a heading, or as a status such as a design record has, unless it is called the review's verdict.
+func acceptsOther(c *candidate) bool {
 	isTitle := c.block.Kind == sdk.Heading || c.block.Kind == sdk.Title && c.label == "" && c.Start > 0
-	return isTitle && wordsOf(c.text()).is("accepted") && !c.label.has("verdict", "stance", "vote")
+	isStatus := c.label.has("status", "state") && !c.label.has("review", "approval")
+	return (isTitle || isStatus) && wordsOf(c.text()).is("accepted") && !c.label.has("verdict", "stance", "vote")
 }
 
 // screenStance says why stance words state none, if they do not. It makes a

@@ -67,6 +67,13 @@ func TestOnlyALaterApprovalClosesFindings(t *testing.T) {
 		"a final verdict after a round that has its own": {"# Review\n## Round 1 — Needs fixes\nCRITICAL: the lock is kept\n## Final verdict — Approved", 0},
 		"a final verdict that is the round's own":        {"# Review\n## Round 1\nCRITICAL: the lock is kept\n## Final verdict — Approved", 1},
 		"a second title names a re-review":               {"# Task 4 review\nVerdict: REJECT\n\nCRITICAL: the lock is kept\n# Task 4 re-review\nVerdict: APPROVE", 0},
+		"it lists the first pass's findings":             {"Verdict: APPROVE\n\n## Initial findings\n\n- CRITICAL: the lock is kept", 0},
+		"it lists them, and rejects":                     {"Verdict: REJECT\n\n## Initial findings\n\n- CRITICAL: the lock is kept", 1},
+		"it lists them, and one stands":                  {"Verdict: APPROVE\n\n## Previous findings\n\n- CRITICAL: the lock is kept\n  - I see that it is still there", 1},
+		"it lists them, and new ones":                    {"Verdict: APPROVE\n\n## Previous and new findings\n\n- CRITICAL: the lock is kept", 1},
+		"it cites a constraint":                          {padded("Verdict: APPROVE\n...\n## Findings\n\n- **C-001** (no new flags): holds"), 0},
+		"it cites one, and rejects":                      {padded("Verdict: REJECT\n...\n## Findings\n\n- **C-001** (no new flags): broken"), 1},
+		"it has a finding with such an id":               {padded("Verdict: APPROVE\n...\n## Findings\n\n### C-001: the lock is kept"), 1},
 		"there is one round":                             {"CRITICAL: the lock is kept\n\nVerdict: APPROVE", 1},
 	} {
 		t.Run(name, func(t *testing.T) {

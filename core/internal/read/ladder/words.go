@@ -19,7 +19,7 @@ type words string
 // the humps of camelCase.
 func wordsOf(text string) words {
 	text = strings.ReplaceAll(head(text), "’", "'")
-	out := make([]byte, 0, len(text)+4)
+	out := make([]byte, 0, window)
 	for i := range len(text) {
 		c := text[i]
 		inWord := len(out) > 0 && out[len(out)-1] != ' '
