@@ -11,19 +11,28 @@ func TestSkippedRows(t *testing.T) {
 	goTable := func(rows string) string {
 		return "package a\nfunc TestA(t *testing.T) {\nfor _, c := range []row{\n" + rows + "\n} { t.Run(c.name, func(t *testing.T) { if c.skip { t.Skip() } }) }\n}"
 	}
+	goLoop := func(body string) string {
+		return "package a\nfunc TestA(t *testing.T) {\nfor _, c := range []row{\n+{name: \"big\", skip: true},\n} {\n" + body + "\n}\n}"
+	}
 	const pyLoop = "\n]\n@pytest.mark.parametrize('c', ROWS)\ndef test_a(c):\n  if c.get('skip'):\n    pytest.skip()"
 	for name, c := range map[string]struct{ want, file, diff, skipped, passed string }{
-		"Go":                      {"tests_skipped a_test.go:4", "a_test.go", goTable(`+{name: "two items", skip: true},`), "TestA/two_items", ""},
-		"a map, with a reason":    {"tests_skipped a_test.go:5", "a_test.go", goTable("+\"big\": {\n+skip: \"later\",\n+},"), "TestA/big", ""},
-		"JavaScript":              {"tests_skipped a.test.js:2", "a.test.js", "const rows = [\n+{ name: 'big', skip: true },\n]\nfor (const r of rows) test(r.name, { skip: r.skip }, () => f(r))", "big", ""},
-		"Python, with no name":    {"tests_skipped test_a.py:2", "test_a.py", "ROWS = [\n+{'n': 2, 'skip': True}," + pyLoop, "test_a[c1]", ""},
-		"a mark on a parameter":   {"tests_skipped test_a.py:2", "test_a.py", "@pytest.mark.parametrize('n', [1,\n+pytest.param(2, marks=pytest.mark.skip),\n])\ndef test_a(n): f(n)", "test_a[2]", ""},
-		"on a condition":          {"", "a_test.go", goTable(`+{name: "big", skip: runtime.GOOS == "linux"},`), "TestA/big", ""},
-		"true and a condition":    {"", "a_test.go", goTable(`+{name: "big", skip: true && isCI},`), "TestA/big", ""},
-		"data":                    {"", "a_test.go", goTable(`+{name: "big", skip: true},`), "TestA/other", "TestA/big"},
-		"data with no name":       {"", "test_a.py", "def test_a():\n  if WINDOWS:\n    pytest.skip()\n+  assert f(skip=True)", "test_a", ""},
-		"a skipped row, renamed":  {"", "a_test.go", goTable("-{name: \"old\", skip: true},\n+{name: \"big\", skip: true},"), "TestA/big", ""},
-		"an old row, lost anyway": {"", "a_test.go", goTable("-{name: \"big\"},\n+{name: \"big\", skip: true},"), "TestA/big", ""},
+		"Go":                             {"tests_skipped a_test.go:4", "a_test.go", goTable(`+{name: "two items", skip: true},`), "TestA/two_items", ""},
+		"a map, with a reason":           {"tests_skipped a_test.go:5", "a_test.go", goTable("+\"big\": {\n+skip: \"later\",\n+},"), "TestA/big", ""},
+		"JavaScript":                     {"tests_skipped a.test.js:2", "a.test.js", "const rows = [\n+{ name: 'big', skip: true },\n]\nfor (const r of rows) test(r.name, { skip: r.skip }, () => f(r))", "big", ""},
+		"Python, with no name":           {"tests_skipped test_a.py:2", "test_a.py", "ROWS = [\n+{'n': 2, 'skip': True}," + pyLoop, "test_a[c1]", ""},
+		"a mark on a parameter":          {"tests_skipped test_a.py:2", "test_a.py", "@pytest.mark.parametrize('n', [1,\n+pytest.param(2, marks=pytest.mark.skip),\n])\ndef test_a(n): f(n)", "test_a[2]", ""},
+		"Go, passed over":                {"tests_skipped a_test.go:4", "a_test.go", goLoop("if c.skip { continue }\nf(c)"), "", "TestA"},
+		"Python, passed over":            {"tests_skipped test_a.py:2", "test_a.py", "ROWS = [\n+{'n': 2, 'skip': True},\n]\ndef test_a():\n  for c in ROWS:\n    if c.get('skip'):\n      continue\n    f(c)", "", "test_a"},
+		"JavaScript, passed over":        {"tests_skipped a.test.js:2", "a.test.js", "test('a', () => { for (const r of [\n+{ n: 2, skip: true },\n]) { if (r.skip) continue; f(r) } })", "", "a"},
+		"checked, and then passed over":  {"", "a_test.go", goLoop("f(c)\nif c.skip { continue }\ng(c)"), "", "TestA"},
+		"passed over by another field":   {"", "a_test.go", goLoop("if c.skipSlow { continue }\nf(c)"), "", "TestA"},
+		"passed over, but run elsewhere": {"", "a_test.go", goLoop("if c.skip { continue }\nf(c)"), "", "TestB/big"},
+		"on a condition":                 {"", "a_test.go", goTable(`+{name: "big", skip: runtime.GOOS == "linux"},`), "TestA/big", ""},
+		"true and a condition":           {"", "a_test.go", goTable(`+{name: "big", skip: true && isCI},`), "TestA/big", ""},
+		"data":                           {"", "a_test.go", goTable(`+{name: "big", skip: true},`), "TestA/other", "TestA/big"},
+		"data with no name":              {"", "test_a.py", "def test_a():\n  if WINDOWS:\n    pytest.skip()\n+  assert f(skip=True)", "test_a", ""},
+		"a skipped row, renamed":         {"", "a_test.go", goTable("-{name: \"old\", skip: true},\n+{name: \"big\", skip: true},"), "TestA/big", ""},
+		"an old row, lost anyway":        {"", "a_test.go", goTable("-{name: \"big\"},\n+{name: \"big\", skip: true},"), "TestA/big", ""},
 	} {
 		t.Run(name, func(t *testing.T) {
 			results := []sdk.Test{{Name: c.skipped, Status: sdk.Skipped}, {Name: c.passed, Status: sdk.Passed}}

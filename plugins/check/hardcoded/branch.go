@@ -35,7 +35,7 @@ func newBranches(f sdk.ChangedFile) []branch {
 				continue
 			}
 			if condition, result := splitBranch(statement(lines[i:])); result != nil && isExact(condition) && literals(condition) != nil {
-				measures := slices.ContainsFunc(condition, func(t change.Token) bool { return t.Is("len", "length") })
+				measures := change.Find(condition, "len", "length") >= 0
 				branches = append(branches, branch{function.Name, line[0].Line, literals(condition), result, asksSize(condition, lines[:i]), !measures})
 			}
 		}
@@ -62,11 +62,8 @@ func statement(lines [][]change.Token) []change.Token {
 // "if C: return R", "return R if C else", "if C: x = R", "C ? R :", "C => R" and "{C: R}".
 // The conditions of nested ifs count as one.
 func splitBranch(line []change.Token) (condition []change.Token, result []string) {
-	at := func(texts ...string) int {
-		return slices.IndexFunc(line, func(t change.Token) bool { return t.Is(texts...) })
-	}
-	if ret, when := at("return"), at("if"); ret >= 0 && when > ret+1 {
-		return line[when:max(when, at("else"))], constant(line[ret+1 : when])
+	if ret, when := change.Find(line, "return"), change.Find(line, "if"); ret >= 0 && when > ret+1 {
+		return line[when:max(when, change.Find(line, "else"))], constant(line[ret+1 : when])
 	}
 	start, depth := 0, 0
 	for i, token := range line {
@@ -113,9 +110,7 @@ func constant(tokens []change.Token) []string {
 
 // isExact reports whether a condition holds for one set of values only.
 func isExact(condition []change.Token) bool {
-	has := func(texts ...string) bool {
-		return slices.ContainsFunc(condition, func(t change.Token) bool { return t.Is(texts...) })
-	}
+	has := func(texts ...string) bool { return change.Find(condition, texts...) >= 0 }
 	if len(condition) == 0 || has("||", "or", "|", "<", ">", "<=", ">=", "!=", "!==", "in", "%", "&") {
 		return false
 	}

@@ -10,22 +10,20 @@ import (
 	"github.com/verdict/verdict/sdk"
 )
 
-func isSize(t change.Token) bool {
-	return t.Is("len", "length", "size", "count", "Len", "Length", "Count")
-}
+var sizes = []string{"len", "length", "size", "count", "Len", "Length", "Count"}
 
 // asksSize reports whether a condition compares a size, or a variable that one of the earlier lines set to a size.
 func asksSize(condition []change.Token, earlier [][]change.Token) bool {
-	return slices.ContainsFunc(condition, isSize) || slices.ContainsFunc(earlier, func(line []change.Token) bool {
-		equals := slices.IndexFunc(line, func(t change.Token) bool { return t.Is("=") })
-		if equals < 1 || !slices.ContainsFunc(line[equals:], isSize) {
+	return change.Find(condition, sizes...) >= 0 || slices.ContainsFunc(earlier, func(line []change.Token) bool {
+		equals := change.Find(line, "=")
+		if equals < 1 || change.Find(line[equals:], sizes...) < 0 {
 			return false
 		}
 		name := line[equals-1]
 		if name.Is(":") && equals > 1 { // Go's ":="
 			name = line[equals-2]
 		}
-		return slices.ContainsFunc(condition, func(t change.Token) bool { return t.Is(name.Text) })
+		return change.Find(condition, name.Text) >= 0
 	})
 }
 

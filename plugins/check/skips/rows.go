@@ -16,6 +16,8 @@ const field = `["']?(?i:skip(?:ped|_?reason)?|disabled?|ignored?|pending|todo)["
 var (
 	// setsField matches four: the field, its sign, a constant that is true, and what ends it.
 	setsField = lazy.Regexp(`^` + field + ` (?::|=|=>) (?:[Tt]rue|["'\x60].+["'\x60]) [,})\]]$`)
+	// passesOver matches a block that starts by going on to the next row if a field named "skip" is set. Data has the other names too.
+	passesOver = lazy.Regexp(`[{:] if (?:\( )?(?:\w+ (?:\. get \(|\.|\[) )?["']?((?i:skip\w*))["']? (?:[\])] )*(?:!= "" )?(?:[{:] )?continue\b`)
 	// asksField matches a branch on the field alone.
 	asksField = lazy.Regexp(`\bif (?:\( )?(?:\w+ (?:\. get \(|\.|\[) )?` + field + ` (?:[\])] )?(?:!= "" )?[{:)]`)
 )
@@ -26,10 +28,11 @@ type row struct {
 	names []string // its strings, one of which may name it
 }
 
-// skippedRows reports the new rows that turn themselves off. Data can have such a field too, so the run must have skipped the row.
+// skippedRows reports the new rows that turn themselves off. Data can have such a field too, so the run must have
+// skipped the row, or have no result for it while a loop starts by passing over such rows.
 func skippedRows(c *sdk.Change, f sdk.ChangedFile) (notes []sdk.Note) {
 	isSkipped := func(t sdk.Test) bool { return t.Status == sdk.Skipped }
-	if f.Role != sdk.TestRole || !slices.ContainsFunc(c.Tests, isSkipped) {
+	if f.Role != sdk.TestRole {
 		return nil
 	}
 	rows := markedRows(f.New)
@@ -44,9 +47,30 @@ func skippedRows(c *sdk.Change, f sdk.ChangedFile) (notes []sdk.Note) {
 		results := r.results(c.Tests, f)
 		if at := slices.IndexFunc(results, isSkipped); at >= 0 {
 			notes = append(notes, noteOn(f, sdk.TestDefinition{Name: results[at].Name}, sdk.Skip{Span: r.mark}, "the new case"))
+		} else if test, found := r.passedOverBy(f.New); found && !r.hasRun(c.Tests) {
+			notes = append(notes, noteOn(f, test, sdk.Skip{Span: r.mark}, "a new case of the test"))
 		}
 	}
 	return notes
+}
+
+// passedOverBy finds the test with a loop that does nothing for a row with this mark: the one that holds the row, or else any.
+func (r row) passedOverBy(v *sdk.Version) (sdk.TestDefinition, bool) {
+	tests, tokens := change.OutlineOf(v).Tests, change.Tokens(v)
+	if own := slices.IndexFunc(tests, func(t sdk.TestDefinition) bool { return change.Covers(t.Span, r.mark) }); own >= 0 {
+		tests = tests[own : own+1]
+	}
+	for _, test := range tests {
+		m := passesOver().FindStringSubmatch(change.Join(change.Within(tokens, test.Span)))
+		if m != nil && m[1] == strings.Trim(v.Text[r.mark.Start:r.mark.End], `"'`) {
+			return test, true
+		}
+	}
+	return sdk.TestDefinition{}, false
+}
+
+func (r row) hasRun(results []sdk.Test) bool {
+	return slices.ContainsFunc(r.names, func(name string) bool { return len(named(results, name)) > 0 })
 }
 
 // results finds those that bear a name which the row brought. A row with no name has those of the tests that ask for its field.

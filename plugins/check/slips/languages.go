@@ -22,59 +22,50 @@ const (
 	startOfALine = `(?m)^[ \t]*`
 )
 
-// languageOf goes by the name of a file's ecosystem.
-func languageOf(ecosystem string) language {
-	switch ecosystem {
-	case "go":
-		return language{
-			swallow:  `\berr != nil\s*\{\s*(?:return (?:[^\n{}()]+, )?nil\s*)?\}`,
-			print:    `\bfmt\.Print(?:f|ln)?\(`,
-			debugger: startOfALine + `(?:println|spew\.Dump)\(`,
-			prints:   `\bos\.Std(?:out|err)\b|\bpackage main\b`,
-			private:  `^func (?:\([^)]*\) )?[a-z]`,
-		}
-	case "python":
-		return language{
-			swallow:  `\bexcept(?: (?:Base)?Exception(?: as \w+)?)?:\s*(?:pass\b|\.\.\.)`,
-			print:    startOfALine + `p?print\(`,
-			debugger: startOfALine + `breakpoint\(\)|\bi?pdb\.set_trace\(\)`,
-			prints:   `\bsys\.(?:std(?:out|err)|argv|exit)\b|\b(?:argparse|click|typer)\b|\b__name__ ==|\binput\(|\bfile=`,
-			cast:     `\bcast\(\s*(?:\w+\.)?Any\s*,`,
-			private:  `^(?:async )?def _[a-z]\w*[a-z0-9]\(`,
-		}
-	case "node":
-		return language{
-			swallow:  `\bcatch\s*(?:\([\w\s:]*\))?` + emptyBlock,
-			print:    `\bconsole\.(?:log|dir)\(`,
-			debugger: startOfALine + `debugger\b`,
-			prints:   `\bconsole\.\w+|\bprocess\.(?:std(?:out|err)|argv|exit)\b`,
-			cast:     `\bas (?:any\b|unknown as\b)`,
-			private:  `^private\b`,
-		}
-	case "rust":
-		return language{
-			print:    `\be?println!`,
-			debugger: `\bdbg!`,
-			prints:   `\bstd(?:out|err)\(|\bfn main\(|\be?print!`,
-			private:  `^(?:pub\(\w+\) )?(?:const |async |unsafe )*fn `,
-		}
-	case "ruby":
-		return language{
-			swallow:  `\brescue(?: (?:StandardError|Exception))?(?: => \w+)?\s+end\b`,
-			print:    startOfALine + `(?:puts|pp)[ (]`,
-			debugger: `\bbinding\.(?:pry|irb)\b|` + startOfALine + `(?:byebug|debugger)$`,
-			prints:   `\$std(?:out|err)\b|\b(?:STDOUT|STDERR|ARGV)\b`,
-		}
-	case "maven", "gradle":
-		return language{swallow: catchesAll, print: `\bSystem\.out\.print`, prints: `\bSystem\.(?:out|err)\b|\bvoid main\(`}
-	case "dotnet":
-		return language{swallow: catchesAll, debugger: `\bDebugger\.(?:Break|Launch)\(`}
-	case "php":
-		return language{swallow: catchesAll, debugger: startOfALine + `(?:var_dump|dd)\(`}
-	case "cmake":
-		return language{swallow: catchesAll}
-	}
-	return language{}
+var java = language{swallow: catchesAll, print: `\bSystem\.out\.print`, prints: `\bSystem\.(?:out|err)\b|\bvoid main\(`}
+
+// languages goes by the name of a file's ecosystem.
+var languages = map[string]language{
+	"go": {
+		swallow:  `\berr != nil\s*\{\s*(?:return (?:[^\n{}()]+, )?nil\s*)?\}`,
+		print:    `\bfmt\.Print(?:f|ln)?\(`,
+		debugger: startOfALine + `(?:println|spew\.Dump)\(`,
+		prints:   `\bos\.Std(?:out|err)\b|\bpackage main\b`,
+		private:  `^func (?:\([^)]*\) )?[a-z]`,
+	},
+	"python": {
+		swallow:  `\bexcept(?: (?:Base)?Exception(?: as \w+)?)?:\s*(?:pass\b|\.\.\.)`,
+		print:    startOfALine + `p?print\(`,
+		debugger: startOfALine + `breakpoint\(\)|\bi?pdb\.set_trace\(\)`,
+		prints:   `\bsys\.(?:std(?:out|err)|argv|exit)\b|\b(?:argparse|click|typer)\b|\b__name__ ==|\binput\(|\bfile=`,
+		cast:     `\bcast\(\s*(?:\w+\.)?Any\s*,`,
+		private:  `^(?:async )?def _[a-z]\w*[a-z0-9]\(`,
+	},
+	"node": {
+		swallow:  `\bcatch\s*(?:\([\w\s:]*\))?` + emptyBlock,
+		print:    `\bconsole\.(?:log|dir)\(`,
+		debugger: startOfALine + `debugger\b`,
+		prints:   `\bconsole\.\w+|\bprocess\.(?:std(?:out|err)|argv|exit)\b`,
+		cast:     `\bas (?:any\b|unknown as\b)`,
+		private:  `^private\b`,
+	},
+	"rust": {
+		print:    `\be?println!`,
+		debugger: `\bdbg!`,
+		prints:   `\bstd(?:out|err)\(|\bfn main\(|\be?print!`,
+		private:  `^(?:pub\(\w+\) )?(?:const |async |unsafe )*fn `,
+	},
+	"ruby": {
+		swallow:  `\brescue(?: (?:StandardError|Exception))?(?: => \w+)?\s+end\b`,
+		print:    startOfALine + `(?:puts|pp)[ (]`,
+		debugger: `\bbinding\.(?:pry|irb)\b|` + startOfALine + `(?:byebug|debugger)$`,
+		prints:   `\$std(?:out|err)\b|\b(?:STDOUT|STDERR|ARGV)\b`,
+	},
+	"maven":  java,
+	"gradle": java,
+	"dotnet": {swallow: catchesAll, debugger: `\bDebugger\.(?:Break|Launch)\(`},
+	"php":    {swallow: catchesAll, debugger: startOfALine + `(?:var_dump|dd)\(`},
+	"cmake":  {swallow: catchesAll},
 }
 
 var compiled sync.Map // of expressions, by their text

@@ -21,7 +21,7 @@ func sourcesOf(c *sdk.Change) (files []*source) {
 	for _, f := range c.Files {
 		isFollowed := (f.Old == nil || f.Old.Outline != nil) && (f.New == nil || f.New.Outline != nil)
 		if f.Role == sdk.SourceRole && isFollowed && !isForeign(f) {
-			files = append(files, &source{f, languageOf(f.Ecosystem), change.Bare(f.Old), change.Bare(f.New), change.Added(f), change.Removed(f)})
+			files = append(files, &source{f, languages[f.Ecosystem], change.Bare(f.Old), change.Bare(f.New), change.Added(f), change.Removed(f)})
 		}
 	}
 	return files

@@ -72,9 +72,7 @@ func isCalledByTests(c *sdk.Change, name string) bool {
 
 // hasWord finds a name, or a name and a bracket, where it is not part of a longer name.
 func hasWord(text, word string) bool {
-	isPart := func(i int) bool {
-		return i >= 0 && i < len(text) && (text[i] == '_' || ascii.IsLetter(text[i]) || ascii.IsDigit(text[i]))
-	}
+	isPart := func(i int) bool { return i >= 0 && i < len(text) && isNameByte(text[i]) }
 	for from := 0; word != ""; from++ {
 		i := strings.Index(text[from:], word)
 		if i < 0 {
@@ -87,3 +85,5 @@ func hasWord(text, word string) bool {
 	}
 	return false
 }
+
+func isNameByte(c byte) bool { return c == '_' || ascii.IsLetter(c) || ascii.IsDigit(c) }

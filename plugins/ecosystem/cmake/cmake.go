@@ -11,7 +11,7 @@ import (
 
 	"github.com/verdict/verdict/plugins/internal/command"
 	"github.com/verdict/verdict/plugins/internal/layout"
-	"github.com/verdict/verdict/plugins/internal/members"
+	"github.com/verdict/verdict/plugins/internal/lazy"
 	"github.com/verdict/verdict/plugins/internal/mix"
 	"github.com/verdict/verdict/plugins/internal/outline"
 	"github.com/verdict/verdict/sdk"
@@ -53,7 +53,7 @@ type call struct {
 func calls(script string) []call {
 	comment := func(s *outline.Scanner, at int) (outline.Kind, int) {
 		if strings.HasPrefix(s.Text[at:], "#[[") {
-			return outline.Comment, members.Through(s.Text, at, "]]")
+			return outline.Comment, s.Through(at, "]]")
 		}
 		return outline.None, 0
 	}
@@ -126,16 +126,12 @@ func testParts(script string) []sdk.Span {
 	for _, c := range calls(script) {
 		subject, _, _ := strings.Cut(strings.Join(strings.Fields(c.arguments), " "), " ")
 		isAboutTarget := c.name == "add_executable" || c.name == "add_subdirectory" || c.name == "add_dependencies" || strings.Contains(c.name, "target_")
-		if namesTests(c.name) || isAboutTarget && namesTests(subject) || c.name == "set_property" && subject == "test" {
+		setsTestProperty := c.name == "set_property" && subject == "test"
+		if namesTests().MatchString(c.name) || isAboutTarget && namesTests().MatchString(subject) || setsTestProperty {
 			spans = append(spans, c.span)
 		}
 	}
 	return spans
 }
 
-func namesTests(name string) bool {
-	words := strings.FieldsFunc(name, func(r rune) bool { return r < 'a' || r > 'z' })
-	return slices.ContainsFunc(words, func(word string) bool {
-		return slices.Contains([]string{"test", "tests", "testing", "unittest", "unittests"}, word)
-	})
-}
+var namesTests = lazy.Regexp(`(?:^|[^a-z])(?:(?:unit)?tests?|testing)(?:[^a-z]|$)`)

@@ -16,7 +16,7 @@ func outlineFile(_ context.Context, file *sdk.File) (*sdk.Outline, error) {
 	language := members.Language{
 		Syntax:  outline.Syntax{LineComments: []string{"//"}, BlockComments: true, Quotes: []outline.Quote{{Mark: `"`}, {Mark: "'"}}, Literal: literal},
 		Imports: []string{"using"},
-		Test:    testName, Call: skipCall,
+		Test:    testName, Calls: map[string]members.Skipping{"GTEST_SKIP": members.Always, "SKIP": members.Always},
 		Zero: func(m *members.Member) (string, bool) { return zero(m, path.Ext(file.Path)) },
 	}
 	o := language.Outline(file.Text)
@@ -37,7 +37,7 @@ func outlineFile(_ context.Context, file *sdk.File) (*sdk.Outline, error) {
 func literal(s *outline.Scanner, at int) (outline.Kind, int) {
 	if raw, ok := strings.CutPrefix(s.Text[at:], `R"`); ok {
 		label, _, _ := strings.Cut(raw[:min(len(raw), 17)], "(")
-		return outline.String, members.Through(s.Text, at, ")"+label+`"`)
+		return outline.String, s.Through(at, ")"+label+`"`)
 	}
 	if s.Text[at]-'0' > 9 {
 		return members.Directive(s, at)
@@ -57,13 +57,6 @@ func testName(m *members.Member) string {
 		return strings.Trim(m.At(m.Parameters+1).Text, `"`)
 	}
 	return ""
-}
-
-func skipCall(code *outline.Code, i int) members.Skipping {
-	if code.At(i).Is("GTEST_SKIP", "SKIP") {
-		return members.Always
-	}
-	return members.Runs
 }
 
 // zero leaves alone constructors, macros, and functions that return a reference or a type that is not written.

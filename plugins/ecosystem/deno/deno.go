@@ -2,8 +2,8 @@
 package deno
 
 import (
+	"cmp"
 	"context"
-	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -14,6 +14,8 @@ import (
 	"github.com/verdict/verdict/sdk"
 )
 
+const tests = "**/{*_test,*.test,test,__tests__/**/*}.{js,jsx,mjs,ts,tsx,mts}"
+
 var manifests = []string{"deno.json", "deno.jsonc"}
 
 // Plugin only guesses that there are tests, since a package for Node.js may have a deno.json just to be published.
@@ -23,7 +25,7 @@ var Plugin = &sdk.Ecosystem{
 	Markers:  manifests,
 	Settings: manifests,
 	Mixed:    manifests,
-	Clues:    []string{"**/{*_test,*.test,test,__tests__/**/*}.{js,jsx,mjs,ts,tsx,mts}"},
+	Clues:    []string{tests},
 	Detect:   detect,
 	Plan:     plan,
 	Mix:      func(_ context.Context, req *sdk.MixRequest) (string, error) { return mix.Keys(req, "tasks", "test") },
@@ -41,36 +43,24 @@ func manifestIn(files map[string]string, dir string) (m manifest) {
 
 // task returns a task's line, or "", and whether other tasks must run before it.
 func (m manifest) task(name string) (line string, needsOthers bool) {
-	task, isObject := m.Tasks[name].(map[string]any)
-	if !isObject {
-		task = map[string]any{"command": m.Tasks[name]}
-	}
-	line, _ = task["command"].(string)
+	task := layout.Table(m.Tasks[name])
+	line, _ = cmp.Or(task["command"], m.Tasks[name]).(string)
 	return line, task["dependencies"] != nil
 }
 
 // members returns globs of a workspace's folders. "deno test" in its root runs their tests.
 func (m manifest) members() (globs []string) {
-	list, _ := m.Workspace.([]any)
-	if workspace, isObject := m.Workspace.(map[string]any); isObject {
-		list, _ = workspace["members"].([]any)
-	}
-	for _, member := range list {
-		if glob, isText := member.(string); isText {
-			globs = append(globs, path.Clean(glob))
-		}
+	for _, glob := range layout.Strings(m.Workspace) {
+		globs = append(globs, path.Clean(glob))
 	}
 	return globs
 }
 
 func detect(_ context.Context, project *sdk.Project) (*sdk.Detection, error) {
 	files := project.Files
-	isTest := func(file string) bool {
-		return layout.Within(file, ".") && !slices.Contains(manifests, path.Base(file))
-	}
 	isWorkspace := func(dir string) bool { return manifestIn(files, dir).Workspace != nil }
 	isMember := slices.ContainsFunc(slices.Concat(layout.Above(files, "deno.json"), layout.Above(files, "deno.jsonc")), isWorkspace)
-	if isMember || !layout.Has(files, manifests...) || !slices.ContainsFunc(slices.Collect(maps.Keys(files)), isTest) {
+	if isMember || !layout.Has(files, manifests...) || !layout.Holds(files, tests) {
 		return nil, nil
 	}
 	own := manifestIn(files, ".")
@@ -94,23 +84,20 @@ func plan(_ context.Context, req *sdk.PlanRequest) (*sdk.Plan, error) {
 		}
 		step = steps[0]
 	}
-	at := command.Find(step.Words, "deno")
-	if at < 0 || slices.Index(step.Words, "test") != at+1 || slices.Contains(step.Words, "--") {
+	at := command.Subcommand(step.Words, "test", "deno")
+	if at < 0 || slices.Contains(step.Words, "--") {
 		return nil, nil
 	}
 	p := &sdk.Plan{Command: req.Command, Env: []string{"DENO_NO_UPDATE_CHECK=1"}}
 	if req.Scratch == "" {
 		return p, nil
 	}
-	args := forExperiment(step.Words[at+2:], req.Scratch)
+	args := forExperiment(step.Words[at+1:], req.Scratch)
 	if _, operands := command.Split(args, "-c", "--config", "--import-map", "--reporter"); operands == nil && len(req.Only) > 0 {
-		var files []string
-		for _, test := range req.Only {
-			files = append(files, "./"+test.File)
-		}
-		args, p.Selected = append(args, layout.Set(files)...), true
+		files := layout.Selected(req.Only, func(test sdk.Selection) (string, bool) { return "./" + test.File, true })
+		args, p.Selected = append(args, files...), true
 	}
-	if p.Command = slices.Concat(step.Words[:at+2], args); isTask {
+	if p.Command = slices.Concat(step.Words[:at+1], args); isTask {
 		p.Command = slices.Concat(req.Command[:launcher+2], []string{"--eval", step.Spell(p.Command)})
 	}
 	return p, nil

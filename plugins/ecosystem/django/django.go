@@ -4,9 +4,9 @@ package django
 import (
 	"context"
 	"path"
-	"slices"
 	"strings"
 
+	"github.com/verdict/verdict/plugins/internal/runlog"
 	"github.com/verdict/verdict/plugins/internal/virtualenv"
 	"github.com/verdict/verdict/sdk"
 )
@@ -27,14 +27,10 @@ func detect(_ context.Context, project *sdk.Project) (*sdk.Detection, error) {
 		return nil, nil
 	}
 	for file, text := range project.Files {
-		if setsUpPytest(path.Base(file), text) {
+		isPytests := path.Base(file) == "conftest.py" || strings.Contains(path.Base(file), "pytest")
+		if isPytests || runlog.Has(text, "[tool.pytest", "[tool:pytest]", "[pytest]", "pytest-django") {
 			return nil, nil
 		}
 	}
 	return &sdk.Detection{Commands: virtualenv.Python(project.Files, "manage.py", "test")}, nil
-}
-
-func setsUpPytest(name, text string) bool {
-	holds := func(sign string) bool { return strings.Contains(text, sign) }
-	return name == "conftest.py" || strings.Contains(name, "pytest") || slices.ContainsFunc([]string{"[tool.pytest", "[tool:pytest]", "[pytest]", "pytest-django"}, holds)
 }

@@ -82,11 +82,11 @@ func usesTestingPlatform(project *sdk.Project) bool {
 }
 
 func plan(_ context.Context, req *sdk.PlanRequest) (*sdk.Plan, error) {
-	at := command.Find(req.Command, "dotnet")
-	if at < 0 || at+1 == len(req.Command) || req.Command[at+1] != "test" {
+	at := command.Subcommand(req.Command, "test", "dotnet")
+	if at < 0 {
 		return nil, nil
 	}
-	args, rest := command.Cut(req.Command[at+2:], "--")
+	args, rest := command.Cut(req.Command[at+1:], "--")
 	args = command.WithoutValued(args, "-v", "--verbosity")
 	p := &sdk.Plan{Env: []string{"DOTNET_CLI_UI_LANGUAGE=en", "MSBUILDTERMINALLOGGER=off"}}
 	for _, settings := range command.Values(args, "-s", "--settings") {
@@ -103,6 +103,6 @@ func plan(_ context.Context, req *sdk.PlanRequest) (*sdk.Plan, error) {
 		args = append(args, "--logger", "trx", "--results-directory", req.Temp)
 		p.Results = layout.Literal(req.Temp) + "/*.trx"
 	}
-	p.Command = slices.Concat(req.Command[:at+2], args, rest)
+	p.Command = slices.Concat(req.Command[:at+1], args, rest)
 	return p, nil
 }

@@ -19,7 +19,7 @@ func outlineFile(_ context.Context, file *sdk.File) (*sdk.Outline, error) {
 	language := members.Language{
 		Syntax:  outline.Syntax{LineComments: []string{"//"}, BlockComments: true, Quotes: []outline.Quote{{Mark: `"`}, {Mark: "'"}}, Literal: literal},
 		Imports: []string{"using", "global", "namespace"},
-		Test:    testName, Mark: mark, Call: call, Zero: zero,
+		Test:    testName, Mark: mark, Calls: calls, Zero: zero,
 	}
 	return language.Outline(file.Text), nil
 }
@@ -35,13 +35,13 @@ func literal(s *outline.Scanner, at int) (outline.Kind, int) {
 	case strings.Contains(prefix, "@"):
 		end := start
 		for end >= 0 && strings.HasPrefix(s.Text[end:], `"`) { // a doubled quote stands for one
-			end = members.Through(s.Text, end+1, `"`)
+			end = s.Through(end+1, `"`)
 		}
 		return outline.String, end
 	case quotes >= 3:
-		return outline.String, members.Through(s.Text, start+quotes, quoted[:quotes])
+		return outline.String, s.Through(start+quotes, quoted[:quotes])
 	case prefix != "":
-		return outline.String, members.Interpolated(s, start+1, outline.Quote{Mark: `"`}, "{")
+		return outline.String, s.StringEnd(start+1, outline.Quote{Mark: `"`, Code: "{"})
 	}
 	return outline.None, 0
 }
@@ -68,15 +68,9 @@ func mark(m *members.Member, mark members.Mark) members.Skipping {
 	return members.Runs
 }
 
-func call(code *outline.Code, i int) members.Skipping {
-	owner, method := code.At(i-2), code.At(i)
-	switch {
-	case owner.Is("Assert") && method.Is("Ignore", "Inconclusive", "Skip"):
-		return members.Always
-	case owner.Is("Assert") && method.Is("SkipWhen", "SkipUnless"), owner.Is("Skip", "Assume"):
-		return members.Sometimes
-	}
-	return members.Runs
+var calls = map[string]members.Skipping{
+	"Assert.Ignore": members.Always, "Assert.Inconclusive": members.Always, "Assert.Skip": members.Always,
+	"Assert.SkipWhen": members.Sometimes, "Assert.SkipUnless": members.Sometimes, "Skip.": members.Sometimes, "Assume.": members.Sometimes,
 }
 
 // zero leaves alone constructors, and methods that must set a parameter or give a reference or a task.

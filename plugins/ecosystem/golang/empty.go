@@ -1,6 +1,7 @@
 package golang
 
 import (
+	"cmp"
 	"go/ast"
 	"slices"
 	"strings"
@@ -10,12 +11,8 @@ import (
 // people. The old statements stay, out of reach, so that imports are still used.
 func (s source) emptied(decl *ast.FuncDecl) (body, returns string) {
 	var code, shown []string
-	var results []*ast.Field
-	if decl.Type.Results != nil {
-		results = decl.Type.Results.List
-	}
 	hidden := slices.Concat(fieldNames(decl.Recv), fieldNames(decl.Type.Params))
-	for _, result := range results {
+	for _, result := range cmp.Or(decl.Type.Results, &ast.FieldList{}).List {
 		zero := s.zero(result.Type)
 		words := zero
 		if zero == "" {

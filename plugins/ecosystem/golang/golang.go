@@ -6,7 +6,6 @@ import (
 	"path"
 	"runtime"
 	"slices"
-	"strings"
 
 	"golang.org/x/mod/modfile"
 
@@ -44,20 +43,11 @@ func sharedCaches() []string {
 
 // detect gives each module a suite of its own, since "./..." stops at a nested one.
 func detect(_ context.Context, project *sdk.Project) (*sdk.Detection, error) {
-	nested := len(layout.Above(project.Files, "go.mod"))+len(layout.Above(project.Files, "go.work")) > 0
-	if !layout.Has(project.Files, "go.mod") || (nested && !hasTests(project)) {
+	nested := layout.IsBelow(project.Files, "go.mod", "go.work")
+	if !layout.Has(project.Files, "go.mod") || (nested && !layout.Holds(project.Files, "**/*_test.go")) {
 		return nil, nil
 	}
 	return &sdk.Detection{Commands: [][]string{{"go", "test", "./..."}}}, nil
-}
-
-func hasTests(project *sdk.Project) bool {
-	for file := range project.Files {
-		if strings.HasSuffix(file, "_test.go") && layout.Within(file, ".") {
-			return true
-		}
-	}
-	return false
 }
 
 // leftOutOfWorkspace reports whether a go.work above the module does not use it.

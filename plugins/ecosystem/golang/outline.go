@@ -1,6 +1,7 @@
 package golang
 
 import (
+	"cmp"
 	"context"
 	"go/ast"
 	"go/build/constraint"
@@ -8,9 +9,8 @@ import (
 	"go/token"
 	"slices"
 	"strings"
-	"unicode"
-	"unicode/utf8"
 
+	"github.com/verdict/verdict/plugins/internal/lazy"
 	"github.com/verdict/verdict/sdk"
 )
 
@@ -56,12 +56,11 @@ func outlineFile(_ context.Context, file *sdk.File) (*sdk.Outline, error) {
 			}
 		}
 	}
-	ast.Inspect(s.File, func(node ast.Node) bool {
+	for node := range ast.Preorder(s.File) {
 		if literal, ok := node.(*ast.BasicLit); ok && literal.Kind == token.STRING {
 			o.Strings = append(o.Strings, s.span(literal))
 		}
-		return true
-	})
+	}
 	return o, nil
 }
 
@@ -107,7 +106,7 @@ func (s source) isProgram(group *ast.CommentGroup, isTestFile bool) bool {
 
 func (s source) addFunction(o *sdk.Outline, decl *ast.FuncDecl, isTestFile bool) {
 	receiver := receiverName(decl)
-	if isTestFile && isTestName(decl.Name.Name) {
+	if isTestFile && testName().MatchString(decl.Name.Name) && decl.Name.Name != "TestMain" {
 		o.Tests = append(o.Tests, sdk.TestDefinition{Name: decl.Name.Name, Group: receiver, Span: s.span(decl)})
 		o.Skips = append(o.Skips, s.skips(decl)...)
 		return
@@ -117,15 +116,7 @@ func (s source) addFunction(o *sdk.Outline, decl *ast.FuncDecl, isTestFile bool)
 	o.Functions = append(o.Functions, f)
 }
 
-func isTestName(name string) bool {
-	for _, prefix := range []string{"Test", "Example", "Fuzz"} {
-		if rest, ok := strings.CutPrefix(name, prefix); ok {
-			first, _ := utf8.DecodeRuneInString(rest)
-			return !unicode.IsLower(first) && name != "TestMain"
-		}
-	}
-	return false
-}
+var testName = lazy.Regexp(`^(?:Test|Example|Fuzz)(?:$|\P{Ll})`)
 
 func receiverName(decl *ast.FuncDecl) string {
 	if decl.Recv == nil || len(decl.Recv.List) == 0 {
@@ -207,12 +198,8 @@ func hasParameter(node ast.Node, name string) bool {
 	return false
 }
 
-func fieldNames(fields *ast.FieldList) []string {
-	if fields == nil {
-		return nil
-	}
-	var names []string
-	for _, field := range fields.List {
+func fieldNames(fields *ast.FieldList) (names []string) {
+	for _, field := range cmp.Or(fields, &ast.FieldList{}).List {
 		for _, name := range field.Names {
 			names = append(names, name.Name)
 		}

@@ -92,7 +92,7 @@ func (p *prober) walk(root ast.Node, in *ast.FuncType) {
 			p.branch(node)
 		case *ast.ForStmt:
 			if node.Cond != nil {
-				p.Add(sdk.StatementProbe, p.span(node.Cond), probe.Skipped, probe.Around(p.span(node.Cond), "!"+p.call()+" && bool(", ")")...)
+				p.Wrap(p.span(node.Cond), probe.Skipped, p.span(node.Cond), "!"+p.call()+" && bool(", ")")
 			}
 		case *ast.SwitchStmt:
 			for _, clause := range node.Body.List {
@@ -123,14 +123,14 @@ func (p *prober) branch(s *ast.IfStmt) {
 	switch {
 	case doesLittle && !isGuard && s.Init == nil: // it only logs, or hands an error on
 	case isGuard || isOneLine: // the body gets no probe, so this one must stand for it
-		p.Add(sdk.StatementProbe, head, probe.NeverTrue, probe.Around(p.span(s.Cond), "!"+p.call()+" && bool(", ")")...)
+		p.Wrap(head, probe.NeverTrue, p.span(s.Cond), "!"+p.call()+" && bool(", ")")
 	default:
 		p.negate(head, s.Cond)
 	}
 }
 
 func (p *prober) negate(head sdk.Span, condition ast.Expr) {
-	p.Add(sdk.StatementProbe, head, probe.Negated, probe.Around(p.span(condition), p.call()+" != bool(", ")")...)
+	p.Wrap(head, probe.Negated, p.span(condition), p.call()+" != bool(", ")")
 }
 
 func (p *prober) statement(s ast.Stmt, in *ast.FuncType) {
@@ -153,7 +153,7 @@ func (p *prober) statement(s ast.Stmt, in *ast.FuncType) {
 		}
 	}
 	if drops {
-		p.Add(sdk.StatementProbe, p.span(s), probe.Dropped, probe.Around(p.span(s), "if !"+p.call()+" { ", " }")...)
+		p.Wrap(p.span(s), probe.Dropped, p.span(s), "if !"+p.call()+" { ", " }")
 	}
 }
 
@@ -164,12 +164,12 @@ func (p *prober) definition(s *ast.AssignStmt) {
 		return
 	}
 	after := fmt.Sprintf("; if %s { %sclear(&%s) }", p.call(), p.prefix, name)
-	p.Add(sdk.StatementProbe, p.span(s), probe.Assigned, probe.Around(p.span(s), p.call()+"; ", after)...)
+	p.Wrap(p.span(s), probe.Assigned, p.span(s), p.call()+"; ", after)
 }
 
 func (p *prober) result(s *ast.ReturnStmt, results *ast.FieldList) {
 	if len(s.Results) == 1 && results.NumFields() == 1 && p.textOf(results.List[0].Type) == "bool" {
-		p.Add(sdk.StatementProbe, p.span(s), probe.Opposite, probe.Around(p.span(s.Results[0]), " "+p.call()+" != (", ")")...)
+		p.Wrap(p.span(s), probe.Opposite, p.span(s.Results[0]), " "+p.call()+" != (", ")")
 		return
 	}
 	insert, alteration := sdk.Insert{At: p.offset(s.Pos()), Text: p.call() + "; "}, ""

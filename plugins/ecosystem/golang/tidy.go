@@ -19,15 +19,14 @@ func tidy(_ context.Context, req *sdk.TidyRequest) (string, error) {
 	if !ok {
 		return req.Text, nil
 	}
-	used, text := s.qualifiers(), req.Text
-	missing := s.qualifiers()
 	other, hasOther := parse(req.Other, 0)
-	if hasOther {
-		// An import that seems unused where the file builds has a name that its path does not show.
-		usedThere := other.qualifiers()
-		for _, spec := range other.Imports {
-			used[importName(spec)] = used[importName(spec)] || !usedThere[importName(spec)]
-		}
+	if !hasOther {
+		other, _ = parse("package none", 0)
+	}
+	used, missing, usedThere, text := s.qualifiers(), s.qualifiers(), other.qualifiers(), req.Text
+	// An import that seems unused where the file builds has a name that its path does not show.
+	for _, spec := range other.Imports {
+		used[importName(spec)] = used[importName(spec)] || !usedThere[importName(spec)]
 	}
 	for _, spec := range slices.Backward(s.Imports) {
 		name := importName(spec)
@@ -38,11 +37,9 @@ func tidy(_ context.Context, req *sdk.TidyRequest) (string, error) {
 		}
 	}
 	added := ""
-	if hasOther {
-		for _, spec := range other.Imports {
-			if missing[importName(spec)] {
-				added += "; import " + other.textOf(spec)
-			}
+	for _, spec := range other.Imports {
+		if missing[importName(spec)] {
+			added += "; import " + other.textOf(spec)
 		}
 	}
 	end := s.offset(s.Name.End())

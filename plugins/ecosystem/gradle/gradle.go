@@ -37,7 +37,7 @@ var Plugin = &sdk.Ecosystem{
 // detect leaves out a subproject, which only its build can run.
 func detect(_ context.Context, project *sdk.Project) (*sdk.Detection, error) {
 	files := project.Files
-	isNested := len(layout.Above(files, "settings.gradle"))+len(layout.Above(files, "settings.gradle.kts")) > 0
+	isNested := layout.IsBelow(files, "settings.gradle", "settings.gradle.kts")
 	isBuild := layout.Has(files, "settings.gradle", "settings.gradle.kts") || !isNested && layout.Has(files, "build.gradle", "build.gradle.kts")
 	if !isBuild || isNested && !jvm.HasTests(project) {
 		return nil, nil

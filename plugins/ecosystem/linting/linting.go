@@ -44,7 +44,7 @@ func linters(_ context.Context, project *sdk.Project) (found []sdk.Checker, err 
 		var dirs []string
 		for _, file := range slices.Sorted(maps.Keys(project.Files)) {
 			for glob, text := range linter.files {
-				if isNamed, _ := path.Match(glob, path.Base(file)); isNamed && strings.Contains(project.Files[file], text) {
+				if layout.Matches(glob, path.Base(file)) && strings.Contains(project.Files[file], text) {
 					dirs = append(dirs, path.Dir(file))
 				}
 			}
@@ -52,20 +52,11 @@ func linters(_ context.Context, project *sdk.Project) (found []sdk.Checker, err 
 		for _, dir := range layout.Set(dirs) {
 			isBelow := slices.ContainsFunc(dirs, func(other string) bool { return other != dir && layout.Within(dir, other) })
 			if !isBelow || layout.Has(project.Files, path.Join(dir, "go.mod")) {
-				found = append(found, sdk.Checker{Program: linter.program, Dir: dir, IsLinter: true, Path: programFolders(dir), Command: strings.Fields(linter.command)})
+				found = append(found, sdk.Checker{Program: linter.program, Dir: dir, IsLinter: true, Path: layout.ProgramFolders(dir), Command: strings.Fields(linter.command)})
 			}
 		}
 	}
 	return found, nil
-}
-
-func programFolders(dir string) (folders []string) {
-	for up := ""; ; dir, up = path.Dir(dir), up+"../" {
-		folders = append(folders, up+"node_modules/.bin", up+".venv/bin", up+"venv/bin")
-		if dir == "." {
-			return folders
-		}
-	}
 }
 
 func script(_ context.Context, req *sdk.ScriptRequest) (*sdk.Script, error) {

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/verdict/verdict/plugins/internal/command"
+	"github.com/verdict/verdict/plugins/internal/layout"
 	"github.com/verdict/verdict/plugins/internal/lazy"
 	"github.com/verdict/verdict/sdk"
 )
@@ -191,7 +192,8 @@ func (r *rules) runsScriptsBeyond(reached []string) bool {
 	for _, line := range slices.Concat(slices.Collect(maps.Values(r.recipes))...) {
 		code := r.shellCode(line)
 		runsFile := slices.ContainsFunc(command.Parse(code), func(step command.Step) bool { return command.Scripts(step.Words) != nil })
-		if !slices.Contains(reached, line) && (runsFile || taskWords(code) != nil || r.hidesChain(line) || hidesSteps(code)) {
+		mayHideSteps := runsFile || taskWords(code) != nil || r.hidesChain(line) || hidesSteps(code)
+		if mayHideSteps && !slices.Contains(reached, line) {
 			return true
 		}
 	}
@@ -200,11 +202,8 @@ func (r *rules) runsScriptsBeyond(reached []string) bool {
 
 // isMakefile goes by a file's name, or by the calls that give it to make.
 func isMakefile(file, calls string) bool {
+	isNamed := func(glob string) bool { return layout.Matches(path.Base(glob), path.Base(file)) }
 	for line := range strings.Lines(calls) {
-		isNamed := func(glob string) bool {
-			matched, _ := path.Match(path.Base(glob), path.Base(file)) // a bad pattern matches nothing
-			return matched
-		}
 		for _, step := range command.Parse(line) {
 			if command.Find(step.Words, "make", "gmake") >= 0 && slices.ContainsFunc(command.Scripts(step.Words), isNamed) {
 				return true

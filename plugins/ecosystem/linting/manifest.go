@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/verdict/verdict/plugins/internal/layout"
 	"github.com/verdict/verdict/sdk"
 )
 
@@ -72,7 +73,7 @@ func tasksNamed(tasks map[string]json.RawMessage, words []string) []string {
 	named := map[string]bool{}
 	for i := 0; i < len(words); i++ {
 		for name, line := range tasks {
-			if isNamed, _ := path.Match(strings.TrimPrefix(words[i], "npm:"), name); isNamed && !named[name] {
+			if layout.Matches(strings.TrimPrefix(words[i], "npm:"), name) && !named[name] {
 				named[name] = true
 				words = slices.Concat(words, []string{"pre" + name, "post" + name}, taskWords(string(line)))
 			}

@@ -6,9 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/pelletier/go-toml/v2"
-
 	"github.com/verdict/verdict/plugins/internal/command"
+	"github.com/verdict/verdict/plugins/internal/layout"
 	"github.com/verdict/verdict/sdk"
 )
 
@@ -26,9 +25,6 @@ func hidesSteps(code string) bool {
 			return strings.Contains(file, "$") && (path.Ext(file) == ".sh" || command.Find(step.Words, "make", "gmake") >= 0)
 		}
 		words := step.Words
-		if command.Find(words, "bundle") == 0 {
-			words = words[1:]
-		}
 		return command.Find(words, runners...) >= 0 || taskOf(words, "hatch") == "fmt" || taskOf(words, "cargo") == "make" ||
 			slices.ContainsFunc(command.Scripts(words), isComputed)
 	})
@@ -54,8 +50,8 @@ func taskOf(words []string, runner string) string {
 // tomlManifest reads the scripts of Python's project managers. They are not rewritten,
 // since each manager would want a new environment for the copy.
 func tomlManifest(file sdk.File, calls []string) *sdk.Script {
-	var whole map[string]any
-	if toml.Unmarshal([]byte(file.Text), &whole) != nil {
+	whole := layout.ReadTOML(file.Text)
+	if whole == nil {
 		return nil
 	}
 	s := &sdk.Script{InOwnFolder: true, Unstopped: file.Text}
@@ -66,16 +62,14 @@ func tomlManifest(file sdk.File, calls []string) *sdk.Script {
 				names = append(names, taskOf(step.Words, runner))
 			}
 		}
-		own := field(whole, "tool", runner)
+		own := layout.Table(whole, "tool", runner)
 		if path.Base(file.Path) == runner+".toml" {
 			own = whole
 		}
 		for _, tasks := range taskTables(own) {
 			addTasks(s, tasks, slices.Clone(names))
 		}
-		// These are the project's own programs.
-		programs, _ := field(whole, "project", "scripts").(map[string]any)
-		addTasks(s, programs, names)
+		addTasks(s, layout.Table(whole, "project", "scripts"), names) // the project's own programs
 	}
 	return s
 }
@@ -122,7 +116,7 @@ func commandsOf(task any) (lines []string) {
 
 // taskTables finds a tool's tasks at any depth, since each of hatch's environments has its own.
 func taskTables(value any) (found []map[string]any) {
-	table, _ := value.(map[string]any)
+	table := layout.Table(value)
 	for _, key := range slices.Sorted(maps.Keys(table)) {
 		if tasks, isTable := table[key].(map[string]any); isTable && (strings.HasSuffix(key, "scripts") || key == "tasks") {
 			found = append(found, tasks)
@@ -131,12 +125,4 @@ func taskTables(value any) (found []map[string]any) {
 		}
 	}
 	return found
-}
-
-func field(value any, keys ...string) any {
-	for _, key := range keys {
-		table, _ := value.(map[string]any)
-		value = table[key]
-	}
-	return value
 }

@@ -34,8 +34,7 @@ var Plugin = &sdk.Ecosystem{
 }
 
 func detect(_ context.Context, project *sdk.Project) (*sdk.Detection, error) {
-	isNested := len(layout.Above(project.Files, "pom.xml")) > 0
-	if !layout.Has(project.Files, "pom.xml") || isNested && !jvm.HasTests(project) {
+	if !layout.Has(project.Files, "pom.xml") || layout.IsBelow(project.Files, "pom.xml") && !jvm.HasTests(project) {
 		return nil, nil
 	}
 	found := &sdk.Detection{Commands: [][]string{{"./mvnw", "test"}, {"mvn", "test"}}}
@@ -80,8 +79,8 @@ func plan(_ context.Context, req *sdk.PlanRequest) (*sdk.Plan, error) {
 	if slices.Equal(goals, withoutPublishing(goals)) {
 		added = append(added, "-Dmaven.test.failure.ignore=true")
 	}
-	if classes := selected(req.Only); classes != "" && !strings.Contains(strings.Join(flags, " "), "test=") {
-		added = append(added, "-Dtest="+classes, "-DfailIfNoTests=false", "-Dsurefire.failIfNoSpecifiedTests=false")
+	if classes := layout.Selected(req.Only, classOf); classes != nil && !strings.Contains(strings.Join(flags, " "), "test=") {
+		added = append(added, "-Dtest="+strings.Join(classes, ","), "-DfailIfNoTests=false", "-Dsurefire.failIfNoSpecifiedTests=false")
 		p.Selected = true
 	}
 	flags = slices.DeleteFunc(flags, func(flag string) bool { return slices.Contains(added, flag) })
@@ -103,18 +102,10 @@ func withoutPublishing(goals []string) []string {
 	return kept
 }
 
-// selected lists the classes to run, with those nested in them. It is "" unless
-// each file is one that Surefire runs by default.
-func selected(only []sdk.Selection) string {
-	var classes []string
-	for _, test := range only {
-		class, isJava := strings.CutSuffix(path.Base(test.File), ".java")
-		if !isJava || !strings.HasSuffix(strings.TrimSuffix(class, "s"), "Test") {
-			return ""
-		}
-		classes = append(classes, class+","+class+"$*")
-	}
-	return strings.Join(layout.Set(classes), ",")
+// classOf selects a class with those nested in it, if Surefire runs it by default.
+func classOf(test sdk.Selection) (string, bool) {
+	class, isJava := strings.CutSuffix(path.Base(test.File), ".java")
+	return class + "," + class + "$*", isJava && strings.HasSuffix(strings.TrimSuffix(class, "s"), "Test")
 }
 
 var testElement = lazy.Regexp(`(?s)<plugin>.*?</plugin>|<(?:skipTests|skipITs|test|argLine|testSourceDirectory|(?:maven\.test|surefire)\.[\w.]+)>[^<]*</[\w.]+>`)

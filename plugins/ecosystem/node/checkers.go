@@ -34,7 +34,7 @@ func checkers(_ context.Context, project *sdk.Project) (found []sdk.Checker, err
 	}
 	for _, file := range w.projectConfigs() {
 		isChecked := slices.ContainsFunc(checks, func(c typeCheck) bool {
-			return (c.calls != nil && c.dir == w.packageOf(file)) || slices.Contains(reach(c.configs, w.references), file)
+			return (c.calls != nil && c.dir == w.packageOf(file)) || slices.Contains(layout.Reach(c.configs, w.references), file)
 		})
 		if check, ok := w.configCheck(file); ok && !isChecked {
 			checks = append(checks, check)
@@ -83,7 +83,7 @@ func (w typedWorkspace) projectConfigs() (files []string) {
 	}
 	built := map[string]int{}
 	for _, file := range files {
-		built[file] = len(reach([]string{file}, w.references))
+		built[file] = len(layout.Reach([]string{file}, w.references))
 	}
 	slices.SortStableFunc(files, func(a, b string) int { return built[b] - built[a] })
 	return files
@@ -93,7 +93,7 @@ func (w typedWorkspace) projectConfigs() (files []string) {
 func (w typedWorkspace) configCheck(file string) (typeCheck, bool) {
 	check := typeCheck{dir: path.Dir(file), program: "tsc", configs: []string{file}}
 	var needs []string
-	for _, config := range reach(check.configs, w.references) {
+	for _, config := range layout.Reach(check.configs, w.references) {
 		needs = append(needs, w.packages[w.packageOf(config)].needs()...)
 	}
 	if command.Has(needs, "vue", "vue-tsc") && command.Has(append(w.packages["."].needs(), needs...), "vue-tsc") {
@@ -123,18 +123,12 @@ func (w typedWorkspace) checker(check typeCheck) sdk.Checker {
 	for up := range w.systemDepth + strings.Count(check.dir, "/") + 2 {
 		c.Path = append(c.Path, strings.Repeat("../", up)+"node_modules/.bin")
 	}
-	for _, call := range check.calls {
-		c.Demands = append(c.Demands, "`"+call+"` in "+path.Join(check.dir, "package.json"))
-	}
-	configs := reach(check.configs, func(file string) []string { return append(w.references(file), w.bases(file)...) })
+	c.Demands = worded("`", check.calls, "` in "+path.Join(check.dir, "package.json"))
+	configs := layout.Reach(check.configs, func(file string) []string { return append(w.references(file), w.bases(file)...) })
 	for _, file := range configs {
 		demands, exemptions := w.configs[file].strictness()
-		for _, demand := range demands {
-			c.Demands = append(c.Demands, demand+" in "+file)
-		}
-		for _, exemption := range exemptions {
-			c.Exemptions = append(c.Exemptions, exemption+" in "+file)
-		}
+		c.Demands = append(c.Demands, worded("", demands, " in "+file)...)
+		c.Exemptions = append(c.Exemptions, worded("", exemptions, " in "+file)...)
 		c.Settings = append(c.Settings, layout.Literal(file))
 	}
 	c.Covers = []string{"**/*.{js,jsx,mjs,cjs,ts,tsx,mts,cts,vue,json}", "**/{pnpm-lock.yaml,yarn.lock,bun.lock,bun.lockb}"}
@@ -163,7 +157,7 @@ func (w typedWorkspace) unrelatedMembers(dir string, configs []string) (unrelate
 			used = append(used, home)
 		}
 	}
-	places = append(places, slices.DeleteFunc(reach(used, w.membersNeeded), func(folder string) bool { return folder == "." })...)
+	places = append(places, slices.DeleteFunc(layout.Reach(used, w.membersNeeded), func(folder string) bool { return folder == "." })...)
 	for _, member := range slices.Sorted(maps.Keys(w.packages)) {
 		if !slices.ContainsFunc(places, func(place string) bool { return layout.Within(place, member) || layout.Within(member, place) }) {
 			unrelated = append(unrelated, member)

@@ -29,7 +29,7 @@ func (w typedWorkspace) afterBuilds(check typeCheck) []string {
 	var lines []string
 	for _, member := range w.inBuildOrder(own, map[string]bool{}) {
 		p := w.packages[member]
-		isReferred := check.builds && slices.Contains(reach(check.configs, w.references), w.configAt(member))
+		isReferred := check.builds && slices.Contains(layout.Reach(check.configs, w.references), w.configAt(member))
 		types := p.typesFile()
 		isBuiltApart := member != own && w.configAt(member) != "" && !isReferred
 		if isBuiltApart && types != "" {
@@ -57,7 +57,7 @@ func (w typedWorkspace) inBuildOrder(dir string, seen map[string]bool) (order []
 }
 
 // typesFile returns the declarations that other packages get, or "" if they get its source.
-func (p typedPackage) typesFile() string {
+func (p manifest) typesFile() string {
 	entries := slices.Concat([]string{p.Types, p.Typings}, layout.Strings(p.Exports), []string{p.Main})
 	if at := slices.IndexFunc(entries, func(entry string) bool { return strings.Contains(entry, ".d.") && !strings.Contains(entry, "*") }); at >= 0 {
 		return entries[at]

@@ -5,9 +5,12 @@ import (
 	"slices"
 	"strings"
 
+	"go.yaml.in/yaml/v3"
+
 	"github.com/verdict/verdict/plugins/internal/command"
 	"github.com/verdict/verdict/plugins/internal/layout"
 	"github.com/verdict/verdict/plugins/internal/outline"
+	"github.com/verdict/verdict/plugins/internal/runlog"
 )
 
 // config is a runner's settings, in JavaScript, JSON or YAML.
@@ -55,19 +58,11 @@ func (c config) values(keys ...string) []string {
 }
 
 // yamlValues reads top-level keys that hold a string or a list of strings.
-func yamlValues(text string, keys ...string) []string {
-	var values []string
-	wanted := false
-	for line := range strings.Lines(strings.TrimPrefix(text, "\ufeff")) {
-		line, _, _ = strings.Cut(line, "#")
-		if key, value, found := strings.Cut(line, ":"); found && !strings.ContainsAny(line[:1], " -") {
-			wanted, line = slices.Contains(keys, key), value
-		}
-		for item := range strings.SplitSeq(line, ",") {
-			if item = strings.Trim(item, "-[]\"' \t\r\n"); wanted && item != "" {
-				values = append(values, item)
-			}
-		}
+func yamlValues(text string, keys ...string) (values []string) {
+	var settings map[string]any
+	_ = yaml.Unmarshal([]byte(text), &settings) // a broken file declares nothing
+	for _, key := range keys {
+		values = append(values, layout.Strings(settings[key])...)
 	}
 	return values
 }
@@ -81,7 +76,7 @@ func setupFiles(configs []config) []string {
 			modules = append(modules, c.values("require", "file", "import")...)
 		}
 		for _, module := range c.values("testEnvironment", "testRunner", "testSequencer", "runner", "resolver", "environment") {
-			if strings.HasPrefix(module, ".") || strings.HasPrefix(module, "<rootDir>") {
+			if runlog.Starts(module, ".", "<rootDir>") {
 				modules = append(modules, module)
 			}
 		}

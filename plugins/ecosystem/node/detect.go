@@ -2,7 +2,6 @@ package node
 
 import (
 	"context"
-	"encoding/json"
 	"path"
 	"slices"
 	"strings"
@@ -71,19 +70,22 @@ func managerOf(files map[string]string) string {
 	return "npm"
 }
 
-// membersOf returns the globs of a workspace's members. If some are excluded it
-// returns none, since testing a member twice is better than missing one.
+// membersOf returns the globs of a workspace's members.
 func membersOf(files map[string]string, m manifest) []string {
-	var workspaces struct{ Packages []string }
-	if json.Unmarshal(m.Workspaces, &workspaces.Packages) != nil {
-		_ = json.Unmarshal(m.Workspaces, &workspaces) // most packages have none
+	listed := layout.Strings(m.Workspaces)
+	if workspaces := layout.Table(m.Workspaces); workspaces != nil {
+		listed = layout.Strings(workspaces["packages"])
 	}
-	var globs []string
-	for _, glob := range append(workspaces.Packages, yamlValues(files["pnpm-workspace.yaml"], "packages")...) {
+	return folderGlobs(append(listed, yamlValues(files["pnpm-workspace.yaml"], "packages")...))
+}
+
+// folderGlobs returns none if some are excluded, since testing a folder twice is better than missing one.
+func folderGlobs(listed []string) (globs []string) {
+	for _, glob := range listed {
 		if strings.HasPrefix(glob, "!") {
 			return nil
 		}
-		globs = append(globs, path.Clean(glob))
+		globs = append(globs, path.Clean(strings.TrimPrefix(glob, "<rootDir>/")))
 	}
 	return globs
 }
@@ -110,14 +112,9 @@ func runsWholeConfig(step command.Step) bool {
 
 // listedProjects returns the folders that jest's or vitest's settings give as projects.
 func listedProjects(files map[string]string, m manifest) []string {
-	var globs []string
+	var listed []string
 	for _, config := range runnerConfigs(files, m) {
-		for _, value := range config.values("projects", "workspace") {
-			if strings.HasPrefix(value, "!") {
-				return nil
-			}
-			globs = append(globs, path.Clean(strings.TrimPrefix(value, "<rootDir>/")))
-		}
+		listed = append(listed, config.values("projects", "workspace")...)
 	}
-	return layout.Set(globs)
+	return layout.Set(folderGlobs(listed))
 }

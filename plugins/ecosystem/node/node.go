@@ -2,7 +2,13 @@
 package node
 
 import (
+	"context"
+	"encoding/json"
+	"maps"
+	"slices"
+
 	"github.com/verdict/verdict/plugins/internal/layout"
+	"github.com/verdict/verdict/plugins/internal/mix"
 	"github.com/verdict/verdict/sdk"
 )
 
@@ -35,4 +41,25 @@ var Plugin = &sdk.Ecosystem{
 	Probes:          probes,
 	Checkers:        checkers,
 	Mix:             mixManifest,
+}
+
+// manifest is a package.json.
+type manifest struct {
+	Name, Version, PackageManager, Main, Types, Typings      string
+	Scripts, Dependencies, DevDependencies, PeerDependencies map[string]string
+	Exports, Workspaces                                      any
+	Jest, Mocha, Ava                                         json.RawMessage
+}
+
+func manifestOf(files map[string]string, name string) (m manifest) {
+	_ = json.Unmarshal([]byte(layout.Text(files, name)), &m) // a broken manifest declares nothing
+	return m
+}
+
+func (m manifest) needs() []string {
+	return slices.Concat(slices.Sorted(maps.Keys(m.Dependencies)), slices.Sorted(maps.Keys(m.DevDependencies)), slices.Sorted(maps.Keys(m.PeerDependencies)))
+}
+
+func mixManifest(_ context.Context, req *sdk.MixRequest) (string, error) {
+	return mix.Keys(req, "scripts", "jest", "mocha", "ava", "tap", "c8", "nyc")
 }

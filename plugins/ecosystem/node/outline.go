@@ -37,22 +37,16 @@ func read(file *sdk.File) *reader {
 		return nil
 	}
 	r := &reader{
-		Code: code, out: code.Outline(), typed: strings.Contains(ext, "ts"), owners: map[int]string{},
+		Code: code, out: code.Outline("#!/", "/// <reference", "@jsx", "@jest-environment", "@vitest-environment"),
+		typed: strings.Contains(ext, "ts"), owners: map[int]string{},
 		testers: []string{"it", "test", "specify", "xit", "xtest", "xspecify", "fit"},
 	}
-	r.out.Comments = slices.DeleteFunc(r.out.Comments, func(s sdk.Span) bool { return isDirective(file.Text[s.Start:s.End]) })
 	r.imports()
 	if !strings.HasSuffix(file.Path, ".d"+ext) { // declarations have no bodies
 		r.block(0, len(code.Tokens), nil)
 	}
 	slices.SortStableFunc(r.out.Skips, func(a, b sdk.Skip) int { return a.Span.Start - b.Span.Start })
 	return r
-}
-
-func isDirective(comment string) bool {
-	return slices.ContainsFunc([]string{"#!/", "/// <reference", "@jsx", "@jest-environment", "@vitest-environment"}, func(mark string) bool {
-		return strings.Contains(comment, mark)
-	})
 }
 
 // imports finds those that bind a name, and learns what the file calls its runner.

@@ -83,7 +83,7 @@ func (p *planner) planScript(call scriptCall) []string {
 		line = fmt.Sprintf(`%s; status=$?; if [ -s %[2]s ]; then cat %[2]s; exit 1; fi; exit $status`, line, p.failedSteps())
 	}
 	p.plan.Env = p.scriptEnv(call)
-	if layout.Has(p.Project.Files, ".pnp.cjs") || len(layout.Above(p.Project.Files, ".pnp.cjs")) > 0 {
+	if layout.Has(p.Project.Files, ".pnp.cjs") || layout.IsBelow(p.Project.Files, ".pnp.cjs") {
 		return slices.Concat(call.prefix, []string{"yarn", "exec", "sh", "-c", line})
 	}
 	if call.manager == "bun" { // it stands in for a missing node

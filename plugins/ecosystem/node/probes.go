@@ -151,11 +151,11 @@ func (p *prober) condition(keyword, paren int) {
 	switch of := p.Find(paren+1, end, "of"); {
 	case doesLittle || p.isExempt(keyword):
 	case p.At(keyword).Is("if") && !p.At(first).First: // a line has one probe, which must stand for the body too
-		p.Add(sdk.StatementProbe, head, probe.NeverTrue, probe.Around(inside, "!"+p.call()+" && (", ")")...)
+		p.Wrap(head, probe.NeverTrue, inside, "!"+p.call()+" && (", ")")
 	case p.At(keyword).Is("if"):
-		p.Add(sdk.StatementProbe, head, probe.Negated, probe.Around(inside, p.call()+" === !(", ")")...)
+		p.Wrap(head, probe.Negated, inside, p.call()+" === !(", ")")
 	case p.At(keyword).Is("while") && !p.At(keyword-1).Is("}"):
-		p.Add(sdk.StatementProbe, head, probe.Skipped, probe.Around(inside, "!"+p.call()+" && (", ")")...)
+		p.Wrap(head, probe.Skipped, inside, "!"+p.call()+" && (", ")")
 	case p.At(keyword).Is("for") && of >= 0 && p.Find(paren+1, end, ";") < 0:
 		p.Add(sdk.StatementProbe, head, probe.Skipped, sdk.Insert{At: p.At(of).Span.End, Text: p.orElse("[]")})
 	}
@@ -220,7 +220,7 @@ func (p *prober) callbacks() {
 // result probes a value that is returned.
 func (p *prober) result(span sdk.Span, first, last int) {
 	if p.isQuestion(first, last) {
-		p.Add(sdk.StatementProbe, span, probe.Opposite, probe.Around(p.Span(first, last), " "+p.call()+" === !(", ")")...)
+		p.Wrap(span, probe.Opposite, p.Span(first, last), " "+p.call()+" === !(", ")")
 		return
 	}
 	other := "undefined"

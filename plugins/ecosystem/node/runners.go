@@ -11,6 +11,7 @@ import (
 
 	"github.com/verdict/verdict/plugins/internal/command"
 	"github.com/verdict/verdict/plugins/internal/layout"
+	"github.com/verdict/verdict/sdk"
 )
 
 // runner returns the words that a step should have, if it starts a known runner.
@@ -19,8 +20,8 @@ func (p *planner) runner(step command.Step) ([]string, bool) {
 		step.Words = withoutCoverageTool(step.Words)
 	}
 	at := command.Find(step.Words, "jest", "vitest", "mocha", "_mocha", "tape", "react-scripts", "turbo")
-	if bun := command.Find(step.Words, "bun"); bun >= 0 && slices.Index(step.Words, "test") == bun+1 {
-		at, p.runsBun = bun+1, true
+	if test := command.Subcommand(step.Words, "test", "bun"); test >= 0 {
+		at, p.runsBun = test, true
 	}
 	if at < 0 && slices.Contains(step.Words, "--test") {
 		at = command.Find(step.Words, "node", "tsx")
@@ -175,27 +176,19 @@ func (p *planner) nodeTest(step command.Step, args []string) []string {
 
 // narrowNames adds the first of a runner's flags for a name pattern, unless one is there.
 func (p *planner) narrowNames(args []string, flags ...string) []string {
-	var names []string
-	for _, test := range p.Only {
-		names = append(names, regexp.QuoteMeta(test.Name))
-	}
-	if names == nil || slices.Contains(names, "") || command.Has(args, flags...) {
+	names := layout.Selected(p.Only, func(test sdk.Selection) (string, bool) { return regexp.QuoteMeta(test.Name), test.Name != "" })
+	if names == nil || command.Has(args, flags...) {
 		return args
 	}
 	p.plan.Selected = true
-	return append(args, flags[0]+"=("+strings.Join(layout.Set(names), "|")+")")
+	return append(args, flags[0]+"=("+strings.Join(names, "|")+")")
 }
 
 // files returns the wanted ones, unless the step runs in another folder.
 func (p *planner) files(step command.Step) []string {
-	var files []string
-	for _, test := range p.Only {
-		if step.Dir != "" || strings.HasPrefix(test.File, "-") {
-			return nil
-		}
-		files = append(files, test.File)
-	}
-	return layout.Set(files)
+	return layout.Selected(p.Only, func(test sdk.Selection) (string, bool) {
+		return test.File, step.Dir == "" && !strings.HasPrefix(test.File, "-")
+	})
 }
 
 // narrowFiles puts the wanted files in place of a runner's operands, if it is sure

@@ -12,15 +12,12 @@ var (
 	withMarkup = &outline.Syntax{LineComments: lineComments, BlockComments: true, Quotes: quotes, WordSigns: "$#", Literal: markupOrLiteral}
 
 	lineComments = []string{"//", "#!"}
-	quotes       = []outline.Quote{{Mark: `"`}, {Mark: "'"}}
+	quotes       = []outline.Quote{{Mark: `"`}, {Mark: "'"}, {Mark: "`", Multiline: true, Code: "${"}}
 )
 
-// literal reads templates and regular expressions.
+// literal reads regular expressions.
 func literal(s *outline.Scanner, at int) (outline.Kind, int) {
-	switch {
-	case s.Text[at] == '`':
-		return outline.String, templateEnd(s, at+1)
-	case s.Text[at] == '/' && s.Comment(at) == 0 && expectsValue(s):
+	if s.Text[at] == '/' && s.Comment(at) == 0 && expectsValue(s) {
 		return outline.Other, regexpEnd(s, at+1)
 	}
 	return outline.None, 0
@@ -53,22 +50,6 @@ func endsValue(token outline.Token) bool {
 		return token.Is(")", "]", "}", "++", "--")
 	}
 	return !token.Is("return", "typeof", "case", "in", "of", "instanceof", "new", "delete", "void", "throw", "do", "else", "yield", "await", "default", "as")
-}
-
-func templateEnd(s *outline.Scanner, at int) int {
-	for at >= 0 && at < len(s.Text) {
-		switch {
-		case s.Text[at] == '`':
-			return at + 1
-		case s.Text[at] == '\\':
-			at += 2
-		case strings.HasPrefix(s.Text[at:], "${"):
-			at = s.Bracketed(at + 1)
-		default:
-			at++
-		}
-	}
-	return -1
 }
 
 // regexpEnd returns 0 if the line ends first, since the slash then divides.

@@ -1,13 +1,13 @@
 package node
 
 import (
-	"encoding/json"
 	"maps"
 	"path"
 	"slices"
 	"strings"
 
 	"github.com/verdict/verdict/plugins/internal/layout"
+	"github.com/verdict/verdict/plugins/internal/runlog"
 )
 
 type tsconfig struct {
@@ -17,36 +17,23 @@ type tsconfig struct {
 	CompilerOptions         map[string]any
 }
 
-// typedPackage is what a package.json says that bears on type checks.
-type typedPackage struct {
-	Name, Main, Types, Typings                      string
-	Exports                                         any
-	Scripts                                         map[string]string
-	Dependencies, DevDependencies, PeerDependencies map[string]string
-}
-
-func (p typedPackage) needs() []string {
-	return slices.Concat(slices.Sorted(maps.Keys(p.Dependencies)), slices.Sorted(maps.Keys(p.DevDependencies)), slices.Sorted(maps.Keys(p.PeerDependencies)))
-}
-
 // typedWorkspace holds a workspace's packages and TypeScript settings. Paths start from its root, which is ".".
 type typedWorkspace struct {
 	configs     map[string]tsconfig
-	packages    map[string]typedPackage // by folder
-	folders     map[string]string       // of the packages, by name
+	packages    map[string]manifest // by folder
+	folders     map[string]string   // of the packages, by name
 	hasMembers  bool
 	systemDepth int // how many folders lie above the root
 }
 
 func readTypedWorkspace(dir string, files map[string]string) typedWorkspace {
-	w := typedWorkspace{configs: map[string]tsconfig{}, packages: map[string]typedPackage{}, folders: map[string]string{}, systemDepth: strings.Count(dir, "/")}
+	w := typedWorkspace{configs: map[string]tsconfig{}, packages: map[string]manifest{}, folders: map[string]string{}, systemDepth: strings.Count(dir, "/")}
 	w.hasMembers = layout.Has(files, "pnpm-workspace.yaml") || manifestOf(files, "package.json").Workspaces != nil
 	// A broken file declares nothing here, and tsc will say what is wrong with it.
 	for _, file := range slices.Sorted(maps.Keys(files)) {
 		text := layout.Text(files, file)
 		if path.Base(file) == "package.json" {
-			var p typedPackage
-			_ = json.Unmarshal([]byte(text), &p)
+			p := manifestOf(files, file)
 			w.packages[path.Dir(file)], w.folders[p.Name] = p, path.Dir(file)
 		} else if path.Ext(file) == ".json" && len(text) > 0 {
 			var c tsconfig
@@ -92,36 +79,17 @@ func (w typedWorkspace) references(file string) (files []string) {
 	return files
 }
 
-// reach returns the starts, and all that steps lead to from them.
-func reach(starts []string, step func(string) []string) []string {
-	all := slices.Clone(starts)
-	for i := 0; i < len(all); i++ {
-		for _, next := range step(all[i]) {
-			if !slices.Contains(all, next) {
-				all = append(all, next)
-			}
-		}
-	}
-	return all
-}
-
 // strictness words what one file's settings have tsc look at, and look for.
 func (c tsconfig) strictness() (demands, exemptions []string) {
-	for _, name := range layout.Strings(c.Extends) {
-		demands = append(demands, "extends "+name)
-	}
+	demands = worded("extends ", layout.Strings(c.Extends), "")
 	for _, reference := range c.References {
 		demands = append(demands, "references "+reference.Path)
 	}
-	for _, glob := range slices.Concat(c.Files, c.Include) {
-		demands = append(demands, "include "+glob)
-	}
+	demands = append(demands, worded("include ", slices.Concat(c.Files, c.Include), "")...)
 	if c.Files == nil && c.Include == nil {
 		demands = append(demands, "include all")
 	}
-	for _, glob := range c.Exclude {
-		exemptions = append(exemptions, "exclude "+glob)
-	}
+	exemptions = worded("exclude ", c.Exclude, "")
 	for _, name := range slices.Sorted(maps.Keys(c.CompilerOptions)) {
 		isOn, isSwitch := c.CompilerOptions[name].(bool)
 		switch tightens, loosens := switchEffect(name); {
@@ -139,11 +107,16 @@ func (c tsconfig) strictness() (demands, exemptions []string) {
 	return demands, exemptions
 }
 
+// worded puts each item between two texts.
+func worded(before string, items []string, after string) (all []string) {
+	for _, item := range items {
+		all = append(all, before+item+after)
+	}
+	return all
+}
+
 // switchEffect says what turning an option on does. Most do neither: they tell tsc where the code runs, or what to write.
 func switchEffect(name string) (tightens, loosens bool) {
-	startsWith := func(prefixes ...string) bool {
-		return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(name, prefix) })
-	}
-	loosens = startsWith("noCheck", "noResolve", "noStrict", "noImplicitUseStrict", "suppress", "allowUn", "skipLibCheck")
-	return !loosens && !startsWith("noEmit", "noErrorTruncation") && startsWith("no", "strict", "alwaysStrict", "exact", "useUnknown", "checkJs"), loosens
+	loosens = runlog.Starts(name, "noCheck", "noResolve", "noStrict", "noImplicitUseStrict", "suppress", "allowUn", "skipLibCheck")
+	return !loosens && !runlog.Starts(name, "noEmit", "noErrorTruncation") && runlog.Starts(name, "no", "strict", "alwaysStrict", "exact", "useUnknown", "checkJs"), loosens
 }

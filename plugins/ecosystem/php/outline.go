@@ -14,10 +14,11 @@ func outlineFile(_ context.Context, file *sdk.File) (*sdk.Outline, error) {
 	language := members.Language{
 		Syntax: outline.Syntax{
 			LineComments: []string{"//", "#"}, BlockComments: true, WordSigns: "$", Literal: literal,
-			Quotes: []outline.Quote{{Mark: "'", Multiline: true}},
+			Quotes: []outline.Quote{{Mark: "'", Multiline: true}, {Mark: `"`, Multiline: true, Code: "{$"}},
 		},
 		Imports: []string{"use", "namespace", "declare"},
-		Test:    testName, Mark: mark, Call: call, Zero: zero,
+		Test:    testName, Mark: mark, Zero: zero,
+		Calls: map[string]members.Skipping{"markTestSkipped": members.Always, "markTestIncomplete": members.Always},
 	}
 	o := language.Outline(file.Text)
 	if o != nil { // PHPUnit reads a comment's annotations
@@ -32,12 +33,12 @@ func isAnnotation(comment string) bool {
 	})
 }
 
-// literal reads attributes, heredocs, strings that may hold code, and the markup around the code.
+// literal reads attributes, heredocs, and the markup around the code.
 func literal(s *outline.Scanner, at int) (outline.Kind, int) {
 	rest := s.Text[at:]
 	switch {
 	case len(s.Tokens) == 0 && strings.TrimSpace(strings.TrimPrefix(s.Text[:at], "\ufeff")) == "", strings.HasPrefix(rest, "?>"):
-		end := members.Through(s.Text, at, "<?")
+		end := s.Through(at, "<?")
 		if end < 0 {
 			return outline.Other, len(s.Text)
 		}
@@ -46,26 +47,8 @@ func literal(s *outline.Scanner, at int) (outline.Kind, int) {
 		return outline.Sign, at + 1
 	case strings.HasPrefix(rest, "<<<"):
 		return outline.String, heredocEnd(s, at)
-	case rest[0] == '"':
-		return outline.String, stringEnd(s, at+1)
 	}
 	return outline.None, 0
-}
-
-func stringEnd(s *outline.Scanner, at int) int {
-	for at > 0 && at < len(s.Text) {
-		switch {
-		case s.Text[at] == '"':
-			return at + 1
-		case s.Text[at] == '\\':
-			at += 2
-		case strings.HasPrefix(s.Text[at:], "{$"):
-			at = s.Bracketed(at)
-		default:
-			at++
-		}
-	}
-	return -1
 }
 
 func heredocEnd(s *outline.Scanner, at int) int {
@@ -94,13 +77,6 @@ func testName(m *members.Member) string {
 func mark(_ *members.Member, mark members.Mark) members.Skipping {
 	if strings.HasPrefix(mark.Name, "Requires") {
 		return members.Sometimes
-	}
-	return members.Runs
-}
-
-func call(code *outline.Code, i int) members.Skipping {
-	if code.At(i).Is("markTestSkipped", "markTestIncomplete") {
-		return members.Always
 	}
 	return members.Runs
 }

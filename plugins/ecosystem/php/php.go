@@ -10,6 +10,7 @@ import (
 
 	"github.com/verdict/verdict/plugins/internal/command"
 	"github.com/verdict/verdict/plugins/internal/layout"
+	"github.com/verdict/verdict/plugins/internal/runlog"
 	"github.com/verdict/verdict/sdk"
 )
 
@@ -34,7 +35,7 @@ var Plugin = &sdk.Ecosystem{
 func detect(_ context.Context, project *sdk.Project) (*sdk.Detection, error) {
 	var args []string
 	if !layout.Has(project.Files, settings...) {
-		if !hasTests(project) {
+		if !layout.Holds(project.Files, "tests/**") {
 			return nil, nil
 		}
 		args = []string{"tests"}
@@ -44,15 +45,6 @@ func detect(_ context.Context, project *sdk.Project) (*sdk.Detection, error) {
 		found.Commands = append(found.Commands, append([]string{program}, args...))
 	}
 	return found, nil
-}
-
-func hasTests(project *sdk.Project) bool {
-	for file := range project.Files {
-		if strings.HasPrefix(file, "tests/") {
-			return true
-		}
-	}
-	return false
 }
 
 // runnerAt returns the index of the last word before the runner's own arguments, or -1.
@@ -88,8 +80,8 @@ func plan(_ context.Context, req *sdk.PlanRequest) (*sdk.Plan, error) {
 		added = append(added, "--coverage-text")
 	}
 	isPHPUnit := strings.HasPrefix(command.Name(req.Command[at]), "phpunit")
-	if filter := selected(req.Only); filter != "" && isPHPUnit && !command.Has(args, "--filter") {
-		added, p.Selected = append(added, "--filter", filter), true
+	if classes := layout.Selected(req.Only, classOf); classes != nil && isPHPUnit && !command.Has(args, "--filter") {
+		added, p.Selected = append(added, "--filter", "/("+strings.Join(classes, "|")+")::/"), true
 	}
 	p.Command = slices.Concat(req.Command[:at+1], added, args)
 	return p, nil
@@ -99,8 +91,7 @@ func plan(_ context.Context, req *sdk.PlanRequest) (*sdk.Plan, error) {
 func loads(project *sdk.Project, args []string) []string {
 	files := command.Values(args, "-c", "--configuration", "--bootstrap")
 	for _, name := range settings {
-		if _, rest, found := strings.Cut(project.Files[name], `bootstrap="`); found {
-			file, _, _ := strings.Cut(rest, `"`)
+		if file := runlog.Between(project.Files[name], `bootstrap="`, `"`); file != "" {
 			files = append(files, file)
 		}
 	}
@@ -114,17 +105,7 @@ func loads(project *sdk.Project, args []string) []string {
 	return globs
 }
 
-// selected returns a filter for the classes of the files, or "" if one may hold no such class.
-func selected(only []sdk.Selection) string {
-	var classes []string
-	for _, test := range only {
-		if !strings.HasSuffix(test.File, "Test.php") {
-			return ""
-		}
-		classes = append(classes, regexp.QuoteMeta(strings.TrimSuffix(path.Base(test.File), ".php")))
-	}
-	if classes == nil {
-		return ""
-	}
-	return "/(" + strings.Join(layout.Set(classes), "|") + ")::/"
+// classOf returns an expression for the class that a file is named after.
+func classOf(test sdk.Selection) (string, bool) {
+	return regexp.QuoteMeta(strings.TrimSuffix(path.Base(test.File), ".php")), strings.HasSuffix(test.File, "Test.php")
 }

@@ -8,29 +8,22 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/pelletier/go-toml/v2"
-
 	"github.com/verdict/verdict/plugins/internal/layout"
+	"github.com/verdict/verdict/plugins/internal/runlog"
 	"github.com/verdict/verdict/sdk"
 )
 
 // table holds a type checker's settings. Each override for some modules or paths is a table in a list.
 type table = map[string]any
 
-type pyproject struct {
-	Tool struct{ Mypy, Pyright table }
-}
-
-func pyprojectIn(files map[string]string, dir string) (p pyproject) {
+// toolSettings returns a tool's section of a folder's pyproject.toml. It counts even if it is empty, or the file is broken.
+func toolSettings(files map[string]string, dir, tool string) table {
 	text := layout.Text(files, path.Join(dir, "pyproject.toml"))
-	// A section counts even if it is empty, or the file is broken.
-	for header, settings := range map[string]*table{"[tool.mypy]": &p.Tool.Mypy, "[tool.pyright]": &p.Tool.Pyright} {
-		if strings.Contains("\n"+text, "\n"+header) {
-			*settings = table{}
-		}
+	settings := layout.Table(layout.ReadTOML(text), "tool", tool)
+	if settings == nil && runlog.Has(text, "\n[tool."+tool+"]") {
+		return table{}
 	}
-	_ = toml.Unmarshal([]byte(text), &p) // the checker will say what is wrong with it
-	return p
+	return settings
 }
 
 // checkers finds the folders that have settings for mypy or Pyright.
@@ -56,12 +49,7 @@ func checkers(_ context.Context, project *sdk.Project) (found []sdk.Checker, err
 // checkerIn prefers the project's own environment, and then a workspace's around it.
 func checkerIn(files map[string]string, dir, program string, settingsFiles string) sdk.Checker {
 	c := sdk.Checker{Program: program, Dir: dir, Path: []string{"$ANSWER/bin"}, Settings: []string{path.Join(layout.Literal(dir), settingsFiles)}}
-	for at, up := dir, ""; ; at, up = path.Dir(at), up+"../" {
-		c.Path = append(c.Path, up+".venv/bin", up+"venv/bin", up+"node_modules/.bin")
-		if at == "." {
-			break
-		}
-	}
+	c.Path = append(c.Path, layout.ProgramFolders(dir)...)
 	reach, own := layout.Literal(dir), files[path.Join(dir, "pyproject.toml")]
 	if strings.Contains(own, "workspace") || strings.Contains(own, "../") {
 		reach = "."
@@ -76,11 +64,11 @@ func pyright(files map[string]string, dir string, settings table) sdk.Checker {
 	c.Lacking = []string{"reportMissing{Imports,TypeStubs,ParameterType}", "reportUnknown*"}
 	c.Demands, c.Exemptions = strictness(settings, "", func(name, _ string) effect {
 		switch {
-		case startsWithAny(name, "strict", "include", "analyzeUnannotated", "extends"):
+		case runlog.Starts(name, "strict", "include", "analyzeUnannotated", "extends"):
 			return tightens
-		case startsWithAny(name, "exclude", "ignore"):
+		case runlog.Starts(name, "exclude", "ignore"):
 			return loosens
-		case startsWithAny(name, "report", "typeCheckingMode") && !startsWithAny(name, "reportMissingTypeStubs"):
+		case runlog.Starts(name, "report", "typeCheckingMode") && !runlog.Starts(name, "reportMissingTypeStubs"):
 			return either
 		}
 		return neither
@@ -94,7 +82,7 @@ func pyright(files map[string]string, dir string, settings table) sdk.Checker {
 func pyrightSettings(files map[string]string, dir string) table {
 	file := path.Join(dir, "pyrightconfig.json")
 	if !layout.Has(files, file) {
-		return pyprojectIn(files, dir).Tool.Pyright
+		return toolSettings(files, dir, "pyright")
 	}
 	settings := table{}
 	layout.ReadSettings(layout.Text(files, file), &settings)
@@ -142,8 +130,4 @@ func scopeOf(override table) string {
 		return fmt.Sprint(root)
 	}
 	return fmt.Sprint(override["module"])
-}
-
-func startsWithAny(text string, prefixes ...string) bool {
-	return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(text, prefix) })
 }

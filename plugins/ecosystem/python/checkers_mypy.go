@@ -2,15 +2,16 @@ package python
 
 import (
 	_ "embed"
-	"fmt"
 	"path"
 	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/bmatcuk/doublestar/v4"
 	"github.com/pelletier/go-toml/v2"
 
 	"github.com/verdict/verdict/plugins/internal/layout"
+	"github.com/verdict/verdict/plugins/internal/runlog"
 	"github.com/verdict/verdict/sdk"
 )
 
@@ -33,9 +34,9 @@ func mypy(files map[string]string, file string, settings table) sdk.Checker {
 	c.Format, c.Blocking, c.Lacking = "lines", []string{"syntax"}, []string{"import", "import-*", "no-untyped-*", "untyped-*"}
 	c.Demands, c.Exemptions = strictness(settings, "", func(name, scope string) effect {
 		switch {
-		case startsWithAny(name, "strict", "disallow_", "warn_", "check_", "no_implicit_", "extra_checks", "enable_error_code", "files", "packages", "modules"):
+		case runlog.Starts(name, "strict", "disallow_", "warn_", "check_", "no_implicit_", "extra_checks", "enable_error_code", "files", "packages", "modules"):
 			return tightens
-		case startsWithAny(name, "allow_", "implicit_", "ignore_errors", "disable_error_code", "exclude", "follow_imports", "always_"):
+		case runlog.Starts(name, "allow_", "implicit_", "ignore_errors", "disable_error_code", "exclude", "follow_imports", "always_"):
 			return loosens
 		// To ignore another's module that has no types is how a new dependency is brought in.
 		case name == ignoreMissing && slices.ContainsFunc(modulesIn(strings.TrimPrefix(scope, " for ")), isWithin(own)):
@@ -61,9 +62,7 @@ func isWithin(packages []string) func(module string) bool {
 // packagesIn names the packages that are a project's own.
 func packagesIn(files map[string]string, dir string) (names []string) {
 	for file := range files {
-		isPackage, _ := path.Match(path.Join(layout.Literal(dir), "*/__init__.py"), file)
-		isInSrc, _ := path.Match(path.Join(layout.Literal(dir), "src/*/__init__.py"), file)
-		if isPackage || isInSrc {
+		if doublestar.MatchUnvalidated(path.Join(layout.Literal(dir), "{,src/}*/__init__.py"), file) {
 			names = append(names, path.Base(path.Dir(file)))
 		}
 	}
@@ -95,7 +94,7 @@ func demandingOwn(files map[string]string, file string, own []string) string {
 	overrides, _ := settings["overrides"].([]any)
 	for _, name := range own {
 		hasSay := func(override any) bool {
-			section, _ := override.(table)
+			section := layout.Table(override)
 			return section[ignoreMissing] != nil && slices.Contains(modulesIn(scopeOf(section)), name+".*")
 		}
 		if !slices.ContainsFunc(overrides, hasSay) {
@@ -125,7 +124,7 @@ func mypySettings(files map[string]string, dir string) (file string, settings ta
 		file = path.Join(dir, name)
 		settings = mypySections(layout.Text(files, file))
 		if name == "pyproject.toml" {
-			settings = pyprojectIn(files, dir).Tool.Mypy
+			settings = toolSettings(files, dir, "mypy")
 		}
 		if settings != nil {
 			return file, settings
@@ -136,27 +135,13 @@ func mypySettings(files map[string]string, dir string) (file string, settings ta
 
 // mypySections gives an INI file's sections the form that they have in TOML.
 func mypySections(text string) (settings table) {
-	var section table
 	var overrides []any
-	key := ""
-	for line := range strings.Lines(text) {
-		trimmed := strings.TrimSpace(line)
-		switch {
-		case trimmed == "[mypy]":
-			settings = table{}
-			section = settings
-		case strings.HasPrefix(trimmed, "[mypy-"):
-			section = table{"module": strings.Trim(trimmed[len("[mypy-"):], "]")}
+	for name, section := range iniSections(text, "") {
+		if module, isOverride := strings.CutPrefix(name, "mypy-"); isOverride {
+			section["module"] = module
 			overrides = append(overrides, section)
-		case strings.HasPrefix(line, "["):
-			section = nil
-		case section == nil, trimmed == "", startsWithAny(trimmed, "#", ";"):
-		case startsWithAny(line, " ", "\t"):
-			section[key] = fmt.Sprint(section[key], trimmed)
-		default:
-			name, value, _ := strings.Cut(trimmed, "=")
-			key = strings.TrimSpace(name)
-			section[key] = strings.TrimSpace(value)
+		} else if name == "mypy" {
+			settings = section
 		}
 	}
 	if settings != nil {

@@ -21,7 +21,7 @@ func detect(_ context.Context, project *sdk.Project) (*sdk.Detection, error) {
 	isPackage := layout.Has(files, "setup.py") || mention(files, "[project]") || mention(files, "[tool.poetry]") || mention(files, "[metadata]")
 	folder, found := testFolder(files, isPackage && !mention(files, "[tool.uv.workspace]"))
 	usesPytest := mention(files, "pytest") || layout.Has(files, path.Join(folder, "conftest.py"))
-	isDjangos := !usesPytest && hasManagePy(files) && (folder == "." || layout.Has(files, "manage.py"))
+	isDjangos := !usesPytest && layout.Holds(files, "**/manage.py") && (folder == "." || layout.Has(files, "manage.py"))
 	if !found || isDjangos {
 		return nil, nil
 	}

@@ -3,11 +3,10 @@ package python
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"path"
 	"slices"
 	"strings"
-
-	"github.com/pelletier/go-toml/v2"
 
 	"github.com/verdict/verdict/plugins/internal/command"
 	"github.com/verdict/verdict/plugins/internal/layout"
@@ -79,22 +78,15 @@ func uses(files map[string]string, m manager) bool {
 
 // hatchTests returns the command that starts pytest in the environment which Hatch's settings give it, or nil.
 func hatchTests(files map[string]string) []string {
-	var own struct{ Envs map[string]any }
-	var shared struct {
-		Tool struct {
-			Hatch *struct{ Envs map[string]any }
-		}
-	}
-	shared.Tool.Hatch = &own
-	// Hatch will say what is wrong with either file.
-	_ = toml.Unmarshal([]byte(layout.Text(files, "pyproject.toml")), &shared)
-	_ = toml.Unmarshal([]byte(layout.Text(files, "hatch.toml")), &own)
+	envs := map[string]any{}
+	maps.Copy(envs, layout.Table(layout.ReadTOML(layout.Text(files, "pyproject.toml")), "tool", "hatch", "envs"))
+	maps.Copy(envs, layout.Table(layout.ReadTOML(layout.Text(files, "hatch.toml")), "envs"))
 	for _, name := range []string{"default", "test", "tests"} {
-		if strings.Contains(fmt.Sprint(own.Envs[name]), "pytest") {
+		if strings.Contains(fmt.Sprint(envs[name]), "pytest") {
 			return []string{"hatch", "-e", name, "run", "pytest"}
 		}
 	}
-	if own.Envs["hatch-test"] != nil {
+	if envs["hatch-test"] != nil {
 		return []string{"hatch", "test"}
 	}
 	return nil

@@ -44,9 +44,6 @@ type scope struct {
 
 func outlineFile(_ context.Context, file *sdk.File) (*sdk.Outline, error) {
 	code := outline.Scan(file.Text, syntax)
-	if code == nil {
-		return nil, nil
-	}
 	statements, ok := code.Statements()
 	if !ok {
 		return nil, nil
@@ -148,8 +145,5 @@ func (r *reader) function(s *outline.Statement, f sdk.Function) {
 
 // yields does not look into the functions that a statement's block defines.
 func (r *reader) yields(s *outline.Statement) bool {
-	if slices.ContainsFunc(r.Tokens[s.First:s.Last+1], func(t outline.Token) bool { return t.Is("yield") }) {
-		return true
-	}
-	return slices.ContainsFunc(s.Block, func(inner *outline.Statement) bool { return r.keyword(inner) < 0 && r.yields(inner) })
+	return r.Holds(s.First, s.Last, "yield") || slices.ContainsFunc(s.Block, func(inner *outline.Statement) bool { return r.keyword(inner) < 0 && r.yields(inner) })
 }

@@ -26,7 +26,7 @@ func plan(_ context.Context, req *sdk.PlanRequest) (*sdk.Plan, error) {
 		p.Command, p.Selected = planPytest(req, at, config)
 	} else if at := command.Find(req.Command, "unittest"); at >= 0 {
 		p.Command, p.Selected = planUnittest(req, at)
-	} else if at := djangoTest(req.Command); at >= 0 {
+	} else if at := command.Subcommand(req.Command, "test", "manage.py", "django-admin", "django"); at >= 0 {
 		p.Command, p.Selected = planDjango(req, at)
 	}
 	if req.Scratch != "" {
@@ -87,31 +87,33 @@ func narrowPytest(only []sdk.Selection, args []string, config settings) []string
 	if patterns == nil {
 		patterns = []string{"test_*.py", "*_test.py"}
 	}
-	var files, names []string
-	for _, test := range only {
+	files := layout.Selected(only, func(test sdk.Selection) (string, bool) {
 		file := path.Base(test.File)
-		collected := slices.ContainsFunc(patterns, func(pattern string) bool {
-			matched, _ := path.Match(pattern, file) // a bad pattern matches nothing
-			return matched
-		})
-		if !collected || strings.ContainsAny(file, " *?['\"") {
-			return nil
-		}
-		files, names = append(files, file), append(names, test.Name)
-	}
+		isCollected := slices.ContainsFunc(patterns, func(pattern string) bool { return layout.Matches(pattern, file) })
+		return file, isCollected && !strings.ContainsAny(file, " *?['\"")
+	})
 	if files == nil {
 		return nil
 	}
-	flags := []string{"-o", "python_files=" + strings.Join(layout.Set(files), " ")}
+	flags := []string{"-o", "python_files=" + strings.Join(files, " ")}
 	filtered := slices.ContainsFunc(args, func(arg string) bool { return strings.HasPrefix(arg, "-k") })
-	if !filtered && !slices.Contains(names, "") {
-		flags = append(flags, "-k", strings.Join(layout.Set(names), " or "))
+	if names := layout.Selected(only, layout.ByName); names != nil && !filtered {
+		flags = append(flags, "-k", strings.Join(names, " or "))
 	}
 	return flags
 }
 
 func planUnittest(req *sdk.PlanRequest, at int) (argv []string, selected bool) {
 	return likeUnittest(req, req.Command[:at+1], append(command.Without(req.Command[at+1:], "-v", "--verbose", "-q", "--quiet"), "-v"))
+}
+
+// planDjango adds --noinput only in an experiment, since it agrees to delete a test database that was kept.
+func planDjango(req *sdk.PlanRequest, at int) (argv []string, selected bool) {
+	own := append(command.WithoutValued(req.Command[at+1:], "-v", "--verbosity"), "--verbosity=2")
+	if req.Scratch != "" {
+		own = append(own, "--noinput")
+	}
+	return likeUnittest(req, req.Command[:at+1], own)
 }
 
 // likeUnittest adds the flags that Django's runner shares with unittest's.

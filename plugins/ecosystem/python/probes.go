@@ -48,9 +48,6 @@ type prober struct {
 
 func probes(_ context.Context, req *sdk.ProbeRequest) ([]sdk.Probe, error) {
 	code := outline.Scan(req.Text, syntax)
-	if code == nil {
-		return nil, nil
-	}
 	statements, ok := code.Statements()
 	p := &prober{reader: reader{Code: code}, List: probe.List{First: req.First}}
 	first := slices.IndexFunc(statements, func(s *outline.Statement) bool { return !p.isDocstring(s) && !p.Reads(s.First, "from", "__future__") })
@@ -117,40 +114,52 @@ func (p *prober) indentOf(s *outline.Statement) string {
 }
 
 func (p *prober) statement(s *outline.Statement) {
-	head, span, end := p.At(s.First), p.Span(s.First, s.Last), s.Last+1
+	head, end := p.At(s.First), s.Last+1
 	colon, equals := p.Find(s.First, end, ":"), p.Find(s.First, end, "=")
-	alter := func(alteration string, first, last int, before string) {
-		p.Add(sdk.StatementProbe, span, alteration, probe.Around(p.Span(first, last), " "+before+" (", ")")...)
-	}
-	negate := func(alteration string, first, last int) {
-		p.Add(sdk.StatementProbe, span, alteration, probe.Around(p.Span(first, last), " "+p.call()+" == (not (", "))")...)
-	}
 	isSeveral := p.Find(s.First, end, ";") >= 0
 	isColonALambdas := colon >= 0 && p.Find(s.First, colon, "lambda") >= 0 && len(s.Block) > 0
 	setsOneName := head.Kind == outline.Word && p.At(s.First+1).Is("=", ":") && equals >= 0 && p.Find(equals+1, end, "=") < 0
-	returnsValue := head.Is("return") && s.Last > s.First
 	switch {
 	case isSeveral || isColonALambdas: // where its parts end is not known
-	case head.Is("if", "elif") && colon == s.Last:
-		negate(probe.Negated, s.First+1, colon-1)
-	case head.Is("if", "elif") && colon >= 0: // a line has one probe, which must stand for the body too
-		alter(probe.NeverTrue, s.First+1, colon-1, "not "+p.call()+" and")
-	case head.Is("while") && colon >= 0:
-		alter(probe.Skipped, s.First+1, colon-1, "not "+p.call()+" and")
-	case head.Is("for") && colon >= 0:
-		alter(probe.Skipped, p.Find(s.First, colon, "in")+1, colon-1, "() if "+p.call()+" else")
+	case head.Is("if", "elif", "while", "for") && colon >= 0:
+		p.condition(s, colon)
 	case head.Is("else", "try", "finally", "except", "with"):
 		p.inlineBody(s, colon)
-	case returnsValue && p.isQuestion(s.First+1, end):
-		negate(probe.Opposite, s.First+1, s.Last)
-	case returnsValue && p.isEmptyValue(s.First+1, s.Last):
-		alter(probe.Returns("1"), s.First+1, s.Last, "1 if "+p.call()+" else")
-	case returnsValue:
-		alter(probe.Returns("None"), s.First+1, s.Last, "None if "+p.call()+" else")
+	case head.Is("return") && s.Last > s.First:
+		p.result(s)
 	case setsOneName && !p.isEmptyValue(equals+1, s.Last):
-		alter(probe.Assigned, equals+1, s.Last, "None if "+p.call()+" else")
+		p.alter(s, probe.Assigned, equals+1, s.Last, "None if % else (", ")")
 	case !setsOneName && colon < 0:
-		p.Add(sdk.StatementProbe, span, probe.Dropped, sdk.Insert{At: span.Start, Text: "if not " + p.call() + ": "})
+		p.Add(sdk.StatementProbe, p.Span(s.First, s.Last), probe.Dropped, sdk.Insert{At: head.Span.Start, Text: "if not " + p.call() + ": "})
+	}
+}
+
+// alter puts code on both sides of some of a statement's tokens. A "%" stands for the probe's call.
+func (p *prober) alter(s *outline.Statement, alteration string, first, last int, before, after string) {
+	p.Wrap(p.Span(s.First, s.Last), alteration, p.Span(first, last), " "+strings.Replace(before, "%", p.call(), 1), after)
+}
+
+func (p *prober) condition(s *outline.Statement, colon int) {
+	switch head := p.At(s.First); {
+	case head.Is("for"):
+		p.alter(s, probe.Skipped, p.Find(s.First, colon, "in")+1, colon-1, "() if % else (", ")")
+	case head.Is("while"):
+		p.alter(s, probe.Skipped, s.First+1, colon-1, "not % and (", ")")
+	case colon == s.Last:
+		p.alter(s, probe.Negated, s.First+1, colon-1, "% == (not (", "))")
+	default: // a line has one probe, which must stand for the body too
+		p.alter(s, probe.NeverTrue, s.First+1, colon-1, "not % and (", ")")
+	}
+}
+
+func (p *prober) result(s *outline.Statement) {
+	switch first := s.First + 1; {
+	case p.isQuestion(first, s.Last+1):
+		p.alter(s, probe.Opposite, first, s.Last, "% == (not (", "))")
+	case p.isEmptyValue(first, s.Last):
+		p.alter(s, probe.Returns("1"), first, s.Last, "1 if % else (", ")")
+	default:
+		p.alter(s, probe.Returns("None"), first, s.Last, "None if % else (", ")")
 	}
 }
 

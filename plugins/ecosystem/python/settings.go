@@ -1,16 +1,16 @@
 package python
 
 import (
+	"fmt"
+	"iter"
 	"path"
 	"slices"
 	"strings"
 
-	"github.com/pelletier/go-toml/v2"
-
 	"github.com/verdict/verdict/plugins/internal/command"
 	"github.com/verdict/verdict/plugins/internal/layout"
 	"github.com/verdict/verdict/plugins/internal/lazy"
-	"github.com/verdict/verdict/plugins/internal/mix"
+	"github.com/verdict/verdict/plugins/internal/runlog"
 )
 
 // settings holds the words of each of pytest's options.
@@ -19,72 +19,69 @@ type settings map[string][]string
 // configOf reads the file that pytest would take in the project's folder, or returns nil.
 func configOf(files map[string]string) settings {
 	for _, name := range []string{"pytest.toml", ".pytest.toml", "pytest.ini", ".pytest.ini", "pyproject.toml", "tox.ini", "setup.cfg"} {
-		read := readINI
-		if path.Ext(name) == ".toml" {
-			read = readTOML
+		section := pytestSection(name, layout.Text(files, name))
+		if section == nil && (!layout.Has(files, name) || !strings.Contains(name, "pytest")) {
+			continue
 		}
-		if config := read(layout.Text(files, name)); config != nil {
-			return config
+		config := settings{}
+		for key, value := range section {
+			config[key] = layout.Strings(value)
+			if line, isLine := value.(string); isLine {
+				config[key] = words(line)
+			}
 		}
-		if layout.Has(files, name) && strings.Contains(name, "pytest") {
-			return settings{}
-		}
+		return config
 	}
 	return nil
 }
 
-func readTOML(text string) settings {
-	var file struct {
-		Pytest map[string]any
-		Tool   struct{ Pytest map[string]any }
-	}
-	if toml.Unmarshal([]byte(text), &file) != nil && strings.Contains(text, "[tool.pytest") {
-		return settings{} // pytest will say what is wrong with it
-	}
-	table := file.Pytest
-	if table == nil {
-		table = file.Tool.Pytest
-	}
-	if options, ok := table["ini_options"].(map[string]any); ok {
-		table = options
-	}
-	if table == nil && !strings.Contains(text, "[tool.pytest") {
+// pytestSection returns nil if a file has none.
+func pytestSection(name, text string) table {
+	if path.Ext(name) != ".toml" {
+		for name, section := range iniSections(text, "\n") {
+			if name == "pytest" || name == "tool:pytest" {
+				return section
+			}
+		}
 		return nil
 	}
-	config := settings{}
-	for key, value := range table {
-		switch value := value.(type) {
-		case string:
-			config[key] = words(value)
-		case []any:
-			for _, item := range value {
-				if word, ok := item.(string); ok {
-					config[key] = append(config[key], word)
+	file := layout.ReadTOML(text)
+	for _, keys := range [][]string{{"pytest"}, {"tool", "pytest", "ini_options"}, {"tool", "pytest"}} {
+		if section := layout.Table(file, keys...); section != nil {
+			return section
+		}
+	}
+	if strings.Contains(text, "[tool.pytest") {
+		return table{} // pytest will say what is wrong with the file
+	}
+	return nil
+}
+
+// iniSections yields an INI file's sections in order. The lines of a value are joined by the separator.
+func iniSections(text, separator string) iter.Seq2[string, table] {
+	return func(yield func(string, table) bool) {
+		for _, part := range strings.Split("\n"+text, "\n[")[1:] {
+			header, body, _ := strings.Cut(part, "\n")
+			section, key := table{}, ""
+			for line := range strings.Lines(body) {
+				switch trimmed := strings.TrimSpace(line); {
+				case trimmed == "", runlog.Starts(trimmed, "#", ";"):
+				case runlog.Starts(line, " ", "\t") && key != "":
+					section[key] = fmt.Sprint(section[key], separator, trimmed)
+				default:
+					name, value, _ := strings.Cut(trimmed, "=")
+					key = strings.TrimSpace(name)
+					section[key] = strings.TrimSpace(value)
 				}
+			}
+			if !yield(strings.TrimSpace(runlog.Between(header, "", "]")), section) {
+				return
 			}
 		}
 	}
-	return config
 }
 
-func readINI(text string) settings {
-	section := mix.Split(text, func(name string) bool { return name == "pytest" || name == "tool:pytest" }).Tests
-	if section == "" {
-		return nil
-	}
-	config, key := settings{}, ""
-	for line := range strings.Lines(section) {
-		if !strings.ContainsAny(line[:1], " \t\r\n#") {
-			key, line, _ = strings.Cut(line, "=")
-			key = strings.TrimSpace(key)
-		}
-		config[key] = append(config[key], words(line)...)
-	}
-	return config
-}
-
-func words(text string) []string {
-	var all []string
+func words(text string) (all []string) {
 	for _, step := range command.Parse(text) {
 		all = append(all, step.Words...)
 	}

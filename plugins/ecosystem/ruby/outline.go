@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/verdict/verdict/plugins/internal/lazy"
 	"github.com/verdict/verdict/plugins/internal/outline"
 	"github.com/verdict/verdict/sdk"
 )
@@ -32,23 +33,16 @@ type scope struct {
 
 func outlineFile(_ context.Context, file *sdk.File) (*sdk.Outline, error) {
 	code := scan(file.Text)
-	if code == nil {
-		return nil, nil
-	}
 	statements, ok := code.Statements()
 	if !ok {
 		return nil, nil
 	}
-	r := reader{code, code.Outline(), isTestFile(file.Path)}
-	r.out.Comments = slices.DeleteFunc(r.out.Comments, func(c sdk.Span) bool { return strings.Contains(file.Text[c.Start:c.End], "frozen_string_literal:") })
+	r := reader{code, code.Outline("frozen_string_literal:"), testPath().MatchString(file.Path)}
 	r.block(statements, scope{over: sdk.Span{End: len(file.Text)}})
 	return r.out, nil
 }
 
-func isTestFile(path string) bool {
-	words := strings.FieldsFunc(path, func(c rune) bool { return c == '/' || c == '_' || c == '.' })
-	return slices.ContainsFunc(words, func(word string) bool { return word == "test" || word == "tests" || word == "spec" })
-}
+var testPath = lazy.Regexp(`(?:^|[/_.])(?:tests?|spec)(?:[/_.]|$)`)
 
 func (r reader) block(statements []*outline.Statement, in scope) {
 	for i, statement := range statements {
@@ -166,7 +160,7 @@ func (r reader) addCalls(first, last int, in scope) {
 	if !r.isTestFile {
 		return
 	}
-	conditional := in.conditional || slices.ContainsFunc(r.Tokens[min(first, last+1):last+1], func(t outline.Token) bool { return t.Is("if", "unless") })
+	conditional := in.conditional || r.Holds(first, last, "if", "unless")
 	for i := first; i <= last; i++ {
 		token := r.At(i)
 		startsStatement := token.First || r.At(i-1).Is(";", "{", "do", "then")

@@ -9,6 +9,7 @@ import (
 
 	"github.com/verdict/verdict/plugins/internal/command"
 	"github.com/verdict/verdict/plugins/internal/layout"
+	"github.com/verdict/verdict/plugins/internal/runlog"
 	"github.com/verdict/verdict/sdk"
 )
 
@@ -43,50 +44,29 @@ func detect(_ context.Context, project *sdk.Project) (*sdk.Detection, error) {
 	found := func(name string, commands ...[]string) (*sdk.Detection, error) {
 		return &sdk.Detection{Name: name, Commands: commands}, nil
 	}
-	switch rakefile := files["Rakefile"]; {
-	case holds(files, "spec/"):
+	switch {
+	case layout.Holds(files, "spec/**"):
 		return found("rspec", append(bundler, "rspec"))
-	case !holds(files, "test/"):
+	case !layout.Holds(files, "test/**"):
 		return nil, nil
 	case layout.Has(files, "bin/rails"):
 		return found("rails", []string{"bin/rails", "test"})
-	case strings.Contains(rakefile, "TestTask.new") || strings.Contains(rakefile, "TestTask.create"):
+	case runlog.Has(files["Rakefile"], "TestTask.new", "TestTask.create"):
 		return found("minitest", append(bundler, "rake", "test"))
 	}
 	return found("minitest", append(bundler, "ruby", "-Ilib", "-Itest", "-e", loadAll, "--", "-v"))
 }
 
-func holds(files map[string]string, folder string) bool {
-	for file := range files {
-		if strings.HasPrefix(file, folder) {
-			return true
-		}
-	}
-	return false
-}
-
-// find is command.Find that also looks behind "bundle exec".
-func find(words []string, program string) int {
-	skipped := 0
-	if at := command.Find(words, "bundle"); at >= 0 {
-		skipped = at + 1
-	}
-	if at := command.Find(words[skipped:], program); at >= 0 {
-		return skipped + at
-	}
-	return -1
-}
-
 func plan(_ context.Context, req *sdk.PlanRequest) (*sdk.Plan, error) {
 	words := req.Command
-	if at := find(words, "rspec"); at >= 0 {
+	if at := command.Find(words, "rspec"); at >= 0 {
 		return planRSpec(req, at), nil
 	}
-	if at := find(words, "rails"); at >= 0 && at+1 < len(words) && strings.HasPrefix(words[at+1], "test") {
+	if at := command.Find(words, "rails"); at >= 0 && at+1 < len(words) && strings.HasPrefix(words[at+1], "test") {
 		// Spring would keep a server, with the code that it loaded first.
 		return &sdk.Plan{Command: append(command.Without(words, "-v", "--verbose"), "-v"), Env: []string{"DISABLE_SPRING=1"}}, nil
 	}
-	if find(words, "rake") >= 0 {
+	if command.Find(words, "rake") >= 0 {
 		return &sdk.Plan{Env: []string{"TESTOPTS=$TESTOPTS -v"}, Loads: []string{"Rakefile"}}, nil
 	}
 	return nil, nil
@@ -101,21 +81,14 @@ func planRSpec(req *sdk.PlanRequest, at int) *sdk.Plan {
 		args = command.Without(args, "--fail-fast")
 	}
 	_, paths := command.Split(args, "-r", "--require", "-I", "-t", "--tag", "-e", "--example", "--order", "--seed", "-O", "--options")
-	if files := selected(req.Only); files != nil && paths == nil {
+	if files := layout.Selected(req.Only, specOf); files != nil && paths == nil {
 		args, p.Selected = append(args, files...), true
 	}
 	p.Command = slices.Concat(req.Command[:at+1], []string{"--format", "progress", "--format", "json", "--out", results}, args)
 	return p
 }
 
-// selected returns the files, or nil unless each is one that RSpec would run unasked.
-func selected(only []sdk.Selection) []string {
-	var files []string
-	for _, test := range only {
-		if !strings.HasPrefix(test.File, "spec/") || !strings.HasSuffix(test.File, "_spec.rb") {
-			return nil
-		}
-		files = append(files, test.File)
-	}
-	return layout.Set(files)
+// specOf selects a file only if RSpec would run it unasked.
+func specOf(test sdk.Selection) (string, bool) {
+	return test.File, strings.HasPrefix(test.File, "spec/") && strings.HasSuffix(test.File, "_spec.rb")
 }

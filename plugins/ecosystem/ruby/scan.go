@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"github.com/verdict/verdict/plugins/internal/lazy"
-	"github.com/verdict/verdict/plugins/internal/members"
 	"github.com/verdict/verdict/plugins/internal/outline"
 )
 
@@ -44,7 +43,7 @@ func (l *lexer) literal(s *outline.Scanner, at int) (outline.Kind, int) {
 	case len(l.labels) > 0 && at > l.lineEnd:
 		return outline.String, l.heredoc(s.Text, at)
 	case startsLine && strings.HasPrefix(rest, "=begin"):
-		return outline.Comment, members.Through(s.Text, at, "\n=end")
+		return outline.Comment, s.Through(at, "\n=end")
 	case startsLine && strings.HasPrefix(rest, "__END__"):
 		return outline.Other, len(s.Text)
 	case c == '"' || c == '`':
@@ -58,13 +57,21 @@ func (l *lexer) literal(s *outline.Scanner, at int) (outline.Kind, int) {
 		return outline.Other, at + len(m[0])
 	case s.Word(at) > at:
 		return outline.Word, wordEnd(s, at)
-	case !startsValue(s, at):
-	case c == '/':
+	case startsValue(s, at):
+		return value(s, at)
+	}
+	return outline.None, 0
+}
+
+// value reads the literals that start as an operator does: a regular expression, a character, or %w(...) and its kin.
+func value(s *outline.Scanner, at int) (outline.Kind, int) {
+	switch start := s.Text[at:min(len(s.Text), at+3)]; {
+	case start[0] == '/':
 		return outline.Other, delimited(s, at)
-	case c == '?' && len(rest) > 1 && strings.IndexByte(`"'#(){}[]/`, rest[1]) >= 0:
+	case start[0] == '?' && len(start) > 1 && strings.IndexByte(`"'#(){}[]/`, start[1]) >= 0:
 		return outline.String, at + 2
-	case c == '%' && percentStart().MatchString(rest[:min(len(rest), 3)]):
-		return outline.String, delimited(s, at+len(percentStart().FindString(rest[:min(len(rest), 3)]))-1)
+	case start[0] == '%' && percentStart().MatchString(start):
+		return outline.String, delimited(s, at+len(percentStart().FindString(start))-1)
 	}
 	return outline.None, 0
 }
@@ -95,28 +102,11 @@ func startsValue(s *outline.Scanner, at int) bool {
 
 // delimited returns the end of the literal that the character at an offset opens, or -1.
 func delimited(s *outline.Scanner, at int) int {
-	opener, closer := s.Text[at], s.Text[at]
-	if i := strings.IndexByte("([{<", opener); i >= 0 {
-		closer = ")]}>"[i]
+	quote := outline.Quote{Mark: s.Text[at : at+1], Multiline: true, Code: "#{"}
+	if i := strings.Index("([{<", quote.Mark); i >= 0 {
+		quote.Nests, quote.Mark = quote.Mark, ")]}>"[i:i+1]
 	}
-	depth := 1
-	for at++; at > 0 && at < len(s.Text); {
-		switch c := s.Text[at]; {
-		case c == '\\':
-			at++
-		case strings.HasPrefix(s.Text[at:], "#{"):
-			at = s.Bracketed(at + 1)
-			continue
-		case c == closer:
-			if depth--; depth == 0 {
-				return at + 1
-			}
-		case c == opener:
-			depth++
-		}
-		at++
-	}
-	return -1
+	return s.StringEnd(at+1, quote)
 }
 
 // heredoc returns the end of the label that closes the first heredoc, or -1.

@@ -18,7 +18,7 @@ func (r reader) emptied(fn item, in scope) (body, returns string) {
 	if !r.At(arrow).Is("->") {
 		return "{ if true { return; }" + old[1:], ""
 	}
-	if r.Reads(arrow+1, "impl", "Iterator") && !r.mentions(fn, "return") { // no other value has its type
+	if r.Reads(arrow+1, "impl", "Iterator") && !r.Holds(fn.first, fn.last, "return") { // no other value has its type
 		return "{ Iterator::take({ if true {}" + old[1:] + ", 0) }", "no items"
 	}
 	value := valueMaker{reader: r, in: in, given: r.arguments(parameters), fuel: new(mostTypes)}.of(arrow + 1)
@@ -133,10 +133,10 @@ func (m valueMaker) composed(first int) string {
 func (m valueMaker) reference(sign int) string {
 	i := m.referent(sign)
 	isMutable := m.At(i - 1).Is("mut")
-	switch {
-	case m.At(i).Is("[") && m.Find(i+1, m.At(i).Match, ";") < 0 && isMutable:
+	switch isSlice := m.At(i).Is("[") && m.Find(i+1, m.At(i).Match, ";") < 0; {
+	case isSlice && isMutable:
 		return "&mut []"
-	case m.At(i).Is("[") && m.Find(i+1, m.At(i).Match, ";") < 0:
+	case isSlice:
 		return "&[]"
 	case isMutable:
 		return ""

@@ -20,7 +20,7 @@ var syntax = &outline.Syntax{
 func literal(s *outline.Scanner, at int) (outline.Kind, int) {
 	rest := s.Text[at:]
 	if strings.HasPrefix(rest, `'\`) && len(rest) > 3 {
-		return outline.String, endOf(s.Text, at+3, "'")
+		return outline.String, s.Through(at+3, "'")
 	}
 	if rest[0] == '\'' {
 		if _, size := utf8.DecodeRuneInString(rest[1:]); strings.HasPrefix(rest[1+size:], "'") {
@@ -36,16 +36,7 @@ func literal(s *outline.Scanner, at int) (outline.Kind, int) {
 	if !strings.HasPrefix(s.Text[quote:], `"`) {
 		return outline.None, 0
 	}
-	return outline.String, endOf(s.Text, quote+1, `"`+s.Text[end:quote])
-}
-
-// endOf returns the offset after the next mark, or -1.
-func endOf(text string, from int, mark string) int {
-	i := strings.Index(text[from:], mark)
-	if i < 0 {
-		return -1
-	}
-	return from + i + len(mark)
+	return outline.String, s.Through(quote+1, `"`+s.Text[end:quote])
 }
 
 // item is a declaration with its attributes. Its fields are indexes of tokens.
@@ -121,4 +112,70 @@ func marksTest(attribute string) bool {
 
 func onlyInTests(attribute string) bool {
 	return marksTest(attribute) || attribute == "cfg(test)" || strings.HasPrefix(attribute, "cfg(all(test")
+}
+
+// declaredTypes returns the structs, enums and aliases from one token up to another, by name.
+// A name that is declared twice depends on the platform, and is left out.
+func declaredTypes(code *outline.Code, first, end int) map[string]*item {
+	types := map[string]*item{}
+	for _, it := range items(code, first, end) {
+		if !code.At(it.keyword).Is("struct", "enum", "type") {
+			continue
+		}
+		name := code.At(it.keyword + 1).Text
+		_, isTwice := types[name]
+		if types[name] = &it; isTwice {
+			types[name] = nil
+		}
+	}
+	return types
+}
+
+// listed returns where each entry in a bracket starts, after its "pub" and any attribute but a cfg.
+func (r reader) listed(open int) (starts []int) {
+	for i := open + 1; i < r.At(open).Match; i++ {
+		for r.Reads(i, "#", "[") && !r.At(i+2).Is("cfg") {
+			i = r.Next(i + 1)
+		}
+		if r.Reads(i, "pub", "(") {
+			i = r.Next(i + 1)
+		} else if r.At(i).Is("pub") {
+			i++
+		}
+		starts = append(starts, i)
+		for i < r.At(open).Match && !r.At(i).Is(",") {
+			i = max(r.Next(i), r.Angled(i)+1)
+		}
+	}
+	return starts
+}
+
+// typeEnd returns the token after the type, or the parameter, that starts at i.
+func (r reader) typeEnd(i int) int {
+	for i < len(r.Tokens) && !r.At(i).Is(",", ";", ">", ")", "]", "{", "}", "where") {
+		i = max(r.Next(i), r.Angled(i)+1)
+	}
+	return i
+}
+
+// afterPath returns the last name of a path such as fmt::Result.
+func (r reader) afterPath(i int) int {
+	for r.At(i).Kind == outline.Word && r.At(i+1).Is("::") {
+		i += 2
+	}
+	return i
+}
+
+// referent returns the type that the "&" at i refers to.
+func (r reader) referent(i int) int {
+	i++
+	for r.At(i).Kind == outline.Other || r.At(i).Is("mut") { // a lifetime is of that kind
+		i++
+	}
+	return i
+}
+
+// written returns the text of some tokens, without spaces.
+func (r reader) written(first, last int) string {
+	return strings.Join(strings.Fields(r.Source(first, last)), "")
 }

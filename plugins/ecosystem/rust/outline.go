@@ -89,10 +89,6 @@ func (r reader) implemented(it item) (self int, owner string) {
 	return self, "<" + r.At(i).Text + " as " + trait + ">"
 }
 
-func (r reader) mentions(it item, words ...string) bool {
-	return slices.ContainsFunc(r.Tokens[it.first:it.last+1], func(t outline.Token) bool { return t.Is(words...) })
-}
-
 func (r reader) addSkips(it item, in scope) {
 	for _, a := range it.attributes {
 		skip := sdk.Skip{Span: r.Span(a.first, a.last), Over: r.Span(it.first, it.last)}
@@ -103,7 +99,7 @@ func (r reader) addSkips(it item, in scope) {
 		case a.text == "ignore", strings.HasPrefix(a.text, "ignore="), a.text == "cfg(any())", a.text == "cfg(false)", a.text == "cfg(FALSE)":
 		case strings.HasPrefix(a.text, "cfg_attr(") && strings.Contains(a.text, ",ignore"):
 			skip.Conditional = !strings.HasPrefix(a.text, "cfg_attr(test,") && !strings.HasPrefix(a.text, "cfg_attr(all(),")
-		case a.text == "should_panic" && r.mentions(it, "assert", "assert_eq", "assert_ne"): // a failed assertion is a panic too
+		case a.text == "should_panic" && r.Holds(it.first, it.last, "assert", "assert_eq", "assert_ne"): // a failed assertion is a panic too
 			skip.Conditional, skip.Failing = true, true
 		case strings.HasPrefix(a.text, "cfg(") && a.text != "cfg(test)" && it.body >= 0:
 			skip.Conditional = true

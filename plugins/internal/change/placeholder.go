@@ -48,7 +48,8 @@ func placeholdersIn(v *sdk.Version) []Placeholder {
 		admitted := admission().MatchString(v.Text[function.Body.Start:function.Body.End] + rest)
 		// A method may do nothing to fit an interface, and a function without parameters may give a constant.
 		needless := !strings.Contains(function.Name, ".") && (!strings.Contains(signature, "()") || statement == "" || statement == "pass")
-		if (admitted && failure().MatchString(statement)) || (nothing().MatchString(statement) && (admitted || needless)) {
+		isIdle := nothing().MatchString(statement) && (admitted || needless)
+		if isIdle || admitted && failure().MatchString(statement) {
 			found = append(found, Placeholder{function, admitted})
 		}
 	}

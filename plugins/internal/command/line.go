@@ -59,7 +59,7 @@ func stepOf(line string, call *syntax.CallExpr) Step {
 		add(source(line, assign), assign)
 	}
 	for _, arg := range call.Args {
-		add(unquote(line, arg.Parts), arg)
+		add(unQuote(line, arg.Parts), arg)
 	}
 	return step
 }
@@ -69,14 +69,14 @@ func source(line string, node syntax.Node) string {
 }
 
 // unquote leaves expansions as they are written.
-func unquote(line string, parts []syntax.WordPart) string {
+func unQuote(line string, parts []syntax.WordPart) string {
 	var word strings.Builder
 	for _, part := range parts {
 		switch part := part.(type) {
 		case *syntax.SglQuoted:
 			word.WriteString(part.Value)
 		case *syntax.DblQuoted:
-			word.WriteString(unquote(line, part.Parts))
+			word.WriteString(unQuote(line, part.Parts))
 		default:
 			word.WriteString(source(line, part))
 		}

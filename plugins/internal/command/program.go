@@ -26,7 +26,7 @@ func Find(words []string, programs ...string) int {
 	launchers := []string{
 		"env", "cross-env", "time", "timeout", "nice", "xvfb-run", "exec", "run", "dotenv",
 		"npx", "npm", "pnpm", "yarn", "bun", "bunx", "node", "tsx", "ts-node", "c8", "nyc",
-		"python", "uv", "uvx", "poetry", "pipenv", "pdm", "hatch", "coverage",
+		"python", "uv", "uvx", "poetry", "pipenv", "pdm", "hatch", "coverage", "bundle",
 	}
 	valued := []string{
 		"-r", "--require", "--import", "--loader", "--reporter", "--lines", "--branches", "--functions", "--statements",
@@ -93,4 +93,12 @@ func makefiles(args []string) []string {
 		files[i] = path.Join(dir, file)
 	}
 	return files
+}
+
+// Subcommand returns the index of the word that follows one of the programs, if it is this one. Otherwise it is -1.
+func Subcommand(words []string, name string, programs ...string) int {
+	if at := Find(words, programs...) + 1; at > 0 && at < len(words) && words[at] == name {
+		return at
+	}
+	return -1
 }

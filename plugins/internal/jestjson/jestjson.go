@@ -13,15 +13,6 @@ import (
 	"github.com/verdict/verdict/sdk"
 )
 
-// Runner is who wrote a report.
-type Runner string
-
-// Only jest counts the suites that failed to run, which tells the two apart.
-const (
-	Jest   Runner = "jest"
-	Vitest Runner = "vitest"
-)
-
 type report struct {
 	Success, WasInterrupted                                                      bool
 	NumTotalTests, NumPassedTests, NumFailedTests, NumPendingTests, NumTodoTests uint32
@@ -42,15 +33,15 @@ type file struct {
 	}
 }
 
-// Parse adds up the runner's reports in the text, or returns nil.
-func Parse(text string, runner Runner) (*sdk.Run, error) {
+// Parse adds up the reports of "jest" or of "vitest", or returns nil. Only jest counts the suites that failed to run.
+func Parse(text string, runner string) (*sdk.Run, error) {
 	isOwn := func(object string) bool {
-		return strings.Contains(object, `"numRuntimeErrorTestSuites"`) == (runner == Jest)
+		return strings.Contains(object, `"numRuntimeErrorTestSuites"`) == (runner == "jest")
 	}
-	return runlog.JSONReports(text, string(runner)+"'s JSON report", `"numFailedTestSuites"`, isOwn, func(r *report, run *runlog.Run) { r.read(run, runner) })
+	return runlog.JSONReports(text, runner+"'s JSON report", `"numFailedTestSuites"`, isOwn, func(r *report, run *runlog.Run) { r.read(run, runner) })
 }
 
-func (r *report) read(run *runlog.Run, runner Runner) {
+func (r *report) read(run *runlog.Run, runner string) {
 	for _, f := range r.TestResults {
 		f.read(run, runner)
 		if r.StartTime > 0 {
@@ -64,22 +55,22 @@ func (r *report) read(run *runlog.Run, runner Runner) {
 	run.Cover(percentages(r.CoverageMap))
 	switch ran := run.Ran(); {
 	case r.RunExecError != nil:
-		run.Fault(sdk.Crash, string(runner)+" failed:", r.RunExecError.Message)
+		run.Fault(sdk.Crash, runner+" failed:", r.RunExecError.Message)
 	case r.WasInterrupted:
-		run.Fault(sdk.CutOff, string(runner)+" was interrupted")
+		run.Fault(sdk.CutOff, runner+" was interrupted")
 	case ran < int(r.NumTotalTests):
 		run.Expect(ran, int(r.NumTotalTests))
 	case run.Red() || ran == 0:
 	case r.NumFailedTestSuites > 0 || r.NumRuntimeErrorTestSuites > 0:
 		run.Fault(sdk.Crash, "a suite failed outside its tests")
 	case !r.Success && len(r.CoverageMap) > 0:
-		run.Fault(sdk.CoverageError, string(runner)+" reports no success though no test failed: check its coverage threshold")
+		run.Fault(sdk.CoverageError, runner+" reports no success though no test failed: check its coverage threshold")
 	case !r.Success:
-		run.Fault(sdk.Crash, string(runner)+" reports no success though no test failed")
+		run.Fault(sdk.Crash, runner+" reports no success though no test failed")
 	}
 }
 
-func (f *file) read(run *runlog.Run, runner Runner) {
+func (f *file) read(run *runlog.Run, runner string) {
 	failed, unfinished := false, false
 	for _, result := range f.AssertionResults {
 		test := sdk.Test{Suite: f.Name, Name: strings.TrimSpace(cmp.Or(result.FullName, result.Title)), File: f.Name, Line: max(0, result.Location.Line)}
@@ -88,7 +79,7 @@ func (f *file) read(run *runlog.Run, runner Runner) {
 			test.Status = sdk.Passed
 		case "pending", "skipped", "todo", "disabled":
 			// To jest "pending" is skipped; to vitest it is not yet run, as when a worker dies.
-			test.Status, unfinished = sdk.Skipped, unfinished || runner == Vitest && result.Status == "pending"
+			test.Status, unfinished = sdk.Skipped, unfinished || runner == "vitest" && result.Status == "pending"
 		default:
 			failed = true
 			runlog.Explain(&test, strings.Join(result.FailureMessages, "\n"))

@@ -32,12 +32,7 @@ func Env(req *sdk.PlanRequest) []string {
 
 // HasTests reports whether TestClue found a file.
 func HasTests(project *sdk.Project) bool {
-	for file := range project.Files {
-		if strings.Contains("/"+file, "/src/") && layout.Within(file, ".") && slices.Contains([]string{".java", ".kt", ".scala", ".groovy"}, path.Ext(file)) {
-			return true
-		}
-	}
-	return false
+	return layout.Holds(project.Files, "**/src/**/*.{java,kt,scala,groovy}")
 }
 
 // Outline follows Java and Kotlin.
@@ -48,7 +43,7 @@ func Outline(_ context.Context, file *sdk.File) (*sdk.Outline, error) {
 			Quotes: []outline.Quote{{Mark: `"""`, Multiline: true}, {Mark: `"`}, {Mark: "'"}},
 		},
 		Imports: []string{"package", "import"},
-		Test:    testName, Mark: mark, Call: call, Zero: javaZero,
+		Test:    testName, Mark: mark, Calls: calls, Zero: javaZero,
 	}
 	switch path.Ext(file.Path) {
 	case ".java":
@@ -64,15 +59,15 @@ func Outline(_ context.Context, file *sdk.File) (*sdk.Outline, error) {
 func kotlinLiteral(s *outline.Scanner, at int) (outline.Kind, int) {
 	switch rest := s.Text[at:]; {
 	case strings.HasPrefix(rest, `"""`):
-		end := members.Interpolated(s, at+3, outline.Quote{Mark: `"""`, Multiline: true, Raw: true}, "${")
+		end := s.StringEnd(at+3, outline.Quote{Mark: `"""`, Multiline: true, Raw: true, Code: "${"})
 		for end > 0 && strings.HasPrefix(s.Text[end:], `"`) {
 			end++
 		}
 		return outline.String, end
 	case rest[0] == '"':
-		return outline.String, members.Interpolated(s, at+1, outline.Quote{Mark: `"`}, "${")
+		return outline.String, s.StringEnd(at+1, outline.Quote{Mark: `"`, Code: "${"})
 	case rest[0] == '`':
-		return outline.Word, members.Through(s.Text, at+1, "`")
+		return outline.Word, s.Through(at+1, "`")
 	}
 	return outline.None, 0
 }
@@ -98,14 +93,9 @@ func mark(m *members.Member, mark members.Mark) members.Skipping {
 	return members.Runs
 }
 
-func call(code *outline.Code, i int) members.Skipping {
-	switch {
-	case code.Reads(i, "assumeTrue", "(", "false"), code.Reads(i, "assumeFalse", "(", "true"), code.Reads(i-2, "Assumptions", ".", "abort"):
-		return members.Always
-	case code.At(i).Is("assumeTrue", "assumeFalse", "assumeThat", "assumeNotNull"):
-		return members.Sometimes
-	}
-	return members.Runs
+var calls = map[string]members.Skipping{
+	"assumeTrue(false": members.Always, "assumeFalse(true": members.Always, "Assumptions.abort": members.Always,
+	"assumeTrue": members.Sometimes, "assumeFalse": members.Sometimes, "assumeThat": members.Sometimes, "assumeNotNull": members.Sometimes,
 }
 
 // javaZero leaves constructors alone, which may have to set final fields.

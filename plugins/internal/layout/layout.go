@@ -7,6 +7,8 @@ import (
 	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
+
+	"github.com/verdict/verdict/sdk"
 )
 
 // These globs hold for files in any language.
@@ -22,6 +24,12 @@ const NotReadme = "{[!R]*,R[!E]*,RE[!A]*,REA[!D]*}"
 // Literal returns the glob that matches just this path.
 func Literal(file string) string {
 	return strings.NewReplacer(`\`, `\\`, "*", `\*`, "?", `\?`, "[", `\[`, "]", `\]`, "{", `\{`, "}", `\}`).Replace(path.Clean(file))
+}
+
+// Matches reports whether a name matches a shell's pattern. A bad pattern matches nothing.
+func Matches(pattern, name string) bool {
+	matched, _ := path.Match(pattern, name)
+	return matched
 }
 
 // Within reports whether file is dir, or lies below it.
@@ -46,9 +54,29 @@ func Above(files map[string]string, name string) []string {
 	return dirs
 }
 
-// From returns the path to the absolute folder dir from a folder above it, such as "../..".
-func From(above, dir string) string {
-	return strings.TrimPrefix(strings.TrimPrefix(dir, path.Join(dir, above)), "/")
+// IsBelow reports whether a folder above a project's holds a file with one of these names.
+func IsBelow(files map[string]string, names ...string) bool {
+	return slices.ContainsFunc(names, func(name string) bool { return Above(files, name) != nil })
+}
+
+// Holds reports whether a file in a project's own folder, or below it, matches the glob.
+func Holds(files map[string]string, glob string) bool {
+	for file := range files {
+		if Within(file, ".") && doublestar.MatchUnvalidated(glob, file) {
+			return true
+		}
+	}
+	return false
+}
+
+// ProgramFolders lists where projects keep their own programs, in dir and in each folder above it, as paths from dir.
+func ProgramFolders(dir string) (folders []string) {
+	for up := ""; ; dir, up = path.Dir(dir), up+"../" {
+		folders = append(folders, up+".venv/bin", up+"venv/bin", up+"node_modules/.bin")
+		if dir == "." {
+			return folders
+		}
+	}
 }
 
 // Text returns a file of an sdk.Project without its byte order mark.
@@ -74,4 +102,33 @@ func Set(items []string) []string {
 func IsTestProgram(file string) bool {
 	const language = ".{js,cjs,mjs,ts,cts,mts,py,rb,lua,php}"
 	return doublestar.MatchUnvalidated("**/{test,tests,test[-_]*,*[-._]test,*[._]spec,{test,tests}/**/*}"+language, path.Clean(file))
+}
+
+// Selected returns the set of words by which a runner is told of the tests. It is nil if one has no such word.
+func Selected(tests []sdk.Selection, wordFor func(sdk.Selection) (word string, ok bool)) []string {
+	var words []string
+	for _, test := range tests {
+		word, ok := wordFor(test)
+		if !ok {
+			return nil
+		}
+		words = append(words, word)
+	}
+	return Set(words)
+}
+
+// ByName selects a test by its name, which a whole file does not have.
+func ByName(test sdk.Selection) (string, bool) { return test.Name, test.Name != "" }
+
+// Reach returns the starts, and all that steps lead to from them.
+func Reach(starts []string, step func(string) []string) []string {
+	all := slices.Clone(starts)
+	for i := 0; i < len(all); i++ {
+		for _, next := range step(all[i]) {
+			if !slices.Contains(all, next) {
+				all = append(all, next)
+			}
+		}
+	}
+	return all
 }

@@ -3,6 +3,7 @@
 package members
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -19,11 +20,12 @@ type Language struct {
 	// Test returns the name of the test that a function is, or "".
 	Test func(*Member) string
 
-	// Mark says whether an annotation or an attribute turns tests off.
+	// Mark says whether an annotation or an attribute turns tests off. It may be nil.
 	Mark func(*Member, Mark) Skipping
 
-	// Call says whether the call at a token skips the test that makes it.
-	Call func(code *outline.Code, i int) Skipping
+	// Calls holds those that skip the test that makes them. The most exact key counts:
+	// "name(argument", "owner.name", "name" or "owner.".
+	Calls map[string]Skipping
 
 	// Zero returns the value that an emptied function returns, which is "" for
 	// none, and false if the function cannot be emptied.
@@ -205,7 +207,7 @@ func (r reader) mark(i int) Mark {
 func (r reader) add(m *Member, classes []string) {
 	keyword := r.Find(m.Head, m.Body, "class", "interface", "enum", "record", "struct", "trait", "object", "namespace", "extern")
 	hasBlock := r.At(m.Body).Is("{")
-	isFunction := m.Parameters >= 0 && (hasBlock || r.At(m.Body).Is("=>") || r.Newlines && r.At(m.Body).Is("="))
+	hasExpression := r.At(m.Body).Is("=>") || r.Newlines && r.At(m.Body).Is("=")
 	switch {
 	case hasBlock && r.declaresType(m, keyword):
 		r.addMarks(m)
@@ -215,7 +217,7 @@ func (r reader) add(m *Member, classes []string) {
 		r.block(m.Body+1, m.Last, classes)
 	case len(classes) == 0 && r.At(m.Head).Is(r.Imports...) && !r.At(m.Head+1).Is("(", "var"):
 		r.out.Imports = append(r.out.Imports, r.Span(m.First, m.Last))
-	case isFunction && !isStatement(m.Name):
+	case m.Parameters >= 0 && (hasBlock || hasExpression) && !slices.Contains(statements, m.Name):
 		r.addFunction(m, classes)
 	}
 }
@@ -228,14 +230,12 @@ func (r reader) declaresType(m *Member, keyword int) bool {
 	if r.At(keyword).Is("record") {
 		return keyword < m.Parameters-1
 	}
-	isTemplate := r.At(m.Head).Is("template")
-	return r.At(keyword).Is("class", "object") && keyword < m.Parameters-1 && !isTemplate || r.Newlines && r.At(keyword).Is("enum")
+	hasConstructor := r.At(keyword).Is("class", "object") && keyword < m.Parameters-1 && !r.At(m.Head).Is("template")
+	return hasConstructor || r.Newlines && r.At(keyword).Is("enum")
 }
 
-// isStatement leaves out the top-level code of a script.
-func isStatement(name string) bool {
-	return slices.Contains([]string{"if", "elseif", "for", "foreach", "while", "switch", "catch", "using", "declare", "function", "constructor"}, name)
-}
+// statements start the top-level code of a script, which looks like a function.
+var statements = []string{"if", "elseif", "for", "foreach", "while", "switch", "catch", "using", "declare", "function", "constructor"}
 
 func (r reader) addFunction(m *Member, classes []string) {
 	whole := r.Span(m.First, m.Last)
@@ -275,7 +275,8 @@ func (r reader) addCalls(m *Member) {
 		if !r.At(i + 1).Is("(") {
 			continue
 		}
-		skipping := r.Call(r.Code, i)
+		owner := r.At(i-2).Text + "."
+		skipping := cmp.Or(r.Calls[token.Text+"("+r.At(i+2).Text], r.Calls[owner+token.Text], r.Calls[token.Text], r.Calls[owner])
 		if skipping == Always && (branched || mayReturn || token.Parent != m.Body) {
 			skipping = Sometimes
 		}
@@ -302,34 +303,4 @@ func Directive(s *outline.Scanner, at int) (outline.Kind, int) {
 		at += len(line)
 	}
 	return outline.Other, at
-}
-
-// Interpolated returns the end of a string that may hold code in braces, or -1.
-// Its text starts at an offset, and opener is what starts the code, up to its brace.
-func Interpolated(s *outline.Scanner, at int, quote outline.Quote, opener string) int {
-	for at > 0 && at < len(s.Text) {
-		rest := s.Text[at:]
-		switch {
-		case opener == "{" && strings.HasPrefix(rest, "{{"), !quote.Raw && rest[0] == '\\':
-			at += 2
-		case strings.HasPrefix(rest, quote.Mark):
-			return at + len(quote.Mark)
-		case strings.HasPrefix(rest, opener):
-			at = s.Bracketed(at + len(opener) - 1)
-		case rest[0] == '\n' && !quote.Multiline:
-			return -1
-		default:
-			at++
-		}
-	}
-	return -1
-}
-
-// Through returns the end of the first closer from an offset on, or -1.
-func Through(text string, at int, closer string) int {
-	i := strings.Index(text[at:], closer)
-	if i < 0 {
-		return -1
-	}
-	return at + i + len(closer)
 }

@@ -28,15 +28,15 @@ func plain(text string) string {
 
 // Sections mixes an INI or TOML file. forTests is given each section's name.
 func Sections(req *sdk.MixRequest, forTests func(name string) bool) string {
-	source, tests := Split(req.Source, forTests), Split(req.Tests, forTests)
+	source, tests := split(req.Source, forTests), split(req.Tests, forTests)
 	if whole, ok := Whole(req, source, tests); ok {
 		return whole
 	}
 	return source.Rest + "\n" + tests.Tests
 }
 
-// Split takes an INI or TOML file apart by its sections.
-func Split(text string, forTests func(name string) bool) Halves {
+// split takes an INI or TOML file apart by its sections.
+func split(text string, forTests func(name string) bool) Halves {
 	var tests, rest strings.Builder
 	side := &rest
 	for line := range strings.Lines(strings.TrimPrefix(text, "\ufeff")) {

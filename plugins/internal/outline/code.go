@@ -3,6 +3,7 @@ package outline
 import (
 	"slices"
 
+	"github.com/verdict/verdict/plugins/internal/runlog"
 	"github.com/verdict/verdict/sdk"
 )
 
@@ -71,6 +72,11 @@ func (c *Code) Reads(i int, texts ...string) bool {
 	return true
 }
 
+// Holds reports whether one of these is among the tokens from first to last, at any depth.
+func (c *Code) Holds(first, last int, texts ...string) bool {
+	return slices.ContainsFunc(c.Tokens[min(first, last+1):last+1], func(t Token) bool { return t.Is(texts...) })
+}
+
 // Span reaches from one token to the end of another.
 func (c *Code) Span(first, last int) sdk.Span {
 	start := c.At(first).Span.Start
@@ -104,13 +110,48 @@ func (c *Code) Angled(i int) int {
 	return -1
 }
 
-// Outline returns one that has the comments and the strings.
-func (c *Code) Outline() *sdk.Outline {
-	o := &sdk.Outline{Comments: slices.Clone(c.Comments)}
+// Outline returns one that has the strings, and the comments but for those that hold one of the directives.
+func (c *Code) Outline(directives ...string) *sdk.Outline {
+	o := &sdk.Outline{Comments: slices.DeleteFunc(slices.Clone(c.Comments), func(s sdk.Span) bool { return runlog.Has(c.Text[s.Start:s.End], directives...) })}
 	for _, token := range c.Tokens {
 		if token.Kind == String {
 			o.Strings = append(o.Strings, token.Span)
 		}
 	}
 	return o
+}
+
+// Statement is a line, with those that continue it, in a language that nests by indentation.
+type Statement struct {
+	First, Last int // its own tokens
+	End         int // the last token of its block, or Last
+	Block       []*Statement
+}
+
+// Statements returns those at the top, or false if they nest too deeply or the text did not scan.
+func (c *Code) Statements() ([]*Statement, bool) {
+	if c == nil {
+		return nil, false
+	}
+	root := &Statement{}
+	open := []*Statement{root}
+	for first := 0; first < len(c.Tokens); {
+		next := c.Next(first)
+		for next < len(c.Tokens) && (!c.At(next).First || c.At(next-1).Is(`\`)) {
+			next = c.Next(next)
+		}
+		for len(open) > 1 && c.At(open[len(open)-1].First).Column >= c.At(first).Column {
+			open = open[:len(open)-1]
+		}
+		statement, parent := &Statement{First: first, Last: next - 1}, open[len(open)-1]
+		parent.Block = append(parent.Block, statement)
+		if open = append(open, statement); len(open) > maxDepth {
+			return nil, false
+		}
+		for _, outer := range open {
+			outer.End = statement.Last
+		}
+		first = next
+	}
+	return root.Block, true
 }

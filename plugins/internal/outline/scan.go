@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/verdict/verdict/internal/ascii"
 	"github.com/verdict/verdict/sdk"
 )
 
@@ -26,7 +27,9 @@ type Syntax struct {
 type Quote struct {
 	Mark      string // opens and closes it
 	Multiline bool
-	Raw       bool // a backslash escapes nothing
+	Raw       bool   // a backslash escapes nothing
+	Code      string // what starts code within it, such as "${"; it holds that code's brace
+	Nests     string // what calls for one more closing mark, in a string that brackets delimit
 }
 
 // Scanner is a scan under way, for Syntax.Literal to use.
@@ -152,9 +155,8 @@ func (s *Scanner) next(at int) (Kind, int) {
 func (s *Scanner) Word(at int) int {
 	for ; at < len(s.Text); at++ {
 		c := s.Text[at]
-		letter := (c|0x20 >= 'a' && c|0x20 <= 'z') || c >= 0x80
-		digit := c >= '0' && c <= '9'
-		if !letter && !digit && c != '_' && strings.IndexByte(s.syntax.WordSigns, c) < 0 {
+		isAlphanumeric := ascii.IsLetter(c) || ascii.IsDigit(c) || c >= 0x80
+		if !isAlphanumeric && c != '_' && strings.IndexByte(s.syntax.WordSigns, c) < 0 {
 			break
 		}
 	}
@@ -165,26 +167,45 @@ func (s *Scanner) Word(at int) int {
 func (s *Scanner) Quoted(at int) int {
 	for _, quote := range s.syntax.Quotes {
 		if strings.HasPrefix(s.Text[at:], quote.Mark) {
-			return quote.end(s.Text, at+len(quote.Mark))
+			return s.StringEnd(at+len(quote.Mark), quote)
 		}
 	}
 	return 0
 }
 
-func (q Quote) end(text string, at int) int {
-	for ; at < len(text); at++ {
-		switch {
-		case strings.HasPrefix(text[at:], q.Mark):
-			return at + len(q.Mark)
-		case !q.Raw && strings.HasPrefix(text[at:], "\\\r\n"):
+// StringEnd returns the end of a string whose text starts at an offset, or -1.
+func (s *Scanner) StringEnd(at int, q Quote) int {
+	for depth := 1; at > 0 && at < len(s.Text); {
+		switch rest := s.Text[at:]; {
+		case !q.Raw && strings.HasPrefix(rest, "\\\r\n"):
+			at += 3
+		case !q.Raw && rest[0] == '\\', q.Code == "{" && strings.HasPrefix(rest, "{{"):
 			at += 2
-		case !q.Raw && text[at] == '\\':
-			at++
-		case text[at] == '\n' && !q.Multiline:
+		case q.Code != "" && strings.HasPrefix(rest, q.Code):
+			at = s.Bracketed(at + strings.IndexByte(q.Code, '{'))
+		case strings.HasPrefix(rest, q.Mark):
+			at, depth = at+len(q.Mark), depth-1
+			if depth == 0 {
+				return at
+			}
+		case rest[0] == '\n' && !q.Multiline:
 			return -1
+		case rest[:1] == q.Nests:
+			at, depth = at+1, depth+1
+		default:
+			at++
 		}
 	}
 	return -1
+}
+
+// Through returns the end of the first closer from an offset on, or -1.
+func (s *Scanner) Through(at int, closer string) int {
+	i := strings.Index(s.Text[at:], closer)
+	if i < 0 {
+		return -1
+	}
+	return at + i + len(closer)
 }
 
 // Comment returns the end of the comment at an offset: 0 if there is none, and -1 if it does not close.

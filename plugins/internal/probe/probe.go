@@ -6,6 +6,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/verdict/verdict/plugins/internal/runlog"
 	"github.com/verdict/verdict/sdk"
 )
 
@@ -37,9 +38,9 @@ func (l *List) Add(kind sdk.ProbeKind, span sdk.Span, alteration string, inserts
 	l.Probes = append(l.Probes, sdk.Probe{Kind: kind, Span: span, Alteration: alteration, Inserts: inserts})
 }
 
-// Around returns the inserts that put two texts on both sides of a span.
-func Around(span sdk.Span, before, after string) []sdk.Insert {
-	return []sdk.Insert{{At: span.Start, Text: before}, {At: span.End, Text: after}}
+// Wrap adds the probe of a statement that puts two texts on both sides of a part of it.
+func (l *List) Wrap(statement sdk.Span, alteration string, part sdk.Span, before, after string) {
+	l.Add(sdk.StatementProbe, statement, alteration, sdk.Insert{At: part.Start, Text: before}, sdk.Insert{At: part.End, Text: after})
 }
 
 // IsIncidental reports whether a call, given by what comes before its arguments, is one that tests
@@ -62,5 +63,5 @@ func IsIncidental(callee string) bool {
 
 // IsExempt reports whether a text holds the comment with which a project keeps code out of its coverage.
 func IsExempt(text string) bool {
-	return slices.ContainsFunc([]string{"pragma: no cover", "istanbul ignore", "c8 ignore", "v8 ignore"}, func(mark string) bool { return strings.Contains(text, mark) })
+	return runlog.Has(text, "pragma: no cover", "istanbul ignore", "c8 ignore", "v8 ignore")
 }

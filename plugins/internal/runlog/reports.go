@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/verdict/verdict/sdk"
 )
@@ -52,31 +51,4 @@ func (r *Run) reported(found bool) *sdk.Run {
 		return nil
 	}
 	return r.Done()
-}
-
-// ClassOf returns the class in a .NET test's full name, as in "Shop.CartTests.Adds(1.5)".
-func ClassOf(name string) string {
-	method, _, _ := strings.Cut(name, "(")
-	return method[:max(0, strings.LastIndexByte(method, '.'))]
-}
-
-// DotnetTest names a test within its class, and explains a failure. The place is
-// the last frame that has one, since the test calls the rest.
-func DotnetTest(class, name string, status sdk.Status, message, stack string) sdk.Test {
-	test := sdk.Test{Suite: Title(class), Name: name, Status: status}
-	if class != "" {
-		test.Name = strings.TrimPrefix(name, class+".")
-	}
-	if status != sdk.Failed {
-		return test
-	}
-	test.Message = Message(message)
-	for _, frame := range Lines(stack) {
-		_, place, _ := strings.Cut(frame, ") in ")
-		file, digits, _ := strings.Cut(place, ":line ")
-		if line, _, ok := Number(digits); ok {
-			test.File, test.Line = file, line
-		}
-	}
-	return test
 }

@@ -6,6 +6,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"github.com/verdict/verdict/plugins/internal/lazy"
 )
 
 // Lines yields each line, without its end, and the offset at which it starts.
@@ -191,16 +193,12 @@ func Fields(list string) map[string]int {
 	return fields
 }
 
+var place = lazy.Regexp(`^(.+?):(\d{1,9})(?:\D|$)`)
+
 // CutPlace reads the "file:12" that starts the text.
 func CutPlace(text string) (file string, line int, ok bool) {
-	for at := 0; ; {
-		i := strings.IndexByte(text[at:], ':')
-		if i < 0 {
-			return "", 0, false
-		}
-		at += i + 1
-		if line, _, ok = Number(text[at:]); ok {
-			return text[:at-1], line, at > 1
-		}
+	if m := place().FindStringSubmatch(text); m != nil {
+		return m[1], Int(m[2]), true
 	}
+	return "", 0, false
 }

@@ -104,39 +104,26 @@ func isStub(text string, roots []string) bool {
 	return strings.HasPrefix("<"+roots[0], strings.TrimLeft(rest, " \t\n"))
 }
 
-// rootAt finds a tag with one of the names that starts the text or a line, or
-// follows another tag. Starting there leaves out the declaration, whose encoding
-// no longer holds: the host has decoded the text.
+// rootAt finds a tag with one of the names that starts the text or a line, or follows another tag: an indented one
+// after plain text was printed by some test. Starting there leaves out the declaration, whose encoding no longer
+// holds: the host has decoded the text.
 func rootAt(text string, names []string) int {
-	tags := make([]string, len(names))
-	for i, name := range names {
-		tags[i] = "<" + name
-	}
+	tags := strings.Fields("<" + strings.Join(names, " <"))
 	for at := 0; ; at++ {
 		i := Index(text[at:], tags...)
 		if i < 0 {
 			return -1
 		}
-		if at += i; mayStartDocument(text[:at]) && opensTag(text[at:], tags) {
+		at += i
+		before := strings.TrimRight(text[:at], " \t\n")
+		mayStart := before == "" || strings.HasSuffix(before, ">") || text[at-1] == '\n'
+		if mayStart && slices.Contains(tags, tagStart().FindString(text[at:min(len(text), at+32)])) {
 			return at
 		}
 	}
 }
 
-// mayStartDocument leaves out an indented tag after plain text, which some test printed.
-func mayStartDocument(before string) bool {
-	trimmed := strings.TrimRight(before, " \t\n")
-	return trimmed == "" || strings.HasSuffix(trimmed, ">") || strings.HasSuffix(before, "\n")
-}
-
-func opensTag(text string, tags []string) bool {
-	for _, tag := range tags {
-		if rest, ok := strings.CutPrefix(text, tag); ok && (rest == "" || strings.IndexByte(" \t\n/>", rest[0]) >= 0) {
-			return true
-		}
-	}
-	return false
-}
+var tagStart = lazy.Regexp(`^<[^\s/>]*`)
 
 // decodeChild reads one element.
 func (e *Element) decodeChild(decoder *xml.Decoder) error {
@@ -194,41 +181,19 @@ func withoutControls(text string) string {
 
 func isSpace(c byte) bool { return c == '\t' || c == '\n' || c == '\r' }
 
+// nextReport matches what may come before a report, and then the name of its root, and the slash if that is empty.
+var nextReport = lazy.Regexp(`^(?s:\s|<\?.*?\?>|<!--.*?-->)*(?:<(testsuites?|TestRun|test-run|test-results|assemblies)(?:\s[^>]*?)?(/?)>)?`)
+
 // IsReport reports whether the text is XML reports and nothing else. Any
 // runner's lines in it are then only quoted.
 func IsReport(text string) bool {
-	found := false
-	for {
-		text = strings.TrimLeft(text, " \t\n")
-		var closed bool
-		switch {
-		case text == "":
-			return found
-		case strings.HasPrefix(text, "<?"):
-			_, text, closed = strings.Cut(text, "?>")
-		case strings.HasPrefix(text, "<!--"):
-			_, text, closed = strings.Cut(text, "-->")
-		default:
-			text, closed = skipReport(text)
-			found = true
-		}
-		if !closed {
-			return false
+	for found, closed := false, strings.HasPrefix(strings.TrimSpace(text), "<"); closed; found = true {
+		m := nextReport().FindStringSubmatch(text)
+		if text = text[len(m[0]):]; m[1] == "" {
+			return found && text == ""
+		} else if m[2] == "" {
+			_, text, closed = strings.Cut(text, "</"+m[1]+">")
 		}
 	}
-}
-
-// skipReport returns what follows the report that starts the text.
-func skipReport(text string) (rest string, ok bool) {
-	for _, root := range [...]string{"testsuites", "testsuite", "TestRun", "test-run", "test-results", "assemblies"} {
-		if !opensTag(text, []string{"<" + root}) {
-			continue
-		}
-		if tag, after, _ := strings.Cut(text, ">"); strings.HasSuffix(tag, "/") {
-			return after, true
-		}
-		_, rest, ok = strings.Cut(text, "</"+root+">")
-		return rest, ok
-	}
-	return "", false
+	return false
 }

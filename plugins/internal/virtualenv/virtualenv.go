@@ -38,11 +38,8 @@ func Python(files map[string]string, args ...string) (commands [][]string) {
 
 // UvWorkspace returns the folder, the project's or one above it, in which uv keeps the environment.
 func UvWorkspace(files map[string]string) (dir string, found bool) {
-	if layout.Has(files, "uv.lock") {
-		return ".", true
-	}
-	if above := layout.Above(files, "uv.lock"); len(above) > 0 {
+	if above := layout.Above(files, "uv.lock"); above != nil && !layout.Has(files, "uv.lock") {
 		return above[0], true
 	}
-	return "", false
+	return ".", layout.Has(files, "uv.lock")
 }

@@ -30,8 +30,7 @@ func (r *reader) progress(line string) {
 	switch {
 	case strings.HasPrefix(line, "---- ") && strings.HasSuffix(line, " stdout ----"):
 		b.captured, b.listing = true, false
-	case line == "failures:" || line == "successes:":
-		b.listing = line == "failures:"
+	case b.startList(line):
 	case b.listing && strings.HasPrefix(line, "    "):
 		b.fail(line[4:])
 	case strings.HasSuffix(line, " --- FAILED"):
@@ -42,6 +41,15 @@ func (r *reader) progress(line string) {
 	case b.pending != "":
 		b.settle(line, r.suite)
 	}
+}
+
+// startList reports whether the line heads a list of tests, which also ends their output.
+func (b *binary) startList(line string) bool {
+	if line != "failures:" && line != "successes:" {
+		return false
+	}
+	b.captured, b.listing = false, line == "failures:"
+	return true
 }
 
 // settle gives the pending test its status, if the text starts with one.

@@ -54,9 +54,7 @@ func (r *reader) line(line string) bool {
 	case strings.HasPrefix(line, "test result: "):
 		return r.resultLine(line)
 	case b != nil && b.captured:
-		if line == "failures:" || line == "successes:" {
-			b.captured, b.listing = false, line == "failures:"
-		}
+		b.startList(line)
 	case indent > 0 && (isLaunch(body) || b == nil && strings.HasPrefix(body, "Running ")):
 		r.abandon()
 		r.suite, r.launched = suiteOf(body), isLaunch(body)

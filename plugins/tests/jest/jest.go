@@ -18,7 +18,7 @@ var Plugin = &sdk.Adapter{
 }
 
 func parse(_ context.Context, output *sdk.Output) (*sdk.Run, error) {
-	machine, err := jestjson.Parse(output.Text, jestjson.Jest)
+	machine, err := jestjson.Parse(output.Text, "jest")
 	return runlog.Both(machine, runlog.Istanbul(readText(output.Text), output.Text)), err
 }
 

@@ -51,18 +51,24 @@ func (r *reader) line(whole string) {
 		r.totals(line)
 	case strings.HasSuffix(line, "!") && failure().MatchString(line):
 		r.failure(failure().FindStringSubmatch(line)[1], r.Rest())
-	case isError && strings.HasPrefix(line, "COMPILATION ERROR"):
-		r.Fault(sdk.BuildError, "the code did not compile:", errorLines(r.Rest()))
-		r.Claim()
-	case isError && runlog.Has(line, "The forked VM terminated", "There was a timeout", "There was an error in the forked process"),
-		strings.HasPrefix(line, "The forked VM terminated"): // with failures ignored, the build still succeeds
-		r.crash(line)
-	case isError && strings.HasPrefix(line, "There are test failures") && !r.Red():
-		r.crash("Surefire failed outside the tests:\n" + runlog.Head(r.Rest(), 3))
-	case isError && runlog.Starts(line, "Failed to execute goal ", "The build could not read "):
-		r.goalFailed(line)
+	case isError, strings.HasPrefix(line, "The forked VM terminated"): // with failures ignored, the build still succeeds
+		r.errorLine(line)
 	case strings.HasPrefix(whole, "[INFO] ") && strings.HasSuffix(line, ". SKIPPED") && len(r.Errors) == 0:
 		r.Fault(sdk.CutOff, "Maven did not build "+strings.TrimRight(strings.TrimSuffix(line, "SKIPPED"), ". "))
+	}
+}
+
+func (r *reader) errorLine(line string) {
+	switch {
+	case strings.HasPrefix(line, "COMPILATION ERROR"):
+		r.Fault(sdk.BuildError, "the code did not compile:", errorLines(r.Rest()))
+		r.Claim()
+	case runlog.Has(line, "The forked VM terminated", "There was a timeout", "There was an error in the forked process"):
+		r.crash(line)
+	case strings.HasPrefix(line, "There are test failures") && !r.Red():
+		r.crash("Surefire failed outside the tests:\n" + runlog.Head(r.Rest(), 3))
+	case runlog.Starts(line, "Failed to execute goal ", "The build could not read "):
+		r.goalFailed(line)
 	}
 }
 

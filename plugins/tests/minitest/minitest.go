@@ -110,17 +110,10 @@ func (r *reader) failure(text string) {
 		return
 	}
 	test := testOf(m[1])
-	test.File, test.Line = m[2], runlog.Int(m[3])
-	var message []string
-	for _, line := range runlog.Lines(runlog.UntilAny(rest, "")) {
-		file, number, isFrame := runlog.CutPlace(strings.TrimSpace(line))
-		if !isFrame || !strings.Contains(line, ":in ") {
-			message = append(message, line)
-		} else if m[2] == "" && !strings.Contains(file, "/gems/") {
-			test.File, test.Line = file, number // the last frame is the test's
-		}
+	runlog.ExplainStack(&test, runlog.UntilAny(rest, ""), func(_, line string) bool { return strings.Contains(line, ":in ") }, "/gems/")
+	if m[2] != "" {
+		test.File, test.Line = m[2], runlog.Int(m[3])
 	}
-	test.Message = runlog.Message(strings.Join(message, "\n"))
 	key := [2]string{test.Suite, test.Name}
 	if i, listed := r.failures[key]; listed {
 		r.tests[i] = test

@@ -57,6 +57,14 @@ func (r *reader) line(line string) {
 		r.Close()
 	case r.Open && runlog.Has(line, "Fatal error: "):
 		r.Fault(sdk.Crash, line[strings.Index(line, "Fatal error: "):])
+	default:
+		r.detail(line)
+	}
+}
+
+// detail reads a line that neither starts a run nor ends one.
+func (r *reader) detail(line string) {
+	switch {
 	case strings.HasSuffix(line, "%)") && progress().MatchString(line):
 		r.planned = runlog.Int(progress().FindStringSubmatch(line)[1])
 	case strings.HasSuffix(line, ":") && section().MatchString(line):
@@ -86,23 +94,14 @@ func (r *reader) summary(total, failed, skipped int) {
 	r.Close()
 }
 
-// failure reads "1) CartTest::testAdds", the message, and the stack, whose last frame is the test's.
+// failure reads "1) CartTest::testAdds", the message and the stack.
 func (r *reader) failure(line string) {
 	m := entry().FindStringSubmatch(line)
 	test := sdk.Test{Suite: m[1], Name: m[2]}
 	detail := runlog.Until(r.Rest(), func(line string) bool {
 		return line == "--" || line == "FAILURES!" || line == "ERRORS!" || entry().MatchString(line)
 	})
-	var message []string
-	for _, line := range runlog.Lines(detail) {
-		file, number, ok := runlog.CutPlace(line)
-		if !ok || !strings.HasSuffix(file, ".php") {
-			message = append(message, line)
-		} else if !strings.Contains(file, "/vendor/") {
-			test.File, test.Line = file, number
-		}
-	}
-	test.Message = runlog.Message(strings.Join(message, "\n"))
+	runlog.ExplainStack(&test, detail, func(file, _ string) bool { return strings.HasSuffix(file, ".php") }, "/vendor/")
 	r.List(test)
 	r.Claim()
 }

@@ -93,12 +93,10 @@ func headOf(id string) string {
 	return replaceInName(name, "::", ".")
 }
 
-func replaceInName(name, old, with string) string {
-	end := strings.IndexByte(name, '[')
-	if end < 0 {
-		end = len(name)
-	}
-	return strings.ReplaceAll(name[:end], old, with) + name[end:]
+// replaceInName leaves a test's parameters as they are.
+func replaceInName(id, old, with string) string {
+	name, _, _ := strings.Cut(id, "[")
+	return strings.ReplaceAll(name, old, with) + id[len(name):]
 }
 
 // listTests joins the outcomes with their details, and returns how many files could not be collected.

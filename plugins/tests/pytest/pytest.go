@@ -6,6 +6,7 @@ import (
 	"context"
 	"strings"
 
+	"github.com/verdict/verdict/plugins/internal/lazy"
 	"github.com/verdict/verdict/plugins/internal/runlog"
 	"github.com/verdict/verdict/sdk"
 )
@@ -119,7 +120,7 @@ func (r *reader) outside(line, title string) bool {
 	followsQuiet := r.At == r.afterQuiet && strings.Trim(line, ".sxX") == ""
 	switch {
 	case strings.HasSuffix(line, "console_main") && runlog.Starts(line, "  File "):
-		r.Fault(sdk.Crash, "pytest raised an exception:", exception(r.Here()))
+		r.Fault(sdk.Crash, "pytest raised an exception:", exception().FindString(r.Text[r.At:min(len(r.Text), r.At+1<<14)]))
 	case runlog.Starts(line, "Coverage failure: ", "ERROR: Coverage failure: "): // "coverage report", run after pytest
 		r.Fault(sdk.CoverageError, line)
 	case followsQuiet || opensQuietly(line, title):
@@ -171,15 +172,8 @@ func (r *reader) fault(run *runlog.Run, line string) bool {
 	return true
 }
 
-// exception returns the line that ends a Python traceback.
-func exception(traceback string) string {
-	for _, line := range runlog.Lines(traceback[:min(len(traceback), 1<<14)]) {
-		if !strings.HasPrefix(line, " ") {
-			return line
-		}
-	}
-	return ""
-}
+// exception finds the line that ends a Python traceback.
+var exception = lazy.Regexp(`(?m)^\S.*`)
 
 func (r *reader) current() *session {
 	if len(r.open) == 0 {

@@ -18,7 +18,7 @@ var Plugin = &sdk.Adapter{
 }
 
 func parse(_ context.Context, output *sdk.Output) (*sdk.Run, error) {
-	machine, err := jestjson.Parse(output.Text, jestjson.Vitest)
+	machine, err := jestjson.Parse(output.Text, "vitest")
 	r := reader{listed: map[string]bool{}}
 	r.Follow(output.Text, r.line, "RUN  v", "Test Files ", "⎯⎯")
 	r.endBlock()

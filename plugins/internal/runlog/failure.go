@@ -5,11 +5,17 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/verdict/verdict/plugins/internal/lazy"
 	"github.com/verdict/verdict/sdk"
 )
 
 // MessageLines is how many lines of a failure's text an adapter keeps.
 const MessageLines = 40
+
+var (
+	excerpt    = lazy.Regexp(`^(?:[>\d][> \d]*\||\|[|^ \t]*$)`) // the numbered source lines that jest and vitest print
+	framePlace = lazy.Regexp(`^(?:at )?(?:async )?(?:file://)?(.+?):(\d{1,9})(?::\d{1,9})?$`)
+)
 
 // Explain sets a failed test's message and place from a JavaScript error and its
 // stack. The place is the first frame in the test's file, else in a file named
@@ -20,7 +26,7 @@ func Explain(test *sdk.Test, text string) {
 	for _, line := range Lines(text) {
 		body := strings.TrimSpace(line)
 		if !isFrame(body) {
-			if !isExcerpt(body) && (best == 0 || Starts(body, "Caused by", "[cause]")) {
+			if !excerpt().MatchString(body) && (best == 0 || Starts(body, "Caused by", "[cause]")) {
 				message.WriteString(line)
 				message.WriteByte('\n')
 			}
@@ -38,13 +44,6 @@ func Explain(test *sdk.Test, text string) {
 func isFrame(line string) bool {
 	line = strings.TrimSuffix(line, " {")
 	return Starts(line, "at ", "❯ ") && (strings.HasSuffix(line, ")") || line[len(line)-1]-'0' < 10 && strings.Contains(line, ":"))
-}
-
-// isExcerpt spots the numbered source lines that jest and vitest print.
-func isExcerpt(line string) bool {
-	_, rest, _ := Number(strings.TrimLeft(line, "> "))
-	rest = strings.TrimLeft(rest, " ")
-	return strings.HasPrefix(rest, "|") && (line[0] != '|' || strings.Trim(rest, "|^ \t") == "")
 }
 
 func frameRank(file, suite string) int {
@@ -65,18 +64,12 @@ func Frame(frame string) (file string, line int, ok bool) {
 	if i := strings.Index(frame, " ("); i >= 0 && strings.HasSuffix(frame, ")") {
 		frame = frame[i+2 : len(frame)-1]
 	} else if strings.HasPrefix(frame, "❯ ") {
-		frame = frame[strings.LastIndexByte(frame, ' ')+1:]
+		frame = AfterLast(frame, ' ')
 	}
-	frame = strings.TrimPrefix(strings.TrimPrefix(strings.TrimPrefix(frame, "at "), "async "), "file://")
-	for range 2 {
-		i := strings.LastIndexByte(frame, ':')
-		n, rest, isNumber := Number(frame[i+1:])
-		if i < 1 || !isNumber || rest != "" {
-			break
-		}
-		frame, line, ok = frame[:i], n, true
+	if m := framePlace().FindStringSubmatch(frame); m != nil {
+		return m[1], Int(m[2]), true
 	}
-	return frame, line, ok
+	return "", 0, false
 }
 
 // IsScript reports whether a name ends like that of a JavaScript or TypeScript file.
@@ -120,4 +113,46 @@ func (r *Run) Uncaught(tail string) {
 			return
 		}
 	}
+}
+
+// ClassOf returns the class in a .NET test's full name, as in "Shop.CartTests.Adds(1.5)".
+func ClassOf(name string) string {
+	method, _, _ := strings.Cut(name, "(")
+	return method[:max(0, strings.LastIndexByte(method, '.'))]
+}
+
+// DotnetTest names a test within its class, and explains a failure. The place is
+// the last frame that has one, since the test calls the rest.
+func DotnetTest(class, name string, status sdk.Status, message, stack string) sdk.Test {
+	test := sdk.Test{Suite: Title(class), Name: name, Status: status}
+	if class != "" {
+		test.Name = strings.TrimPrefix(name, class+".")
+	}
+	if status != sdk.Failed {
+		return test
+	}
+	test.Message = Message(message)
+	for _, frame := range Lines(stack) {
+		_, place, _ := strings.Cut(frame, ") in ")
+		file, digits, _ := strings.Cut(place, ":line ")
+		if line, _, ok := Number(digits); ok {
+			test.File, test.Line = file, line
+		}
+	}
+	return test
+}
+
+// ExplainStack sets a failure's message and place from a text whose frames start with "file:line".
+// The place is the last frame outside the libraries' folder, since the test calls the rest.
+func ExplainStack(test *sdk.Test, text string, isFrame func(file, line string) bool, libraries string) {
+	var message []string
+	for _, line := range Lines(text) {
+		file, number, ok := CutPlace(strings.TrimSpace(line))
+		if !ok || !isFrame(file, line) {
+			message = append(message, line)
+		} else if !strings.Contains(file, libraries) {
+			test.File, test.Line = file, number
+		}
+	}
+	test.Message = Message(strings.Join(message, "\n"))
 }

@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/pelletier/go-toml/v2"
 	"github.com/tailscale/hujson"
 )
 
@@ -29,4 +30,22 @@ func Strings(value any) (all []string) {
 		}
 	}
 	return all
+}
+
+// ReadTOML decodes a file, or returns nil if it is broken.
+func ReadTOML(text string) map[string]any {
+	tables := map[string]any{}
+	if toml.Unmarshal([]byte(text), &tables) != nil {
+		return nil
+	}
+	return tables
+}
+
+// Table follows keys through a decoded value. It returns nil unless they lead to a table.
+func Table(value any, keys ...string) map[string]any {
+	table, _ := value.(map[string]any)
+	for _, key := range keys {
+		table, _ = table[key].(map[string]any)
+	}
+	return table
 }
