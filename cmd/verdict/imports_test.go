@@ -52,7 +52,7 @@ func mayImport(from, to string) bool {
 		return from == "core/internal/plugin" || under(from, "cmd")
 	case to == "internal/wire":
 		return from == "sdk" || from == "core/internal/plugin"
-	case to == "internal/ascii":
+	case to == "internal/ascii", to == "internal/scan":
 		return true
 	case to == "internal/codes":
 		return under(from, "cmd", "core")

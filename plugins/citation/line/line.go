@@ -8,6 +8,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/verdict/verdict/internal/scan"
 	"github.com/verdict/verdict/plugins/internal/cite"
 	"github.com/verdict/verdict/sdk"
 )
@@ -27,7 +28,7 @@ var label = sync.OnceValue(func() *regexp.Regexp {
 })
 
 func labelsIn(b *sdk.Block) [][]int {
-	isNamed := strings.Contains(b.Text, "riteri") || strings.Contains(b.Text, "RITERI") || strings.Contains(b.Text, "AC")
+	isNamed := scan.Holds(b.Text, "riteri", "RITERI", "AC")
 	if !isNamed || !strings.ContainsAny(b.Text, "0123456789") {
 		return nil
 	}

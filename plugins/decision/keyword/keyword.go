@@ -5,6 +5,7 @@ import (
 	"context"
 	"strings"
 
+	"github.com/verdict/verdict/internal/scan"
 	"github.com/verdict/verdict/plugins/internal/phrase"
 	"github.com/verdict/verdict/sdk"
 )
@@ -88,7 +89,7 @@ func isNegative(words string) bool {
 }
 
 func isCautious(word string) bool {
-	return strings.HasPrefix(word, "ITERAT") || strings.HasPrefix(word, "ABORT")
+	return scan.Starts(word, "ITERAT", "ABORT")
 }
 
 // decided returns the decision that a verb states. Narration, such as "I will

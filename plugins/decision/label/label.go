@@ -4,6 +4,7 @@ package label
 import (
 	"context"
 
+	"github.com/verdict/verdict/internal/scan"
 	"github.com/verdict/verdict/plugins/internal/phrase"
 	"github.com/verdict/verdict/sdk"
 )
@@ -27,7 +28,7 @@ func find(_ context.Context, report *sdk.Report) ([]sdk.Match, error) {
 		word := slot.Cursor
 		word.Skip()
 		start := word.At
-		if word.Outcome(); slot.Marked && !slot.Below && isOverall(slot.Label) && phrase.IsCapitals(word.Text[start:word.At]) {
+		if word.Outcome(); slot.Marked && !slot.Below && isOverall(slot.Label) && scan.IsCapitals(word.Text[start:word.At]) {
 			matches = phrase.Outcomes(matches, slot)
 		}
 	}

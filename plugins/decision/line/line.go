@@ -4,6 +4,7 @@ package line
 import (
 	"context"
 
+	"github.com/verdict/verdict/internal/scan"
 	"github.com/verdict/verdict/plugins/internal/phrase"
 	"github.com/verdict/verdict/sdk"
 )
@@ -38,7 +39,7 @@ func find(_ context.Context, report *sdk.Report) ([]sdk.Match, error) {
 		if value == "" && !s.Sees("fail", "failed", "fails", "block", "blocked") && s.Refusal() {
 			value = phrase.Objection
 		}
-		if value != "" && phrase.IsCapitals(b.Text[:s.At]) && isStatement(s.Cursor) {
+		if value != "" && scan.IsCapitals(b.Text[:s.At]) && isStatement(s.Cursor) {
 			matches = append(matches, s.Match(start, value))
 		}
 	}

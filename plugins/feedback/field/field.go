@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/verdict/verdict/internal/scan"
 	"github.com/verdict/verdict/plugins/internal/phrase"
 	"github.com/verdict/verdict/plugins/internal/severity"
 	"github.com/verdict/verdict/sdk"
@@ -103,9 +104,7 @@ func match(label, text string, start int) sdk.Match {
 		value = value[:end]
 	}
 	if severity.AttributeOf(label) == severity.Proxy {
-		first, _, _ := strings.Cut(value, " - ")
-		first, _, _ = strings.Cut(first, " — ")
-		return sdk.Match{Value: severity.Only(first), Scope: sdk.ScopeParent}
+		return sdk.Match{Value: severity.Only(scan.BeforeFirst(value, " - ", " — ")), Scope: sdk.ScopeParent}
 	}
 	return sdk.Match{Start: start, End: start + len(value), Label: label, Value: severity.Of(value), Scope: sdk.ScopeParent}
 }

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/verdict/verdict/internal/ascii"
-	"github.com/verdict/verdict/plugins/internal/phrase"
+	"github.com/verdict/verdict/internal/scan"
 	"github.com/verdict/verdict/plugins/internal/severity"
 	"github.com/verdict/verdict/sdk"
 )
@@ -52,10 +52,10 @@ func isMarked(word, head, rest string) bool {
 		return false
 	}
 	if word == severity.Critical {
-		logged := strings.Contains(head[max(len(head)-24, 0):], "log level") || strings.HasSuffix(head, "logging.") || strings.HasPrefix(rest, " level") || strings.HasPrefix(rest, " log")
+		logged := strings.Contains(head[max(len(head)-24, 0):], "log level") || strings.HasSuffix(head, "logging.") || scan.Starts(rest, " level", " log")
 		return !logged && !strings.HasPrefix(rest, " path")
 	}
-	opensSentence := strings.HasSuffix(head, ". ") && (strings.HasPrefix(rest, ": ") || strings.HasPrefix(rest, " - ") || strings.HasPrefix(rest, " — "))
+	opensSentence := strings.HasSuffix(head, ". ") && scan.Starts(rest, ": ", " - ", " — ")
 	endsLine := len(head) > 1 && strings.IndexByte("([", head[len(head)-1]) >= 0 && strings.TrimSuffix(rest, ".") != "" && strings.Trim(rest, ")].") == ""
 	return opensSentence || endsLine
 }
@@ -65,14 +65,10 @@ func isSought(head string) bool {
 	head = head[strings.LastIndex(head, ". ")+1:]
 	for _, verb := range [...]string{"checked for ", "reviewed for ", "looked for ", "scanned for ", "searched for "} {
 		if _, sought, ok := strings.Cut(head, verb); ok {
-			return !containsAny(sought, "found", "there ", " but ", " a ", " one ", ":", ";")
+			return !scan.Holds(sought, "found", "there ", " but ", " a ", " one ", ":", ";")
 		}
 	}
 	return false
-}
-
-func containsAny(text string, parts ...string) bool {
-	return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(text, part) })
 }
 
 // claim returns the total that one use of a word states, or "".
@@ -89,7 +85,7 @@ func claim(before []string, word, rest string, marked bool) string {
 	switch {
 	case isGone(before, rest):
 		return ""
-	case last == "not all" && (named || word == "p0") && containsAny(rest, " fixed", " resolved", " addressed"):
+	case last == "not all" && (named || word == "p0") && scan.Holds(rest, " fixed", " resolved", " addressed"):
 		return "+"
 	case !named:
 		return ""
@@ -103,8 +99,8 @@ func claim(before []string, word, rest string, marked bool) string {
 
 // isGone knows "the blocker no longer applies", with no more to its sentence.
 func isGone(before []string, rest string) bool {
-	isOver := containsAny(rest, " is gone", " are gone", " no longer appl", " no longer exist", " no longer occur", " no longer happen", " no longer reproduc")
-	return isOver && !containsAny(rest, " but ", ":", " because ", " and ", ",") && hasAny(before, "the", "both", "all")
+	isOver := scan.Holds(rest, " is gone", " are gone", " no longer appl", " no longer exist", " no longer occur", " no longer happen", " no longer reproduc")
+	return isOver && !scan.Holds(rest, " but ", ":", " because ", " and ", ",") && hasAny(before, "the", "both", "all")
 }
 
 // totalBefore returns the total that the words before some findings give them. It is "" if they only suppose them.
@@ -123,7 +119,7 @@ func totalBefore(before []string) string {
 				return ""
 			}
 		}
-		if strings.HasSuffix(w, "n't") || strings.HasSuffix(w, "n’t") {
+		if scan.Ends(w, "n't", "n’t") {
 			return ""
 		}
 		if n := number(w); n > 0 && i >= len(before)-2 {
@@ -145,7 +141,7 @@ func namesFindings(before []string, word, rest string, after []string) bool {
 	case "blocks ":
 		return hasAny(after[:min(len(after), 2)], "merge", "merging", "approval", "release")
 	case "p0", "must-fix":
-		if strings.HasSuffix(clause, " is a") || strings.HasSuffix(clause, "'s a") {
+		if scan.Ends(clause, " is a", "'s a") {
 			return true
 		}
 	}
@@ -190,10 +186,10 @@ func precedesFindings(word string, after []string) bool {
 
 // clauseBefore returns the words of the clause that text ends in.
 func clauseBefore(text string) []string {
-	clause := phrase.AfterLast(text, ". ", "; ", ": ", "! ", "? ", " but ", " however", "— ", " - ", " except ", " apart from ", " other than ", ", and ", " because of ", " due to ",
+	clause := scan.AfterLast(text, ". ", "; ", ": ", "! ", "? ", " but ", " however", "— ", " - ", " except ", " apart from ", " other than ", ", and ", " because of ", " due to ",
 		" besides ", " aside from ", " which is a ", " and there ", ", there is ", ", there are ", ", there's ", " and found ", " and i found ")
 	// A comma starts a new clause too, unless a list or a condition goes on: "not ready, two critical bugs remain".
-	last := phrase.AfterLast(clause, ", ")
+	last := scan.AfterLast(clause, ", ")
 	if words := strings.Fields(last); len(words) > 0 && !hasAny(words[:1], "or", "nor") && !strings.HasPrefix(clause, "if ") {
 		clause = last
 	}

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/verdict/verdict/internal/ascii"
+	"github.com/verdict/verdict/internal/scan"
 	"github.com/verdict/verdict/plugins/internal/phrase"
 	"github.com/verdict/verdict/plugins/internal/severity"
 	"github.com/verdict/verdict/sdk"
@@ -112,7 +113,7 @@ func rating(key string, b *sdk.Block, inFinding bool) string {
 // unparsed reads what it can of JSON that is cut off, or of findings in YAML:
 // only that there is a critical one.
 func unparsed(b *sdk.Block) []sdk.Match {
-	yaml := (b.Language == "yaml" || b.Language == "yml") && (strings.Contains(b.Text, "findings:") || strings.Contains(b.Text, "issues:"))
+	yaml := (b.Language == "yaml" || b.Language == "yml") && scan.Holds(b.Text, "findings:", "issues:")
 	if !yaml && !strings.HasPrefix(b.Language, "json") && (b.Language != "" || !strings.HasPrefix(b.Text, "{")) {
 		return nil
 	}

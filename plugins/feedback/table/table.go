@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/verdict/verdict/internal/ascii"
+	"github.com/verdict/verdict/internal/scan"
 	"github.com/verdict/verdict/plugins/internal/phrase"
 	"github.com/verdict/verdict/plugins/internal/severity"
 	"github.com/verdict/verdict/sdk"
@@ -165,14 +166,5 @@ func count(text string) int {
 
 // namesFinding reports whether a column holds the findings themselves.
 func namesFinding(label string) bool {
-	if len(label) > 32 {
-		return false
-	}
-	label = strings.ToLower(label)
-	for _, noun := range [...]string{"issue", "finding", "problem", "concern", "vulnerabilit", "bug", "defect", "gap", "comment", "问题", "問題", "이슈", "문제"} {
-		if strings.Contains(label, noun) {
-			return true
-		}
-	}
-	return false
+	return len(label) <= 32 && scan.Holds(strings.ToLower(label), "issue", "finding", "problem", "concern", "vulnerabilit", "bug", "defect", "gap", "comment", "问题", "問題", "이슈", "문제")
 }

@@ -4,6 +4,7 @@ package cite
 import (
 	"strings"
 
+	"github.com/verdict/verdict/internal/scan"
 	"github.com/verdict/verdict/sdk"
 )
 
@@ -13,7 +14,7 @@ const NotDone = "not done"
 // IsAboutCriteria reports whether a heading, a column or a key speaks of criteria.
 func IsAboutCriteria(label string) bool {
 	label = strings.ToLower(label)
-	return strings.Contains(label, "criteri") || strings.Contains(label, "citation") || label == "ac"
+	return scan.Holds(label, "criteri", "citation") || label == "ac"
 }
 
 // IsUnderCriteria reports whether the block above block i speaks of criteria.

@@ -4,10 +4,10 @@
 package phrase
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/verdict/verdict/internal/ascii"
+	"github.com/verdict/verdict/internal/scan"
 )
 
 // Cursor is a position in a block's text.
@@ -155,19 +155,7 @@ func followsClause(text string, at int) bool {
 	case c == '.':
 		return at == len(text) || !ascii.IsDigit(text[at])
 	}
-	endsIn := func(mark string) bool { return strings.HasSuffix(text[:at], mark) }
-	return strings.IndexByte("\n,;:!?|([<>\"", text[at-1]) >= 0 || slices.ContainsFunc([]string{" - ", "—", "–", "“", "·", " '"}, endsIn)
-}
-
-// AfterLast returns what follows the last of any of the marks.
-func AfterLast(text string, marks ...string) string {
-	start := 0
-	for _, mark := range marks {
-		if at := strings.LastIndex(text, mark); at >= 0 {
-			start = max(start, at+len(mark))
-		}
-	}
-	return text[start:]
+	return strings.IndexByte("\n,;:!?|([<>\"", text[at-1]) >= 0 || scan.Ends(text[:at], " - ", "—", "–", "“", "·", " '")
 }
 
 func lower(c byte) byte {

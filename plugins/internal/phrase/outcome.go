@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/verdict/verdict/internal/ascii"
+	"github.com/verdict/verdict/internal/scan"
 	"github.com/verdict/verdict/sdk"
 )
 
@@ -75,7 +76,7 @@ func Outcomes(matches []sdk.Match, s Slot) []sdk.Match {
 		isCautious := value == "ITERATE" || value == "ABORT"
 		isAdvice := isCautious && Has(s.Label, "recommendation") && !s.AboutWork() && !s.Sees("on", "once more", "again", "to")
 		isTied := (s.Marked || linked) && !isAdvice
-		if value == "" || !isTied && !IsCapitals(s.Text[start:s.At]) {
+		if value == "" || !isTied && !scan.IsCapitals(s.Text[start:s.At]) {
 			break
 		}
 		matches = append(matches, s.Match(start, value))
@@ -100,9 +101,4 @@ func (c *Cursor) skipPreamble() {
 
 func (c *Cursor) takeDashBeforeCaution() bool {
 	return c.Take("-", "—", "–", ":") && c.Sees("iterate", "abort")
-}
-
-// IsCapitals reports whether text has no lower-case letter.
-func IsCapitals(text string) bool {
-	return !strings.ContainsFunc(text, func(r rune) bool { return r >= 'a' && r <= 'z' })
 }

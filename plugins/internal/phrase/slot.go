@@ -4,6 +4,7 @@ import (
 	"iter"
 	"strings"
 
+	"github.com/verdict/verdict/internal/scan"
 	"github.com/verdict/verdict/sdk"
 )
 
@@ -144,9 +145,5 @@ func afterNoun(text string, start, end int) Slot {
 
 // verbBeforeValue finds the last "is" of the clause that text starts with.
 func verbBeforeValue(text string) int {
-	if n := strings.IndexAny(text, ",;:!?\n"); n >= 0 {
-		text = text[:n]
-	}
-	text, _, _ = strings.Cut(text, ". ")
-	return strings.LastIndex(text, " is ")
+	return strings.LastIndex(scan.BeforeFirst(text, ",", ";", ":", "!", "?", "\n", ". "), " is ")
 }

@@ -7,6 +7,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/verdict/verdict/internal/ascii"
+	"github.com/verdict/verdict/internal/scan"
 )
 
 // phrase is a stretch of text between separators, summed up by its kinds of word.
@@ -157,7 +158,7 @@ func read(text string, start, end int) phrase {
 	for at := start; at < end && p.words < maxWords; {
 		chunk, _, _ := strings.Cut(text[at:end], " ")
 		switch {
-		case isID(chunk) && levelOf(strings.ToLower(chunk)).value == "":
+		case len(chunk) <= 20 && scan.IsID(chunk) && levelOf(strings.ToLower(chunk)).value == "":
 			p.words++
 			p.number = true
 			p.id = cmp.Or(p.id, chunk)

@@ -1,6 +1,10 @@
 package severity
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/verdict/verdict/internal/scan"
+)
 
 // Of returns the severity that a severity field or cell states, or "". A remark
 // may follow it, "High (data loss)", or a score precede it, "9.8 (Critical)".
@@ -81,10 +85,7 @@ func AttributeOf(label string) Attribute {
 	if len(label) > 32 {
 		return Unrelated
 	}
-	if end := strings.IndexAny(label, "/("); end > 0 {
-		label = label[:end]
-	}
-	switch strings.ToLower(strings.Trim(label, " .:")) {
+	switch strings.ToLower(strings.Trim(scan.BeforeFirst(label, "/", "("), " .:")) {
 	case "severity", "sev", "severity level", "criticality", "issue severity", "final severity", "adjusted severity",
 		"severidad", "severidade", "gravedad", "gravidade", "sévérité", "gravité", "schweregrad", "серьёзность", "серьезность", "критичность",
 		"严重程度", "严重性", "严重级别", "严重度", "级别", "等级", "重要度", "重大度", "深刻度", "심각도":

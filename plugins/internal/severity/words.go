@@ -134,15 +134,6 @@ func (l level) measures(word string) bool {
 	return l.scale && word == "level"
 }
 
-// isID reports whether a chunk of text is a finding's id, such as WR-01, S-H2 or F3.
-func isID(chunk string) bool {
-	if len(chunk) < 2 || len(chunk) > 20 || !ascii.IsUpper(chunk[0]) {
-		return false
-	}
-	chunk = strings.TrimSuffix(strings.TrimSuffix(chunk, "a"), "b")
-	return ascii.IsDigit(chunk[len(chunk)-1]) && strings.Trim(chunk, "ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-.#") == ""
-}
-
 // levelOfID returns the severity that an id spells out: P0-4, CRIT-1, WR-02.
 func levelOfID(id string) level {
 	prefix, _, _ := strings.Cut(id, "-")

@@ -4,6 +4,7 @@ import (
 	"iter"
 	"strings"
 
+	"github.com/verdict/verdict/internal/scan"
 	"github.com/verdict/verdict/plugins/internal/phrase"
 	"github.com/verdict/verdict/sdk"
 )
@@ -26,7 +27,7 @@ func Spots(report *sdk.Report, words ...string) iter.Seq[Spot] {
 				above := report.Blocks[w.Block-1].Text
 				before = above[max(len(above)-reach, 0):] + " " + before
 			}
-			if !yield(Spot{w, phrase.AfterLast(before, ". ", "! ", "? ", "; ", "\n")}) {
+			if !yield(Spot{w, scan.AfterLast(before, ". ", "! ", "? ", "; ", "\n")}) {
 				return
 			}
 		}
@@ -38,7 +39,7 @@ func isWrapped(b *sdk.Block) bool { return len(b.Text) > 40 && b.Kind != sdk.Hea
 
 // Clause returns the words before the spot, back to a comma or a "but".
 func (s *Spot) Clause() string {
-	return phrase.AfterLast(s.Before, ", ", ": ", " but ", " so ", "—", " - ")
+	return scan.AfterLast(s.Before, ", ", ": ", " but ", " so ", "—", " - ")
 }
 
 // IsWaived reports whether the spot's clause denies a demand or leaves it to the author.

@@ -4,6 +4,7 @@ package wording
 import (
 	"strings"
 
+	"github.com/verdict/verdict/internal/scan"
 	"github.com/verdict/verdict/plugins/internal/phrase"
 	"github.com/verdict/verdict/sdk"
 )
@@ -119,10 +120,7 @@ func qualified(c *phrase.Cursor) string {
 	if !end.Take("with", "w/", "after", "pending", "modulo") {
 		return Approve
 	}
-	clause := end.Ahead(80)
-	if stop := strings.IndexAny(clause, ".,;:()—–"); stop >= 0 {
-		clause = clause[:stop]
-	}
+	clause := scan.BeforeFirst(end.Ahead(80), ".", ",", ";", ":", "(", ")", "—", "–")
 	for start, stop := range phrase.Find(clause, "conditions", "condition", "changes", "change", "fixes", "fix", "revisions", "revision", "corrections", "modifications",
 		"amendments", "edits", "reservations", "caveats", "concerns", "required", "critical", "blockers", "blocker") {
 		if !phrase.Has(clause[:start], "no", "zero", "optional", "non blocking", "suggested") {

@@ -5,6 +5,7 @@ import (
 	"context"
 	"strings"
 
+	"github.com/verdict/verdict/internal/scan"
 	"github.com/verdict/verdict/plugins/internal/phrase"
 	"github.com/verdict/verdict/plugins/internal/wording"
 	"github.com/verdict/verdict/sdk"
@@ -35,7 +36,7 @@ func find(_ context.Context, report *sdk.Report) ([]sdk.Match, error) {
 		} else if s.Take("looks good") && s.AtEnd() {
 			matches = append(matches, s.Match(0, wording.Approve))
 			continue
-		} else if s.At = 0; len(report.Blocks) == 1 || b.Checked && phrase.IsCapitals(b.Text) {
+		} else if s.At = 0; len(report.Blocks) == 1 || b.Checked && scan.IsCapitals(b.Text) {
 			read = wording.Labelled
 		}
 		for _, m := range wording.Matches(nil, s, read) {
@@ -87,7 +88,7 @@ func afterTitle(b *sdk.Block) int {
 	if b.Kind != sdk.Heading && b.Kind != sdk.Title {
 		return 0
 	}
-	at := len(b.Text) - len(phrase.AfterLast(b.Text, ": ", " - ", "— ", "– "))
+	at := len(b.Text) - len(scan.AfterLast(b.Text, ": ", " - ", "— ", "– "))
 	if !phrase.Has(b.Text[:at], "review", "round", "cycle") {
 		return 0
 	}

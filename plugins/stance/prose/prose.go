@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/verdict/verdict/internal/scan"
 	"github.com/verdict/verdict/plugins/internal/phrase"
 	"github.com/verdict/verdict/plugins/internal/wording"
 	"github.com/verdict/verdict/sdk"
@@ -146,6 +147,6 @@ func isApprover(s wording.Spot) bool {
 		}
 	}
 	subject, word := phrase.Cursor{Text: s.Before}, phrase.Cursor{Text: s.Text, At: s.Start}
-	linked := strings.HasSuffix(clause, " is ") || strings.HasSuffix(clause, " are ")
+	linked := scan.Ends(clause, " is ", " are ")
 	return linked && subject.Sees("the", "this") && word.Sees("production ready", "ready to merge", "ready for merge")
 }

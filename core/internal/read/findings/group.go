@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/verdict/verdict/core/result"
+	"github.com/verdict/verdict/internal/scan"
 	"github.com/verdict/verdict/sdk"
 )
 
@@ -104,7 +105,7 @@ func (r *review) addWhole(i int, m *mark, in setting, style style) {
 
 // announces tells a statement, such as "Critical issues found" or one with a count, from a title or a question.
 func announces(b *sdk.Block) bool {
-	if b.Kind == sdk.Heading || b.Unchecked || strings.HasSuffix(b.Text, ":") || strings.HasSuffix(b.Text, "?") {
+	if b.Kind == sdk.Heading || b.Unchecked || scan.Ends(b.Text, ":", "?") {
 		return false
 	}
 	return anyOf(plain(b.Text), foundWords) || strings.HasSuffix(b.Text, ".") && strings.ContainsAny(b.Text, "123456789")

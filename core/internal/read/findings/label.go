@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/verdict/verdict/internal/ascii"
+	"github.com/verdict/verdict/internal/scan"
 	"github.com/verdict/verdict/sdk"
 )
 
@@ -34,9 +35,7 @@ const maxLabel = 48
 
 // cutLabel splits "label: value". Without a label it returns the whole text.
 func cutLabel(text string) (label, value string, ok bool) {
-	head, _, _ := strings.Cut(clip(text, maxLabel), ":")
-	head, _, _ = strings.Cut(head, "：")
-	at := len(head)
+	at := len(scan.BeforeFirst(clip(text, maxLabel), ":", "："))
 	if at > 0 && at < len(clip(text, maxLabel)) && (at+1 == len(text) || !ascii.IsDigit(text[at+1])) {
 		return text[:at], strings.TrimLeft(text[at:], ":： "), true
 	}
@@ -81,9 +80,5 @@ func numbering(text string) (numbered bool, id string) {
 
 // isID reports whether a word is like WR-01 or F3. P1 is a severity.
 func isID(word string) bool {
-	word = strings.TrimRight(word, "ab")
-	if len(word) < 2 || len(word) == 2 && word[0] == 'P' {
-		return false
-	}
-	return ascii.IsUpper(word[0]) && ascii.IsDigit(word[len(word)-1]) && strings.Trim(word, "ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-.#") == ""
+	return scan.IsID(word) && (word[0] != 'P' || len(strings.TrimRight(word, "ab")) > 2)
 }

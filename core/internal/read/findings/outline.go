@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/verdict/verdict/internal/ascii"
+	"github.com/verdict/verdict/internal/scan"
 	"github.com/verdict/verdict/sdk"
 )
 
@@ -135,7 +136,7 @@ func (r *review) rankOf(i int, open []int) rank {
 // rankByLook ranks a line that states no severity, by its bold type, its number and its colon.
 func (r *review) rankByLook(b *sdk.Block, n *node) rank {
 	isBold, isField := b.Kind == sdk.Title, n.detail || n.isField
-	colon := strings.HasSuffix(b.Text, ":") || strings.HasSuffix(b.Text, "：")
+	colon := scan.Ends(b.Text, ":", "：")
 	introduces := isBold || colon
 	switch {
 	case isField && introduces:

@@ -3,6 +3,7 @@ package findings
 import (
 	"strings"
 
+	"github.com/verdict/verdict/internal/scan"
 	"github.com/verdict/verdict/sdk"
 )
 
@@ -34,11 +35,7 @@ func (r *review) saysNone(i int) bool {
 // tests found" and "None of the inputs is checked".
 func (r *review) isNone(text string) bool {
 	whole := strings.TrimLeft(sentence(text), "*_([—–- ")
-	head, _, _ := strings.Cut(whole, " - ")
-	if at := strings.IndexAny(head, "—–;(,"); at > 0 {
-		head = head[:at]
-	}
-	words := asDenial(plain(head))
+	words := asDenial(plain(scan.BeforeFirst(whole, " - ", "—", "–", ";", "(", ",")))
 	for _, opening := range [...]string{"there are ", "there were ", "there is ", "i found ", "we found ", "found ", "i see ", "i have "} {
 		words = strings.TrimPrefix(words, opening)
 	}
@@ -60,7 +57,7 @@ func (r *review) isNone(text string) bool {
 	case oneOf(first, " no 0 zero "):
 		return namesNoFindings(strings.Fields(rest))
 	}
-	return len(rest) <= 24 && (strings.Contains(rest, "问题") || strings.Contains(rest, "問題") || strings.Contains(rest, "probl"))
+	return len(rest) <= 24 && scan.Holds(rest, "问题", "問題", "probl")
 }
 
 // namesNoFindings reads the words after "no".

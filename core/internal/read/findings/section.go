@@ -3,6 +3,7 @@ package findings
 import (
 	"strings"
 
+	"github.com/verdict/verdict/internal/scan"
 	"github.com/verdict/verdict/sdk"
 )
 
@@ -114,10 +115,6 @@ func isReply(title string) bool {
 
 // withoutRemark cuts a title at the first bracket or dash beyond an offset.
 func withoutRemark(title string, from int) string {
-	for _, sep := range [...]string{" (", " — ", " – ", " - "} {
-		if at := strings.Index(title[min(from, len(title)):], sep); at >= 0 {
-			title = title[:from+at]
-		}
-	}
-	return title
+	from = min(from, len(title))
+	return title[:from] + scan.BeforeFirst(title[from:], " (", " — ", " – ", " - ")
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/verdict/verdict/internal/ascii"
+	"github.com/verdict/verdict/internal/scan"
 	"github.com/verdict/verdict/sdk"
 )
 
@@ -69,7 +70,7 @@ func withoutTag(text string, start, end int) string {
 	if strings.HasSuffix(head, ":") && strings.IndexAny(tail, ")]") == 0 { // "(Priority: high)"
 		head = head[:strings.LastIndexAny(head, "([")+1]
 	}
-	opens, closes := strings.HasSuffix(head, "(") || strings.HasSuffix(head, "["), strings.IndexAny(tail, ")]") == 0
+	opens, closes := scan.Ends(head, "(", "["), strings.IndexAny(tail, ")]") == 0
 	if opens != closes {
 		return text
 	}

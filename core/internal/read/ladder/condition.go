@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/verdict/verdict/internal/ascii"
+	"github.com/verdict/verdict/internal/scan"
 	"github.com/verdict/verdict/sdk"
 )
 
@@ -28,7 +29,7 @@ func (p *page) conditionOf(c *candidate, x context, supposed bool) string {
 	if condition := p.conditionBelow(c); condition != "" {
 		return condition
 	}
-	if wordsOf(afterLast(x.clause, ":")).has(p.cues.condition...) || c.label.has("conditional") {
+	if wordsOf(scan.AfterLast(x.clause, ":")).has(p.cues.condition...) || c.label.has("conditional") {
 		return trimCondition(x.sentence + c.text() + sentence)
 	}
 	return ""
@@ -44,7 +45,7 @@ func goesOn(line string) bool {
 func (p *page) conditionIn(text string) string {
 	first, opens := true, true
 	for i := 0; i < len(text); i++ {
-		if strings.IndexByte(",;:(", text[i]) >= 0 || hasPrefix(text[i:], " - ", "—", "–") {
+		if strings.IndexByte(",;:(", text[i]) >= 0 || scan.Starts(text[i:], " - ", "—", "–") {
 			first, opens = false, true
 		}
 		if !ascii.IsLetter(text[i]) || (i > 0 && ascii.IsLetter(text[i-1])) {

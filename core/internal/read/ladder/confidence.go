@@ -9,6 +9,7 @@ import (
 
 	"github.com/verdict/verdict/core/result"
 	"github.com/verdict/verdict/internal/ascii"
+	"github.com/verdict/verdict/internal/scan"
 	"github.com/verdict/verdict/sdk"
 )
 
@@ -62,16 +63,16 @@ func (p *page) screenNumber(c *candidate, x context) string {
 		next = wordsOf(after)
 	}
 	switch {
-	case isBound(c, x, clause.last(), next), hasPrefix(x.after, "+") && !p.isFloor(c):
+	case isBound(c, x, clause.last(), next), scan.Starts(x.after, "+") && !p.isFloor(c):
 		return "a bound, not a value"
-	case hasSuffix(x.before, "+", "-", "−", "±") && !ascii.IsDigit(x.before[max(len(x.before)-2, 0)]):
+	case scan.Ends(x.before, "+", "-", "−", "±") && !ascii.IsDigit(x.before[max(len(x.before)-2, 0)]):
 		return "a change, not a value"
 	case clause.has(p.cues.target...), next.starts("threshold", "target", "minimum", "required", "is required", "is needed", "needed"), remarkOf(after).is(p.cues.target...), after == "" && p.isCriterion(c):
 		return "a target or threshold"
-	case hasPrefix(after, "?"):
+	case scan.Starts(after, "?"):
 		return "asked"
-	case wordsOf(x.sentence).starts("if", "unless", "once", "assuming"), wordsOf(afterLast(x.clause, ":")).has("if", "when") && !c.label.has("that"), next.starts("if", "once"),
-		hasSuffix(before, "→", "->", "=>") && next.starts("with"):
+	case wordsOf(x.sentence).starts("if", "unless", "once", "assuming"), wordsOf(scan.AfterLast(x.clause, ":")).has("if", "when") && !c.label.has("that"), next.starts("if", "once"),
+		scan.Ends(before, "→", "->", "=>") && next.starts("with"):
 		return "hypothetical"
 	case isReplaced(after):
 		return "an earlier round's"
@@ -87,7 +88,7 @@ func (p *page) screenNumber(c *candidate, x context) string {
 func isBound(c *candidate, x context, last, next words) bool {
 	before := strings.TrimRight(x.before, " ")
 	inTag := strings.HasSuffix(before, c.Label+">") && strings.HasSuffix(x.lead, "<")
-	isCompared := hasSuffix(before, ">=", "<=", "≥", "≤", "<", ">") && !inTag && !hasSuffix(before, "->", "=>")
+	isCompared := scan.Ends(before, ">=", "<=", "≥", "≤", "<", ">") && !inTag && !scan.Ends(before, "->", "=>")
 	return isCompared || last.is("above", "below", "over", "under", "least", "than", "exceeds") || next.starts("or higher", "or above", "or more", "or better", "or less", "or lower")
 }
 
@@ -115,28 +116,20 @@ func (p *page) isFloor(c *candidate) bool {
 
 // isReplaced knows the first number of "0.6 → 0.9", unless the second is only a prospect.
 func isReplaced(after string) bool {
-	for _, arrow := range [...]string{"→", "->", "=>"} {
-		if rest, ok := strings.CutPrefix(after, arrow); ok && startsWithDigit(strings.TrimLeft(rest, " ")) {
-			return !wordsOf(strings.TrimLeft(rest, " 0123456789.,%/")).starts("if", "once", "with")
-		}
-	}
-	return false
+	rest := scan.After(after, "→", "->", "=>")
+	return startsWithDigit(rest) && !wordsOf(strings.TrimLeft(rest, " 0123456789.,%/")).starts("if", "once", "with")
 }
 
 // isScale knows either end of "0.0-1.0" or "1 to 10", as a template has it.
 func isScale(c *candidate, x context) bool {
-	isBottom := func(number string) bool { return strings.Trim(number, "0.%") == "" && hasDigit(number) }
-	for _, joint := range [...]string{"-", "–", "to ", "and ", ".."} {
-		if rest, ok := strings.CutPrefix(strings.TrimLeft(x.after, " "), joint); ok && startsWithDigit(strings.TrimLeft(rest, " ")) && (isBottom(c.text()) || c.text() == "1") {
-			return true
-		}
-		if rest, ok := strings.CutSuffix(x.before, joint); ok {
-			if bottom := afterLast(strings.TrimRight(rest, " "), " ", "(", "[", "<"); isBottom(bottom) || bottom == "1" {
-				return true
-			}
-		}
+	isBottom := func(number string) bool {
+		return number == "1" || strings.Trim(number, "0.%") == "" && hasDigit(number)
 	}
-	return false
+	joints := []string{"-", "–", "to ", "and ", ".."}
+	return isBottom(c.text()) && startsWithDigit(scan.After(strings.TrimLeft(x.after, " "), joints...)) || slices.ContainsFunc(joints, func(joint string) bool {
+		rest, ok := strings.CutSuffix(x.before, joint)
+		return ok && isBottom(scan.AfterLast(strings.TrimRight(rest, " "), " ", "(", "[", "<"))
+	})
 }
 
 // supersede lets a final or revised value take the place of those before it.

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/verdict/verdict/core/result"
+	"github.com/verdict/verdict/internal/scan"
 )
 
 // outcome is what a decision candidate says. The three decisions are in order of caution.
@@ -104,7 +105,7 @@ func screenOutcome(c *candidate, x context) string {
 		return "in a menu of options"
 	case strings.HasSuffix(clause, "?"), !c.isLabelled() && strings.HasSuffix(rest, "?") && c.outcome == proceed:
 		return "asked"
-	case hasPrefix(strings.TrimLeft(x.after, " "), "→", "->", "=>") && isOutcomeWord(next):
+	case scan.Starts(strings.TrimLeft(x.after, " "), "→", "->", "=>") && isOutcomeWord(next):
 		return "an earlier round's"
 	case c.outcome == reject:
 	case wordsOf(clause).starts("is not", "isn't", "would be", "would not", "was", "cannot", "is premature", "is off"),
@@ -113,7 +114,7 @@ func screenOutcome(c *candidate, x context) string {
 		return "negated"
 	case c.outcome != proceed:
 	case c.label.has("likely", "probable", "anticipated", "predicted", "tentative", "provisional", "preliminary"),
-		c.weak && wordsOf(afterLast(x.lead, ". ", "! ", "? ")).starts("please", "let me know", "tell me", "provide", "confirm", "send"):
+		c.weak && wordsOf(scan.AfterLast(x.lead, ". ", "! ", "? ")).starts("please", "let me know", "tell me", "provide", "confirm", "send"):
 		return "not decided yet"
 	}
 	return ""
@@ -158,7 +159,7 @@ func revise(open []*candidate) {
 	var final *candidate
 	for _, c := range open {
 		// ITERATE or ABORT in capitals takes back a PROCEED before it, even in prose.
-		isLoud := c.weak && (c.outcome == iterate || c.outcome == abort) && isCapitals(c.text())
+		isLoud := c.weak && (c.outcome == iterate || c.outcome == abort) && scan.IsCapitals(c.text())
 		takesBack := isLoud && c.condition == "" && (final == nil || final.outcome == proceed)
 		if takesBack || c.final && (!c.weak || c.outcome != proceed) {
 			final = c
@@ -228,7 +229,7 @@ func (p *page) isWithdrawn(c *candidate) bool {
 		if i == c.Block {
 			text = text[c.End:]
 		}
-		mayWithdraw := isOwn(b) && isProse(b) && mentions(text, "that", "That", "THAT", "my ", "My ", "MY ") // which is quicker than the words
+		mayWithdraw := isOwn(b) && isProse(b) && scan.Holds(text, "that", "That", "THAT", "my ", "My ", "MY ") // which is quicker than the words
 		if mayWithdraw && wordsOf(text).has("i withdraw that", "i retract that", "i take that back", "scratch that", "disregard that", "withdraw my decision", "retract my decision", "withdraw my approval") {
 			c.lose(fmt.Sprintf("withdrawn on line %d", b.Line))
 			return true

@@ -5,34 +5,25 @@ import (
 	"strings"
 
 	"github.com/verdict/verdict/internal/ascii"
+	"github.com/verdict/verdict/internal/scan"
 	"github.com/verdict/verdict/sdk"
 )
 
 // isAlternative knows a word of "PROCEED | ITERATE" or "proceed or abort".
 func isAlternative(x context) bool {
 	after := strings.TrimLeft(x.after, " \"'”)]>")
-	for _, joint := range [...]string{"/", "|", "or ", "OR ", ", or ", ",", "vs"} {
-		if rest, ok := strings.CutPrefix(after, joint); ok && opensWithOption(strings.TrimLeft(rest, " "), joint) {
-			return true
-		}
-	}
 	before := strings.TrimRight(x.before, " \"'“([<")
-	for _, joint := range [...]string{"/", "|", " or", " OR", ","} {
-		if rest, ok := strings.CutSuffix(before, joint); ok && isOutcomeWord(wordsOf(tail(rest)).last()) {
-			return true
-		}
-	}
-	return false
-}
-
-// opensWithOption takes what follows a joint such as "|". A comma is a joint only before a decision word.
-func opensWithOption(text, joint string) bool {
-	word, _, _ := strings.Cut(text, " ")
-	isLoud := len(word) > 1 && ascii.IsUpper(word[0]) && isCapitals(word)
-	if isOutcomeWord(wordsOf(text)) && (joint != "," || isLoud) {
+	follows := scan.Ends(before, "/", "|", " or", " OR", ",") && isOutcomeWord(wordsOf(strings.TrimSuffix(strings.ToLower(before), " or")).last())
+	option := scan.After(after, "/", "|", "or ", "OR ", ", or ", ",", "vs")
+	word, _, _ := strings.Cut(option, " ")
+	isLoud := len(word) > 1 && ascii.IsUpper(word[0]) && scan.IsCapitals(word)
+	switch {
+	case follows, wordsOf(option).is("not"):
 		return true
+	case strings.HasPrefix(after, ","): // which also opens a remark
+		return isOutcomeWord(wordsOf(option)) && (isLoud || strings.HasPrefix(after, ", or "))
 	}
-	return wordsOf(text).is("not") || isLoud && joint[0] != ',' && !strings.ContainsAny(word, ":=")
+	return isOutcomeWord(wordsOf(option)) || isLoud && !strings.ContainsAny(word, ":=")
 }
 
 // isPaired knows a word of "proceed and iterate".
@@ -102,5 +93,5 @@ func markHeadings(lines []*candidate, marked []bool) {
 
 // looksLikeOption knows a word that opens a list item, or a line with its gloss: "ITERATE: more work is needed", "ABORT if it cannot be done".
 func looksLikeOption(c *candidate) bool {
-	return c.Start == 0 && (c.block.Kind == sdk.Item || hasPrefix(strings.TrimLeft(c.block.Text[c.End:], " "), ":", "-", "—", "–", "=", "if ", "when "))
+	return c.Start == 0 && (c.block.Kind == sdk.Item || scan.Starts(strings.TrimLeft(c.block.Text[c.End:], " "), ":", "-", "—", "–", "=", "if ", "when "))
 }

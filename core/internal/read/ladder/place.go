@@ -3,6 +3,7 @@ package ladder
 import (
 	"strings"
 
+	"github.com/verdict/verdict/internal/scan"
 	"github.com/verdict/verdict/sdk"
 )
 
@@ -110,7 +111,7 @@ func (p *page) isUnderEntry(c *candidate) bool {
 // isListed reports whether a candidate is a detail of a list item, or an item under a title such as "Findings".
 func (p *page) isListed(c *candidate) bool {
 	isItem := c.block.Kind == sdk.Item
-	isLoudRefusal := c.outcome > proceed && isCapitals(c.text())
+	isLoudRefusal := c.outcome > proceed && scan.IsCapitals(c.text())
 	for i, above := range p.above(c.block) {
 		isDetail := above.Kind == sdk.Item && !p.role(i).summary && (isItem || !c.block.Continues)
 		isInGroup := isItem && p.role(i).group && !isLoudRefusal && !p.standsFree(c, i)
@@ -143,14 +144,14 @@ func (p *page) isAtTitle(i int) bool { return p.title >= 0 && (i == p.title || i
 
 // isAdvice reports whether a decision could as well be a finding's own recommendation.
 func isAdvice(c *candidate) bool {
-	return c.label.is("recommendation", "status") && !isCapitals(c.text())
+	return c.label.is("recommendation", "status") && !scan.IsCapitals(c.text())
 }
 
 // isHeadline knows a line that gives the overall result, as "Verdict: ITERATE (confidence 0.6)" does.
 func isHeadline(b *sdk.Block) bool {
 	name, _ := fieldOf(b)
 	return (name.count() <= 3 && name.last().is("decision", "verdict", "recommendation", "assessment", "conclusion", "confidence", "score", "status", "overall")) ||
-		hasPrefix(b.Text, "PROCEED", "ITERATE", "ABORT")
+		scan.Starts(b.Text, "PROCEED", "ITERATE", "ABORT")
 }
 
 // isOutright reports whether a candidate is stated as a field or by the writer

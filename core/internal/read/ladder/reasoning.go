@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/verdict/verdict/internal/ascii"
+	"github.com/verdict/verdict/internal/scan"
 	"github.com/verdict/verdict/sdk"
 )
 
@@ -32,10 +33,10 @@ func (p *page) reasoning(c *candidate) string {
 	if text := p.paragraphAfter(c.Block); text != "" {
 		return text
 	}
-	if name, _ := fieldOf(&sdk.Block{Text: rest}); name.has("confidence") || hasPrefix(rest, "(") || c.weak || c.condition != "" {
+	if name, _ := fieldOf(&sdk.Block{Text: rest}); name.has("confidence") || scan.Starts(rest, "(") || c.weak || c.condition != "" {
 		return ""
 	}
-	if hasPrefix(c.block.Text[c.End:], " with ", " to ", " on ") {
+	if scan.Starts(c.block.Text[c.End:], " with ", " to ", " on ") {
 		rest = rest[len(firstSentence(rest)):]
 	}
 	return strings.TrimLeft(rest, " -—–")

@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/verdict/verdict/internal/ascii"
+	"github.com/verdict/verdict/internal/scan"
 	"github.com/verdict/verdict/sdk"
 )
 
@@ -64,10 +65,10 @@ func (p *page) foreign(sentence, clause words) string {
 func nameOf(text string) (name words, numbered bool) {
 	text = head(text)
 	rest := strings.TrimLeft(text, "#0123456789.)")
-	if numbered = hasDigit(text[:len(text)-len(rest)]) && hasPrefix(rest, " ", ":"); numbered {
+	if numbered = hasDigit(text[:len(text)-len(rest)]) && scan.Starts(rest, " ", ":"); numbered {
 		text = strings.TrimLeft(rest, ": ")
 	}
-	return wordsOf(beforeFirst(text, ":", "(", " - ", "—", "–")), numbered
+	return wordsOf(scan.BeforeFirst(text, ":", "(", " - ", "—", "–")), numbered
 }
 
 // isEntryName knows "Finding 3", "Option B", "SEC-01: ..." and "[HIGH] ...".
@@ -82,8 +83,8 @@ func isEntryName(text string, name words) bool {
 	if more == "" || id == "" {
 		return false
 	}
-	isSetOff := id != token || hasPrefix(more, "-", "—", "–")
-	isID := ascii.IsUpper(id[0]) && isCapitals(id) && ascii.IsDigit(id[len(id)-1])
+	isSetOff := id != token || scan.Starts(more, "-", "—", "–")
+	isID := ascii.IsUpper(id[0]) && scan.IsCapitals(id) && ascii.IsDigit(id[len(id)-1])
 	if isID {
 		return isSetOff || strings.Contains(id, "-")
 	}

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/verdict/verdict/internal/ascii"
+	"github.com/verdict/verdict/internal/scan"
 )
 
 // valueOf reads a confidence on the scale that its text gives, or says what is wrong with it.
@@ -19,11 +20,7 @@ func valueOf(c *candidate, x context) (value float64, fault string) {
 	case "%", "percent", "per cent":
 		scale = 100
 	default:
-		for _, joint := range [...]string{"/", "out of", "of"} {
-			if rest, ok := strings.CutPrefix(unit, joint); ok {
-				scale, _ = cutNumber(strings.TrimSpace(rest))
-			}
-		}
+		scale, _ = cutNumber(scan.After(unit, "/", "out of", "of"))
 		if !(scale > 0) {
 			return 0, "not a number"
 		}

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/verdict/verdict/internal/ascii"
+	"github.com/verdict/verdict/internal/scan"
 	"github.com/verdict/verdict/sdk"
 )
 
@@ -100,7 +101,7 @@ func isInstruction(sentence string) bool {
 // isNarrated knows a value that a test, a setting or a request holds: "Added a
 // test where confidence = 0.95 and decision = PROCEED".
 func isNarrated(x context) bool {
-	w := wordsOf(afterLast(strings.TrimRight(x.sentence, ": "), ": ", ", ", " - ", "—"))
+	w := wordsOf(scan.AfterLast(strings.TrimRight(x.sentence, ": "), ": ", ", ", " - ", "—"))
 	if w.has("my") || w.starts("as") {
 		return false
 	}
@@ -179,7 +180,7 @@ func (p *page) isEarlier(clause, opening, remark words) bool {
 // hasOwner knows a label such as "the implementer's confidence".
 func hasOwner(label words) bool {
 	for rest := label; rest != ""; rest = rest.rest() {
-		if word := rest.first(); hasSuffix(string(word), "'s") && !word.is("it's", "let's", "here's", "that's", "reviewer's", "owner's", "validator's") &&
+		if word := rest.first(); scan.Ends(string(word), "'s") && !word.is("it's", "let's", "here's", "that's", "reviewer's", "owner's", "validator's") &&
 			rest.rest().has("confidence", "score", "decision", "verdict", "recommendation") {
 			return true
 		}
@@ -192,7 +193,7 @@ func (p *page) isNegated(c *candidate, x context) bool {
 		return false
 	}
 	// In "Confidence that it will not break: 0.9" only what follows the colon counts.
-	before := wordsOf(afterLast(x.clause, ":", "("))
+	before := wordsOf(scan.AfterLast(x.clause, ":", "("))
 	return before.has(p.cues.negation...) || before.last().is("no") || (!c.weak && c.label.starts(p.cues.negation...))
 }
 
@@ -204,7 +205,7 @@ func (p *page) screenSetting(c *candidate) string {
 			return reason
 		}
 	}
-	if run := p.spots[c.Block].run; run != c.Block && hasPrefix(p.blocks[run].Text, "$ cat ", "$ head ", "$ tail ", "$ grep ") {
+	if run := p.spots[c.Block].run; run != c.Block && scan.Starts(p.blocks[run].Text, "$ cat ", "$ head ", "$ tail ", "$ grep ") {
 		return "a command's output"
 	}
 	for child, i := c.Block, c.block.Parent; i >= 0; child, i = i, p.blocks[i].Parent {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/verdict/verdict/core/internal/read/findings"
 	"github.com/verdict/verdict/core/result"
+	"github.com/verdict/verdict/internal/scan"
 	"github.com/verdict/verdict/sdk"
 )
 
@@ -133,7 +134,7 @@ func (p *page) screenStance(c *candidate, x context) string {
 	switch {
 	case strings.HasSuffix(rest, "?") && !strings.ContainsAny(rest, ",;:—("):
 		return "asked"
-	case hasPrefix(strings.TrimLeft(x.after, " "), "→", "->") && c.outcome == changes && wordsOf(rest).starts("approved", "approve", "pass", "passed"):
+	case scan.Starts(strings.TrimLeft(x.after, " "), "→", "->") && c.outcome == changes && wordsOf(rest).starts("approved", "approve", "pass", "passed"):
 		return "an earlier round's"
 	case c.outcome == changes && before.starts("if", "unless") && c.label != "":
 		return "hypothetical"

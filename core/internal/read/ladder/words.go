@@ -6,6 +6,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/verdict/verdict/internal/ascii"
+	"github.com/verdict/verdict/internal/scan"
 	"github.com/verdict/verdict/sdk"
 )
 
@@ -101,7 +102,7 @@ type context struct {
 }
 
 func contextOf(c *candidate) context {
-	x := context{before: afterLast(tail(c.block.Text[:c.Start]), "\n")}
+	x := context{before: scan.AfterLast(tail(c.block.Text[:c.Start]), "\n")}
 	x.after, _, _ = strings.Cut(head(c.block.Text[c.End:]), "\n")
 	x.lead = x.before
 	if at := strings.LastIndex(x.before, c.Label); at >= 0 && c.Label != "" {
@@ -111,9 +112,7 @@ func contextOf(c *candidate) context {
 	labelled := x.before[len(x.lead):]
 	sentence := lastSentence(x.lead)
 	x.sentence, x.clause = sentence+labelled, lastClause(sentence)+labelled
-	for _, joint := range [...]string{" so ", " but ", " and ", " therefore "} {
-		x.clause = afterLast(x.clause, joint)
-	}
+	x.clause = scan.AfterLast(x.clause, " so ", " but ", " and ", " therefore ")
 	return x
 }
 
@@ -121,11 +120,11 @@ func lastSentence(text string) string {
 	if strings.Contains(text, ".g.") {
 		text = strings.ReplaceAll(text, ".g.", " g ")
 	}
-	return afterLast(text, ". ", "! ", "? ", "; ", " | ", " · ", " so ", " but ")
+	return scan.AfterLast(text, ". ", "! ", "? ", "; ", " | ", " · ", " so ", " but ")
 }
 
 func lastClause(sentence string) string {
-	if clause := afterLast(sentence, ", ", " - ", "—", "–", ") "); !wordsOf(sentence).starts("e g", "for example", "for instance") {
+	if clause := scan.AfterLast(sentence, ", ", " - ", "—", "–", ") "); !wordsOf(sentence).starts("e g", "for example", "for instance") {
 		return clause
 	}
 	return sentence
@@ -142,25 +141,7 @@ func firstSentence(text string) string {
 }
 
 func firstClause(sentence string) string {
-	return beforeFirst(sentence, ",", " - ", "—", ";", ":", "(")
-}
-
-// beforeFirst returns what precedes the first of any of the marks.
-func beforeFirst(text string, marks ...string) string {
-	for _, mark := range marks {
-		text, _, _ = strings.Cut(text, mark)
-	}
-	return text
-}
-
-// afterLast returns what follows the last of any of the marks.
-func afterLast(text string, marks ...string) string {
-	for _, mark := range marks {
-		if at := strings.LastIndex(text, mark); at >= 0 {
-			text = text[at+len(mark):]
-		}
-	}
-	return text
+	return scan.BeforeFirst(sentence, ",", " - ", "—", ";", ":", "(")
 }
 
 // fieldOf splits a line such as "Severity: high". The name is empty for any other line.
@@ -171,21 +152,8 @@ func fieldOf(b *sdk.Block) (name words, value string) {
 	return "", ""
 }
 
-func hasPrefix(text string, prefixes ...string) bool {
-	return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(text, prefix) })
-}
-
-func mentions(text string, parts ...string) bool {
-	return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(text, part) })
-}
-
-func hasSuffix(text string, suffixes ...string) bool {
-	return slices.ContainsFunc(suffixes, func(suffix string) bool { return strings.HasSuffix(text, suffix) })
-}
-
 func head(text string) string { return text[:min(len(text), window)] }
 func tail(text string) string { return text[max(len(text)-window, 0):] }
 
 func startsWithDigit(text string) bool { return text != "" && ascii.IsDigit(text[0]) }
 func hasDigit(text string) bool        { return strings.ContainsAny(text, "0123456789") }
-func isCapitals(text string) bool      { return text == strings.ToUpper(text) }
