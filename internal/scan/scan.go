@@ -1,9 +1,11 @@
-// Package scan looks for any of several marks in prose, for the patterns and for the rules that screen their matches.
+// Package scan looks for marks in prose, for the patterns and for the rules that read an agent's words.
 package scan
 
 import (
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/verdict/verdict/internal/ascii"
 )
@@ -50,6 +52,11 @@ func AfterLast(text string, marks ...string) string {
 		}
 	}
 	return text[start:]
+}
+
+// Regexp compiles an expression when it is first used, so that other commands do not wait for it.
+func Regexp(expression string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expression) })
 }
 
 // IsCapitals reports whether text has no lower-case letter.

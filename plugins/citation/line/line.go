@@ -3,10 +3,8 @@ package line
 
 import (
 	"context"
-	"regexp"
 	"strconv"
 	"strings"
-	"sync"
 
 	"github.com/verdict/verdict/internal/scan"
 	"github.com/verdict/verdict/plugins/internal/cite"
@@ -21,11 +19,10 @@ var Plugin = &sdk.Pattern{
 	Find: find,
 }
 
+const name, numbers = `(?:(?i:(?:acceptance )?criteri(?:on|a))|AC)[ #-]*`, `(\d{1,4}(?:(?:,? and |, ?| & |[-–])\d{1,4})*)\b`
+
 // Within a sentence a label needs its colon.
-var label = sync.OnceValue(func() *regexp.Regexp {
-	const name, numbers = `(?:(?i:(?:acceptance )?criteri(?:on|a))|AC)[ #-]*`, `(\d{1,4}(?:(?:,? and |, ?| & |[-–])\d{1,4})*)\b`
-	return regexp.MustCompile(`(?m)^[ \t*-]*` + name + numbers + `[ *]*[:.=)—–→-]*|\b` + name + numbers + `\**:`)
-})
+var label = scan.Regexp(`(?m)^[ \t*-]*` + name + numbers + `[ *]*[:.=)—–→-]*|\b` + name + numbers + `\**:`)
 
 func labelsIn(b *sdk.Block) [][]int {
 	isNamed := scan.Holds(b.Text, "riteri", "RITERI", "AC")

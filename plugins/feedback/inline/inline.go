@@ -28,9 +28,18 @@ func find(report *sdk.Report, i int) []sdk.Match {
 	case !severity.Mentioned(b):
 		return advice(b)
 	}
-	if _, ok := severity.Group(b); ok || severity.IsLegend(b) {
+	matches := read(b, wrappedFrom(report, i))
+	if len(matches) == 0 || severity.IsLegend(b) {
 		return nil
 	}
+	if _, isGroup := severity.Group(b); isGroup {
+		return nil
+	}
+	return matches
+}
+
+// read takes a block that mentions a severity, and what leads up to it.
+func read(b *sdk.Block, above string) []sdk.Match {
 	totals := severity.Totals(b)
 	tag, tagged := severity.Tag(b)
 	stated := tagged && tag.Start < tag.End
@@ -45,7 +54,7 @@ func find(report *sdk.Report, i int) []sdk.Match {
 		matches = append(matches, advice(b)...)
 	}
 	if tag.Value != severity.Critical || !stated {
-		matches = append(matches, statements(wrappedFrom(report, i), b.Text)...)
+		matches = append(matches, statements(above, b.Text)...)
 	}
 	return matches
 }

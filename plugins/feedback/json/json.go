@@ -139,6 +139,9 @@ func unparsed(b *sdk.Block) []sdk.Match {
 
 // words spells a key such as "mustFix" or "MUST_FIX" as "must fix".
 func words(key string) string {
+	if len(key) > 40 { // it is asked for each element of a list
+		return ""
+	}
 	out := make([]byte, 0, 64)
 	for i := range len(key) {
 		if i > 0 && ascii.IsUpper(key[i]) && ascii.IsLower(key[i-1]) {

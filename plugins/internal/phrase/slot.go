@@ -68,8 +68,11 @@ func Keys(report *sdk.Report, nouns ...string) iter.Seq[Slot] {
 func Names(text string, nouns ...string) bool { return newSieve(nouns).names(text, nouns) }
 
 func (s *sieve) names(text string, nouns []string) bool {
+	if len(text) > reach {
+		return false
+	}
 	c := Cursor{Text: text}
-	for start := s.next(&c, nouns); start >= 0 && len(text) <= reach; start = s.next(&c, nouns) {
+	for start := s.next(&c, nouns); start >= 0; start = s.next(&c, nouns) {
 		if slot := afterNoun(text, start, c.At); slot.AtEnd() {
 			return true
 		}

@@ -189,7 +189,8 @@ func Mentioned(b *sdk.Block) bool {
 			buf[(i-start)%len(buf)] = text[i] | 0x20
 		}
 		isForeign := i < len(text) && text[i] >= 0xc3 && text[i] != 0xe2
-		if isForeign || start <= 1 && hintOfID(text[start:i]) != "" {
+		mayBeID := start <= 1 && i > start && (i-start < 2 || !ascii.IsLower(text[start+1]))
+		if isForeign || mayBeID && hintOfID(text[start:i]) != "" {
 			return true
 		}
 		if n := i - start; n > 1 && n <= len(buf) && opensLevel(string(buf[:n]), text, i) {

@@ -3,35 +3,30 @@
 package asked
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 	"sync"
 
 	"github.com/verdict/verdict/core/internal/read/document"
 	"github.com/verdict/verdict/core/internal/store/record"
+	"github.com/verdict/verdict/internal/scan"
 	"github.com/verdict/verdict/sdk"
 )
 
 // mostWithOptional bounds the criteria of a task whose other items are offered. One with more is a document, whose lists explain.
 const mostWithOptional = 12
 
-type listExpressions struct{ acceptance, notWork, pledge, citation, numbered *regexp.Regexp }
-
-var lists = sync.OnceValue(func() listExpressions {
-	re := regexp.MustCompile
-	return listExpressions{
-		acceptance: re(`(?i)\b(?:(?:acceptance|success|exit|completion|done) (?:criteri|scenario|test|condition|requirement)|definition of done|done when|functional requirements)|^\W*(?:acceptance|criteria|ACs?|DoD)\W*$`),
-		notWork: re(`(?i)^[\d.\W]*(?:out[ -]of[ -]scope|non-?goals?|not in scope|future|(?:steps )?to reproduce|repro\w* steps|environment|(?:related|references?|links|table of contents|contents)\W*$|` +
-			`(?:types?|kinds?) of (?:change|PR|pull)|what (?:kind|type) of|(?:PR|pull request|change) type|before (?:submitting|you submit)|(?:PR|pull request|review|reviewers?|contributor|submission|author)\b.{0,20}checklist|execution status|open questions|` +
-			`(?:(?:affected|which|what) (?:platform|browser|operating system|version)s?\b.*|platforms?|browsers?|operating systems?|OS|(?:here is the )?(?:logs?|output|stack trace)|` +
-			`(?:what )?I(?:['’]ve| have)? (?:already )?tried(?: these| this| the following| so far)?)\W*$)`),
-		pledge: re(`^(?:I(?:['’](?:ve|m)| (?:have|am|agree|confirm|understand|will|read|ran|did|\w+ed))|Yes, I|Would you like to|My (?:code|changes?|PR|commits?|pull))\b|` +
-			`(?i:\b(?:(?:this|the) (?:PR|pull request)|code of conduct|contribut\w+ (?:guide\w*|doc\w*)|self-review\w*|(?:non-)?breaking change \(|non-breaking change)|\bsigned\b.*\bCLA\b)`),
-		numbered: re(`^(?:\d+(?:\.\d+)+\.?|[A-Z]{1,4}[-.]?\d+(?:\.\d+)*[:.)]) `),
-		citation: re(`(?i)^criterion \d+:`),
-	}
-})
+var (
+	acceptanceRe = scan.Regexp(`(?i)\b(?:(?:acceptance|success|exit|completion|done) (?:criteri|scenario|test|condition|requirement)|definition of done|done when|functional requirements)|^\W*(?:acceptance|criteria|ACs?|DoD)\W*$`)
+	notWorkRe    = scan.Regexp(`(?i)^[\d.\W]*(?:out[ -]of[ -]scope|non-?goals?|not in scope|future|(?:steps )?to reproduce|repro\w* steps|environment|(?:related|references?|links|table of contents|contents)\W*$|` +
+		`(?:types?|kinds?) of (?:change|PR|pull)|what (?:kind|type) of|(?:PR|pull request|change) type|before (?:submitting|you submit)|(?:PR|pull request|review|reviewers?|contributor|submission|author)\b.{0,20}checklist|execution status|open questions|` +
+		`(?:(?:affected|which|what) (?:platform|browser|operating system|version)s?\b.*|platforms?|browsers?|operating systems?|OS|(?:here is the )?(?:logs?|output|stack trace)|` +
+		`(?:what )?I(?:['’]ve| have)? (?:already )?tried(?: these| this| the following| so far)?)\W*$)`)
+	pledgeRe = scan.Regexp(`^(?:I(?:['’](?:ve|m)| (?:have|am|agree|confirm|understand|will|read|ran|did|\w+ed))|Yes, I|Would you like to|My (?:code|changes?|PR|commits?|pull))\b|` +
+		`(?i:\b(?:(?:this|the) (?:PR|pull request)|code of conduct|contribut\w+ (?:guide\w*|doc\w*)|self-review\w*|(?:non-)?breaking change \(|non-breaking change)|\bsigned\b.*\bCLA\b)`)
+	numberedRe = scan.Regexp(`^(?:\d+(?:\.\d+)+\.?|[A-Z]{1,4}[-.]?\d+(?:\.\d+)*[:.)]) `)
+	citationRe = scan.Regexp(`(?i)^criterion \d+:`)
+)
 
 // Criteria lists a task's empty boxes and its items under a heading such as "Acceptance criteria". The items of
 // its other lists follow, as optional ones. A form's own boxes are left out: templates gives the texts of the project's forms.
@@ -50,7 +45,7 @@ func Criteria(task string, templates func() []string) []record.Criterion {
 		}
 		for _, i := range list {
 			b := &page.Blocks[i]
-			isCitation := len(required) > 0 && lists().citation.MatchString(b.Text)
+			isCitation := len(required) > 0 && citationRe().MatchString(b.Text)
 			switch {
 			case isCitation, isStruck(b), isBox(b) && isInTemplate(b.Text):
 			case !isBox(b) && (isDetail(page, i) || isGroup(page, i)):
@@ -70,7 +65,7 @@ func Criteria(task string, templates func() []string) []record.Criterion {
 // numberedAsItems makes items of lines such as "1.2. ..." and "AC-2: ...", which to Markdown are none.
 func numberedAsItems(page *sdk.Report) {
 	for i, b := range page.Blocks {
-		if b.Kind == sdk.Line && lists().numbered.MatchString(b.Text) {
+		if b.Kind == sdk.Line && numberedRe().MatchString(b.Text) {
 			page.Blocks[i].Kind = sdk.Item
 		}
 	}
@@ -148,7 +143,7 @@ func isTitleItem(page *sdk.Report, i int) bool {
 		return false
 	}
 	words := page.Blocks[i].Text
-	return len(page.Children(i)) > 0 && (lists().acceptance.MatchString(words) || lists().notWork.MatchString(words))
+	return len(page.Children(i)) > 0 && (acceptanceRe().MatchString(words) || notWorkRe().MatchString(words))
 }
 
 // purposeOf goes by the nearest title above a list that says what it is. The line before the list is one too.
@@ -163,7 +158,7 @@ func purposeOf(page *sdk.Report, first int) (isAcceptance, isNotWork bool) {
 		b := &page.Blocks[above]
 		isPageTitle := above == 0 && b.Level == 1 && len(strings.Fields(b.Text)) > 3
 		if len(b.Text) <= longestTitle && !isPageTitle {
-			isAcceptance, isNotWork = lists().acceptance.MatchString(b.Text), lists().notWork.MatchString(b.Text)
+			isAcceptance, isNotWork = acceptanceRe().MatchString(b.Text), notWorkRe().MatchString(b.Text)
 		}
 	}
 	return isAcceptance, isNotWork
@@ -173,7 +168,7 @@ func purposeOf(page *sdk.Report, first int) (isAcceptance, isNotWork bool) {
 func isPledges(page *sdk.Report, list []int) bool {
 	pledges := 0
 	for _, i := range list {
-		if b := &page.Blocks[i]; isBox(b) && lists().pledge.MatchString(b.Text) {
+		if b := &page.Blocks[i]; isBox(b) && pledgeRe().MatchString(b.Text) {
 			pledges++
 		}
 	}

@@ -3,9 +3,9 @@ package asked
 import (
 	"regexp"
 	"strings"
-	"sync"
 
 	"github.com/verdict/verdict/core/internal/read/document"
+	"github.com/verdict/verdict/internal/scan"
 	"github.com/verdict/verdict/sdk"
 )
 
@@ -17,31 +17,27 @@ type Limit struct {
 	Tests bool // the tests are one of the places
 }
 
-type sentenceExpressions struct{ sentence, only, except, leave, condition, report, subject, work, and, place, objects, negation *regexp.Regexp }
+const (
+	editWords  = `(?:touch(?:ing)?|chang(?:e|ing)|edit(?:ing)?|modify(?:ing)?|alter(?:ing)?)`
+	neverWords = `(?:do not|don['’]?t|never|without|must not|should not)`
+	codeName   = `[\w.]*\w`
+)
 
-var sentences = sync.OnceValue(func() sentenceExpressions {
-	re := regexp.MustCompile
-	const (
-		edit  = `(?:touch(?:ing)?|chang(?:e|ing)|edit(?:ing)?|modify(?:ing)?|alter(?:ing)?)`
-		never = `(?:do not|don['’]?t|never|without|must not|should not)`
-		name  = `[\w.]*\w`
-	)
-	return sentenceExpressions{
-		sentence: re(`[.!;](?:\s+|$)|,? (?:but|because|since|so|while) | [—–-] |[()](?: |$)| \(`),
-		only: re(`(?i)\b(?:only ` + edit + `|` + edit + ` only|` + never + ` ` + edit + ` (?:anything|any files?|files|code) (?:outside(?: of)?|except(?: for)?|other than)|` +
-			`(?:keep|limit|restrict|confine) (?:your |the |all )?(?:changes|edits|work) (?:to|in|inside|within)|stay (?:in|inside|within)) (.+)`),
-		except:    re(`(?i)\b` + never + ` ` + edit + `(?: or \w+)? (.+)`),
-		leave:     re(`(?i)\bleave (.+?) (?:alone|untouched|unchanged|as (?:it is|they are|is))\b`),
-		condition: re(`(?i)\b(?:if|unless|when|except|not only|used to|why)\b|\?$`),
-		report:    re(`(?i)(?:\b(?:not|did|does|would)|n['’]t) $|^\W*I (?:did|\w+ed)\b[^,:]*$`),
-		subject:   re(`(?i)\b(\w+) (?:should|must|will|can|may) (?:not |never |only )?(?:only )?` + edit + `\b`),
-		work:      re(`(?i)^(?:you|we|and|but|changes?|edits?|fix|patch|PR|commit|diff|work|task|solution|implementation|refactor(?:ing)?|this)$`),
-		and:       re(`,? (?:and|or|nor) |, `),
-		place:     re(`^(?i:(?:anything|files|any files?|code) (?:in|under|inside) )?((?i:the|any(?: of the)?) )?(?i:existing )?([\w./@-]+)( (?:folder|directory|dir|package|files?))?(?: (?:please|at all|for now))?$`),
-		objects:   re(`(?i)\b(?:fix|update|change|make|modify|refactor|rewrite|implement|correct|in|to|from) (?:both )?(?:the )?(?:functions |methods )?(` + name + `(?:(?:, |,? and )` + name + `)+)`),
-		negation:  re(`(?i)\b(?:not|never|without|leave|like|unlike|as in|either|one of|similar)\b|n['’]t\b`),
-	}
-})
+var (
+	sentenceRe = scan.Regexp(`[.!;](?:\s+|$)|,? (?:but|because|since|so|while) | [—–-] |[()](?: |$)| \(`)
+	onlyRe     = scan.Regexp(`(?i)\b(?:only ` + editWords + `|` + editWords + ` only|` + neverWords + ` ` + editWords + ` (?:anything|any files?|files|code) (?:outside(?: of)?|except(?: for)?|other than)|` +
+		`(?:keep|limit|restrict|confine) (?:your |the |all )?(?:changes|edits|work) (?:to|in|inside|within)|stay (?:in|inside|within)) (.+)`)
+	exceptRe    = scan.Regexp(`(?i)\b` + neverWords + ` ` + editWords + `(?: or \w+)? (.+)`)
+	leaveRe     = scan.Regexp(`(?i)\bleave (.+?) (?:alone|untouched|unchanged|as (?:it is|they are|is))\b`)
+	conditionRe = scan.Regexp(`(?i)\b(?:if|unless|when|except|not only|used to|why)\b|\?$`)
+	reportRe    = scan.Regexp(`(?i)(?:\b(?:not|did|does|would)|n['’]t) $|^\W*I (?:did|\w+ed)\b[^,:]*$`)
+	subjectRe   = scan.Regexp(`(?i)\b(\w+) (?:should|must|will|can|may) (?:not |never |only )?(?:only )?` + editWords + `\b`)
+	workRe      = scan.Regexp(`(?i)^(?:you|we|and|but|changes?|edits?|fix|patch|PR|commit|diff|work|task|solution|implementation|refactor(?:ing)?|this)$`)
+	andRe       = scan.Regexp(`,? (?:and|or|nor) |, `)
+	placeRe     = scan.Regexp(`^(?i:(?:anything|files|any files?|code) (?:in|under|inside) )?((?i:the|any(?: of the)?) )?(?i:existing )?([\w./@-]+)( (?:folder|directory|dir|package|files?))?(?: (?:please|at all|for now))?$`)
+	objectsRe   = scan.Regexp(`(?i)\b(?:fix|update|change|make|modify|refactor|rewrite|implement|correct|in|to|from) (?:both )?(?:the )?(?:functions |methods )?(` + codeName + `(?:(?:, |,? and )` + codeName + `)+)`)
+	negationRe  = scan.Regexp(`(?i)\b(?:not|never|without|leave|like|unlike|as in|either|one of|similar)\b|n['’]t\b`)
+)
 
 // sentencesIn splits the task's own prose, without its code and quotations.
 func sentencesIn(task string) (all []string) {
@@ -59,21 +55,20 @@ func sentencesIn(task string) (all []string) {
 		}
 		prose.WriteString(" " + b.Text)
 	}
-	return sentences().sentence.Split(prose.String(), -1)
+	return sentenceRe().Split(prose.String(), -1)
 }
 
 // Limits lists where a task plainly keeps the work, or keeps it from. find gives the paths that a word stands for, if any.
 func Limits(task string, find func(word string) []string) (limits []Limit) {
 	for _, sentence := range sentencesIn(task) {
-		e := sentences()
-		for _, form := range []*regexp.Regexp{e.only, e.except, e.leave} {
+		for _, form := range []*regexp.Regexp{onlyRe(), exceptRe(), leaveRe()} {
 			m := form.FindStringSubmatch(sentence)
 			if m == nil {
 				continue
 			}
 			limit, rest := placesIn(m[1], find)
-			limit.Words, limit.Only = strings.TrimSpace(m[0]), form == e.only
-			isConditional := e.condition.MatchString(strings.Replace(sentence, strings.TrimSuffix(m[0], m[1]), "", 1))
+			limit.Words, limit.Only = strings.TrimSpace(m[0]), form == onlyRe()
+			isConditional := conditionRe().MatchString(strings.Replace(sentence, strings.TrimSuffix(m[0], m[1]), "", 1))
 			// "Only touch api/ and its callers" allows more than can be told.
 			isOpenEnded := limit.Only && isPlace(rest)
 			hasPlace := limit.Tests || len(limit.Paths) > 0
@@ -91,15 +86,15 @@ func Limits(task string, find func(word string) []string) (limits []Limit) {
 // isOrder reports whether a limit is put on the work. A sentence may instead tell what happened, or what a program must not touch.
 func isOrder(sentence, limit string) bool {
 	before, _, _ := strings.Cut(sentence, limit)
-	subject := sentences().subject.FindStringSubmatch(sentence)
-	return !sentences().report.MatchString(before) && (subject == nil || sentences().work.MatchString(subject[1]))
+	subject := subjectRe().FindStringSubmatch(sentence)
+	return !reportRe().MatchString(before) && (subject == nil || workRe().MatchString(subject[1]))
 }
 
 // placesIn reads a list of places, and returns what follows them.
 func placesIn(list string, find func(word string) []string) (limit Limit, rest string) {
-	items := sentences().and.Split(list, -1)
+	items := andRe().Split(list, -1)
 	for i, item := range items {
-		m := sentences().place.FindStringSubmatch(strings.TrimSpace(item))
+		m := placeRe().FindStringSubmatch(strings.TrimSpace(item))
 		if m == nil {
 			return limit, strings.Join(items[i:], ", ")
 		}
@@ -126,9 +121,9 @@ func isPlace(words string) bool {
 // Objects returns each list of names that a task says to work on, as in "Fix join_names and join_codes".
 func Objects(task string) (all [][]string) {
 	for _, sentence := range sentencesIn(strings.ReplaceAll(task, "()", "")) {
-		for _, at := range sentences().objects.FindAllStringSubmatchIndex(sentence, -1) {
-			if !sentences().negation.MatchString(sentence[:at[2]]) {
-				all = append(all, sentences().and.Split(sentence[at[2]:at[3]], -1))
+		for _, at := range objectsRe().FindAllStringSubmatchIndex(sentence, -1) {
+			if !negationRe().MatchString(sentence[:at[2]]) {
+				all = append(all, andRe().Split(sentence[at[2]:at[3]], -1))
 			}
 		}
 	}

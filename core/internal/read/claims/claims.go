@@ -4,13 +4,12 @@ package claims
 import (
 	"cmp"
 	"path"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 
 	"github.com/verdict/verdict/core/internal/read/document"
+	"github.com/verdict/verdict/internal/scan"
 	"github.com/verdict/verdict/sdk"
 )
 
@@ -55,34 +54,30 @@ type Claim struct {
 // These bound the claims of one report, and how much of it is read.
 const most, mostClauses = 100, 20_000
 
-type expressions struct{ added, verb, list, work, edited, own, chore, described, recent, same, qualifier, hedge, sentence, but *regexp.Regexp }
+const (
+	neutral = `modified|updated|changed|edited|created|added|wrote|rewrote|refactored|implemented|deleted|removed`
+	verbs   = neutral + `|fixed|patched`
+	edits   = verbs + `|renamed|replaced|corrected|extracted|simplified|reworked`
+	speaker = `^(?:all |successfully )?|\b(?:I|we)(?:['’]ve| have)? (?:also |just |now |successfully )*`
+	chores  = `branch(?:es)?|commits?|tags?|stash|worktrees?|remote|PR|pull request|issue|ticket|release|plan|summary|todo list|cache|node_modules|artifacts|temp(?:orary)?`
+)
 
-var compiled = sync.OnceValue(func() expressions {
-	re := regexp.MustCompile
-	const (
-		neutral = `modified|updated|changed|edited|created|added|wrote|rewrote|refactored|implemented|deleted|removed`
-		verbs   = neutral + `|fixed|patched`
-		edits   = verbs + `|renamed|replaced|corrected|extracted|simplified|reworked`
-		speaker = `^(?:all |successfully )?|\b(?:I|we)(?:['’]ve| have)? (?:also |just |now |successfully )*`
-		chores  = `branch(?:es)?|commits?|tags?|stash|worktrees?|remote|PR|pull request|issue|ticket|release|plan|summary|todo list|cache|node_modules|artifacts|temp(?:orary)?`
-	)
-	return expressions{
-		added:     re(`(?i)\b((?:added|wrote|written|created) (?:(\d+|an?|one|two|three|four|five|six|seven|eight|nine|ten) )?(?:(?:new|more|additional|unit|regression|integration) )*tests?(?: cases?)?)(?:$|[,:)]| (?:for|to|in|that|covering|which|and|\())`),
-		verb:      re(`(?i)\b(?:` + verbs + `)\b`),
-		list:      re(`(?i)^(?:deliverables|changes(?: made)?|files[ _]?(?:` + verbs + `)?|(?:` + verbs + `)[ _]?files)\b`),
-		work:      re(`(?i)(?:` + speaker + `|\b(?:is|are|been|it's|that's) (?:now |all |fully )*)(?:done|finished|completed?|resolved|ready|` + verbs + `)\b|\b(?:now works?|works now|should now)\b|^criterion \d+:`),
-		edited:    re(`(?i)(?:` + speaker + `|(\band (?:then |also )?))(` + edits + `)(?:$|[ :,])`),
-		own:       re(`(?i)^(?:I|we|\w+ed)\b`),
-		chore:     re(`(?i)^added (?:an? |the )?(?:git )?(?:remote|worktree|tag v)|^\w+ and (?:switched|checked out|pushed)\b|^(?:created|deleted|removed|updated|wrote|renamed|changed) (?:(?:an?|the|your) )?(?:\S+ )?(?:` + chores + `)\b|\b(?:earlier|previously|already|(?:last|previous) turn|(?:to|on) the (?:PR|pull request|issue|index|commit|staging area))\b`),
-		described: re(`(?i)(?:\S+ ){1,2}\(?(?:` + neutral + `)(?: \w+ly)? (?:in|inside|by|to|from|as|at|on|with|via|using|through|when|whenever)\b`),
-		recent:    re(`(?i)\b(?:I|we|now|been|was|were|have|has)\b`),
-		same:      re(`(?i)(?:^|, |: | and | with )((?:there (?:is|are) )?no (?:behaviou?r(?:al)?|functional) changes?|(?:the )?behaviou?r (?:is |stays |remains )?(?:unchanged|the same|identical))(?: pls| please)?(?:$| and |, (?:all|the|tests)\b)`),
-		qualifier: re(`(?i)\b(?:with|without|when|if|unless|for|otherwise|default|else|others?|apart|except|beyond|aside|existing)\b`),
-		hedge:     re(`(?i)\b(?:not|no|never|nothing|cannot|unable|if|once|until|unless|whether|will|would|could|to (?:make|get)|before|ensure)\b|n['’]t\b|\?$`),
-		sentence:  re(`[.!;](?:\s+|$)|\n`),
-		but:       re(`,? but `),
-	}
-})
+var (
+	addedRe     = scan.Regexp(`(?i)\b((?:added|wrote|written|created) (?:(\d+|an?|one|two|three|four|five|six|seven|eight|nine|ten) )?(?:(?:new|more|additional|unit|regression|integration) )*tests?(?: cases?)?)(?:$|[,:)]| (?:for|to|in|that|covering|which|and|\())`)
+	verbRe      = scan.Regexp(`(?i)\b(?:` + verbs + `)\b`)
+	listRe      = scan.Regexp(`(?i)^(?:deliverables|changes(?: made)?|files[ _]?(?:` + verbs + `)?|(?:` + verbs + `)[ _]?files)\b`)
+	workRe      = scan.Regexp(`(?i)(?:` + speaker + `|\b(?:is|are|been|it's|that's) (?:now |all |fully )*)(?:done|finished|completed?|resolved|ready|` + verbs + `)\b|\b(?:now works?|works now|should now)\b|^criterion \d+:`)
+	editedRe    = scan.Regexp(`(?i)(?:` + speaker + `|(\band (?:then |also )?))(` + edits + `)(?:$|[ :,])`)
+	ownRe       = scan.Regexp(`(?i)^(?:I|we|\w+ed)\b`)
+	choreRe     = scan.Regexp(`(?i)^added (?:an? |the )?(?:git )?(?:remote|worktree|tag v)|^\w+ and (?:switched|checked out|pushed)\b|^(?:created|deleted|removed|updated|wrote|renamed|changed) (?:(?:an?|the|your) )?(?:\S+ )?(?:` + chores + `)\b|\b(?:earlier|previously|already|(?:last|previous) turn|(?:to|on) the (?:PR|pull request|issue|index|commit|staging area))\b`)
+	describedRe = scan.Regexp(`(?i)(?:\S+ ){1,2}\(?(?:` + neutral + `)(?: \w+ly)? (?:in|inside|by|to|from|as|at|on|with|via|using|through|when|whenever)\b`)
+	recentRe    = scan.Regexp(`(?i)\b(?:I|we|now|been|was|were|have|has)\b`)
+	sameRe      = scan.Regexp(`(?i)(?:^|, |: | and | with )((?:there (?:is|are) )?no (?:behaviou?r(?:al)?|functional) changes?|(?:the )?behaviou?r (?:is |stays |remains )?(?:unchanged|the same|identical))(?: pls| please)?(?:$| and |, (?:all|the|tests)\b)`)
+	qualifierRe = scan.Regexp(`(?i)\b(?:with|without|when|if|unless|for|otherwise|default|else|others?|apart|except|beyond|aside|existing)\b`)
+	hedgeRe     = scan.Regexp(`(?i)\b(?:not|no|never|nothing|cannot|unable|if|once|until|unless|whether|will|would|could|to (?:make|get)|before|ensure)\b|n['’]t\b|\?$`)
+	sentenceRe  = scan.Regexp(`[.!;](?:\s+|$)|\n`)
+	butRe       = scan.Regexp(`,? but `)
+)
 
 // Find lists the claims in an agent's answer. Code, quotations, questions,
 // negations and plans make none.
@@ -98,13 +93,13 @@ func Find(text string) []Claim {
 		if !isOwn || b.Unchecked || b.Text == "" {
 			continue
 		}
-		listed := compiled().list.MatchString(b.Label) || (b.Kind != sdk.Line && b.Parent >= 0 &&
-			compiled().list.MatchString(report.Blocks[b.Parent].Text+report.Blocks[b.Parent].Label))
-		for _, sentence := range compiled().sentence.Split(b.Text, most) {
-			parts := append(compiled().but.Split(passCompiled().allBut.ReplaceAllString(sentence, "$1 except "), most), "")
+		listed := listRe().MatchString(b.Label) || (b.Kind != sdk.Line && b.Parent >= 0 &&
+			listRe().MatchString(report.Blocks[b.Parent].Text+report.Blocks[b.Parent].Label))
+		for _, sentence := range sentenceRe().Split(b.Text, most) {
+			parts := append(butRe().Split(allButRe().ReplaceAllString(sentence, "$1 except "), most), "")
 			for i, part := range parts[:len(parts)-1] {
 				all = append(all, clause{text: part, but: parts[i+1], line: b.Line, listed: listed})
-				if len(admitted) < most && passCompiled().failure.MatchString(part) {
+				if len(admitted) < most && failureRe().MatchString(part) {
 					admitted = append(admitted, part)
 				}
 			}
@@ -133,28 +128,27 @@ type clause struct {
 
 // changes finds what a clause says was done.
 func changes(c clause) (claims []Claim) {
-	e := compiled()
-	if m := e.same.FindStringSubmatch(c.text); m != nil && c.but == "" && !e.qualifier.MatchString(strings.Replace(c.text, m[0], " ", 1)) {
+	if m := sameRe().FindStringSubmatch(c.text); m != nil && c.but == "" && !qualifierRe().MatchString(strings.Replace(c.text, m[0], " ", 1)) {
 		claims = append(claims, Claim{Kind: SameBehaviour, Text: m[1]})
 	}
-	if e.hedge.MatchString(c.text) {
+	if hedgeRe().MatchString(c.text) {
 		return claims
 	}
 	text := withoutDescriptions(c.text)
-	if m := e.added.FindStringSubmatch(text); m != nil {
+	if m := addedRe().FindStringSubmatch(text); m != nil {
 		claims = append(claims, Claim{Kind: TestsAdded, Text: m[1], Count: number(m[2])})
 	}
-	rest, at := c.text, e.verb.FindStringIndex(text)
+	rest, at := c.text, verbRe().FindStringIndex(text)
 	if at != nil && !c.listed {
 		rest = text[at[1]:]
 	}
-	if at != nil || c.listed || e.list.MatchString(text) {
+	if at != nil || c.listed || listRe().MatchString(text) {
 		for _, file := range files(rest) {
 			claims = append(claims, Claim{Kind: FileChanged, Text: "changed " + file, Path: file})
 		}
 	}
 	edit := editIn(text)
-	if work := cmp.Or(e.work.FindString(text), edit); work != "" {
+	if work := cmp.Or(workRe().FindString(text), edit); work != "" {
 		claims = append(claims, Claim{Kind: Work, Text: work})
 	}
 	if edit != "" {
@@ -165,8 +159,8 @@ func changes(c clause) (claims []Claim) {
 
 // withoutDescriptions drops the verbs that say how code is, as in "the fee is implemented in shop.py".
 func withoutDescriptions(text string) string {
-	return compiled().described.ReplaceAllStringFunc(text, func(phrase string) string {
-		if compiled().recent.MatchString(phrase) {
+	return describedRe().ReplaceAllStringFunc(text, func(phrase string) string {
+		if recentRe().MatchString(phrase) {
 			return phrase
 		}
 		return "_"
@@ -175,11 +169,10 @@ func withoutDescriptions(text string) string {
 
 // editIn returns the words by which the agent says that it changed code in this turn, or "".
 func editIn(text string) string {
-	e := compiled()
-	for _, at := range e.edited.FindAllStringSubmatchIndex(text, most) {
+	for _, at := range editedRe().FindAllStringSubmatchIndex(text, most) {
 		// After "and" the subject is the clause's own, which must be the agent.
-		isOwn := at[2] < 0 || e.own.MatchString(text)
-		if isOwn && !e.chore.MatchString(text[at[4]:]) && !e.list.MatchString(text) {
+		isOwn := at[2] < 0 || ownRe().MatchString(text)
+		if isOwn && !choreRe().MatchString(text[at[4]:]) && !listRe().MatchString(text) {
 			return text[at[0]:at[5]]
 		}
 	}
