@@ -2,6 +2,7 @@
 package compare
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"unicode"
@@ -100,6 +101,35 @@ func Mended(earlier, now *result.Suite) []result.Test {
 	return list.Where(earlier.Failures, func(t result.Test) bool { return is.Of(t).Failed < was.Of(t).Failed })
 }
 
+// Swapped lists the tests that have begun to fail while a namesake was mended, which no tally shows. Namesakes
+// are paired in their order if they are as many as before. That may have changed, so the message must be new too.
+func Swapped(earlier, now *result.Suite) (broken []result.Test) {
+	if earlier == nil || len(now.Failures) == 0 {
+		return nil
+	}
+	was, is := byID(earlier.Tests), byID(now.Tests)
+	for _, failure := range now.Failures {
+		old, same := was[IDOf(failure)], is[IDOf(failure)]
+		saysTheSame := func(t result.Test) bool {
+			return t.Status == result.Failed && *cmp.Or(t.Message, new("")) == *cmp.Or(failure.Message, new(""))
+		}
+		at := slices.IndexFunc(same, saysTheSame)
+		arePaired := len(old) > 1 && len(old) == len(same) && at >= 0
+		if arePaired && old[at].Status == result.Passed && !slices.ContainsFunc(old, saysTheSame) {
+			broken = append(broken, failure)
+		}
+	}
+	return broken
+}
+
+func byID(tests []result.Test) map[ID][]result.Test {
+	grouped := map[ID][]result.Test{}
+	for _, t := range tests {
+		grouped[IDOf(t)] = append(grouped[IDOf(t)], t)
+	}
+	return grouped
+}
+
 // Follow returns earlier, with each test under the id that it has in now. A test
 // may have moved to another file or package, or have a time or a random number in its name.
 func Follow(earlier, now *result.Suite) *result.Suite {
@@ -115,7 +145,8 @@ func follow(earlier, now *result.Suite, key func(ID) ID) *result.Suite {
 	was, is := Index(earlier), Index(now)
 	arrived := map[ID][]ID{}
 	for _, t := range now.Tests {
-		if id := IDOf(t); !was.Lists(t) {
+		if !was.Lists(t) {
+			id := IDOf(t)
 			arrived[key(id)], was.Tests[id] = append(arrived[key(id)], id), Tally{}
 		}
 	}

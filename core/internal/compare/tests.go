@@ -84,7 +84,8 @@ func Locate(t result.Test, definitions []Definition) (found *Definition) {
 		}
 		score := 0
 		for _, sign := range []bool{named, atLine, inFile, d.Group != "" && strings.Contains(strings.Join(strings.FieldsFunc(t.Name, isSeparator), " "), d.Group)} {
-			if score *= 2; sign {
+			score *= 2
+			if sign {
 				score++
 			}
 		}

@@ -37,7 +37,7 @@ func (g *Gate) Begin(ctx context.Context, options BeginOptions) (*result.Baselin
 	if err := rules.CheckKind(options.Kind); err != nil {
 		return nil, err
 	}
-	s, err := g.survey(ctx, options.Command)
+	s, err := g.firstLook(ctx, options.Command)
 	if err != nil {
 		return nil, err
 	}
@@ -75,7 +75,7 @@ func (g *Gate) Begin(ctx context.Context, options BeginOptions) (*result.Baselin
 }
 
 // runBaseline runs every suite, linter and type checker, and takes what they write into the baseline.
-func (s survey) runBaseline(ctx context.Context, baseline *record.Baseline) ([]result.Suite, error) {
+func (s untested) runBaseline(ctx context.Context, baseline *record.Baseline) ([]result.Suite, error) {
 	inCopy := s.newCopy(s.layout, s.suites, time.Now())
 	defer inCopy.Close()
 	runs, err := s.runSuites(ctx, s.layout, s.suites...)

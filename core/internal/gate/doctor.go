@@ -26,7 +26,7 @@ func (g *Gate) Doctor(ctx context.Context, command []string, checkup *result.Che
 	if err != nil {
 		return err
 	}
-	s, err := g.survey(ctx, command)
+	s, err := g.firstLook(ctx, command)
 	if err != nil {
 		return err
 	}

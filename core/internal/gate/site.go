@@ -28,16 +28,16 @@ func (g *Gate) siteAt(root string, work *tree.Workspace) site {
 	return site{Gate: g, root: root, work: work, tools: &suite.Tools{Root: root}}
 }
 
-// survey is a first look at a workspace, before anything has been run.
-type survey struct {
+// untested is a site with its snapshot, before anything has been run.
+type untested struct {
 	site
 	snapshot string
 	layout   *project.Layout
 	suites   []record.Suite
 }
 
-// survey takes a snapshot of all that a baseline holds, and finds the suites in it.
-func (g *Gate) survey(ctx context.Context, command []string) (s survey, err error) {
+// firstLook takes a snapshot of all that a baseline holds, and finds the suites in it.
+func (g *Gate) firstLook(ctx context.Context, command []string) (s untested, err error) {
 	work, err := tree.Open(ctx, g.StateDir, tree.Locate(ctx, g.Root))
 	if err != nil {
 		return s, err

@@ -80,7 +80,8 @@ func (t *trail) count(name string, script sdk.Script, isRewritten bool) {
 		t.Steps += script.Steps
 		return
 	}
-	if t.Unread = append(t.Unread, name); isRewritten {
+	t.Unread = append(t.Unread, name)
+	if isRewritten {
 		t.Steps += 2
 	}
 }
@@ -164,7 +165,8 @@ func (t *trail) enter(ctx context.Context, f *scriptFile) (isKnown bool, err err
 		t.files = append(t.files, f)
 	}
 	isNew, dir := script.Code != f.Code, f.dir
-	if f.Script = *script; !isNew {
+	f.Script = *script
+	if !isNew {
 		return true, nil
 	}
 	if script.InOwnFolder {

@@ -84,7 +84,8 @@ func telltales(glob string) []string {
 		} else if depth == 1 && c == '}' && start == opened+1 { // the braces hold only plain text
 			consider(strings.Split(glob[start:i], ","))
 		}
-		if start = i + 1; c == '{' || c == '[' {
+		start = i + 1
+		if c == '{' || c == '[' {
 			depth++
 		} else if c == '}' || c == ']' {
 			depth--

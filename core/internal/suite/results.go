@@ -37,8 +37,8 @@ func (f resultFiles) list() []string {
 	if f.glob == "" {
 		return nil
 	}
-	if literal := filepath.Join(f.dir, f.glob); has(f.dir, f.glob) {
-		return []string{literal}
+	if has(f.dir, f.glob) {
+		return []string{filepath.Join(f.dir, f.glob)}
 	}
 	paths, _ := doublestar.Glob(os.DirFS(f.dir), filepath.Clean(f.glob), doublestar.WithFilesOnly())
 	return list.Map(paths, func(path string) string { return filepath.Join(f.dir, path) })

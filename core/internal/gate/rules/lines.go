@@ -77,7 +77,8 @@ func lines(e *Evidence) (o Outcome) {
 	if len(gaps) > 0 {
 		parts = append(parts, gaps[0].reason().Message)
 	}
-	if more := counts[result.LineNotRun] + counts[result.LineUnnoticed]; len(gaps) > 1 {
+	if len(gaps) > 1 {
+		more := counts[result.LineNotRun] + counts[result.LineUnnoticed]
 		parts[1] += fmt.Sprintf(" (and %s elsewhere)", text.Count(more-gaps[0].Count, "line"))
 	}
 	if first := list.Find(e.Proof.Lines, func(l Lines) bool { return l.Status == result.LineUnchecked }); first != nil {

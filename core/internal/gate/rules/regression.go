@@ -27,8 +27,10 @@ func regression(e *Evidence) (o Outcome) {
 	blind := ""
 	for _, s := range e.Suites {
 		now, before := compare.Index(&s.Now), compare.Index(compare.Follow(s.Before, &s.Now))
-		g := e.count(s)
-		broke := list.Where(g.failing, func(t result.Test) bool { return before.Passed(t) && now.Of(t).Failed > before.Of(t).Failed })
+		g, swapped := e.count(s), compare.Swapped(s.Before, &s.Now)
+		broke := list.Where(g.failing, func(t result.Test) bool {
+			return (before.Passed(t) && now.Of(t).Failed > before.Of(t).Failed) || compare.Has(swapped, t)
+		})
 		switch {
 		case len(broke) > 0:
 			reason := at(broke[0], Reason(codes.Regression, "undo what broke them", "%s%s passed at the baseline, but not now", e.prefix(s), nameList(broke)))

@@ -95,6 +95,20 @@ func TestRuns(t *testing.T) {
 	}
 }
 
+func TestOneOfTwoNamesakesBreaksAsTheOtherIsMended(t *testing.T) {
+	for name, c := range map[string]struct{ message, want string }{
+		"the failure is new":          {"expected 2", "ITERATE tests_failed regression"},
+		"the two have changed places": {"expected 1", "PROCEED"},
+	} {
+		e := evidence("a x x!", "a x! x")
+		before, now := e.Suites[0].Before, &e.Suites[0].Now
+		before.Tests[2].Message, before.Failures[0].Message = new("expected 1"), new("expected 1")
+		now.Tests[1].Message, now.Failures[0].Message = &c.message, &c.message
+		e.Hook = true
+		want(t, name, e, c.want)
+	}
+}
+
 func TestTestsThatShareAName(t *testing.T) {
 	for _, c := range [][3]string{
 		{"a x x!", "a x x!", "PROCEED"},

@@ -25,10 +25,10 @@ func (e *Evidence) count(s Suite) passCount {
 	if e.Hook && !s.BeforeInDoubt && s.Before != nil && !slices.Contains(s.Now.Adapters, config.ExitCodeAdapter) {
 		old = compare.Index(compare.Follow(s.Before, &s.Now))
 	}
-	now := compare.Index(&s.Now)
+	now, swapped := compare.Index(&s.Now), compare.Swapped(s.Before, &s.Now)
 	toMend := sync.OnceValue(e.namesToMend)
 	excuses := func(t result.Test) bool {
-		isOld := now.Of(t).Failed <= old.Of(t).Failed
+		isOld := now.Of(t).Failed <= old.Of(t).Failed && !compare.Has(swapped, t)
 		return isKnown(t, e.Gate.KnownFailures) || (isOld && !namesTest(toMend(), t))
 	}
 	// A test that has no message of its own fails only through its subtests.
