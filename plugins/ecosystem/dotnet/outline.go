@@ -3,7 +3,6 @@ package dotnet
 import (
 	"context"
 	"path"
-	"slices"
 	"strings"
 
 	"github.com/verdict/verdict/plugins/internal/members"
@@ -47,14 +46,7 @@ func literal(s *outline.Scanner, at int) (outline.Kind, int) {
 }
 
 func testName(m *members.Member) string {
-	isTestMark := func(name string) bool {
-		isOwn := strings.HasSuffix(name, "Fact") || strings.HasSuffix(name, "Theory") || strings.HasSuffix(name, "TestMethod")
-		return isOwn || slices.Contains([]string{"Test", "TestCase", "TestCaseSource"}, name)
-	}
-	if m.HasMark(isTestMark) {
-		return m.Name
-	}
-	return ""
+	return m.NameIfMarked("{*Fact,*Theory,*TestMethod,Test,TestCase,TestCaseSource}")
 }
 
 func mark(m *members.Member, mark members.Mark) members.Skipping {

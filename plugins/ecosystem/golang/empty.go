@@ -10,24 +10,32 @@ import (
 // emptied returns a body that gives zero values at once, and those values for
 // people. The old statements stay, out of reach, so that imports are still used.
 func (s source) emptied(decl *ast.FuncDecl) (body, returns string) {
-	var code, shown []string
-	hidden := slices.Concat(fieldNames(decl.Recv), fieldNames(decl.Type.Params))
-	for _, result := range cmp.Or(decl.Type.Results, &ast.FieldList{}).List {
-		zero := s.zero(result.Type)
-		words := zero
-		if zero == "" {
-			zero, words = "*new("+s.textOf(result.Type)+")", "a zero "+s.textOf(result.Type)
-		}
-		shown = append(shown, slices.Repeat([]string{words}, max(1, len(result.Names)))...)
-		if len(result.Names) > 0 {
-			continue // a bare return gives the zero values
-		}
-		if zero != words && (slices.Contains(hidden, "new") || mentions(result.Type, hidden)) {
-			return "", ""
-		}
-		code = append(code, zero)
+	results := cmp.Or(decl.Type.Results, &ast.FieldList{})
+	values, canBeWritten := s.zeros(results, slices.Concat(fieldNames(decl.Recv), fieldNames(decl.Type.Params)))
+	code := strings.Join(values, ", ")
+	if fieldNames(results) != nil {
+		code = "" // a bare return gives the zero values
+	} else if !canBeWritten {
+		return "", ""
 	}
-	return "{ return " + strings.Join(code, ", ") + ";" + s.textOf(decl.Body)[1:], strings.Join(shown, ", ")
+	return "{ return " + code + ";" + s.textOf(decl.Body)[1:], inWords(values)
+}
+
+// zeros returns the code for each result's zero value, and false if one needs a name that a variable hides.
+func (s source) zeros(results *ast.FieldList, variables []string) (values []string, ok bool) {
+	ok = true
+	for _, result := range results.List {
+		zero := s.zero(result.Type)
+		if zero == "" {
+			zero, ok = "*new("+s.textOf(result.Type)+")", ok && !slices.Contains(variables, "new") && !mentions(result.Type, variables)
+		}
+		values = append(values, slices.Repeat([]string{zero}, max(1, len(result.Names)))...)
+	}
+	return values, ok
+}
+
+func inWords(values []string) string {
+	return strings.NewReplacer("*new(", "a zero ", ")", "").Replace(strings.Join(values, ", "))
 }
 
 // zero returns the literal for a type's zero value, or "" if its name does not tell.

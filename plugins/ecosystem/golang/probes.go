@@ -174,31 +174,21 @@ func (p *prober) result(s *ast.ReturnStmt, results *ast.FieldList) {
 	}
 	insert, alteration := sdk.Insert{At: p.offset(s.Pos()), Text: p.call() + "; "}, ""
 	if values := p.otherValues(s, results); values != nil {
-		code := strings.Join(values, ", ")
-		words := strings.NewReplacer(p.prefix+"os.ErrInvalid", "an error", "*new(", "a zero ", ")", "").Replace(code)
-		insert.Text, alteration = fmt.Sprintf("if %s { return %s }; ", p.call(), code), probe.Returns(words)
+		words := strings.Replace(inWords(values), p.prefix+"os.ErrInvalid", "an error", 1)
+		insert.Text, alteration = fmt.Sprintf("if %s { return %s }; ", p.call(), strings.Join(values, ", ")), probe.Returns(words)
 	}
 	p.Add(sdk.StatementProbe, p.span(s), alteration, insert)
 }
 
 // otherValues returns zero values, or one that is not zero where the statement has only those. It is nil if it cannot.
-func (p *prober) otherValues(s *ast.ReturnStmt, results *ast.FieldList) (values []string) {
-	var last ast.Expr
-	for _, result := range results.List {
-		zero := p.zero(result.Type)
-		if zero == "" {
-			if slices.Contains(p.locals, "new") || mentions(result.Type, p.locals) {
-				return nil
-			}
-			zero = "*new(" + p.textOf(result.Type) + ")"
-		}
-		values, last = append(values, slices.Repeat([]string{zero}, max(1, len(result.Names)))...), result.Type
-	}
-	if len(s.Results) == 0 {
+func (p *prober) otherValues(s *ast.ReturnStmt, results *ast.FieldList) []string {
+	values, ok := p.zeros(results, p.locals)
+	if !ok || len(s.Results) == 0 || len(values) == 0 {
 		return nil
 	} else if !p.areZero(s.Results) {
 		return values
 	}
+	last := results.List[len(results.List)-1].Type
 	other := map[string]string{"false": "true", "0": "1", `""`: `"?"`}[p.zero(last)]
 	if p.textOf(last) == "error" {
 		other = p.prefix + "os.ErrInvalid"

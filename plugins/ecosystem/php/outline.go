@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/verdict/verdict/plugins/internal/lazy"
 	"github.com/verdict/verdict/plugins/internal/members"
 	"github.com/verdict/verdict/plugins/internal/outline"
 	"github.com/verdict/verdict/sdk"
@@ -22,16 +23,12 @@ func outlineFile(_ context.Context, file *sdk.File) (*sdk.Outline, error) {
 	}
 	o := language.Outline(file.Text)
 	if o != nil { // PHPUnit reads a comment's annotations
-		o.Comments = slices.DeleteFunc(o.Comments, func(c sdk.Span) bool { return isAnnotation(file.Text[c.Start:c.End]) })
+		o.Comments = slices.DeleteFunc(o.Comments, func(c sdk.Span) bool { return annotation().MatchString(file.Text[c.Start:c.End]) })
 	}
 	return o, nil
 }
 
-func isAnnotation(comment string) bool {
-	return slices.ContainsFunc(strings.Fields(comment), func(word string) bool {
-		return slices.Contains([]string{"@test", "@dataProvider", "@testWith", "@group", "@requires", "@depends"}, word)
-	})
-}
+var annotation = lazy.Regexp(`\s@(?:test|dataProvider|testWith|group|requires|depends)(?:\s|$)`)
 
 // literal reads attributes, heredocs, and the markup around the code.
 func literal(s *outline.Scanner, at int) (outline.Kind, int) {
@@ -68,10 +65,10 @@ func heredocEnd(s *outline.Scanner, at int) int {
 func testName(m *members.Member) string {
 	isNamed := strings.HasPrefix(m.Name, "test") && strings.Contains(m.Class, "Test") && !m.Before("private", "protected", "static")
 	comments := m.Text[m.At(m.First-1).Span.End:m.At(m.First).Span.Start]
-	if isNamed || slices.Contains(strings.Fields(comments), "@test") || m.HasMark(func(name string) bool { return name == "Test" }) {
+	if isNamed || slices.Contains(strings.Fields(comments), "@test") {
 		return m.Name
 	}
-	return ""
+	return m.NameIfMarked("Test")
 }
 
 func mark(_ *members.Member, mark members.Mark) members.Skipping {

@@ -4,10 +4,12 @@ package python
 import (
 	"context"
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/verdict/verdict/plugins/internal/layout"
 	"github.com/verdict/verdict/plugins/internal/mix"
+	"github.com/verdict/verdict/plugins/internal/virtualenv"
 	"github.com/verdict/verdict/sdk"
 )
 
@@ -24,10 +26,10 @@ var Plugin = &sdk.Ecosystem{
 	},
 	Docs:  []string{"{doc,docs}/conf.py"},
 	Mixed: []string{"pyproject.toml", "setup.cfg", "tox.ini"},
-	Clues: []string{
-		"uv.lock", "poetry.lock", "pdm.lock", "Pipfile", "{,*/}manage.py", "**/{test_*,*_test}.py", "{test,tests}/__init__.py",
+	Clues: slices.Concat(virtualenv.Clues, []string{
+		"{,*/}manage.py", "**/{test_*,*_test}.py", "{test,tests}/__init__.py",
 		"{src,lib,python}/*.py", "{src,lib,python}/*/*.py", "*.py", "*/__init__.py",
-	},
+	}),
 	CheckerSettings:     []string{"**/{pyproject.toml,setup.cfg,mypy.ini,.mypy.ini,pyrightconfig.json}"},
 	Dependencies:        []string{".venv*", "venv", ".tox", "**/*.egg-info"},
 	Caches:              []string{"**/__pycache__", "**/.pytest_cache", "**/.mypy_cache", "**/.ruff_cache", "**/.hypothesis", ".nox"},

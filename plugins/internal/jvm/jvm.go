@@ -4,7 +4,6 @@ package jvm
 import (
 	"context"
 	"path"
-	"slices"
 	"strings"
 
 	"github.com/verdict/verdict/plugins/internal/layout"
@@ -73,14 +72,10 @@ func kotlinLiteral(s *outline.Scanner, at int) (outline.Kind, int) {
 }
 
 func testName(m *members.Member) string {
-	isTestMark := func(name string) bool {
-		return slices.Contains([]string{"Test", "ParameterizedTest", "RepeatedTest", "TestFactory", "TestTemplate", "Theory"}, name)
+	if strings.HasPrefix(m.Name, "test") && strings.HasSuffix(m.Class, "Test") && m.Reads(m.Head, "public", "void", m.Name, "(", ")") {
+		return m.Name // as in JUnit 3
 	}
-	isJUnit3 := strings.HasPrefix(m.Name, "test") && strings.HasSuffix(m.Class, "Test") && m.Reads(m.Head, "public", "void", m.Name, "(", ")")
-	if m.HasMark(isTestMark) || isJUnit3 {
-		return m.Name
-	}
-	return ""
+	return m.NameIfMarked("{Test,ParameterizedTest,RepeatedTest,TestFactory,TestTemplate,Theory}")
 }
 
 func mark(m *members.Member, mark members.Mark) members.Skipping {

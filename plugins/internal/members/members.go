@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/bmatcuk/doublestar/v4"
+
 	"github.com/verdict/verdict/plugins/internal/outline"
 	"github.com/verdict/verdict/sdk"
 )
@@ -73,9 +75,12 @@ func (m *Member) Within(first, last int, texts ...string) bool {
 	return false
 }
 
-// HasMark reports whether the name of some mark satisfies the test.
-func (m *Member) HasMark(test func(name string) bool) bool {
-	return slices.ContainsFunc(m.Marks, func(mark Mark) bool { return test(mark.Name) })
+// NameIfMarked returns a function's name if the name of one of its marks matches a glob, or else "".
+func (m *Member) NameIfMarked(glob string) string {
+	if slices.ContainsFunc(m.Marks, func(mark Mark) bool { return doublestar.MatchUnvalidated(glob, mark.Name) }) {
+		return m.Name
+	}
+	return ""
 }
 
 type reader struct {

@@ -18,26 +18,25 @@ type Console struct {
 	Cut         bool // an earlier one never did
 }
 
-// Read gives take each line of a text that has one of the signs, if any are given. It passes over any other text quickly.
+// Read is Follow for a function that claims its lines itself.
 func (c *Console) Read(text string, take func(line string), signs ...string) {
+	c.Follow(text, func(line string) bool { take(line); return false }, signs...)
+}
+
+// Follow gives take each line, and notes those that it says are surely the runner's.
+// If signs are given, it passes quickly over a text that has none of them.
+func (c *Console) Follow(text string, take func(line string) (isOwn bool), signs ...string) {
 	if signs != nil && !Has(text, signs...) {
 		return
 	}
 	c.Text = text
 	for at, line := range Lines(text) {
 		c.At, c.End = at, at+len(line)
-		take(line)
-	}
-	c.At, c.End = len(text), len(text)
-}
-
-// Follow is Read for a function that reports whether a line is surely the runner's.
-func (c *Console) Follow(text string, take func(line string) (isOwn bool), signs ...string) {
-	c.Read(text, func(line string) {
 		if take(line) {
 			c.mark()
 		}
-	}, signs...)
+	}
+	c.At, c.End = len(text), len(text)
 }
 
 // Here returns the text from the line that is being read.

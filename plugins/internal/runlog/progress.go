@@ -23,10 +23,13 @@ type bound struct {
 // Dots takes a line of a run that may print a dot for each pass.
 func (r *Run) Dots(line string) {
 	p := &r.progress
+	if p.named.isSure || line == "" {
+		return
+	}
 	marks := strings.TrimLeft(line, "sSxiI*") // of tests that did not run
 	startsWithDot := strings.HasPrefix(marks, ".")
 	switch {
-	case line == "" || p.headed:
+	case p.headed:
 	case Starts(line, "Ran ", "Finished in ", "Time: ", "test result: "): // the dots so far were another runner's
 		*p = progress{}
 	case startsWithDot:

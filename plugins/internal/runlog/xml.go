@@ -143,7 +143,9 @@ func (e *Element) decodeChild(decoder *xml.Decoder) error {
 				return errTooDeep
 			}
 			child := &Element{Name: token.Name.Local, attrs: token.Attr}
-			parent.Children, open = append(parent.Children, child), append(open, child)
+			if open = append(open, child); !isOutput(child) {
+				parent.Children = append(parent.Children, child)
+			}
 		case xml.EndElement:
 			if parent.IsClosed = token.Name.Local == parent.Name; !parent.IsClosed {
 				line, _ := decoder.InputPos()
@@ -153,7 +155,7 @@ func (e *Element) decodeChild(decoder *xml.Decoder) error {
 				return nil
 			}
 		case xml.CharData:
-			if len(parent.Children) == 0 && len(parent.Content) < maxText && !strings.HasPrefix(parent.Name, "system-") { // JUnit's captured output
+			if len(parent.Children) == 0 && len(parent.Content) < maxText && !isOutput(parent) {
 				parent.Content = append(parent.Content, token...)
 			}
 		case xml.Comment:
@@ -161,6 +163,9 @@ func (e *Element) decodeChild(decoder *xml.Decoder) error {
 		}
 	}
 }
+
+// isOutput spots what JUnit's tests printed. It is most of a large report, and is not kept.
+func isOutput(e *Element) bool { return e.Name == "system-out" || e.Name == "system-err" }
 
 var controlReference = lazy.Regexp(`&#(?:0*(?:[0-8]|1[124-9]|2\d|3[01])|x0*(?:[0-8bcefBCEF]|1[[:xdigit:]]));`)
 

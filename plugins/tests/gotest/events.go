@@ -7,7 +7,10 @@ import (
 	"strings"
 
 	"github.com/verdict/verdict/plugins/internal/runlog"
+	"github.com/verdict/verdict/sdk"
 )
+
+var resultActions = []string{sdk.Failed: "fail", sdk.Passed: "pass", sdk.Skipped: "skip"}
 
 // stream follows "go test -json", in which packages interleave.
 type stream struct {
@@ -90,7 +93,7 @@ func (s *stream) event(action, line string) {
 	case action == "output":
 		s.eventOutput(p, testName, strings.TrimSuffix(field(line, `"Output"`), "\n"))
 	case testName != "":
-		p.finish(testName, statuses[action])
+		p.finish(testName, sdk.Status(slices.Index(resultActions, action)))
 	default:
 		s.closeEvent(p, name, line, action)
 		delete(s.packs, name)

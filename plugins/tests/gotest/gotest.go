@@ -17,9 +17,6 @@ var Plugin = &sdk.Adapter{
 	Parse: parse,
 }
 
-// statuses holds the results of the text and of the events.
-var statuses = map[string]sdk.Status{"--- PASS:": sdk.Passed, "--- SKIP:": sdk.Skipped, "--- FAIL:": sdk.Failed, "pass": sdk.Passed, "skip": sdk.Skipped}
-
 // tally adds up the packages of a log.
 type tally struct {
 	runlog.Run

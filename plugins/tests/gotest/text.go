@@ -111,7 +111,7 @@ func (r *reader) result(line string) bool {
 // markerAt returns the offset of a "=== RUN" or its kin that follows output
 // without a line end, or 0. The marker must end the line with one test's name.
 func markerAt(line string, verbose bool) int {
-	if !verbose {
+	if !verbose || line == "" || !strings.Contains(line[1:], "=== ") { // far quicker than the search from the end
 		return 0
 	}
 	i := strings.LastIndex(line, "=== ")
@@ -175,6 +175,8 @@ func (r *reader) isOutput(at int) bool {
 	return false
 }
 
+var resultMarks = []string{sdk.Failed: "--- FAIL:", sdk.Passed: "--- PASS:", sdk.Skipped: "--- SKIP:"}
+
 // resultLine reads "--- FAIL: TestX (0.00s)", which follows any output that lacks a line end.
 func resultLine(line string) (before, name string, status sdk.Status, ok bool) {
 	if !strings.HasSuffix(line, ")") && !strings.HasPrefix(line, "--- FAIL: ") {
@@ -186,8 +188,8 @@ func resultLine(line string) (before, name string, status sdk.Status, ok bool) {
 	if start < 0 || !timed && start > 0 {
 		return "", "", 0, false
 	}
-	status, ok = statuses[line[start:space]]
-	return line[:start], line[space+1:], status, ok
+	i := slices.Index(resultMarks, line[start:space])
+	return line[:start], line[space+1:], sdk.Status(i), i >= 0
 }
 
 type packageResult struct {

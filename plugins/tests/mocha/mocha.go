@@ -63,12 +63,23 @@ func readText(text string) *sdk.Run {
 		}
 	} else if r.Seen && !r.Red() {
 		r.Uncaught(text[r.Last:])
-		// A lone summary is held against the ticks if the log has the run from its start, which two blank lines mark.
-		hasStart := strings.HasPrefix(text[:r.First], "\n\n  ") || strings.Contains(text[:r.First], "\n\n\n  ")
-		r.Named(strings.Count(text, "✔")+strings.Count(text, "✓")+strings.Count(text, "√"), r.ticked && hasStart && strings.Count(text, " passing") == 1)
-		r.CheckProgress(r.Passed)
+		r.checkProgress()
 	}
 	return r.Result()
+}
+
+// checkProgress holds a lone summary against the ticks or the dots, if the log has the run from its start, which two blank lines mark.
+func (r *reader) checkProgress() {
+	before := r.Text[:r.First]
+	hasStart := strings.HasPrefix(before, "\n\n  ") || strings.Contains(before, "\n\n\n  ")
+	if !hasStart || strings.Count(r.Text, " passing") != 1 {
+		return
+	}
+	for _, line := range runlog.Lines(strings.NewReplacer("․", ".", ",", "", " ", "").Replace(before)) { // a comma is a pending test
+		r.Dots(line)
+	}
+	r.Named(strings.Count(r.Text, "✔")+strings.Count(r.Text, "✓")+strings.Count(r.Text, "√"), r.ticked)
+	r.CheckProgress(r.Passed)
 }
 
 // line reports whether the line is surely mocha's.

@@ -102,22 +102,10 @@ func replaceInName(id, old, with string) string {
 // listTests joins the outcomes with their details, and returns how many files could not be collected.
 func (s *session) listTests() (uncollected int) {
 	named := false
-	for _, o := range s.outcomes {
-		test := sdk.Test{Status: o.status}
-		test.Suite, test.Name, _ = strings.Cut(o.id, "::")
-		if o.status == sdk.Failed {
-			named, test.File, test.Message = true, test.Suite, o.message
-			// Files may share a test's name; their details come in the same order.
-			head := headOf(o.id)
-			if s.byHead[head] == nil {
-				head = test.Suite // xdist's heading for a worker that died
-			}
-			if queue := s.byHead[head]; len(queue) > 0 {
-				i := max(0, slices.IndexFunc(queue[:min(len(queue), 50)], func(d *detail) bool { return d.frameIn(test.Suite) != nil }))
-				queue[i].explain(&test)
-				queue[i] = queue[0]
-				s.byHead[head] = queue[1:]
-			}
+	for _, test := range s.outcomes {
+		if test.Status == sdk.Failed {
+			named = true
+			s.explain(&test)
 		}
 		s.List(test)
 	}
@@ -144,6 +132,19 @@ func (s *session) listTests() (uncollected int) {
 		}
 	}
 	return uncollected
+}
+
+// explain gives a failure its detail. Files may share a test's name; their details come in the same order.
+func (s *session) explain(test *sdk.Test) {
+	head := headOf(test.Suite + "::" + test.Name)
+	if s.byHead[head] == nil {
+		head = test.Suite // xdist's heading for a worker that died
+	}
+	if queue := s.byHead[head]; len(queue) > 0 {
+		i := max(0, slices.IndexFunc(queue[:min(len(queue), 50)], func(d *detail) bool { return d.frameIn(test.Suite) != nil }))
+		queue[i].explain(test)
+		queue[i], s.byHead[head] = queue[0], queue[1:]
+	}
 }
 
 // innermost returns the last frame whose file is wanted, or nil.

@@ -145,7 +145,7 @@ func opensQuietly(line, title string) bool {
 		return marks != "" && strings.Trim(marks, progressMarks) == "" || runlog.Has(marks, ".py ", ".py::")
 	}
 	if id, rest, ok := cutID(line); ok && strings.Contains(id, ".py::") {
-		if _, known := statusOf(rest); known {
+		if _, known := statuses[rest]; known {
 			return true
 		}
 	}

@@ -23,7 +23,7 @@ type session struct {
 	pending  string // a node id whose status has not come yet, under -s
 
 	strays   []string // short summary lines without their heading
-	outcomes []outcome
+	outcomes []sdk.Test
 	index    map[string]int // into outcomes, by node id
 	passes   int            // those that are named, listed or not
 	marks    [3]int         // progress marks by status, for a run with no summary
@@ -33,12 +33,6 @@ type session struct {
 	details []*detail
 	byHead  map[string][]*detail
 	detail  *detail
-}
-
-type outcome struct {
-	id      string
-	status  sdk.Status
-	message string
 }
 
 func newSession(headed bool) *session {
@@ -86,7 +80,7 @@ func namesTest(line string) bool {
 // adoptStrays reads an excerpt's "FAILED id" lines. In a whole session they may
 // be a test's own output, so there they only name failures that the summary counts.
 func (s *session) adoptStrays() {
-	named := slices.ContainsFunc(s.outcomes, func(o outcome) bool { return o.status == sdk.Failed })
+	named := slices.ContainsFunc(s.outcomes, func(t sdk.Test) bool { return t.Status == sdk.Failed })
 	if s.headed && (named || s.summary != nil && s.summary.failed+s.summary.errors == 0) {
 		return
 	}
@@ -106,55 +100,10 @@ func isSection(title string) bool {
 	return runlog.Starts(title, "warnings summary", "slowest ")
 }
 
-func (s *session) progressLine(line string) {
-	if n, ok := selected(line); ok && len(s.outcomes) == 0 {
-		s.selected = n
-		if s.progress.results == 0 { // the lines so far were the header
-			s.progress = progress{}
-		}
-		return
-	}
-	s.progress.add(line)
-	if strings.HasPrefix(line, "[gw") {
-		s.workerLine(line)
-		return
-	}
-	line, counted := cutProgress(line)
-	if id, rest, ok := cutID(line); ok {
-		s.pending, line = id, rest
-		if strings.HasPrefix(line, "<- ") { // -vv names the file that an inherited test is in
-			_, line, _ = strings.Cut(line[3:], " ")
-		}
-	} else if marks := line[strings.LastIndexByte(line, ' ')+1:]; counted && strings.Trim(marks, progressMarks) == "" {
-		s.marks[sdk.Passed] += strings.Count(marks, ".") + strings.Count(marks, "X")
-		s.marks[sdk.Skipped] += strings.Count(marks, "s") + strings.Count(marks, "x")
-		s.marks[sdk.Failed] += strings.Count(marks, "F") + strings.Count(marks, "E")
-		return
-	}
-	word, rest, _ := strings.Cut(line, " ")
-	endsResult := counted || rest == "" || rest[0] == '(' || strings.HasSuffix(rest, "s") // a reason, or a duration
-	if status, ok := statusOf(word); ok && s.pending != "" && endsResult {
-		s.record(s.pending, status, "")
-		s.pending = ""
-	}
-}
-
-// workerLine reads xdist's "[gw0] [ 16%] PASSED id".
-func (s *session) workerLine(line string) {
-	for strings.HasPrefix(line, "[") {
-		_, line, _ = strings.Cut(line, "] ")
-	}
-	word, id, _ := strings.Cut(strings.TrimRight(line, " "), " ")
-	id, _, _ = strings.Cut(id, " <- ")
-	if status, ok := statusOf(word); ok && strings.Contains(id, "::") {
-		s.record(id, status, "")
-	}
-}
-
 // shortSummaryLine reads "FAILED id - message".
 func (s *session) shortSummaryLine(line string) {
 	word, rest, _ := strings.Cut(line, " ")
-	status, ok := statusOf(word)
+	status, ok := statuses[word]
 	if !ok || strings.HasPrefix(rest, "[") { // folded skips name a place, not a test
 		return
 	}
@@ -167,14 +116,8 @@ func (s *session) shortSummaryLine(line string) {
 	}
 }
 
-func statusOf(word string) (sdk.Status, bool) {
-	switch word {
-	case "PASSED", "XPASS":
-		return sdk.Passed, true
-	case "SKIPPED", "XFAIL":
-		return sdk.Skipped, true
-	}
-	return sdk.Failed, word == "FAILED" || word == "ERROR"
+var statuses = map[string]sdk.Status{
+	"PASSED": sdk.Passed, "XPASS": sdk.Passed, "SKIPPED": sdk.Skipped, "XFAIL": sdk.Skipped, "FAILED": sdk.Failed, "ERROR": sdk.Failed,
 }
 
 // record notes a status. A test can have several, as when its teardown fails: a failure stands.
@@ -183,42 +126,19 @@ func (s *session) record(id string, status sdk.Status, message string) {
 		s.passes++
 		return
 	}
-	if i, ok := s.index[id]; ok {
-		if status == sdk.Failed && (s.outcomes[i].status != sdk.Failed || s.outcomes[i].message == "") {
-			s.outcomes[i] = outcome{id, status, message}
+	test := sdk.Test{Status: status}
+	test.Suite, test.Name, _ = strings.Cut(id, "::")
+	if status == sdk.Failed {
+		test.File, test.Message = test.Suite, message
+	}
+	if i, isKnown := s.index[id]; !isKnown {
+		s.index[id], s.outcomes = len(s.outcomes), append(s.outcomes, test)
+		if status == sdk.Passed {
+			s.passes++
 		}
-		return
+	} else if status == sdk.Failed && s.outcomes[i].Message == "" {
+		s.outcomes[i] = test
 	}
-	if status == sdk.Passed {
-		s.passes++
-	}
-	s.index[id] = len(s.outcomes)
-	s.outcomes = append(s.outcomes, outcome{id, status, message})
-}
-
-// cutID splits "file::name[any text] PASSED" after the node id.
-func cutID(line string) (id, rest string, ok bool) {
-	colons := strings.Index(line, "::")
-	if colons < 1 || line[0] == ' ' || !strings.Contains(line[:colons], ".") {
-		return "", "", false
-	}
-	end := colons
-	for end < len(line) && line[end] != ' ' && line[end] != '[' {
-		end++
-	}
-	if end < len(line) && line[end] == '[' {
-		bracket := strings.LastIndexByte(line[end:], ']')
-		for bracket >= 0 && !runlog.Starts(line[end+bracket:], "] PASSED", "] FAILED", "] SKIPPED", "] ERROR", "] XFAIL", "] XPASS", "] <- ") {
-			bracket = strings.LastIndexByte(line[end:end+bracket], ']')
-		}
-		if bracket < 0 {
-			bracket = strings.Index(line[end:], "] ")
-		}
-		if end += bracket + 1; bracket < 0 {
-			end = len(line)
-		}
-	}
-	return line[:end], strings.TrimLeft(line[end:], " "), true
 }
 
 // cutMessage splits "id - message". Parameters may hold " - " and brackets, so

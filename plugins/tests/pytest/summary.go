@@ -59,24 +59,6 @@ func selected(line string) (int, bool) {
 	return 0, false
 }
 
-const progressMarks = ".sFExXRu,-y"
-
-// cutProgress removes the "[ 60%]" or "[3/5]" that ends a line of results.
-func cutProgress(line string) (string, bool) {
-	if !strings.HasSuffix(line, "]") {
-		return line, false
-	}
-	i := strings.LastIndexByte(line, '[')
-	_, count := runlog.Indent(line[i+1:])
-	_, rest, isNumber := runlog.Number(count)
-	_, afterTotal, hasTotal := runlog.Number(strings.TrimPrefix(rest, "/"))
-	isCount := isNumber && (rest == "%]" || hasTotal && afterTotal == "]")
-	if i < 1 || line[i-1] != ' ' || !isCount {
-		return line, false
-	}
-	return strings.TrimRight(line[:i], " "), true
-}
-
 // coverage reads the TOTAL row of pytest-cov's table. With branches on, its
 // percentage mixes them in, so lines are worked out from the counts.
 func coverage(row string) *float64 {
