@@ -76,7 +76,7 @@ func Demands(report *sdk.Report, goals ...string) iter.Seq[sdk.Match] {
 			if report.Blocks[s.Block].Kind == sdk.Cell || !s.Take(goals...) || !s.Asks(report) {
 				continue
 			}
-			demanded := phrase.Has(s.demand(), "must", "need", "needs", "needed", "required", "requires", "require", "should", "has to", "have to", "please", "fix", "fixing", "address", "addressing", "resolve", "blocking", "blockers", "add", "remove", "revert", "restore", "update", "replace", "handle")
+			demanded := phrase.Has(s.demand(), "must", "need", "needs", "needed", "required", "requires", "require", "should", "has to", "have to", "please", "fix", "fixing", "address", "addressing", "resolve", "blocking", "blockers", "outstanding", "remaining", "add", "remove", "revert", "restore", "update", "replace", "handle")
 			done := phrase.Has(s.Clause(), "was", "were", "has been", "have been")
 			if demanded && !done && !yield(s.Match(max(s.Start-len(s.Before), 0), Changes)) {
 				return

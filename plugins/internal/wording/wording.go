@@ -40,7 +40,7 @@ func Labelled(c *phrase.Cursor) string {
 		takeVerb(c, "failed", "fail", "blocked", "block", "blocking", "revise", "rework", "denied", "declined", "hold", "concerns", "changes", "conditional", "incorrect", "incomplete", "unsafe"):
 		return Changes
 	case c.Take("patch is correct", "no changes required", "no changes needed", "no blocking issues", "no blockers", "production ready", "ready for production", "ready for deployment", "ready for release", "ready for implementation", "deploy to production"),
-		takeVerb(c, "looks good", "passed", "pass", "accepted", "accept", "approval", "merge", "ship", "go", "ready", "mergeable", "releasable", "release ready", "clean", "signed off", "acceptable", "cleared"):
+		takeVerb(c, "looks good", "all good", "passed", "pass", "accepted", "accept", "approval", "merge", "ship", "go", "ready", "mergeable", "releasable", "release ready", "clean", "signed off", "acceptable", "cleared"):
 		return qualified(c)
 	}
 	return ""
