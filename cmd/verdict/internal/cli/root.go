@@ -11,6 +11,7 @@ import (
 	"strconv"
 	"strings"
 	"syscall"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -23,8 +24,13 @@ import (
 	"github.com/verdict/verdict/sdk/pluginpb"
 )
 
+// heapFloor is never touched, and so takes no memory itself. It makes the collector, which goes by the
+// heap's size, run less often: that saves a fifth of a stream's time. A short command ends without it.
+var heapFloor []byte //nolint:unused // it only has to exist
+
 // Main runs verdict and returns its exit code.
 func Main(args []string) (code int) {
+	time.AfterFunc(50*time.Millisecond, func() { heapFloor = make([]byte, 16<<20) })
 	// Nearly every command waits for this child, which needs none of the set-up below.
 	if slices.Equal(args, []string{"plugin", "serve"}) && os.Getenv(pluginpb.CookieKey) != "" {
 		sdk.Serve(plugins.All()...)
