@@ -85,9 +85,10 @@ func telltales(glob string) []string {
 			consider(strings.Split(glob[start:i], ","))
 		}
 		start = i + 1
-		if c == '{' || c == '[' {
+		switch c {
+		case '{', '[':
 			depth++
-		} else if c == '}' || c == ']' {
+		case '}', ']':
 			depth--
 		}
 	}
