@@ -30,8 +30,8 @@ func (r *Run) Dots(line string) {
 	startsWithDot := strings.HasPrefix(marks, ".")
 	switch {
 	case p.headed:
-	case Starts(line, "Ran ", "Finished in ", "Time: ", "test result: "): // the dots so far were another runner's
-		*p = progress{}
+	case Starts(line, "Ran ", "Finished in ", "Time: ", "test result: "): // the dots so far may be another runner's
+		p.dots.isSure = false
 	case startsWithDot:
 		p.begun = true
 	case !p.begun: // of what comes before the run, only the last line can hold a mark

@@ -26,10 +26,11 @@ var marks = map[string]sdk.Status{
 
 type reader struct {
 	runlog.Console
-	file    string         // whose tests are being reported
-	printed int            // the offset of what has been printed since the last test's line
-	counts  map[string]int // of the summary so far
-	isRecap bool           // a long run names its failed and skipped tests again
+	file        string         // whose tests are being reported
+	printed     int            // the offset of what has been printed since the last test's line
+	counts      map[string]int // of the summary so far
+	namesPasses bool           // which it does not under an agent
+	isRecap     bool           // a long run names its failed and skipped tests again
 }
 
 func parse(_ context.Context, output *sdk.Output) (*sdk.Run, error) {
@@ -42,27 +43,38 @@ func (r *reader) line(line string) {
 	switch {
 	case strings.HasPrefix(line, "bun test v"):
 		r.Begin()
-		r.file, r.printed, r.counts, r.isRecap = "", r.At, map[string]int{}, false
+		r.file, r.printed, r.counts = "", r.At, map[string]int{}
+		r.namesPasses, r.isRecap = false, false
 	case r.Open || r.Seen && runlog.Starts(line, "(pass) ", "(fail) "): // a test may have printed the summary
 		r.Claim()
 		r.runLine(line)
 	}
 }
 
-func (r *reader) runLine(line string) {
+// progress takes a line that may show a test's result, and reports whether it is one.
+func (r *reader) progress(line string) bool {
 	if i := strings.Index(line, "(pass) "); i > 0 && untimed(line) != line { // a test printed no line end
 		line = line[i:]
 	}
-	mark, rest, _ := strings.Cut(line, " ")
-	status, isTest := marks[mark]
-	file, isHeading := strings.CutSuffix(strings.TrimPrefix(line, "::group::"), ":")
-	r.Named(strings.Count(line, "(pass) ")+strings.Count(line, "✓ "), status == sdk.Passed && r.file != "")
-	if !runlog.Starts(line, "Ran ") {
-		r.Dots(line)
+	mark, name, _ := strings.Cut(line, " ")
+	r.namesPasses = r.namesPasses || mark == "(pass)" || mark == "✓" && untimed(line) != line // tests print ticks too
+	r.Named(strings.Count(line, "(pass) ")+strings.Count(line, "✓ "), r.namesPasses)
+	r.Dots(line)
+	status, isMark := marks[mark]
+	isResult := isMark && r.file != "" && !r.isRecap
+	if !isResult || status == sdk.Passed && !r.namesPasses {
+		return false
 	}
+	r.test(name, status, r.Text[r.printed:r.At], r.Rest())
+	return true
+}
+
+func (r *reader) runLine(line string) {
+	file, isHeading := strings.CutSuffix(strings.TrimPrefix(line, "::group::"), ":")
 	switch {
-	case isTest && r.file != "" && !r.isRecap:
-		r.test(rest, status, r.Text[r.printed:r.At], r.Rest())
+	case strings.HasPrefix(line, "Ran ") && strings.Contains(line, " across "):
+		r.summary(line)
+	case r.progress(line):
 		r.printed = r.End
 	case isHeading && runlog.IsScript(file) && !strings.Contains(file, ": "):
 		r.file, r.printed = file, r.End
@@ -70,8 +82,6 @@ func (r *reader) runLine(line string) {
 		r.isRecap = true
 	case line == "# Unhandled error between tests":
 		r.unhandled(r.Rest())
-	case strings.HasPrefix(line, "Ran ") && strings.Contains(line, " across "):
-		r.summary(line)
 	case runlog.Starts(line, "The following filters did not match", "No tests found", "error: 0 test files", `error: regex "`):
 		r.Close()
 	default:

@@ -70,15 +70,18 @@ func (r *reader) line(line string) {
 		m := heading().FindStringSubmatch(line)
 		r.file, r.planned = m[2], r.planned+runlog.Int(m[1])
 		r.Claim()
-	case r.section == "" && strings.Contains(line, " ..."):
-		r.Named(strings.Count(line, "... ok"), false)
-		r.result(result().FindStringSubmatch(line))
 	case r.section == "":
-		r.Dots(line)
+		r.progress(line)
 	}
 }
 
-func (r *reader) result(m []string) {
+func (r *reader) progress(line string) {
+	r.Dots(line)
+	r.Named(strings.Count(line, "ok ("), false) // old versions put it on a line of its own, after a test's steps
+	if !strings.Contains(line, " ...") {
+		return
+	}
+	m := result().FindStringSubmatch(line)
 	if m == nil || m[2] == "" && !r.Open {
 		return
 	}
