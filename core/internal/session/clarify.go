@@ -10,8 +10,8 @@ import (
 	"github.com/verdict/verdict/sdk"
 )
 
-// unjudgedCriteria returns the criteria of a turn that was interrupted or changed nothing. They still bind
-// if the agent asked a question, which the next prompt answers. Otherwise the user may have dropped them.
+// unjudgedCriteria returns the criteria that a turn has left unsettled. They still bind if it ended
+// with a question, which the next prompt answers. Otherwise the user may have dropped them.
 func unjudgedCriteria(turn record.Turn, next string) (binding, warning []record.Criterion) {
 	wasJudged := turn.Approved || turn.Blocks > 0 || (turn.Heard > 0 && !turn.Idle)
 	switch {

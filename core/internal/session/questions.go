@@ -147,6 +147,6 @@ func (g Hook) Accept(ctx context.Context, id string) (*result.Baseline, error) {
 		accepted.Accepted = append(accepted.Accepted, slices.DeleteFunc(refused.Judgement.Reasons, isLeftOut)...)
 	}
 	turn.Open, turn.Accepted, turn.Blocks = nil, true, 0
-	turn.EndTree, turn.Resumed, turn.Aborted = "", false, false
+	turn.EndTree, turn.Resumed, turn.Aborted, turn.Inquired = "", false, false, false
 	return accepted, s.save(ctx, turn)
 }

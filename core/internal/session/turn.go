@@ -187,6 +187,7 @@ func (g Hook) judge(ctx context.Context, s *session, turn record.Turn, round *ga
 	}
 	turn.Open = stillOpen(ctx, turn, j)
 	if j.AsksUser {
+		turn.Inquired = slices.ContainsFunc(j.Reasons, isOfCriterion)
 		if turn.Open, err = g.withQuestions(ctx, turn); err != nil {
 			return nil, err
 		}

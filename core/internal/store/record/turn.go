@@ -30,7 +30,7 @@ type Turn struct {
 	Idle     bool `json:"idle,omitempty"`     // it ended with the tree as at the baseline
 	Approved bool `json:"approved,omitempty"` // it ended in PROCEED
 	Accepted bool `json:"accepted,omitempty"` // a person made the agent's work the baseline
-	Inquired bool `json:"inquired,omitempty"` // it ended with a question from the agent, and no change
+	Inquired bool `json:"inquired,omitempty"` // it ended with a question: the agent's, after no change, or verdict's about a criterion
 
 	Owed      bool   `json:"owed,omitempty"`      // the prompt came before the agent got the feedback on earlier work
 	Aborted   bool   `json:"aborted,omitempty"`   // its last judgement was ABORT
