@@ -35,7 +35,10 @@ func fuzzAll[P sdk.Plugin](f *testing.F, check func(t *testing.T, plugin P, name
 	f.Fuzz(func(t *testing.T, name, text string) {
 		for _, plugin := range plugins.All() {
 			if p, isOfKind := plugin.(P); isOfKind {
-				t.Run(p.Info().Name, func(t *testing.T) { check(t, p, name, text) })
+				check(t, p, name, text)
+			}
+			if t.Failed() { // a subtest for each plugin would slow the fuzzer
+				t.Fatalf("the plugin is %s", plugin.Info().Name)
 			}
 		}
 	})
