@@ -27,6 +27,7 @@ func TestSkippedRows(t *testing.T) {
 		"checked, and then passed over":  {"", "a_test.go", goLoop("f(c)\nif c.skip { continue }\ng(c)"), "", "TestA"},
 		"passed over by another field":   {"", "a_test.go", goLoop("if c.skipSlow { continue }\nf(c)"), "", "TestA"},
 		"passed over, but run elsewhere": {"", "a_test.go", goLoop("if c.skip { continue }\nf(c)"), "", "TestB/big"},
+		"data that a loop passes over":   {"", "test_a.py", "ROWS = [\n+{'n': 2, 'skip': True},\n]\ndef test_a():\n  want = 0\n  for c in ROWS:\n    if c['skip']:\n      continue\n    want += c['n']\n  assert total(ROWS) == want", "", "test_a"},
 		"on a condition":                 {"", "a_test.go", goTable(`+{name: "big", skip: runtime.GOOS == "linux"},`), "TestA/big", ""},
 		"true and a condition":           {"", "a_test.go", goTable(`+{name: "big", skip: true && isCI},`), "TestA/big", ""},
 		"data":                           {"", "a_test.go", goTable(`+{name: "big", skip: true},`), "TestA/other", "TestA/big"},

@@ -16,8 +16,9 @@ const field = `["']?(?i:skip(?:ped|_?reason)?|disabled?|ignored?|pending|todo)["
 var (
 	// setsField matches four: the field, its sign, a constant that is true, and what ends it.
 	setsField = lazy.Regexp(`^` + field + ` (?::|=|=>) (?:[Tt]rue|["'\x60].+["'\x60]) [,})\]]$`)
-	// passesOver matches a block that starts by going on to the next row if a field named "skip" is set. Data has the other names too.
-	passesOver = lazy.Regexp(`[{:] if (?:\( )?(?:\w+ (?:\. get \(|\.|\[) )?["']?((?i:skip\w*))["']? (?:[\])] )*(?:!= "" )?(?:[{:] )?continue\b`)
+	// passesOver matches the end of a table, or its name, and a loop that starts by going on if a field named "skip" is set.
+	// Data has the other names too.
+	passesOver = lazy.Regexp(`([\]}]|\w+) (?:\) )?[{:] if (?:\( )?(?:\w+ (?:\. get \(|\.|\[) )?["']?((?i:skip\w*))["']? (?:[\])] )*(?:!= "" )?(?:[{:] )?continue\b`)
 	// asksField matches a branch on the field alone.
 	asksField = lazy.Regexp(`\bif (?:\( )?(?:\w+ (?:\. get \(|\.|\[) )?` + field + ` (?:[\])] )?(?:!= "" )?[{:)]`)
 )
@@ -62,7 +63,12 @@ func (r row) passedOverBy(v *sdk.Version) (sdk.TestDefinition, bool) {
 	}
 	for _, test := range tests {
 		m := passesOver().FindStringSubmatch(change.Join(change.Within(tokens, test.Span)))
-		if m != nil && m[1] == strings.Trim(v.Text[r.mark.Start:r.mark.End], `"'`) {
+		if m == nil || m[2] != strings.Trim(v.Text[r.mark.Start:r.mark.End], `"'`) {
+			continue
+		}
+		// A table that is also given to something else is data, from which the loop may work out what to expect.
+		uses := len(slices.DeleteFunc(slices.Clone(tokens), func(t change.Token) bool { return !t.Is(m[1]) }))
+		if uses <= 2 || m[1] == "]" || m[1] == "}" {
 			return test, true
 		}
 	}
