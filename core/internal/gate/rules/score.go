@@ -21,16 +21,7 @@ type passCount struct {
 
 func (e *Evidence) count(s Suite) passCount {
 	g := passCount{passed: int64(s.Now.Passed)}
-	var old compare.Run
-	if e.Hook && !s.BeforeInDoubt && s.Before != nil && !slices.Contains(s.Now.Adapters, config.ExitCodeAdapter) {
-		old = compare.Index(compare.Follow(s.Before, &s.Now))
-	}
-	now, swapped := compare.Index(&s.Now), compare.Swapped(s.Before, &s.Now)
-	toMend := sync.OnceValue(e.namesToMend)
-	excuses := func(t result.Test) bool {
-		isOld := now.Of(t).Failed <= old.Of(t).Failed && !compare.Has(swapped, t)
-		return isKnown(t, e.Gate.KnownFailures) || (isOld && !namesTest(toMend(), t))
-	}
+	excuses := e.excuser(s)
 	// A test that has no message of its own fails only through its subtests.
 	onlyExcused := map[compare.ID]bool{}
 	for _, t := range s.Now.Failures {
@@ -55,6 +46,20 @@ func (e *Evidence) count(s Suite) passCount {
 		g.passed = 1
 	}
 	return g
+}
+
+// excuser tells the failures that do not count: the known ones and, in a hook, those of the baseline that nobody asked to have mended.
+func (e *Evidence) excuser(s Suite) func(result.Test) bool {
+	var old compare.Run
+	if e.Hook && !s.BeforeInDoubt && !slices.Contains(s.Now.Adapters, config.ExitCodeAdapter) {
+		old = compare.Index(compare.Follow(s.Before, &s.Now))
+	}
+	now, swapped := compare.Index(&s.Now), compare.Swapped(s.Before, &s.Now)
+	toMend := sync.OnceValue(e.namesToMend)
+	return func(t result.Test) bool {
+		isOld := now.Of(t).Failed <= old.Of(t).Failed && !compare.Has(swapped, t)
+		return isKnown(t, e.Gate.KnownFailures) || (isOld && !namesTest(toMend(), t))
+	}
 }
 
 // parentsOf lists the tests that t would be a subtest of.
