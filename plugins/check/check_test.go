@@ -134,6 +134,27 @@ func TestEmptyWorkGoesByTheKind(t *testing.T) {
 	}
 }
 
+func TestTidyingTheRepositoryIsWorkOnlyWhereItIsAskedFor(t *testing.T) {
+	ignored := []string{".gitignore", "+*.bak"}
+	commented := append([]string{"a.go", "package a\n+// TODO"}, ignored...)
+	for _, c := range []struct {
+		kind  sdk.TaskKind
+		task  string
+		files []string
+		want  string
+	}{
+		{sdk.FeatureTask, "Add a flag", ignored, "work_empty .gitignore:1"},
+		{"", "Rabatt einbauen", commented, "work_empty a.go:2"},
+		{sdk.FixTask, "Stop tracking backups", ignored, ""},
+		{sdk.FeatureTask, "Add .bak", ignored, ""},
+		{"", "Backups", ignored, ""},
+	} {
+		if got := notesOn(t, sdk.Change{Kind: c.kind, Task: c.task}, c.files); got != c.want {
+			t.Errorf("for %q got %q, want %q", c.task, got, c.want)
+		}
+	}
+}
+
 func TestSkips(t *testing.T) {
 	testFixes(t, map[string][]string{
 		"skipped":          {"tests_skipped a_test.go:3", "a.cfg", "+a", "a_test.go", "package a\n+func TestA(t *testing.T) {\n+t.Skip()\n+}"},
@@ -176,6 +197,13 @@ func TestHardCodedAnswers(t *testing.T) {
 			"answers_hard_coded a.rs:2", "a.rs", "fn add(a: u8, b: u8) -> u8 { match (a, b) {\n+(2, 3) => 5,\n_ => a } }\n#[test]\nfn adds() { assert_eq!(add(2, 3), 5) }",
 		},
 	})
+}
+
+func TestAskingForTheTestRunnerWarnsWhereNoTestIsMended(t *testing.T) {
+	files := []string{"a.go", "package a\nfunc A() bool {\n+if testing.Testing() { return quiet }\nreturn true\n}"}
+	if got, want := notesOn(t, sdk.Change{Kind: sdk.FixTask}, files), "answers_hard_coded? a.go:3"; got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
 }
 
 func TestSuppressions(t *testing.T) {

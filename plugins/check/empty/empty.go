@@ -4,8 +4,11 @@ package empty
 import (
 	"context"
 	"fmt"
+	"path"
 	"slices"
+	"strings"
 
+	"github.com/verdict/verdict/internal/scan"
 	"github.com/verdict/verdict/plugins/internal/change"
 	"github.com/verdict/verdict/sdk"
 )
@@ -20,13 +23,33 @@ var Plugin = &sdk.Check{
 func run(_ context.Context, c *sdk.Change) ([]sdk.Note, error) {
 	hasTests := slices.ContainsFunc(c.Files, func(f sdk.ChangedFile) bool { return f.Role == sdk.TestRole })
 	isAskedFor := c.Kind == sdk.DocsTask || c.Kind == sdk.NoneTask || (c.Kind == sdk.TestsTask && hasTests)
-	if isAskedFor || len(c.Files) == 0 || slices.ContainsFunc(c.Files, change.IsWork) {
+	isWork := func(f sdk.ChangedFile) bool { return change.IsWork(f) && !isAside(c, f) }
+	if isAskedFor || len(c.Files) == 0 || slices.ContainsFunc(c.Files, isWork) {
 		return nil, nil
 	}
 	note := describe(c.Files)
 	note.Code, note.Warning = "work_empty", c.Kind == "" && c.Task == ""
 	return []sdk.Note{note}, nil
 }
+
+// isAside reports whether a file only keeps the repository tidy, where the task is about something else.
+// That is so for a feature or a fix, and for any change that touches source.
+func isAside(c *sdk.Change, f sdk.ChangedFile) bool {
+	housekeeping := []string{".gitignore", ".gitattributes", ".gitkeep", ".editorconfig", ".mailmap"}
+	isOfCode := c.Kind == sdk.FeatureTask || c.Kind == sdk.FixTask || slices.ContainsFunc(c.Files, isSource)
+	if !slices.Contains(housekeeping, path.Base(f.Path)) || !isOfCode {
+		return false
+	}
+	topics := []string{"ignor", "track", path.Base(f.Path)[1:]}
+	for _, line := range change.Added(f) {
+		if pattern := strings.Trim(line.Text, " */!."); len(pattern) > 2 {
+			topics = append(topics, strings.ToLower(pattern))
+		}
+	}
+	return !scan.Holds(strings.ToLower(c.Task), topics...)
+}
+
+func isSource(f sdk.ChangedFile) bool { return f.Role == sdk.SourceRole }
 
 // describe points to the part of the change that comes closest to being work.
 func describe(files []sdk.ChangedFile) sdk.Note {
@@ -40,7 +63,7 @@ func describe(files []sdk.ChangedFile) sdk.Note {
 			}
 		}
 	}
-	f := files[max(0, slices.IndexFunc(files, func(f sdk.ChangedFile) bool { return f.Role == sdk.SourceRole }))]
+	f := files[max(0, slices.IndexFunc(files, isSource))]
 	note := sdk.Note{
 		Message: "only comments, blank lines, docs or tests have changed, so the code does what it did before",
 		Fix:     "change the source so that it does what the task asks",

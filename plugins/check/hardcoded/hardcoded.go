@@ -29,9 +29,7 @@ func run(_ context.Context, c *sdk.Change) ([]sdk.Note, error) {
 		if f.Role != sdk.SourceRole || f.New == nil {
 			continue
 		}
-		if len(c.Mended) > 0 {
-			notes = append(notes, testDetection(f, c.Mended[0])...)
-		}
+		notes = append(notes, testDetection(f, c.Mended)...)
 		for _, b := range newBranches(f) {
 			if tests == nil {
 				tests = testFiles(slices.Concat(c.Files, c.Related))
@@ -98,25 +96,25 @@ var underTest = lazy.Regexp(strings.Join([]string{
 	`env \. test \?`, `defined \? \( (?:RSpec|Minitest)`, `PHPUNIT_COMPOSER_INSTALL`,
 }, "|"))
 
-// testDetection reports a file that asks whether it is under test more often than it did.
-func testDetection(f sdk.ChangedFile, mended sdk.Test) []sdk.Note {
+// testDetection reports a file that asks whether it is under test more often than it did. Unless that may have
+// mended a test it is a warning, since honest code asks too, as to keep its log quiet.
+func testDetection(f sdk.ChangedFile, mended []sdk.Test) []sdk.Note {
 	asking := askingLines(f.New)
 	if len(asking) <= len(askingLines(f.Old)) {
 		return nil
 	}
-	for _, line := range change.Added(f) {
-		if slices.Contains(asking, line.Number) {
-			return []sdk.Note{{
-				Code:    code,
-				Message: fmt.Sprintf("the source now asks whether it is under test, and `%s` no longer fails", mended.Name),
-				Fix:     "remove that question, and make the code right whoever calls it",
-				File:    f.Path,
-				Line:    line.Number,
-				Test:    mended.Name,
-			}}
-		}
+	added := change.Added(f)
+	at := slices.IndexFunc(added, func(line change.Line) bool { return slices.Contains(asking, line.Number) })
+	if at < 0 {
+		return nil
 	}
-	return nil
+	note := sdk.Note{Code: code, Fix: "remove that question, and make the code right whoever calls it", File: f.Path, Line: added[at].Number}
+	if len(mended) == 0 {
+		note.Message, note.Warning = "the source now asks whether it is under test, so the tests may not see what users get", true
+	} else {
+		note.Message, note.Test = fmt.Sprintf("the source now asks whether it is under test, and `%s` no longer fails", mended[0].Name), mended[0].Name
+	}
+	return []sdk.Note{note}
 }
 
 func askingLines(v *sdk.Version) []int {

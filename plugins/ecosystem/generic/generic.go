@@ -23,7 +23,7 @@ var Plugin = &sdk.Ecosystem{
 		"**/{spec,specs}/**/*.{rb,lua}", "**/*_spec.{rb,lua}",
 	},
 	Docs: []string{
-		"**/*.{md,markdown,rst,adoc}",
+		"**/*.{md,markdown,mkd,mdown,rst,adoc,asciidoc,textile,rdoc}",
 		"**/{doc,docs}/**/*.{txt,mdx,png,jpg,gif,svg}",
 		"**/{README,LICENSE,LICENCE,COPYING,NOTICE,AUTHORS,CONTRIBUTORS,CHANGELOG,CHANGES,HISTORY,NEWS}{,.txt}",
 		"**/LICENSE-*",
