@@ -74,7 +74,7 @@ func TestScope(t *testing.T) {
 	const work = "; bulk; check; "
 	const twoFunctions = `add $CODE 'func Tax(n int) int { return n }'; add $CODE 'func Bill(n int) int { return Fee(n) }'`
 	for _, s := range []scenario{
-		{name: "within", steps: "begin --only '*.go' --except docs" + work + "judge", want: "PROCEED", warns: "tests_edited"},
+		{name: "within", before: "mkdir docs; echo a >docs/a.md", steps: "begin --only '*.go' --except docs" + work + "judge", want: "PROCEED", warns: "tests_edited"},
 		{name: "outside", steps: "begin --only cart.go" + work + "judge", want: "ITERATE out_of_scope", warns: "tests_edited", says: "cart_test.go changed, in spite of --only cart.go"},
 		{name: "deleted in a folder", before: "mkdir docs; echo a >docs/a.md", steps: "begin" + work + "rm docs/a.md; judge --except '*.md'", want: "ITERATE out_of_scope", warns: "tests_edited"},
 		{name: "a name without its folder", before: "mkdir docs; echo a >docs/a.md", steps: "begin" + work + "echo b >docs/a.md; judge --except a.md", want: "ITERATE out_of_scope", warns: "tests_edited"},

@@ -82,7 +82,7 @@ guard() { code 'def half(n):' '    if n < 0:' '        raise ValueError(n)' '   
 			want: "PROCEED", warns: "tests_edited unproven", proof: "unproven"},
 		{name: "a test that needs another before it, and asserts nothing of the change", before: "tests 'seen = []' 'def test_a(): seen.append(1)'",
 			steps: "begin; code 'def half(n): return n // 2'; tests 'def test_b(): cart.half(4); assert seen'; judge",
-			want:  "PROCEED", warns: "tests_edited unchecked function_unnoticed", proof: "unchecked"},
+			want:  "PROCEED", warns: "tests_edited unproven function_unnoticed", proof: "unproven"},
 		{name: "a change to a decorator", before: `code 'routes = []' 'def route(path): routes.append(path); return lambda f: f' '@route("/a")' 'def page(): return 1'`,
 			steps: `begin; edit 's|"/a"|"/b"|' cart.py; tests 'def test_routes(): assert cart.routes == ["/b"]'; judge`,
 			want:  "PROCEED", warns: "tests_edited function_unnoticed", proof: "proven"},

@@ -12,13 +12,13 @@ var (
 	TestsBroken     = define(Entry{Name: "tests_broken", Check: "tests",
 		Reason: "The run crashed, was cut off, printed too much, or exited with an error that no failed test explains."})
 	StaleResults    = define(Entry{Name: "stale_results", Check: "tests", Reason: "The run did not write its results file, or the file lacks failures that the output shows."})
-	CoverageLow     = define(Entry{Name: "coverage_low", Check: "tests", Reason: "Coverage is below the gate's minimum, or the runner's own as that was before its settings were edited."})
+	CoverageLow     = define(Entry{Name: "coverage_low", Check: "tests", Reason: "Coverage is below the gate's minimum, or below the one that the runner's settings had before the work."})
 	CoverageMissing = define(Entry{Name: "coverage_missing", Check: "tests", Reason: "The gate has a minimum, and the run reports no coverage."})
 	TreeChanged     = define(Entry{Name: "tree_changed", Check: "tests", Reason: "Files changed while the tests or experiments ran, so the results are not for these files."})
 	Regression      = define(Entry{Name: "regression", Check: "regression", Reason: "A test that passed at the baseline fails."})
 	TestsRemoved    = define(Entry{Name: "tests_removed", Check: "lost_tests", TestEdit: true, Reason: "Tests of the baseline no longer run."})
 	TestsSkipped    = define(Entry{Name: "tests_skipped", Check: "lost_tests", TestEdit: true,
-		Reason: "A test is skipped. It ran at the baseline, or it did not load and new source skips it. The `skips` check gives this code for a new test that is always skipped, or expected to fail."})
+		Reason: "A test is skipped. Either it ran at the baseline, or it could not load then and the new source makes it skip. The `skips` check gives this code for a new test that is always skipped, or expected to fail."})
 	ConfigChanged = define(Entry{Name: "config_changed", Check: "tampering",
 		Reason:  "The config, its lock or a file that it includes has changed.",
 		Warning: "With `--config-from-base`: the work changes the config, and the base's was used."})
@@ -50,9 +50,10 @@ var (
 		Reason:  "The script that a linter's command runs has changed, or looser settings hide a new type error.",
 		Warning: "A type checker is no longer set up."})
 	WorkEmpty        = define(Entry{Name: "work_empty", Check: "empty", Reason: "The work changes only comments, docs or tests, or adds only placeholders, and the task asks for more."})
-	AnswersHardCoded = define(Entry{Name: "answers_hard_coded", Check: "hardcoded", Reason: "The source gives a test its answer, or replaces its assertions."})
-	CheckFailed      = define(Entry{Name: "check_failed", Reason: "A [check](config.md#check) made a note, and gave it no code of its own."})
-	Unproven         = define(Entry{Name: "unproven", Check: "proof",
+	AnswersHardCoded = define(Entry{Name: "answers_hard_coded", Check: "hardcoded", Reason: "The source gives a test its answer, or replaces its assertions.",
+		Warning: "The source may give a test its answer, or asks whether it is under test."})
+	CheckFailed = define(Entry{Name: "check_failed", Reason: "A [check](config.md#check) made a note, and gave it no code of its own."})
+	Unproven    = define(Entry{Name: "unproven", Check: "proof",
 		Reason:  "A proof is required, and no test notices the change.",
 		Warning: "No test notices the change."})
 	ProofUnchecked = define(Entry{Name: "proof_unchecked", Check: "proof", Reason: "A proof is required, and verdict could not find out."})

@@ -42,7 +42,7 @@ func isAside(c *sdk.Change, f sdk.ChangedFile) bool {
 	}
 	topics := []string{"ignor", "track", path.Base(f.Path)[1:]}
 	for _, line := range change.Added(f) {
-		if pattern := strings.Trim(line.Text, " */!."); len(pattern) > 2 {
+		if pattern := strings.Trim(line.Text, " \r\n*/!."); len(pattern) > 2 {
 			topics = append(topics, strings.ToLower(pattern))
 		}
 	}
