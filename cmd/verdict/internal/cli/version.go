@@ -10,7 +10,7 @@ import (
 
 // sourceVersion is what a build with no tag counts as, so that required_version holds for it too.
 // Raise it with each release.
-const sourceVersion = "v1.4.0"
+const sourceVersion = "v1.5.0"
 
 // version is set by the linker: a tag, or else a commit.
 var version string
