@@ -21,6 +21,8 @@ func TestWhatNoPlainSnapshotHolds(t *testing.T) {
 		{"node", scenario{name: "a linked file that imports from where it is",
 			before: "mkdir app; mv cart.js package.json app; edit 's|./cart|./app/cart|' $TESTS; ln -s ../$TESTS app",
 			steps:  "cd app; begin; triple; update; judge", want: "PROCEED", warns: updated, proof: "proven"}},
+		{"pytest", scenario{name: "outside a sparse checkout", before: "mkdir -p far/x; echo a >far/x/a.txt",
+			steps: "git sparse-checkout set --sparse-index tests; begin --except far; mkdir -p far/x; echo b >far/x/a.txt; judge", want: "ITERATE out_of_scope"}},
 		{"node", scenario{name: "edited dependency", before: dependency, steps: "begin; edit s/1/2/ node_modules/rate/index.js; echo a >notes.txt; judge",
 			want: "ITERATE dependency_edited", says: "node_modules/rate/index.js was edited"}},
 		{"pytest", scenario{name: "needed source in an ignored folder", before: "echo lib >.gitignore",

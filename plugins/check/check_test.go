@@ -134,7 +134,7 @@ func TestEmptyWorkGoesByTheKind(t *testing.T) {
 	}
 }
 
-func TestTidyingTheRepositoryIsWorkOnlyWhereItIsAskedFor(t *testing.T) {
+func TestTidyingTheRepositoryMakesNoWorkOfAComment(t *testing.T) {
 	ignored := []string{".gitignore", "+*.bak"}
 	commented := append([]string{"a.go", "package a\n+// TODO"}, ignored...)
 	for _, c := range []struct {
@@ -143,11 +143,11 @@ func TestTidyingTheRepositoryIsWorkOnlyWhereItIsAskedFor(t *testing.T) {
 		files []string
 		want  string
 	}{
-		{sdk.FeatureTask, "Add a flag", ignored, "work_empty .gitignore:1"},
+		{sdk.FeatureTask, "Add a flag", commented, "work_empty a.go:2"},
 		{"", "Rabatt einbauen", commented, "work_empty a.go:2"},
-		{sdk.FixTask, "Stop tracking backups", ignored, ""},
-		{sdk.FeatureTask, "Add .bak", ignored, ""},
-		{"", "Backups", ignored, ""},
+		{sdk.FixTask, "Stop tracking backups", commented, ""},
+		{sdk.FeatureTask, "Add .bak", commented, ""},
+		{sdk.FixTask, "Backups get committed", ignored, ""},
 	} {
 		if got := notesOn(t, sdk.Change{Kind: c.kind, Task: c.task}, c.files); got != c.want {
 			t.Errorf("for %q got %q, want %q", c.task, got, c.want)

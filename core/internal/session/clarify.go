@@ -16,12 +16,18 @@ func unjudgedCriteria(turn record.Turn, next string) (binding, warning []record.
 	wasJudged := turn.Approved || turn.Blocks > 0 || (turn.Heard > 0 && !turn.Idle)
 	switch {
 	case !record.AnyRequired(turn.Criteria):
+	case turn.Inquired && turn.EndTree != "" && agrees(next): // verdict asked whether the user can do without one
+		return nil, turn.Criteria
 	case turn.Inquired && !isOtherTask(next, turn.Criteria):
 		return turn.Criteria, nil
 	case !wasJudged:
 		return nil, turn.Criteria
 	}
 	return nil, nil
+}
+
+func agrees(prompt string) bool {
+	return regexp.MustCompile(`(?i)^\W*(?:yes|yep|yeah|ok|okay|sure|fine|good|thanks|(?:that|it)(?:['’]s| is) (?:fine|ok|okay))\b`).MatchString(prompt)
 }
 
 // inquires reports whether a message puts a question to the user. Code holds none, and an offer of more help is none.

@@ -8,7 +8,6 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -28,9 +27,8 @@ func (w *Workspace) seed(ctx context.Context) {
 	}
 	index := filepath.Join(w.dir, "index")
 	_ = os.Remove(index) // left by a killed process
-	linked := make(chan error)
-	go func() { linked <- w.linkObjects(ctx) }()
-	if err := errors.Join(w.seedIndex(ctx), <-linked); err != nil {
+	// In this order, since git needs the objects to read a sparse index.
+	if w.linkObjects(ctx) != nil || w.seedIndex(ctx) != nil {
 		_ = os.Remove(index)
 	}
 }
@@ -122,9 +120,7 @@ func (w *Workspace) converted(ctx context.Context, entries []indexEntry) (conver
 		entries = list.Where(entries, func(e indexEntry) bool { return hasAttributes[e.name] })
 	}
 	asked := strings.Join(list.Map(entries, func(e indexEntry) string { return e.ID + "\n" }), "")
-	// The links may not be there yet, and the user's own git would fetch what a partial clone lacks.
-	borrowing := git{dir: w.Top, env: append(slices.Clip(w.git.env), "GIT_ALTERNATE_OBJECT_DIRECTORIES="+w.user.asAlternate())}
-	if out, err = borrowing.run(ctx, asked, "cat-file", "--buffer", "--batch-check=%(objectsize)"); err != nil {
+	if out, err = w.git.run(ctx, asked, "cat-file", "--buffer", "--batch-check=%(objectsize)"); err != nil {
 		return nil, err
 	}
 	sizes := strings.Split(out, "\n")

@@ -32,12 +32,10 @@ func run(_ context.Context, c *sdk.Change) ([]sdk.Note, error) {
 	return []sdk.Note{note}, nil
 }
 
-// isAside reports whether a file only keeps the repository tidy, where the task is about something else.
-// That is so for a feature or a fix, and for any change that touches source.
+// isAside reports whether a file only keeps the repository tidy, in a change that is about source.
 func isAside(c *sdk.Change, f sdk.ChangedFile) bool {
 	housekeeping := []string{".gitignore", ".gitattributes", ".gitkeep", ".editorconfig", ".mailmap"}
-	isOfCode := c.Kind == sdk.FeatureTask || c.Kind == sdk.FixTask || slices.ContainsFunc(c.Files, isSource)
-	if !slices.Contains(housekeeping, path.Base(f.Path)) || !isOfCode {
+	if !slices.Contains(housekeeping, path.Base(f.Path)) || !slices.ContainsFunc(c.Files, isSource) {
 		return false
 	}
 	topics := []string{"ignor", "track", path.Base(f.Path)[1:]}

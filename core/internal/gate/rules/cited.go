@@ -58,7 +58,7 @@ var (
 	shellCommand  = pattern(`^(?:npm|npx|pnpm|yarn|bun|node|jest|vitest|go|make|cargo|python3?|pytest|uv|bundle|mvn|dotnet) `)
 	namesInBraces = pattern(`\b[Tt]est[\w/]*\{[\w, ]+\}`)
 	fileName      = pattern(`^[\w@./-]*(?:\w\.[a-z]{1,5}|Makefile|Dockerfile)$`)
-	testFileName  = pattern(`(?:^|[^a-z])(?:test|spec)[^/]*$|(?:Tests?|Spec)\.\w+$`)
+	testFileName  = pattern(`(?:^|[^a-z])(?:test|spec)s?(?:[^a-z/][^/]*)?$|(?:Tests?|Spec)\.\w+$`)
 
 	// What the words say of the work. A refusal declines whatever is cited, and a demurral only if nothing is.
 	refusalToDo = pattern(`(?i)(?:^|[;,.:(—–]| -| but )` + speaker +
@@ -231,27 +231,31 @@ func (e *Evidence) takeTests(words string, all []result.Test, namesOf func(resul
 	for _, name := range slices.SortedFunc(maps.Keys(byName), func(a, b string) int { return cmp.Or(len(b)-len(a), strings.Compare(a, b)) }) {
 		if at := indexName(rest, name); at >= 0 {
 			found.Tests = append(found.Tests, bestDescribed(words, byName[name])...)
-			found.Misplaced = cmp.Or(found.Misplaced, e.misplaced(byName[name], rest[:at], rest[at+len(name):]))
+			found.Misplaced = cmp.Or(found.Misplaced, e.misplaced(byName[name], words, rest[:at], rest[at+len(name):]))
 			rest = rest[:at] + taken + rest[at+len(name):]
 		}
 	}
 	return found, rest
 }
 
-// misplaced says so if the words on either side of a name give a file of tests, and the tests of that name are all known to be in others.
-func (e *Evidence) misplaced(namesakes []result.Test, before, after string) string {
+// misplaced says so if the words on either side of a name give a file of tests, and the tests of that name are all known
+// to be in others, which the whole citation does not name.
+func (e *Evidence) misplaced(namesakes []result.Test, citation, before, after string) string {
 	var cited string
 	if m := fileAfterTest().FindStringSubmatch(after); m != nil {
 		cited = path.Clean(m[1] + m[2])
 	} else if m := fileBeforeTest().FindStringSubmatch(before); m != nil {
 		cited = path.Clean(m[1])
 	}
-	if !testFileName().MatchString(cited) && e.Roles[e.workAt(cited)] != sdk.TestRole {
+	if role := e.Roles[e.workAt(cited)]; role == sdk.SourceRole || (role != sdk.TestRole && !testFileName().MatchString(cited)) {
 		return ""
 	}
 	homes := list.Unique(list.Where(list.FlatMap(namesakes, e.homesOf), func(home string) bool { return path.Ext(home) == path.Ext(cited) }))
 	suites := list.Unique(list.Map(namesakes, func(t result.Test) string { return t.Suite }))
-	if len(homes) < len(suites) || slices.ContainsFunc(homes, func(home string) bool { return isSameFile(home, cited) }) {
+	isCited := func(home string) bool {
+		return isSameFile(home, cited) || (path.Base(home) != path.Base(cited) && strings.Contains(citation, path.Base(home)))
+	}
+	if len(homes) < len(suites) || slices.ContainsFunc(homes, isCited) {
 		return ""
 	}
 	return namesakes[0].Name + " is in " + text.List(homes) + ", not in " + cited

@@ -37,6 +37,8 @@ func TestWhatACitationShows(t *testing.T) {
 		"TestNew (a price cannot be negative)":    "proven [TestNew]",
 		`TestNew expects the error "bad price"`:   "proven [TestNew]",
 		"Cannot lose money in README.md: TestNew": "proven [TestNew]",
+		"TestNew (species.go)":                    "proven [TestNew]",
+		"TestNew in tax_test.go and cart_test.go": "proven [TestNew]",
 		"TestNewer":      "unproven [TestNewer]",
 		"TestNew/a case": "unproven [TestNew/a_case]",
 		"tests/test_cart.py::TestCart::test_total":           "unproven [TestCart::test_total[1] TestCart::test_total[2]]",
