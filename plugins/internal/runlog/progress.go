@@ -10,8 +10,9 @@ import (
 // progress bounds a run's passes by what it showed before its summary, which a test can print too.
 type progress struct {
 	dots, named bound
-	begun       bool // the first test has started
-	headed      bool // so has the log, from the run's first line on
+	indented    int  // lines that may name a test, in a run whose dots a test printed
+	begun       bool // a line has started with a dot
+	headed      bool // the log has the run from its first line on
 }
 
 // bound is the most passes that some lines can hold. Tests print marks too, so it may be too high.
@@ -32,10 +33,11 @@ func (r *Run) Dots(line string) {
 	case p.headed:
 	case Starts(line, "Ran ", "Finished in ", "Time: ", "test result: "): // the dots so far may be another runner's
 		p.dots.isSure = false
-	case startsWithDot:
-		p.begun = true
-	case !p.begun: // of what comes before the run, only the last line can hold a mark
-		p.dots.most = 0
+	case startsWithDot && !p.begun: // of the dots before, one may follow output with no line end
+		p.begun, p.dots.most = true, min(p.dots.most, 1)
+	}
+	if strings.HasPrefix(line, "  ") {
+		p.indented++
 	}
 	p.dots.most += strings.Count(line, ".")
 	p.dots.isSure = p.dots.isSure || startsWithDot && strings.Trim(marks, ".sSxiI*") == ""
@@ -57,6 +59,7 @@ func (r *Run) Sum(passed, failed, skipped int) {
 // Dots that are left over carry on: the summary may be that of a run within a test.
 func (r *Run) CheckProgress(passed int) {
 	shown := r.progress.dots
+	shown.most += r.progress.indented
 	if r.progress.named.isSure {
 		shown = r.progress.named
 	}

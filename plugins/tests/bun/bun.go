@@ -57,9 +57,8 @@ func (r *reader) progress(line string) bool {
 		line = line[i:]
 	}
 	mark, name, _ := strings.Cut(line, " ")
-	r.namesPasses = r.namesPasses || mark == "(pass)" || mark == "✓" && untimed(line) != line // tests print ticks too
+	r.namesPasses = r.namesPasses || mark == "(pass)" || mark == "✓" && ownTime().MatchString(line) // tests print ticks too
 	r.Named(strings.Count(line, "(pass) ")+strings.Count(line, "✓ "), r.namesPasses)
-	r.Dots(line)
 	status, isMark := marks[mark]
 	isResult := isMark && r.file != "" && !r.isRecap
 	if !isResult || status == sdk.Passed && !r.namesPasses {
@@ -131,6 +130,9 @@ func untimed(line string) string {
 	}
 	return line
 }
+
+// ownTime ends the line of a test that Bun reports.
+var ownTime = lazy.Regexp(` \[\d+\.\d\dms\]$`)
 
 // pointers are the lines that point into an excerpt of source, and those meant for GitHub.
 var pointers = lazy.Regexp(`(?m)^[ \t]*(?:\^|::error ).*\n?`)

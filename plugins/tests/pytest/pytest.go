@@ -120,7 +120,9 @@ func (r *reader) outside(line, title string) bool {
 	followsQuiet := r.At == r.afterQuiet && strings.Trim(line, ".sxX") == ""
 	switch {
 	case strings.HasSuffix(line, "console_main") && runlog.Starts(line, "  File "):
-		r.Fault(sdk.Crash, "pytest raised an exception:", exception().FindString(r.Text[r.At:min(len(r.Text), r.At+1<<14)]))
+		if len(r.Errors) == 0 { // a search for each of many such lines would take long
+			r.Fault(sdk.Crash, "pytest raised an exception:", exception().FindString(r.Text[r.At:min(len(r.Text), r.At+1<<14)]))
+		}
 	case runlog.Starts(line, "Coverage failure: ", "ERROR: Coverage failure: "): // "coverage report", run after pytest
 		r.Fault(sdk.CoverageError, line)
 	case followsQuiet || opensQuietly(line, title):

@@ -9,13 +9,12 @@ import (
 
 // setting is what the sections around a block say about it.
 type setting struct {
-	tier     tier
-	listed   bool // under a title such as "Findings"
-	closed   bool // under one such as "Resolved issues"
-	other    bool // under one such as "Strengths"
-	legend   bool // under one that explains the severities
-	recalled bool // under one such as "Earlier findings", in a review that now approves
-	reply    bool // under one such as "Author's response"
+	tier   tier
+	listed bool // under a title such as "Findings"
+	closed bool // under one such as "Resolved issues"
+	other  bool // under one such as "Strengths"
+	legend bool // under one that explains the severities
+	reply  bool // under one such as "Author's response"
 }
 
 const (
@@ -35,9 +34,6 @@ func (r *review) enter(i int, in setting) setting {
 	}
 	lists := anyOf(title, listNouns)
 	in.listed = in.listed || lists
-	if lists {
-		in.recalled = r.approves && oneOf(firstWord(title), earlierWords+"initial ") && !anyOf(title, openWords+"current ")
-	}
 	in.reply = (in.reply && !lists) || (!group && isReply(b.Text))
 	first := r.firstChild(i)
 	opensWithLine := first >= 0 && r.blocks[first].Kind == sdk.Line

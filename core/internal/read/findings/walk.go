@@ -197,7 +197,7 @@ func (r *review) classify(f *finding, in setting) {
 	}
 	switch f.status = r.statusOf(f.body); {
 	case f.status != unstated:
-	case in.closed, in.recalled && !r.keepsOpen(r.wordsIn(f.body)):
+	case in.closed:
 		f.status, f.past = closed, true
 	case r.tellsRepair(f), r.opensWithRepair(f):
 		f.status = closed

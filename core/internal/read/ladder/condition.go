@@ -91,7 +91,10 @@ func (p *page) isCondition(w words) bool {
 // isTheMergeItself knows "once this patch is merged", which asks for nothing but what is approved.
 func isTheMergeItself(w words) bool {
 	event := w.rest()
-	for event.starts("this", "it", "pr", "patch", "change", "branch") {
+	if event.starts("this pr", "this patch", "this change", "this branch") {
+		event = event.rest()
+	}
+	if event != w.rest() || event.starts("this", "it") {
 		event = event.rest()
 	}
 	return w.starts("once", "after", "when") && event.is("is merged", "merged", "lands", "merge", "merging")
