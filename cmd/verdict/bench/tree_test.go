@@ -25,16 +25,18 @@ func BenchmarkLargeTree(b *testing.B) {
 	tests := []string{"--", "echo", `{"tests": {"passed": 1, "failed": 0, "total": 1}}`}
 	// git reads again any file that is as new as its index.
 	time.Sleep(time.Second)
-	var setUp, first, begin, judge, noBaseline timing
+	var setUp, status, first, begin, judge, noBaseline timing
 	setUp.run(b, dir, "", "sh", "-c", "git init -q && git add -A && git -c user.name=b -c user.email=b@example.com -c gc.auto=0 commit -qm start")
 	first.run(b, dir, "", append([]string{bin, "begin"}, tests...)...)
 	for i := 0; b.Loop(); i++ {
+		status.run(b, dir, "", "git", "status", "--short")
 		begin.run(b, dir, "", append([]string{bin, "begin"}, tests...)...)
 		write(b, filepath.Join(dir, "part0/package0/file0.go"), 1, func(int) string { return fmt.Sprintln("package p // round", i) })
 		judge.run(b, dir, "", append([]string{bin, "judge"}, tests...)...)
 		noBaseline.run(b, dir, "", append([]string{bin, "judge", "--task-id", "never-begun"}, tests...)...)
 	}
 	b.ReportMetric(0, "ns/op")
+	b.ReportMetric(status.medianMs(), "git-status-ms")
 	b.ReportMetric(first.medianMs(), "first-begin-ms")
 	b.ReportMetric(begin.medianMs(), "begin-ms")
 	b.ReportMetric(judge.medianMs(), "judge-ms")
