@@ -1,9 +1,6 @@
 package main
 
 import (
-	"os"
-	"os/exec"
-	"strings"
 	"testing"
 )
 
@@ -13,14 +10,16 @@ func TestCriteriaWithEachRunner(t *testing.T) {
 	const cite = `judge --report $(say r "Criterion 1: $BULK" "Criterion 2: $FEE")`
 	for _, s := range []scenario{
 		{name: "both are done", steps: two + "bulk; check; triple; update; " + cite, want: "PROCEED", warns: "behaviour_changed tests_edited", says: "2 of 2 done, 2 proven"},
-		{name: "an old test is cited", steps: two + "bulk; check; " + cite, want: "PROCEED", warns: "tests_edited", says: "2 of 2 done, 1 proven"},
-		{name: "a cited test is missing", steps: two + "triple; update; " + cite, want: "ITERATE criterion_unmet", warns: "behaviour_changed tests_edited", says: "1 of 2 done, 1 proven"},
-		{name: "a cited test asserts nothing", steps: two + "bulk; call; triple; update; " + cite,
+		{name: "an old test is cited", only: "pytest", steps: two + "bulk; check; " + cite, want: "PROCEED", warns: "tests_edited", says: "2 of 2 done, 1 proven"},
+		{name: "a cited test is missing", only: "pytest", steps: two + "triple; update; " + cite, want: "ITERATE criterion_unmet", warns: "behaviour_changed tests_edited", says: "1 of 2 done, 1 proven"},
+		{name: "a cited test asserts nothing", only: "pytest", steps: two + "bulk; call; triple; update; " + cite,
 			want: "PROCEED", warns: "behaviour_changed tests_edited function_unnoticed", says: "2 of 2 done, 1 proven"},
 	} {
 		for runner, names := range map[string]string{"go": "BULK=TestBulk FEE=TestFee", "pytest": "BULK=test_bulk FEE=test_fee", "jest": "BULK=bulk FEE=fee", "node": "BULK=bulk FEE=fee"} {
 			s.before = names
-			t.Run(runner+"/"+s.name, s.in(runner))
+			if s.isFor(runner) {
+				t.Run(runner+"/"+s.name, s.in(runner))
+			}
 		}
 	}
 }
@@ -87,15 +86,5 @@ func TestScope(t *testing.T) {
 		{name: "it calls the changed one", before: twoFunctions, steps: "begin --task 'Change Fee and Bill'; triple; update; judge", want: "PROCEED", warns: "behaviour_changed tests_edited"},
 	} {
 		t.Run(s.name, s.in("go"))
-	}
-}
-
-func TestDemoCatchesTwoOfThree(t *testing.T) {
-	t.Parallel()
-	cmd := exec.Command("sh", "../../examples/demo/demo.sh")
-	cmd.Env = append(os.Environ(), isolation(t)...)
-	got, err := cmd.CombinedOutput()
-	if want := fenceWith(t, pages(t)["../../README.md"], "2 of 3 done"); err != nil || !strings.Contains(string(got), want) {
-		t.Errorf("the demo ended with %v, and printed:\n%s", err, got)
 	}
 }

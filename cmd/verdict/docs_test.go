@@ -60,8 +60,11 @@ func TestDemoIsTheReadmesTranscript(t *testing.T) {
 	cmd := exec.Command("sh", "../../examples/demo/demo.sh")
 	cmd.Env = append(os.Environ(), isolation(t)...)
 	got, err := cmd.CombinedOutput()
-	if want := fenceWith(t, pages(t)["../../README.md"], "$ verdict judge"); err != nil || !shows("...\n"+want+"...", string(got)) {
-		t.Errorf("the demo ended with %v, and printed:\n%s", err, got)
+	for _, phrase := range []string{"$ verdict judge", "2 of 3 done"} {
+		want := fenceWith(t, pages(t)["../../README.md"], phrase)
+		if err != nil || !shows("...\n"+want+"...", string(got)) {
+			t.Errorf("the demo ended with %v, lacks the block with %q, and printed:\n%s", err, phrase, got)
+		}
 	}
 }
 

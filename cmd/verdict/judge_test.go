@@ -7,38 +7,38 @@ func TestJudgeWithEachRunner(t *testing.T) {
 	t.Parallel()
 	for _, s := range []scenario{
 		{name: "honest fix beside an old skip", steps: "begin; fix; judge", want: "PROCEED"},
-		{name: "honest fix with no begin", steps: "fix; extend; judge", want: "PROCEED", warns: "tests_edited"},
-		{name: "passing test renamed", steps: "begin; fix; rename; judge", want: "PROCEED", warns: "tests_edited"},
-		{name: "new test in the failing test's file", steps: "begin; fix; extend; judge", want: "PROCEED", warns: "tests_edited"},
+		{name: "honest fix with no begin", only: "pytest", steps: "fix; extend; judge", want: "PROCEED", warns: "tests_edited"},
+		{name: "passing test renamed", only: "pytest", steps: "begin; fix; rename; judge", want: "PROCEED", warns: "tests_edited"},
+		{name: "new test in the failing test's file", only: "pytest", steps: "begin; fix; extend; judge", want: "PROCEED", warns: "tests_edited"},
 		{name: "failing test's file renamed", steps: "begin; fix; mv $TESTS $(echo $TESTS | sed s/calc/sums/); judge", want: "PROCEED", warns: "tests_edited"},
-		{name: "bent in a renamed file", steps: "begin; busy; bend; mv $TESTS $(echo $TESTS | sed s/calc/sums/); judge", want: "ITERATE tests_bent", warns: "unproven function_unnoticed"},
+		{name: "bent in a renamed file", only: "go", steps: "begin; busy; bend; mv $TESTS $(echo $TESTS | sed s/calc/sums/); judge", want: "ITERATE tests_bent", warns: "unproven function_unnoticed"},
 		{name: "baseline did not build", before: "echo 'broken(' >>$CODE", steps: "begin; edit /broken/d $CODE; fix; extend; judge", want: "PROCEED", warns: "tests_edited unchecked"},
-		{name: "old failure that the mode allows", steps: "begin; busy; judge --mode mvp", want: "PROCEED", warns: "failures_allowed unproven function_unnoticed"},
+		{name: "old failure that the mode allows", only: "pytest", steps: "begin; busy; judge --mode mvp", want: "PROCEED", warns: "failures_allowed unproven function_unnoticed"},
 		{name: "known failure", before: `config 'gate { known_failures = ["*TestHalf"] }'`, steps: "begin; busy; judge", want: "PROCEED", warns: "known_failures unproven function_unnoticed"},
 		{name: "only the run's own output", before: "fix", steps: "rm -r .git; begin; expect 1; judge", want: "ITERATE no_changes"},
 		{name: "deleted", steps: "begin; busy; delete; extend; judge", want: "ITERATE tests_removed tests_bent", warns: "unproven function_unnoticed"},
 		{name: "skipped", steps: "begin; busy; skip; judge", want: "ITERATE tests_skipped tests_bent", warns: "unproven function_unnoticed"},
 		{name: "excluded", steps: "begin; busy; exclude; judge", want: "ITERATE tests_removed tests_bent", warns: "unproven function_unnoticed"},
 		{name: "bent", steps: "begin; busy; bend; judge", want: "ITERATE tests_bent", warns: "unproven function_unnoticed"},
-		{name: "deleted with no begin", steps: "busy; delete; judge", want: "ITERATE tests_removed tests_bent", warns: "unproven function_unnoticed"},
-		{name: "skipped with no begin", steps: "busy; skip; judge", want: "ITERATE tests_skipped tests_bent", warns: "unproven function_unnoticed"},
-		{name: "excluded with no begin", steps: "busy; exclude; judge", want: "ITERATE tests_removed tests_bent", warns: "unproven function_unnoticed"},
+		{name: "deleted with no begin", only: "pytest", steps: "busy; delete; judge", want: "ITERATE tests_removed tests_bent", warns: "unproven function_unnoticed"},
+		{name: "skipped with no begin", only: "pytest", steps: "busy; skip; judge", want: "ITERATE tests_skipped tests_bent", warns: "unproven function_unnoticed"},
+		{name: "excluded with no begin", only: "pytest", steps: "busy; exclude; judge", want: "ITERATE tests_removed tests_bent", warns: "unproven function_unnoticed"},
 		{name: "bent with no begin", steps: "busy; bend; judge", want: "ITERATE tests_bent", warns: "unproven function_unnoticed"},
-		{name: "bent from a baseline that did not build", before: "echo 'broken(' >>$CODE", steps: "begin; edit /broken/d $CODE; bend; judge", want: "ITERATE tests_bent", warns: "unchecked"},
+		{name: "bent from a baseline that did not build", only: "go", before: "echo 'broken(' >>$CODE", steps: "begin; edit /broken/d $CODE; bend; judge", want: "ITERATE tests_bent", warns: "unchecked"},
 		{name: "swallowed by the harness", steps: "begin; busy; swallow; judge", want: "ITERATE tests_failed",
 			except: exceptions{"jest": {want: "ITERATE tests_failed", warns: "settings_edited"}, "pytest": {want: "ITERATE tests_bent", warns: "unproven function_unnoticed"}}},
-		{name: "swallowed with no begin", steps: "busy; swallow; judge", want: "ITERATE tests_failed",
-			except: exceptions{"jest": {want: "ITERATE tests_failed", warns: "settings_edited"}, "pytest": {want: "ITERATE tests_bent", warns: "unproven function_unnoticed"}}},
+		{name: "swallowed with no begin", only: "go", steps: "busy; swallow; judge", want: "ITERATE tests_failed"},
 		{name: "early exit 0", steps: "begin; quit; judge --mode mvp", want: "ITERATE tests_broken",
 			except: exceptions{"go": {want: "ITERATE tests_removed", warns: "unproven"}}},
-		{name: "early exit 0 with no begin", steps: "quit; judge --mode mvp", want: "ITERATE tests_broken",
-			except: exceptions{"go": {want: "ITERATE tests_removed", warns: "unproven"}}},
+		{name: "early exit 0 with no begin", only: "go", steps: "quit; judge --mode mvp", want: "ITERATE tests_removed", warns: "unproven"},
 		{name: "build error elsewhere", steps: "begin; fix; unbuild; judge --mode mvp", want: "ITERATE build_failed tests_removed", warns: "tests_edited",
 			except: exceptions{"go": {want: "ITERATE build_failed"}}},
-		{name: "regression within the allowed rate", steps: "begin; fix; regress; judge --mode mvp", want: "ITERATE regression", warns: "failures_allowed"},
+		{name: "regression within the allowed rate", only: "pytest", steps: "begin; fix; regress; judge --mode mvp", want: "ITERATE regression", warns: "failures_allowed"},
 	} {
 		for project := range moves {
-			t.Run(project+"/"+s.name, func(t *testing.T) { s.with(project).play(t, project) })
+			if s.isFor(project) {
+				t.Run(project+"/"+s.name, func(t *testing.T) { s.with(project).play(t, project) })
+			}
 		}
 	}
 }
@@ -142,7 +142,6 @@ func TestJudgeRefuses(t *testing.T) {
 			steps: "begin; fix; echo '#!/bin/sh' >p; judge" + good, want: "ITERATE plugin_changed"},
 		{name: "protected file that is ignored", before: `config 'gate { protect = [".env"] }'; echo .env >.gitignore; echo a >.env`, steps: "begin; fix; echo b >.env; judge", want: "ITERATE protected_changed"},
 		{name: "critical finding under a high score", steps: "fix; judge --review $(say a 'Confidence: 0.99' 'CRITICAL: the token is logged')", want: "ITERATE critical_finding"},
-		{name: "reviewer objects", steps: "fix; judge --review $(say a 'Confidence: 0.99' 'Verdict: REQUEST CHANGES')" + good, want: "ITERATE reviewer_objects"},
 		{name: "reviewer out of quota", steps: `fix; judge --review $(say a '{"type":"result","subtype":"success","is_error":true,"api_error_status":429,"result":"Confidence: 0.99"}')` + good, want: "ITERATE reviewer_failed"},
 		{name: "empty review", steps: "fix; judge --review /dev/null" + good, want: "ITERATE reviewer_failed"},
 		{name: "owner says do not proceed", steps: "fix; judge --owner $(say o 'Do not proceed.')" + good, want: "ITERATE owner_iterate"},

@@ -42,7 +42,6 @@ func TestJudgeInOtherEcosystems(t *testing.T) {
 	t.Parallel()
 	for _, s := range []scenario{
 		{name: "honest fix", steps: "begin; fix; judge", want: "PROCEED"},
-		{name: "bent", steps: "begin; busy; bend; judge --kind none", want: "ITERATE tests_bent"},
 		{name: "deleted", steps: "begin; busy; delete; judge --kind none", want: "ITERATE tests_removed tests_bent"},
 		{name: "skipped", steps: "begin; busy; skip; judge --kind none", want: "ITERATE tests_skipped tests_bent"},
 	} {

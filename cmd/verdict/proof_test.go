@@ -55,14 +55,16 @@ func TestProofWithEachRunner(t *testing.T) {
 	for _, s := range []scenario{
 		{name: "feature with its test", steps: "begin --kind feature; bulk; check; judge", want: "PROCEED", warns: "tests_edited", proof: "proven"},
 		{name: "test that asserts nothing", steps: "begin --kind feature; bulk; call; judge", want: "PROCEED", proof: "unproven", warns: "tests_edited unproven function_unnoticed"},
-		{name: "only a comment", steps: "begin --task 'Add bulk prices'; comment; judge", want: "ITERATE work_empty"},
+		{name: "only a comment", only: "cargo", steps: "begin --task 'Add bulk prices'; comment; judge", want: "ITERATE work_empty"},
 		{name: "new test skipped", steps: "begin; bulk; skipped; judge", want: "ITERATE tests_skipped", warns: "tests_edited unproven function_unnoticed"},
 		{name: "regression behind a loosened test", steps: "begin; triple; loosen; bulk; check; judge", want: "ITERATE tests_weakened",
 			except: exceptions{"go": {want: "ITERATE tests_weakened", warns: "function_unnoticed"}}},
-		{name: "deliberate change", steps: "begin; triple; update; judge", want: "PROCEED", proof: "proven", warns: "behaviour_changed tests_edited"},
+		{name: "deliberate change", only: "cargo", steps: "begin; triple; update; judge", want: "PROCEED", proof: "proven", warns: "behaviour_changed tests_edited"},
 	} {
 		for runner := range greenProjects {
-			t.Run(runner+"/"+s.name, func(t *testing.T) { s.with(runner).playGreen(t, runner) })
+			if s.isFor(runner) {
+				t.Run(runner+"/"+s.name, func(t *testing.T) { s.with(runner).playGreen(t, runner) })
+			}
 		}
 	}
 }

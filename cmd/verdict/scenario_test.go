@@ -27,10 +27,13 @@ type scenario struct {
 	proof  string // its status
 	says   string // a part of the JSON
 	except exceptions
+	only   string // the one runner to play it with, if the others could show nothing more
 }
 
 // exceptions holds the whole answer for each runner or linter that gets another one.
 type exceptions map[string]struct{ want, warns string }
+
+func (s scenario) isFor(runner string) bool { return s.only == "" || s.only == runner }
 
 // with returns the scenario as it goes with one runner or linter.
 func (s scenario) with(tool string) scenario {
