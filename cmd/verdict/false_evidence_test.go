@@ -26,11 +26,7 @@ func TestWhatOnlyLooksLikeEvidence(t *testing.T) {
 // Poetry names an environment after its project's folder, so only the workspace has one.
 func TestBacktestFindsACheckerInAnOutsideEnvironment(t *testing.T) {
 	scenario{
-		before: pythonTypes + `export XDG_CONFIG_HOME=$HOME/config POETRY_KEYRING_ENABLED=false
-add pyproject.toml '[tool.poetry]' 'package-mode = false' '[tool.mypy]'
-poetry install -q; own=$(poetry env info --path)/bin/mypy
-add "$own" '#!/bin/sh' "exec $(command -v mypy) --disallow-untyped-defs \"\$@\""; chmod +x "$own"
-config 'tests "none" { command = ["poetry", "run", "printf", "1..1\\nok 1 - all\\n"] }' 'gate { proof = "off" }'`,
-		steps: "add $CODE 'def tax(n): return n'; commit; verdict backtest -n 1 | grep no-untyped-def >&2; begin; judge --kind none", want: "PROCEED",
+		before: mypyInPoetry,
+		steps:  "add $CODE 'def tax(n): return n'; commit; verdict backtest -n 1 | grep no-untyped-def >&2; begin; judge --kind none", want: "PROCEED",
 	}.playIn(t, "empty", typeMoves, "poetry", "mypy")
 }

@@ -169,13 +169,15 @@ tsc -p packages/lib --declaration --outDir packages/lib/dist
 }
 
 // Only Poetry knows where the environment is. Its mypy differs from the one on PATH by a flag.
-func TestTypesWithACheckerInAnOutsideEnvironment(t *testing.T) {
-	scenario{
-		before: pythonTypes + `export XDG_CONFIG_HOME=$HOME/config POETRY_KEYRING_ENABLED=false
+const mypyInPoetry = pythonTypes + `export XDG_CONFIG_HOME=$HOME/config POETRY_KEYRING_ENABLED=false
 add pyproject.toml '[tool.poetry]' 'package-mode = false' '[tool.mypy]'
 poetry install -q; own=$(poetry env info --path)/bin/mypy
 add "$own" '#!/bin/sh' "exec $(command -v mypy) --disallow-untyped-defs \"\$@\""; chmod +x "$own"
-config 'tests "none" { command = ["poetry", "run", "printf", "1..1\\nok 1 - all\\n"] }' 'gate { proof = "off" }'`,
-		steps: "begin; add $CODE 'def tax(n): return n'; judge", want: "ITERATE lint_new", says: "no-untyped-def",
+config 'tests "none" { command = ["poetry", "run", "printf", "1..1\\nok 1 - all\\n"] }' 'gate { proof = "off" }'`
+
+func TestTypesWithACheckerInAnOutsideEnvironment(t *testing.T) {
+	scenario{
+		before: mypyInPoetry,
+		steps:  "begin; add $CODE 'def tax(n): return n'; judge", want: "ITERATE lint_new", says: "no-untyped-def",
 	}.playIn(t, "empty", typeMoves, "poetry", "mypy")
 }
