@@ -32,6 +32,7 @@ func (x Examined) addScope(ctx context.Context, e *rules.Evidence, _ experiment.
 			return err
 		}
 	}
+	prompted := tree.Paths(sincePrompt)
 	guards := list.Map(x.Terms.Except, func(glob string) func(string) bool { return guard(layout, glob) })
 	for _, file := range tree.Paths(x.sorted.Work) {
 		excepted := slices.IndexFunc(guards, func(guards func(string) bool) bool { return guards(file) })
@@ -41,7 +42,7 @@ func (x Examined) addScope(ctx context.Context, e *rules.Evidence, _ experiment.
 			s.Breaches = append(s.Breaches, rules.Breach{Path: file, Limit: "--except " + x.Terms.Except[excepted], Stated: true})
 		case isOutside:
 			s.Breaches = append(s.Breaches, rules.Breach{Path: file, Limit: "--only " + strings.Join(x.Terms.Only, " --only "), Stated: true})
-		case words != "" && slices.Contains(tree.Paths(sincePrompt), file):
+		case words != "" && slices.Contains(prompted, file):
 			s.Breaches = append(s.Breaches, rules.Breach{Path: file, Limit: strconv.Quote(words)})
 		}
 	}
