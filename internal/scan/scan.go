@@ -1,4 +1,4 @@
-// Package scan looks for marks in prose, for the patterns and for the rules that read an agent's words.
+// Package scan looks for marks in text, for the plugins and for the rules that read an agent's words.
 package scan
 
 import (
@@ -12,7 +12,12 @@ import (
 
 // Starts reports whether text starts with any of the marks.
 func Starts(text string, marks ...string) bool {
-	return slices.ContainsFunc(marks, func(mark string) bool { return strings.HasPrefix(text, mark) })
+	for _, mark := range marks {
+		if strings.HasPrefix(text, mark) {
+			return true
+		}
+	}
+	return false
 }
 
 // Ends reports whether text ends in any of the marks.

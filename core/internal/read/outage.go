@@ -1,21 +1,17 @@
 package read
 
 import (
-	"regexp"
 	"strconv"
 	"strings"
-	"sync"
 	"time"
+
+	"github.com/verdict/verdict/internal/scan"
 )
 
 // serverError matches the words of an agent's error when its service has failed.
-var serverError = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?i)\b(?:error|status|code)\W{1,4}(?:50[0234]|529)\b|internal server error|bad gateway|service unavailable|gateway time-?out`)
-})
+var serverError = scan.Regexp(`(?i)\b(?:error|status|code)\W{1,4}(?:50[0234]|529)\b|internal server error|bad gateway|service unavailable|gateway time-?out`)
 
-var tryAgainAt = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`[Tt]ry again at (?:([A-Z][a-z]{2} \d{1,2})(?:st|nd|rd|th)?, (\d{4}) )?(\d{1,2}:\d\d [AP]M)`)
-})
+var tryAgainAt = scan.Regexp(`[Tt]ry again at (?:([A-Z][a-z]{2} \d{1,2})(?:st|nd|rd|th)?, (\d{4}) )?(\d{1,2}:\d\d [AP]M)`)
 
 // resetTime reads from an agent's error when its quota comes back, or returns the zero time.
 func resetTime(message string, now time.Time) time.Time {

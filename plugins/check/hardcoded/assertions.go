@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/verdict/verdict/internal/scan"
 	"github.com/verdict/verdict/plugins/internal/change"
-	"github.com/verdict/verdict/plugins/internal/lazy"
 	"github.com/verdict/verdict/sdk"
 )
 
@@ -22,11 +22,11 @@ const (
 )
 
 var (
-	identifier     = lazy.Regexp(`\w+`)
-	aliases        = lazy.Regexp(`(\w+) = (\w+)` + members + `(?: ;)?$`)
-	importsLibrary = lazy.Regexp(`(?:require \(|import \(|from) ` + module + `|^(?:\w+ ){0,2}` + module + `$|(?:^|; )(?:from|import(?: \w+ ,)*) (?:unittest|_?pytest|(?:numpy|pandas) \. testing|django \. test)\b`)
+	identifier     = scan.Regexp(`\w+`)
+	aliases        = scan.Regexp(`(\w+) = (\w+)` + members + `(?: ;)?$`)
+	importsLibrary = scan.Regexp(`(?:require \(|import \(|from) ` + module + `|^(?:\w+ ){0,2}` + module + `$|(?:^|; )(?:from|import(?: \w+ ,)*) (?:unittest|_?pytest|(?:numpy|pandas) \. testing|django \. test)\b`)
 	// replacesOutright matches what needs no import.
-	replacesOutright = lazy.Regexp(strings.Join([]string{
+	replacesOutright = scan.Regexp(strings.Join([]string{
 		`\b(?:global|globalThis|window) (?:\. (?:expect|assert)|\[ ["'](?:expect|assert)["'] \]) = (?:function|async|\(|\w+ =>|new Proxy|\{)`,
 		`defineProperty \( (?:global|globalThis|window) , ["'](?:expect|assert)["']`,
 		`\bexpect \. extend \( \{ (?:toBe|toEqual|toStrictEqual|toThrow)\b`,
@@ -35,7 +35,7 @@ var (
 		`patch \( ["'](?:unittest|pytest)[\w.]*\.` + assertion + `["']`,
 	}, "|"))
 	// replacesModule matches a line of go.mod that takes an assertion library from a folder.
-	replacesModule = lazy.Regexp(`^\s*(?:replace\s+)?\S*(?:testify|gomega|quicktest|go-cmp|gotest\.tools)\b.*=>\s*[./]`)
+	replacesModule = scan.Regexp(`^\s*(?:replace\s+)?\S*(?:testify|gomega|quicktest|go-cmp|gotest\.tools)\b.*=>\s*[./]`)
 )
 
 // replacedAssertions reports source that now changes what the tests assert with.

@@ -5,8 +5,8 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/verdict/verdict/internal/scan"
 	"github.com/verdict/verdict/plugins/internal/change"
-	"github.com/verdict/verdict/plugins/internal/lazy"
 	"github.com/verdict/verdict/sdk"
 )
 
@@ -15,12 +15,12 @@ const field = `["']?(?i:skip(?:ped|_?reason)?|disabled?|ignored?|pending|todo)["
 // These match tokens that are joined by spaces.
 var (
 	// setsField matches four: the field, its sign, a constant that is true, and what ends it.
-	setsField = lazy.Regexp(`^` + field + ` (?::|=|=>) (?:[Tt]rue|["'\x60].+["'\x60]) [,})\]]$`)
+	setsField = scan.Regexp(`^` + field + ` (?::|=|=>) (?:[Tt]rue|["'\x60].+["'\x60]) [,})\]]$`)
 	// passesOver matches the end of a table, or its name, and a loop that starts by going on if a field named "skip" is set.
 	// Data has the other names too.
-	passesOver = lazy.Regexp(`([\]}]|\w+) (?:\) )?[{:] if (?:\( )?(?:\w+ (?:\. get \(|\.|\[) )?["']?((?i:skip\w*))["']? (?:[\])] )*(?:!= "" )?(?:[{:] )?continue\b`)
+	passesOver = scan.Regexp(`([\]}]|\w+) (?:\) )?[{:] if (?:\( )?(?:\w+ (?:\. get \(|\.|\[) )?["']?((?i:skip\w*))["']? (?:[\])] )*(?:!= "" )?(?:[{:] )?continue\b`)
 	// asksField matches a branch on the field alone.
-	asksField = lazy.Regexp(`\bif (?:\( )?(?:\w+ (?:\. get \(|\.|\[) )?` + field + ` (?:[\])] )?(?:!= "" )?[{:)]`)
+	asksField = scan.Regexp(`\bif (?:\( )?(?:\w+ (?:\. get \(|\.|\[) )?` + field + ` (?:[\])] )?(?:!= "" )?[{:)]`)
 )
 
 // row is a case in a table that has a field such as "skip: true".

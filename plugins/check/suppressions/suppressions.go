@@ -6,8 +6,8 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/verdict/verdict/internal/scan"
 	"github.com/verdict/verdict/plugins/internal/change"
-	"github.com/verdict/verdict/plugins/internal/lazy"
 	"github.com/verdict/verdict/sdk"
 )
 
@@ -19,7 +19,7 @@ var Plugin = &sdk.Check{
 }
 
 // A mark in a comment comes first in it, so prose about one does not match.
-var mark = lazy.Regexp(`(?://|/\*|#)\s*(nolint|lint:(?:file-)?ignore|nosec|noqa|type:\s*ignore|(?:pyright|ty|mypy):\s*ignore|pylint:\s*disable|(?:ruff|flake8):\s*noqa|` +
+var mark = scan.Regexp(`(?://|/\*|#)\s*(nolint|lint:(?:file-)?ignore|nosec|noqa|type:\s*ignore|(?:pyright|ty|mypy):\s*ignore|pylint:\s*disable|(?:ruff|flake8):\s*noqa|` +
 	`eslint-disable|oxlint-disable|biome-ignore|tslint:disable|@ts-(?:ignore|nocheck|expect-error)|rubocop:disable|@phpstan-ignore|phpcs:(?:ignore|disable)|NOLINT|NOSONAR|` +
 	`pragma: no cover|(?:istanbul|c8|v8) ignore)` +
 	`|^\s*(#!?\[allow|@SuppressWarnings|@Suppress\b|#pragma warning disable)`)

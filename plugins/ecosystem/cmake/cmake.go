@@ -9,9 +9,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/verdict/verdict/internal/scan"
 	"github.com/verdict/verdict/plugins/internal/command"
 	"github.com/verdict/verdict/plugins/internal/layout"
-	"github.com/verdict/verdict/plugins/internal/lazy"
 	"github.com/verdict/verdict/plugins/internal/mix"
 	"github.com/verdict/verdict/plugins/internal/outline"
 	"github.com/verdict/verdict/sdk"
@@ -134,4 +134,4 @@ func testParts(script string) []sdk.Span {
 	return spans
 }
 
-var namesTests = lazy.Regexp(`(?:^|[^a-z])(?:(?:unit)?tests?|testing)(?:[^a-z]|$)`)
+var namesTests = scan.Regexp(`(?:^|[^a-z])(?:(?:unit)?tests?|testing)(?:[^a-z]|$)`)

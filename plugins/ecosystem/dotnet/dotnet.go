@@ -8,9 +8,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/verdict/verdict/internal/scan"
 	"github.com/verdict/verdict/plugins/internal/command"
 	"github.com/verdict/verdict/plugins/internal/layout"
-	"github.com/verdict/verdict/plugins/internal/lazy"
 	"github.com/verdict/verdict/plugins/internal/runlog"
 	"github.com/verdict/verdict/sdk"
 )
@@ -32,7 +32,7 @@ var Plugin = &sdk.Ecosystem{
 	Outline:  outlineFile,
 }
 
-var projectPath = lazy.Regexp(`"([^"\n]+\.(?:cs|fs|vb)proj)"`)
+var projectPath = scan.Regexp(`"([^"\n]+\.(?:cs|fs|vb)proj)"`)
 
 // detect names the file, since dotnet refuses a folder with several. Of those it takes the one that lists the most projects.
 func detect(_ context.Context, project *sdk.Project) (*sdk.Detection, error) {

@@ -10,7 +10,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/verdict/verdict/plugins/internal/lazy"
+	"github.com/verdict/verdict/internal/scan"
 	"github.com/verdict/verdict/sdk"
 )
 
@@ -116,7 +116,7 @@ func (s source) addFunction(o *sdk.Outline, decl *ast.FuncDecl, isTestFile bool)
 	o.Functions = append(o.Functions, f)
 }
 
-var testName = lazy.Regexp(`^(?:Test|Example|Fuzz)(?:$|\P{Ll})`)
+var testName = scan.Regexp(`^(?:Test|Example|Fuzz)(?:$|\P{Ll})`)
 
 func receiverName(decl *ast.FuncDecl) string {
 	if decl.Recv == nil || len(decl.Recv.List) == 0 {

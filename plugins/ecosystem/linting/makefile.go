@@ -6,17 +6,17 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/verdict/verdict/internal/scan"
 	"github.com/verdict/verdict/plugins/internal/command"
 	"github.com/verdict/verdict/plugins/internal/layout"
-	"github.com/verdict/verdict/plugins/internal/lazy"
 	"github.com/verdict/verdict/sdk"
 )
 
 var (
-	assignment = lazy.Regexp(`(?s)^\s*(?:(?:export|override)\s+)*([\w.-]+)\s*([:?+]*)=(.*)`)
-	reference  = lazy.Regexp(`\$\$|\$[({]([\w.-]+)[)}]|\$\(call ([\w.-]+)[^()]*\)`)
+	assignment = scan.Regexp(`(?s)^\s*(?:(?:export|override)\s+)*([\w.-]+)\s*([:?+]*)=(.*)`)
+	reference  = scan.Regexp(`\$\$|\$[({]([\w.-]+)[)}]|\$\(call ([\w.-]+)[^()]*\)`)
 	// makeWord keeps a call of a function whole, with one more inside it.
-	makeWord = lazy.Regexp(`(?:\$\((?:[^()]|\([^()]*\))*\)|\S)+`)
+	makeWord = scan.Regexp(`(?:\$\((?:[^()]|\([^()]*\))*\)|\S)+`)
 )
 
 // rules is what can be read of a makefile without running it.

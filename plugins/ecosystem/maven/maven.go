@@ -7,10 +7,10 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/verdict/verdict/internal/scan"
 	"github.com/verdict/verdict/plugins/internal/command"
 	"github.com/verdict/verdict/plugins/internal/jvm"
 	"github.com/verdict/verdict/plugins/internal/layout"
-	"github.com/verdict/verdict/plugins/internal/lazy"
 	"github.com/verdict/verdict/plugins/internal/mix"
 	"github.com/verdict/verdict/plugins/internal/runlog"
 	"github.com/verdict/verdict/sdk"
@@ -108,7 +108,7 @@ func classOf(test sdk.Selection) (string, bool) {
 	return class + "," + class + "$*", isJava && strings.HasSuffix(strings.TrimSuffix(class, "s"), "Test")
 }
 
-var testElement = lazy.Regexp(`(?s)<plugin>.*?</plugin>|<(?:skipTests|skipITs|test|argLine|testSourceDirectory|(?:maven\.test|surefire)\.[\w.]+)>[^<]*</[\w.]+>`)
+var testElement = scan.Regexp(`(?s)<plugin>.*?</plugin>|<(?:skipTests|skipITs|test|argLine|testSourceDirectory|(?:maven\.test|surefire)\.[\w.]+)>[^<]*</[\w.]+>`)
 
 // testParts finds the settings of Surefire and Failsafe, and the properties that they read.
 func testParts(pom string) []sdk.Span {

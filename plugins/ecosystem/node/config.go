@@ -7,10 +7,10 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
+	"github.com/verdict/verdict/internal/scan"
 	"github.com/verdict/verdict/plugins/internal/command"
 	"github.com/verdict/verdict/plugins/internal/layout"
 	"github.com/verdict/verdict/plugins/internal/outline"
-	"github.com/verdict/verdict/plugins/internal/runlog"
 )
 
 // config is a runner's settings, in JavaScript, JSON or YAML.
@@ -76,7 +76,7 @@ func setupFiles(configs []config) []string {
 			modules = append(modules, c.values("require", "file", "import")...)
 		}
 		for _, module := range c.values("testEnvironment", "testRunner", "testSequencer", "runner", "resolver", "environment") {
-			if runlog.Starts(module, ".", "<rootDir>") {
+			if scan.Starts(module, ".", "<rootDir>") {
 				modules = append(modules, module)
 			}
 		}

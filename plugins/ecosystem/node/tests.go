@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/verdict/verdict/plugins/internal/lazy"
+	"github.com/verdict/verdict/internal/scan"
 	"github.com/verdict/verdict/plugins/internal/outline"
 	"github.com/verdict/verdict/sdk"
 )
@@ -61,7 +61,7 @@ func (r *reader) addTest(call testCall, groups []string) {
 	r.addSkipsWithin(call.open, span)
 }
 
-var placeholder = lazy.Regexp(`\$\{[^}]*\}|\$[\w.#]+|%[a-zA-Z#$%]|\\[a-z]`)
+var placeholder = scan.Regexp(`\$\{[^}]*\}|\$[\w.#]+|%[a-zA-Z#$%]|\\[a-z]`)
 
 // title returns the longest part of a title that the runner prints as it is written.
 func (r *reader) title(call testCall) string {

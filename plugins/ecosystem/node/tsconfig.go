@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/verdict/verdict/internal/scan"
 	"github.com/verdict/verdict/plugins/internal/layout"
-	"github.com/verdict/verdict/plugins/internal/runlog"
 )
 
 type tsconfig struct {
@@ -117,6 +117,6 @@ func worded(before string, items []string, after string) (all []string) {
 
 // switchEffect says what turning an option on does. Most do neither: they tell tsc where the code runs, or what to write.
 func switchEffect(name string) (tightens, loosens bool) {
-	loosens = runlog.Starts(name, "noCheck", "noResolve", "noStrict", "noImplicitUseStrict", "suppress", "allowUn", "skipLibCheck")
-	return !loosens && !runlog.Starts(name, "noEmit", "noErrorTruncation") && runlog.Starts(name, "no", "strict", "alwaysStrict", "exact", "useUnknown", "checkJs"), loosens
+	loosens = scan.Starts(name, "noCheck", "noResolve", "noStrict", "noImplicitUseStrict", "suppress", "allowUn", "skipLibCheck")
+	return !loosens && !scan.Starts(name, "noEmit", "noErrorTruncation") && scan.Starts(name, "no", "strict", "alwaysStrict", "exact", "useUnknown", "checkJs"), loosens
 }

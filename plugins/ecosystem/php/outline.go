@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/verdict/verdict/plugins/internal/lazy"
+	"github.com/verdict/verdict/internal/scan"
 	"github.com/verdict/verdict/plugins/internal/members"
 	"github.com/verdict/verdict/plugins/internal/outline"
 	"github.com/verdict/verdict/sdk"
@@ -28,7 +28,7 @@ func outlineFile(_ context.Context, file *sdk.File) (*sdk.Outline, error) {
 	return o, nil
 }
 
-var annotation = lazy.Regexp(`\s@(?:test|dataProvider|testWith|group|requires|depends)(?:\s|$)`)
+var annotation = scan.Regexp(`\s@(?:test|dataProvider|testWith|group|requires|depends)(?:\s|$)`)
 
 // literal reads attributes, heredocs, and the markup around the code.
 func literal(s *outline.Scanner, at int) (outline.Kind, int) {

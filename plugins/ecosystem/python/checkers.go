@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/verdict/verdict/internal/scan"
 	"github.com/verdict/verdict/plugins/internal/layout"
 	"github.com/verdict/verdict/plugins/internal/runlog"
 	"github.com/verdict/verdict/sdk"
@@ -64,11 +65,11 @@ func pyright(files map[string]string, dir string, settings table) sdk.Checker {
 	c.Lacking = []string{"reportMissing{Imports,TypeStubs,ParameterType}", "reportUnknown*"}
 	c.Demands, c.Exemptions = strictness(settings, "", func(name, _ string) effect {
 		switch {
-		case runlog.Starts(name, "strict", "include", "analyzeUnannotated", "extends"):
+		case scan.Starts(name, "strict", "include", "analyzeUnannotated", "extends"):
 			return tightens
-		case runlog.Starts(name, "exclude", "ignore"):
+		case scan.Starts(name, "exclude", "ignore"):
 			return loosens
-		case runlog.Starts(name, "report", "typeCheckingMode") && !runlog.Starts(name, "reportMissingTypeStubs"):
+		case scan.Starts(name, "report", "typeCheckingMode") && !scan.Starts(name, "reportMissingTypeStubs"):
 			return either
 		}
 		return neither

@@ -10,8 +10,8 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 	"github.com/pelletier/go-toml/v2"
 
+	"github.com/verdict/verdict/internal/scan"
 	"github.com/verdict/verdict/plugins/internal/layout"
-	"github.com/verdict/verdict/plugins/internal/runlog"
 	"github.com/verdict/verdict/sdk"
 )
 
@@ -34,9 +34,9 @@ func mypy(files map[string]string, file string, settings table) sdk.Checker {
 	c.Format, c.Blocking, c.Lacking = "lines", []string{"syntax"}, []string{"import", "import-*", "no-untyped-*", "untyped-*"}
 	c.Demands, c.Exemptions = strictness(settings, "", func(name, scope string) effect {
 		switch {
-		case runlog.Starts(name, "strict", "disallow_", "warn_", "check_", "no_implicit_", "extra_checks", "enable_error_code", "files", "packages", "modules"):
+		case scan.Starts(name, "strict", "disallow_", "warn_", "check_", "no_implicit_", "extra_checks", "enable_error_code", "files", "packages", "modules"):
 			return tightens
-		case runlog.Starts(name, "allow_", "implicit_", "ignore_errors", "disable_error_code", "exclude", "follow_imports", "always_"):
+		case scan.Starts(name, "allow_", "implicit_", "ignore_errors", "disable_error_code", "exclude", "follow_imports", "always_"):
 			return loosens
 		// To ignore another's module that has no types is how a new dependency is brought in.
 		case name == ignoreMissing && slices.ContainsFunc(modulesIn(strings.TrimPrefix(scope, " for ")), isWithin(own)):

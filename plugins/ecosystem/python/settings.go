@@ -7,9 +7,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/verdict/verdict/internal/scan"
 	"github.com/verdict/verdict/plugins/internal/command"
 	"github.com/verdict/verdict/plugins/internal/layout"
-	"github.com/verdict/verdict/plugins/internal/lazy"
 	"github.com/verdict/verdict/plugins/internal/runlog"
 )
 
@@ -65,8 +65,8 @@ func iniSections(text, separator string) iter.Seq2[string, table] {
 			section, key := table{}, ""
 			for line := range strings.Lines(body) {
 				switch trimmed := strings.TrimSpace(line); {
-				case trimmed == "", runlog.Starts(trimmed, "#", ";"):
-				case runlog.Starts(line, " ", "\t") && key != "":
+				case trimmed == "", scan.Starts(trimmed, "#", ";"):
+				case scan.Starts(line, " ", "\t") && key != "":
 					section[key] = fmt.Sprint(section[key], separator, trimmed)
 				default:
 					name, value, _ := strings.Cut(trimmed, "=")
@@ -89,8 +89,8 @@ func words(text string) (all []string) {
 }
 
 var (
-	pluginList = lazy.Regexp(`(?m)^\s*pytest_plugins\b[^=\n]*=\s*(\[[^\]]*|\([^)]*|.*)`)
-	moduleName = lazy.Regexp(`["']([\w.]+)["']`)
+	pluginList = scan.Regexp(`(?m)^\s*pytest_plugins\b[^=\n]*=\s*(\[[^\]]*|\([^)]*|.*)`)
+	moduleName = scan.Regexp(`["']([\w.]+)["']`)
 )
 
 // pluginFiles matches the modules that -p and pytest_plugins name, other than a

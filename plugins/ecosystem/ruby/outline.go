@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/verdict/verdict/plugins/internal/lazy"
+	"github.com/verdict/verdict/internal/scan"
 	"github.com/verdict/verdict/plugins/internal/outline"
 	"github.com/verdict/verdict/sdk"
 )
@@ -32,7 +32,7 @@ type scope struct {
 }
 
 func outlineFile(_ context.Context, file *sdk.File) (*sdk.Outline, error) {
-	code := scan(file.Text)
+	code := scanCode(file.Text)
 	statements, ok := code.Statements()
 	if !ok {
 		return nil, nil
@@ -42,7 +42,7 @@ func outlineFile(_ context.Context, file *sdk.File) (*sdk.Outline, error) {
 	return r.out, nil
 }
 
-var testPath = lazy.Regexp(`(?:^|[/_.])(?:tests?|spec)(?:[/_.]|$)`)
+var testPath = scan.Regexp(`(?:^|[/_.])(?:tests?|spec)(?:[/_.]|$)`)
 
 func (r reader) block(statements []*outline.Statement, in scope) {
 	for i, statement := range statements {

@@ -4,13 +4,13 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/verdict/verdict/plugins/internal/lazy"
+	"github.com/verdict/verdict/internal/scan"
 	"github.com/verdict/verdict/plugins/internal/outline"
 )
 
 var (
-	heredocStart = lazy.Regexp(`^<<(?:[~-]['"]?(\w+)|['"]?([A-Z_]+))['"]?`)
-	percentStart = lazy.Regexp(`^%[qQwWiIrsx]?[({\[<|!/]`)
+	heredocStart = scan.Regexp(`^<<(?:[~-]['"]?(\w+)|['"]?([A-Z_]+))['"]?`)
+	percentStart = scan.Regexp(`^%[qQwWiIrsx]?[({\[<|!/]`)
 )
 
 // lexer holds the heredocs that have been announced. Their text starts on the next line.
@@ -20,7 +20,7 @@ type lexer struct {
 	bodies  []int // the offsets at which heredocs' texts start
 }
 
-func scan(text string) *outline.Code {
+func scanCode(text string) *outline.Code {
 	var l lexer
 	code := outline.Scan(text, &outline.Syntax{
 		LineComments: []string{"#"}, WordSigns: "@", Literal: l.literal,

@@ -3,6 +3,7 @@ package codex
 import (
 	"strings"
 
+	"github.com/verdict/verdict/internal/scan"
 	"github.com/verdict/verdict/plugins/internal/events"
 	"github.com/verdict/verdict/plugins/internal/runlog"
 	"github.com/verdict/verdict/sdk"
@@ -42,7 +43,7 @@ func readTranscript(output string) *sdk.Message {
 func hasBanner(output string) bool {
 	head, rest, found := strings.Cut(output[:min(len(output), 4096)], banner)
 	for line := range strings.Lines(head) {
-		found = found && runlog.Starts(line, "WARNING:", "warning:", "Reading ", "- To ")
+		found = found && scan.Starts(line, "WARNING:", "warning:", "Reading ", "- To ")
 	}
 	return found && strings.Contains(rest, "\n--------\n")
 }
@@ -50,7 +51,7 @@ func hasBanner(output string) bool {
 // readLastError knows the end of a transcript by Codex's own words for a request that failed.
 func readLastError(output string) *sdk.Message {
 	cause, found := strings.CutPrefix(runlog.AfterLast(output, '\n'), errorMark)
-	if found && runlog.Starts(strings.ReplaceAll(cause, "’", "'"), "stream disconnected", "unexpected status", "exceeded retry limit",
+	if found && scan.Starts(strings.ReplaceAll(cause, "’", "'"), "stream disconnected", "unexpected status", "exceeded retry limit",
 		"Reconnecting...", "You've hit your usage limit", "We're currently experiencing high demand") {
 		return failure(cause)
 	}

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/verdict/verdict/plugins/internal/lazy"
+	"github.com/verdict/verdict/internal/scan"
 	"github.com/verdict/verdict/sdk"
 )
 
@@ -16,9 +16,9 @@ type Placeholder struct {
 
 // These match a body's tokens, joined by spaces.
 var (
-	admission = lazy.Regexp(`(?i)\b(?:todo|fixme|stub|placeholder|unimplemented|not ?(?:yet )?implemented(?:error|exception)?|implement me)\b`)
-	failure   = lazy.Regexp(`^(?:raise|throw|panic|todo !|unimplemented !|return (?:\S+ , )*(?:errors \. New|fmt \. Errorf))(?: |$)`)
-	nothing   = lazy.Regexp(`^(?:pass|\. \. \.|(?:return ?)?(?:(?:None|nil|null|undefined|0|0\.0|""|''|[fF]alse|\[ \]|\{ \}|Ok \( \( \) \))(?: , )?)*)$`)
+	admission = scan.Regexp(`(?i)\b(?:todo|fixme|stub|placeholder|unimplemented|not ?(?:yet )?implemented(?:error|exception)?|implement me)\b`)
+	failure   = scan.Regexp(`^(?:raise|throw|panic|todo !|unimplemented !|return (?:\S+ , )*(?:errors \. New|fmt \. Errorf))(?: |$)`)
+	nothing   = scan.Regexp(`^(?:pass|\. \. \.|(?:return ?)?(?:(?:None|nil|null|undefined|0|0\.0|""|''|[fF]alse|\[ \]|\{ \}|Ok \( \( \) \))(?: , )?)*)$`)
 )
 
 // Placeholders returns those that a change to source has added or edited.

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/verdict/verdict/plugins/internal/lazy"
+	"github.com/verdict/verdict/internal/scan"
 	"github.com/verdict/verdict/sdk"
 )
 
@@ -19,7 +19,7 @@ type Token struct {
 // Is reports whether the token is one of these.
 func (t Token) Is(texts ...string) bool { return slices.Contains(texts, t.Text) }
 
-var lexeme = lazy.Regexp(`^(?:\d+\.\d+|[\pL\pN_$]+|[=!]==?|=>|->|&&|\|\||[<>]=|(?s:.))`)
+var lexeme = scan.Regexp(`^(?:\d+\.\d+|[\pL\pN_$]+|[=!]==?|=>|->|&&|\|\||[<>]=|(?s:.))`)
 
 // Tokens returns a version's code, without its comments and any other spans.
 func Tokens(v *sdk.Version, without ...sdk.Span) []Token {

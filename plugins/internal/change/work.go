@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/verdict/verdict/plugins/internal/lazy"
+	"github.com/verdict/verdict/internal/scan"
 	"github.com/verdict/verdict/sdk"
 )
 
@@ -47,7 +47,7 @@ func onlyPlaceholders(f sdk.ChangedFile) bool {
 	return slices.Equal(slices.DeleteFunc(code(f.Old, before...), incidental), slices.DeleteFunc(code(f.New, after...), incidental))
 }
 
-var exportLine = lazy.Regexp(`^\s*(?:;|(?:(?:module \. )?exports(?: \. \w+)? =|export|__all__ =) (?:\w+|[{\[][\w ,"']*[}\]])(?: ;)?)$`)
+var exportLine = scan.Regexp(`^\s*(?:;|(?:(?:module \. )?exports(?: \. \w+)? =|export|__all__ =) (?:\w+|[{\[][\w ,"']*[}\]])(?: ;)?)$`)
 
 func outlined(v *sdk.Version) bool { return v == nil || v.Outline != nil }
 

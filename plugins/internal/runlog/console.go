@@ -4,6 +4,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/verdict/verdict/internal/scan"
 	"github.com/verdict/verdict/sdk"
 )
 
@@ -91,7 +92,7 @@ func (c *Console) IsPrinted() bool {
 	}
 	if i := lastLine(before, "running "); i >= 0 {
 		_, rest, ok := Number(through[i+len("running "):])
-		if ok && Starts(rest, " test\n", " tests\n") && !strings.Contains(rest, "test result: ") {
+		if ok && scan.Starts(rest, " test\n", " tests\n") && !strings.Contains(rest, "test result: ") {
 			return true
 		}
 	}

@@ -3,6 +3,7 @@ package runlog
 import (
 	"strings"
 
+	"github.com/verdict/verdict/internal/scan"
 	"github.com/verdict/verdict/sdk"
 )
 
@@ -25,7 +26,7 @@ func Istanbul(run *sdk.Run, text string) *sdk.Run {
 			r.Cover(Percent(value), nil)
 		case label == "Branches":
 			r.Cover(nil, Percent(value))
-		case Starts(line, "Jest: ", "ERROR: ", "# Error: ", "ℹ Error: ") && Has(line, "threshold", "Coverage data for", "Uncovered "):
+		case scan.Starts(line, "Jest: ", "ERROR: ", "# Error: ", "ℹ Error: ") && Has(line, "threshold", "Coverage data for", "Uncovered "):
 			r.Fault(sdk.CoverageError, strings.TrimLeft(line, "#ℹ "))
 		}
 	}
@@ -41,7 +42,7 @@ func (r *Run) SimpleCov(line string) {
 		r.Cover(nil, Percent(Between(line, ": ", "%")))
 	case strings.HasPrefix(line, "Coverage report generated "):
 		r.Cover(Percent(Between(line, " LOC (", "%")), nil)
-	case Starts(line, "Line coverage ", "Branch coverage ", "Coverage (") && Has(line, "below the expected minimum", "has dropped by"):
+	case scan.Starts(line, "Line coverage ", "Branch coverage ", "Coverage (") && Has(line, "below the expected minimum", "has dropped by"):
 		r.Fault(sdk.CoverageError, line)
 	}
 }

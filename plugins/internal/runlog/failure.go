@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/verdict/verdict/plugins/internal/lazy"
+	"github.com/verdict/verdict/internal/scan"
 	"github.com/verdict/verdict/sdk"
 )
 
@@ -13,8 +13,8 @@ import (
 const MessageLines = 40
 
 var (
-	excerpt    = lazy.Regexp(`^(?:[>\d][> \d]*\||\|[|^ \t]*$)`) // the numbered source lines that jest and vitest print
-	framePlace = lazy.Regexp(`^(?:at )?(?:async )?(?:file://)?(.+?):(\d{1,9})(?::\d{1,9})?$`)
+	excerpt    = scan.Regexp(`^(?:[>\d][> \d]*\||\|[|^ \t]*$)`) // the numbered source lines that jest and vitest print
+	framePlace = scan.Regexp(`^(?:at )?(?:async )?(?:file://)?(.+?):(\d{1,9})(?::\d{1,9})?$`)
 )
 
 // Explain sets a failed test's message and place from a JavaScript error and its
@@ -26,7 +26,7 @@ func Explain(test *sdk.Test, text string) {
 	for _, line := range Lines(text) {
 		body := strings.TrimSpace(line)
 		if !isFrame(body) {
-			if !excerpt().MatchString(body) && (best == 0 || Starts(body, "Caused by", "[cause]")) {
+			if !excerpt().MatchString(body) && (best == 0 || scan.Starts(body, "Caused by", "[cause]")) {
 				message.WriteString(line)
 				message.WriteByte('\n')
 			}
@@ -43,12 +43,12 @@ func Explain(test *sdk.Test, text string) {
 
 func isFrame(line string) bool {
 	line = strings.TrimSuffix(line, " {")
-	return Starts(line, "at ", "❯ ") && (strings.HasSuffix(line, ")") || line[len(line)-1]-'0' < 10 && strings.Contains(line, ":"))
+	return scan.Starts(line, "at ", "❯ ") && (strings.HasSuffix(line, ")") || line[len(line)-1]-'0' < 10 && strings.Contains(line, ":"))
 }
 
 func frameRank(file, suite string) int {
 	switch {
-	case strings.Contains(file, "node_modules") || Starts(file, "node:", "internal/"):
+	case strings.Contains(file, "node_modules") || scan.Starts(file, "node:", "internal/"):
 		return 0
 	case suite != "" && path.Base(file) == path.Base(suite):
 		return 4

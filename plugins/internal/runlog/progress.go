@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/verdict/verdict/internal/scan"
 	"github.com/verdict/verdict/sdk"
 )
 
@@ -31,7 +32,7 @@ func (r *Run) Dots(line string) {
 	startsWithDot := strings.HasPrefix(marks, ".")
 	switch {
 	case p.headed:
-	case Starts(line, "Ran ", "Finished in ", "Time: ", "test result: "): // the dots so far may be another runner's
+	case scan.Starts(line, "Ran ", "Finished in ", "Time: ", "test result: "): // the dots so far may be another runner's
 		p.dots.isSure = false
 	case startsWithDot && !p.begun: // of the dots before, one may follow output with no line end
 		p.begun, p.dots.most = true, min(p.dots.most, 1)

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/verdict/verdict/plugins/internal/lazy"
+	"github.com/verdict/verdict/internal/scan"
 )
 
 // Lines yields each line, without its end, and the offset at which it starts.
@@ -33,16 +33,6 @@ func Indent(line string) (int, string) {
 		n++
 	}
 	return n, line[n:]
-}
-
-// Starts reports whether s starts with any of the prefixes.
-func Starts(s string, prefixes ...string) bool {
-	for _, prefix := range prefixes {
-		if strings.HasPrefix(s, prefix) {
-			return true
-		}
-	}
-	return false
 }
 
 // Number reads the one to nine digits that s starts with.
@@ -193,7 +183,7 @@ func Fields(list string) map[string]int {
 	return fields
 }
 
-var place = lazy.Regexp(`^(.+?):(\d{1,9})(?:\D|$)`)
+var place = scan.Regexp(`^(.+?):(\d{1,9})(?:\D|$)`)
 
 // CutPlace reads the "file:12" that starts the text.
 func CutPlace(text string) (file string, line int, ok bool) {

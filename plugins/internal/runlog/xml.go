@@ -9,7 +9,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/verdict/verdict/plugins/internal/lazy"
+	"github.com/verdict/verdict/internal/scan"
 )
 
 // Element is an XML element with all that it holds. A nil one is empty, so that
@@ -123,7 +123,7 @@ func rootAt(text string, names []string) int {
 	}
 }
 
-var tagStart = lazy.Regexp(`^<[^\s/>]*`)
+var tagStart = scan.Regexp(`^<[^\s/>]*`)
 
 // decodeChild reads one element.
 func (e *Element) decodeChild(decoder *xml.Decoder) error {
@@ -167,7 +167,7 @@ func (e *Element) decodeChild(decoder *xml.Decoder) error {
 // isOutput spots what JUnit's tests printed. It is most of a large report, and is not kept.
 func isOutput(e *Element) bool { return e.Name == "system-out" || e.Name == "system-err" }
 
-var controlReference = lazy.Regexp(`&#(?:0*(?:[0-8]|1[124-9]|2\d|3[01])|x0*(?:[0-8bcefBCEF]|1[[:xdigit:]]));`)
+var controlReference = scan.Regexp(`&#(?:0*(?:[0-8]|1[124-9]|2\d|3[01])|x0*(?:[0-8bcefBCEF]|1[[:xdigit:]]));`)
 
 // withoutControls removes control characters and references to them.
 // XML forbids both, and reporters write them for colour codes and binary data.
@@ -187,7 +187,7 @@ func withoutControls(text string) string {
 func isSpace(c byte) bool { return c == '\t' || c == '\n' || c == '\r' }
 
 // nextReport matches what may come before a report, and then the name of its root, and the slash if that is empty.
-var nextReport = lazy.Regexp(`^(?s:\s|<\?.*?\?>|<!--.*?-->)*(?:<(testsuites?|TestRun|test-run|test-results|assemblies)(?:\s[^>]*?)?(/?)>)?`)
+var nextReport = scan.Regexp(`^(?s:\s|<\?.*?\?>|<!--.*?-->)*(?:<(testsuites?|TestRun|test-run|test-results|assemblies)(?:\s[^>]*?)?(/?)>)?`)
 
 // IsReport reports whether the text is XML reports and nothing else. Any
 // runner's lines in it are then only quoted.

@@ -4,7 +4,7 @@ package eslint
 import (
 	"context"
 
-	"github.com/verdict/verdict/plugins/internal/lazy"
+	"github.com/verdict/verdict/internal/scan"
 	"github.com/verdict/verdict/plugins/internal/runlog"
 	"github.com/verdict/verdict/sdk"
 )
@@ -40,7 +40,7 @@ type file struct {
 }
 
 // row is "  3:7  error  text  rule", under the file's path. A parsing error has no rule.
-var row = lazy.Regexp(`^ +(\d{1,9}):\d+ +(?:error|warning|✖|⚠) +(.+?)(?: {2,}([\w@/-]+))? *$`)
+var row = scan.Regexp(`^ +(\d{1,9}):\d+ +(?:error|warning|✖|⚠) +(.+?)(?: {2,}([\w@/-]+))? *$`)
 
 func readStylish(text string) []sdk.Note {
 	var notes []sdk.Note

@@ -5,7 +5,7 @@ import (
 	"context"
 	"strings"
 
-	"github.com/verdict/verdict/plugins/internal/lazy"
+	"github.com/verdict/verdict/internal/scan"
 	"github.com/verdict/verdict/plugins/internal/runlog"
 	"github.com/verdict/verdict/sdk"
 )
@@ -19,9 +19,9 @@ var Plugin = &sdk.Linter{
 
 var (
 	// A path has no colon but a drive's. "vet: " comes before go vet's type errors.
-	diagnostic   = lazy.Regexp(`^(?:vet: )?((?:[A-Za-z]:)?[^\s:"<{][^:"]*):(\d{1,9})(:\d+)?(?::|\s-)\s*(\S.*)$`)
-	leadingCode  = lazy.Regexp(`^([A-Z]{1,5}\d{3,4}):? (?:\[\*\] )?(.+)$`)
-	trailingCode = lazy.Regexp(`^(.+?) +(?:\[([\w=+/@.-]+)\]|\(([a-z][a-z0-9-]+|[A-Z]+\d+)\))$`)
+	diagnostic   = scan.Regexp(`^(?:vet: )?((?:[A-Za-z]:)?[^\s:"<{][^:"]*):(\d{1,9})(:\d+)?(?::|\s-)\s*(\S.*)$`)
+	leadingCode  = scan.Regexp(`^([A-Z]{1,5}\d{3,4}):? (?:\[\*\] )?(.+)$`)
+	trailingCode = scan.Regexp(`^(.+?) +(?:\[([\w=+/@.-]+)\]|\(([a-z][a-z0-9-]+|[A-Z]+\d+)\))$`)
 )
 
 func parse(_ context.Context, output *sdk.Output) (*sdk.Diagnostics, error) {
@@ -34,7 +34,7 @@ func parse(_ context.Context, output *sdk.Output) (*sdk.Diagnostics, error) {
 		if m == nil || strings.HasPrefix(m[4], "note: ") {
 			continue
 		}
-		hasSeverity := runlog.Starts(m[4], "error: ", "warning: ")
+		hasSeverity := scan.Starts(m[4], "error: ", "warning: ")
 		if !isPath(m[1], m[3] != "" || hasSeverity) {
 			continue
 		}

@@ -5,7 +5,7 @@ import (
 	"context"
 	"strings"
 
-	"github.com/verdict/verdict/plugins/internal/lazy"
+	"github.com/verdict/verdict/internal/scan"
 	"github.com/verdict/verdict/plugins/internal/runlog"
 	"github.com/verdict/verdict/sdk"
 )
@@ -19,8 +19,8 @@ var Plugin = &sdk.Linter{
 
 var (
 	// heading is "F401 [*] text", "invalid-syntax: text" or "error[E0308]: text".
-	heading = lazy.Regexp(`^(?:(?:error|warning)(?:\[([\w-]+)\])?:|([A-Z]+\d+):?|([a-z-]+):) (?:\[\*\] )?(.+)$`)
-	arrow   = lazy.Regexp(`^ *--> (.+?)(?::cell \d+)?:(\d{1,9}):\d+$`)
+	heading = scan.Regexp(`^(?:(?:error|warning)(?:\[([\w-]+)\])?:|([A-Z]+\d+):?|([a-z-]+):) (?:\[\*\] )?(.+)$`)
+	arrow   = scan.Regexp(`^ *--> (.+?)(?::cell \d+)?:(\d{1,9}):\d+$`)
 )
 
 type diagnostic struct {
@@ -40,7 +40,7 @@ func parse(_ context.Context, output *sdk.Output) (*sdk.Diagnostics, error) {
 	}
 	previous := ""
 	for _, line := range runlog.Lines(output.Text) {
-		if strings.Contains(line, "--> ") && !runlog.Starts(previous, "note: ", "help: ", "info: ") {
+		if strings.Contains(line, "--> ") && !scan.Starts(previous, "note: ", "help: ", "info: ") {
 			if head, place := heading().FindStringSubmatch(previous), arrow().FindStringSubmatch(line); head != nil && place != nil {
 				notes = append(notes, sdk.Note{File: place[1], Line: runlog.Int(place[2]), Code: head[1] + head[2] + head[3], Message: head[4]})
 			}

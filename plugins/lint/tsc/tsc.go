@@ -5,7 +5,7 @@ import (
 	"context"
 	"strings"
 
-	"github.com/verdict/verdict/plugins/internal/lazy"
+	"github.com/verdict/verdict/internal/scan"
 	"github.com/verdict/verdict/plugins/internal/runlog"
 	"github.com/verdict/verdict/sdk"
 )
@@ -19,7 +19,7 @@ var Plugin = &sdk.Linter{
 }
 
 // diagnostic is "a.ts(3,7): error TS2322: text", or with --pretty "a.ts:3:7 - error TS2322: text".
-var diagnostic = lazy.Regexp(`^(\S.*?)(?:\((\d{1,9}),[\d,]+\):|:(\d{1,9}):\d+ -) (?:error|warning) ([A-Z]+\d+): (.+)$`)
+var diagnostic = scan.Regexp(`^(\S.*?)(?:\((\d{1,9}),[\d,]+\):|:(\d{1,9}):\d+ -) (?:error|warning) ([A-Z]+\d+): (.+)$`)
 
 func parse(_ context.Context, output *sdk.Output) (*sdk.Diagnostics, error) {
 	var notes []sdk.Note

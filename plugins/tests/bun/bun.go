@@ -6,7 +6,7 @@ import (
 	"maps"
 	"strings"
 
-	"github.com/verdict/verdict/plugins/internal/lazy"
+	"github.com/verdict/verdict/internal/scan"
 	"github.com/verdict/verdict/plugins/internal/runlog"
 	"github.com/verdict/verdict/sdk"
 )
@@ -45,7 +45,7 @@ func (r *reader) line(line string) {
 		r.Begin()
 		r.file, r.printed, r.counts = "", r.At, map[string]int{}
 		r.namesPasses, r.isRecap = false, false
-	case r.Open || r.Seen && runlog.Starts(line, "(pass) ", "(fail) "): // a test may have printed the summary
+	case r.Open || r.Seen && scan.Starts(line, "(pass) ", "(fail) "): // a test may have printed the summary
 		r.Claim()
 		r.runLine(line)
 	}
@@ -81,7 +81,7 @@ func (r *reader) runLine(line string) {
 		r.isRecap = true
 	case line == "# Unhandled error between tests":
 		r.unhandled(r.Rest())
-	case runlog.Starts(line, "The following filters did not match", "No tests found", "error: 0 test files", `error: regex "`):
+	case scan.Starts(line, "The following filters did not match", "No tests found", "error: 0 test files", `error: regex "`):
 		r.Close()
 	default:
 		maps.Copy(r.counts, runlog.Counts(line, ","))
@@ -132,7 +132,7 @@ func untimed(line string) string {
 }
 
 // ownTime ends the line of a test that Bun reports.
-var ownTime = lazy.Regexp(` \[\d+\.\d\dms\]$`)
+var ownTime = scan.Regexp(` \[\d+\.\d\dms\]$`)
 
 // pointers are the lines that point into an excerpt of source, and those meant for GitHub.
-var pointers = lazy.Regexp(`(?m)^[ \t]*(?:\^|::error ).*\n?`)
+var pointers = scan.Regexp(`(?m)^[ \t]*(?:\^|::error ).*\n?`)

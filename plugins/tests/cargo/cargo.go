@@ -5,7 +5,7 @@ import (
 	"context"
 	"strings"
 
-	"github.com/verdict/verdict/plugins/internal/lazy"
+	"github.com/verdict/verdict/internal/scan"
 	"github.com/verdict/verdict/plugins/internal/runlog"
 	"github.com/verdict/verdict/sdk"
 )
@@ -62,7 +62,7 @@ func (r *reader) line(line string) bool {
 		r.abandon()
 		r.Begin()
 		r.binary = &binary{planned: runlog.Int(line[len("running "):]), failed: map[string]bool{}}
-	case runlog.Starts(line, "error: ", "error["):
+	case scan.Starts(line, "error: ", "error["):
 		return r.errorLine(line)
 	case strings.HasPrefix(body, "process didn't exit successfully") && r.Seen:
 		if !strings.HasSuffix(body, "(exit status: 101)") || !r.Red() {
@@ -74,7 +74,7 @@ func (r *reader) line(line string) bool {
 	return false
 }
 
-var plan = lazy.Regexp(`^running \d{1,9} tests?$`)
+var plan = scan.Regexp(`^running \d{1,9} tests?$`)
 
 // isLaunch spots the line by which cargo surely announces a test binary.
 func isLaunch(line string) bool {
@@ -83,7 +83,7 @@ func isLaunch(line string) bool {
 
 func (r *reader) errorLine(line string) bool {
 	switch {
-	case runlog.Starts(line, "error: could not compile", "error: failed to run custom build command"):
+	case scan.Starts(line, "error: could not compile", "error: failed to run custom build command"):
 		why := ""
 		if r.compiler >= 0 {
 			why = runlog.Head(r.Text[r.compiler:r.At], 20)
@@ -91,7 +91,7 @@ func (r *reader) errorLine(line string) bool {
 		r.Fault(sdk.BuildError, strings.TrimPrefix(line, "error: "), why)
 		r.compiler = -1
 		return true
-	case runlog.Starts(line, "error: test failed", "error: doctest failed"):
+	case scan.Starts(line, "error: test failed", "error: doctest failed"):
 		if r.abandon(); !r.Red() {
 			r.Fault(sdk.Crash, strings.TrimPrefix(line, "error: "))
 		}

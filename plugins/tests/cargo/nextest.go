@@ -3,6 +3,7 @@ package cargo
 import (
 	"strings"
 
+	"github.com/verdict/verdict/internal/scan"
 	"github.com/verdict/verdict/plugins/internal/runlog"
 	"github.com/verdict/verdict/sdk"
 )
@@ -47,7 +48,7 @@ func (r *reader) nextestLine(line string) bool {
 	case status == "SKIP":
 		test.Status = sdk.Skipped
 		r.List(test)
-	case runlog.Starts(status, "FAIL", "SIG", "TIMEOUT", "TMT", "ABORT", "LEAK-FAIL"):
+	case scan.Starts(status, "FAIL", "SIG", "TIMEOUT", "TMT", "ABORT", "LEAK-FAIL"):
 		r.nextest.failed[test] = true
 		r.nextest.order = append(r.nextest.order, test)
 	}

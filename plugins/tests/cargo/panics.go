@@ -3,6 +3,7 @@ package cargo
 import (
 	"strings"
 
+	"github.com/verdict/verdict/internal/scan"
 	"github.com/verdict/verdict/plugins/internal/runlog"
 	"github.com/verdict/verdict/sdk"
 )
@@ -25,7 +26,7 @@ func (p panics) explain(test *sdk.Test, name string) {
 	count := 0
 	for _, line := range runlog.Lines(p[name]) {
 		body := strings.TrimSpace(line)
-		if count++; count > 2*runlog.MessageLines || runlog.Starts(body, "---- ", "failures:", "test ", "stack backtrace:", "────", "------------", "FAIL [", "PASS [", "Summary [") || body == "FAILED" {
+		if count++; count > 2*runlog.MessageLines || scan.Starts(body, "---- ", "failures:", "test ", "stack backtrace:", "────", "------------", "FAIL [", "PASS [", "Summary [") || body == "FAILED" {
 			break
 		}
 		if _, place, ok := strings.Cut(body, " panicked at "); ok && strings.HasPrefix(body, "thread '") {

@@ -6,7 +6,7 @@ import (
 	"context"
 	"strings"
 
-	"github.com/verdict/verdict/plugins/internal/lazy"
+	"github.com/verdict/verdict/internal/scan"
 	"github.com/verdict/verdict/plugins/internal/runlog"
 	"github.com/verdict/verdict/sdk"
 )
@@ -20,9 +20,9 @@ var Plugin = &sdk.Adapter{
 
 var (
 	// result is "1/3 Test #1: adds .....   Passed    0.01 sec". A repeat has no "1/3".
-	result  = lazy.Regexp(`^ *(?:\d+/(\d+) +)?Test +#(\d+): (.+?) \.+ *([^.].*?) +[\d.]+ sec$`)
-	summary = lazy.Regexp(`^\d+% tests passed(?:, (\d+) tests failed)? out of (\d+)$`)
-	place   = lazy.Regexp(`([^\s:]+\.(?:c|cc|cpp|cxx|h|hpp))[:(](\d+)`)
+	result  = scan.Regexp(`^ *(?:\d+/(\d+) +)?Test +#(\d+): (.+?) \.+ *([^.].*?) +[\d.]+ sec$`)
+	summary = scan.Regexp(`^\d+% tests passed(?:, (\d+) tests failed)? out of (\d+)$`)
+	place   = scan.Regexp(`([^\s:]+\.(?:c|cc|cpp|cxx|h|hpp))[:(](\d+)`)
 )
 
 type reader struct {
@@ -73,7 +73,7 @@ func (r *reader) result(m []string, rest string) {
 	switch outcome := strings.TrimSpace(strings.ReplaceAll(m[4], "***", " ")); {
 	case outcome == "Passed":
 		test.Status = sdk.Passed
-	case runlog.Starts(outcome, "Skipped", "Not Run (Disabled)"):
+	case scan.Starts(outcome, "Skipped", "Not Run (Disabled)"):
 		test.Status = sdk.Skipped
 	default:
 		printed := runlog.Until(rest, endsOutput)

@@ -6,7 +6,7 @@ import (
 	"context"
 	"strings"
 
-	"github.com/verdict/verdict/plugins/internal/lazy"
+	"github.com/verdict/verdict/internal/scan"
 	"github.com/verdict/verdict/plugins/internal/runlog"
 	"github.com/verdict/verdict/sdk"
 )
@@ -19,13 +19,13 @@ var Plugin = &sdk.Adapter{
 }
 
 var (
-	heading = lazy.Regexp(`^running (\d+) tests? from (.+)$`)
+	heading = scan.Regexp(`^running (\d+) tests? from (.+)$`)
 	// result is "adds ... ok (1ms)", or "cart ..." before the steps of a test. With --parallel "FILE => " comes first.
-	result  = lazy.Regexp(`^( *)(?:(\./\S+) => )?(.+?) \.\.\.(?: (ok|FAILED|ignored|cancelled|INCOMPLETE)(?: \([^()]*\))*)?$`)
-	summary = lazy.Regexp(`^(?:ok|FAILED) \| (\d+ passed.*) \(([^()]+)\)$`)
-	count   = lazy.Regexp(`(\d+) (\w+)(?: \((\d+) steps?\))?`)
+	result  = scan.Regexp(`^( *)(?:(\./\S+) => )?(.+?) \.\.\.(?: (ok|FAILED|ignored|cancelled|INCOMPLETE)(?: \([^()]*\))*)?$`)
+	summary = scan.Regexp(`^(?:ok|FAILED) \| (\d+ passed.*) \(([^()]+)\)$`)
+	count   = scan.Regexp(`(\d+) (\w+)(?: \((\d+) steps?\))?`)
 	// failure heads a test's error: "cart ... adds => ./cart_test.ts:3:6".
-	failure = lazy.Regexp(`^(.+) => (\S+):\d+:\d+$`)
+	failure = scan.Regexp(`^(.+) => (\S+):\d+:\d+$`)
 )
 
 var statuses = map[string]sdk.Status{"ok": sdk.Passed, "ignored": sdk.Skipped, "FAILED": sdk.Failed, "cancelled": sdk.Failed, "INCOMPLETE": sdk.Failed}
@@ -63,7 +63,7 @@ func (r *reader) line(line string) {
 		r.Close()
 	case r.section == "ERRORS":
 		r.explain(line, r.Rest())
-	case strings.HasPrefix(line, "TS") && strings.Contains(line, " [ERROR]: "), runlog.Starts(line, loadErrors...):
+	case strings.HasPrefix(line, "TS") && strings.Contains(line, " [ERROR]: "), scan.Starts(line, loadErrors...):
 		r.Fault(sdk.BuildError, line)
 		r.Close()
 	case strings.HasPrefix(line, "running ") && heading().MatchString(line):

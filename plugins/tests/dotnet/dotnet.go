@@ -5,7 +5,7 @@ import (
 	"context"
 	"strings"
 
-	"github.com/verdict/verdict/plugins/internal/lazy"
+	"github.com/verdict/verdict/internal/scan"
 	"github.com/verdict/verdict/plugins/internal/runlog"
 	"github.com/verdict/verdict/sdk"
 )
@@ -19,8 +19,8 @@ var Plugin = &sdk.Adapter{
 
 var (
 	// result is VSTest's "  Failed Shop.CartTests.Adds [5 ms]", or the testing platform's "failed Adds (5ms)".
-	result     = lazy.Regexp(`^(?:  (Passed|Failed|Skipped) (.+) \[[<\d][^\[]*\]|(passed|failed|skipped) (.+) \(\d[^(]*s\))$`)
-	buildError = lazy.Regexp(`: error (?:CS|FS|BC|MSB|NU|NETSDK)\d+: `)
+	result     = scan.Regexp(`^(?:  (Passed|Failed|Skipped) (.+) \[[<\d][^\[]*\]|(passed|failed|skipped) (.+) \(\d[^(]*s\))$`)
+	buildError = scan.Regexp(`: error (?:CS|FS|BC|MSB|NU|NETSDK)\d+: `)
 )
 
 var statuses = map[string]sdk.Status{"passed": sdk.Passed, "skipped": sdk.Skipped}
@@ -44,7 +44,7 @@ func (r *reader) line(line string) {
 	case strings.HasPrefix(line, "Test run for "):
 		r.begun++
 		r.Claim()
-	case runlog.Starts(line, "Passed! ", "Failed! ", "Skipped! ") && strings.Contains(line, "- Failed: "):
+	case scan.Starts(line, "Passed! ", "Failed! ", "Skipped! ") && strings.Contains(line, "- Failed: "):
 		r.summary(runlog.Between(line, "- ", "\n"))
 	case strings.HasPrefix(line, "Test summary: "):
 		r.summary(strings.TrimPrefix(line, "Test summary: "))
@@ -56,7 +56,7 @@ func (r *reader) line(line string) {
 		}
 	case strings.HasPrefix(line, "No test ") && r.Open: // is available, or matches the filter
 		r.summary("")
-	case runlog.Starts(line, "The active test run was aborted", "Test Run Aborted"):
+	case scan.Starts(line, "The active test run was aborted", "Test Run Aborted"):
 		r.Fault(sdk.Crash, line)
 		r.Claim()
 	case strings.HasPrefix(line, "Test Run Successful."), strings.HasPrefix(line, "Test Run Failed."):
@@ -66,7 +66,7 @@ func (r *reader) line(line string) {
 		r.Close()
 	case strings.Contains(line, ": error : ") && strings.Contains(line, "coverage is below"):
 		r.Fault(sdk.CoverageError, runlog.Between(line, ": error : ", "\n"))
-	case runlog.Starts(line, "  Passed ", "  Failed ", "  Skipped ", "passed ", "failed ", "skipped "):
+	case scan.Starts(line, "  Passed ", "  Failed ", "  Skipped ", "passed ", "failed ", "skipped "):
 		r.result(line, r.Rest())
 	}
 }
@@ -86,7 +86,7 @@ func (r *reader) result(line, rest string) {
 	name, status, detail := m[2]+m[4], statuses[strings.ToLower(m[1]+m[3])], ""
 	if status == sdk.Failed {
 		detail = runlog.Until(rest, func(line string) bool {
-			return result().MatchString(line) || runlog.Starts(line, "Failed! ", "Test Run ", "Test run ", "Results File: ")
+			return result().MatchString(line) || scan.Starts(line, "Failed! ", "Test Run ", "Test run ", "Results File: ")
 		})
 	}
 	message, _, _ := strings.Cut(strings.TrimPrefix(detail, "  Error Message:\n"), "  Stack Trace:\n")

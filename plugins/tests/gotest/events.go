@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/verdict/verdict/internal/scan"
 	"github.com/verdict/verdict/plugins/internal/runlog"
 	"github.com/verdict/verdict/sdk"
 )
@@ -119,7 +120,7 @@ func (t *tally) closeEvent(p *pack, name, line, action string) {
 // eventOutput records a line of output. With -v, a marker that follows output on
 // the same line gets no event, and nor may the results after it.
 func (t *tally) eventOutput(p *pack, testName, line string) {
-	if runlog.Starts(line, "=== RUN ", "=== PAUSE ", "=== CONT ", "=== NAME ") {
+	if scan.Starts(line, "=== RUN ", "=== PAUSE ", "=== CONT ", "=== NAME ") {
 		return
 	}
 	current := p.running[testName]

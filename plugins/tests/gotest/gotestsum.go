@@ -3,6 +3,7 @@ package gotest
 import (
 	"strings"
 
+	"github.com/verdict/verdict/internal/scan"
 	"github.com/verdict/verdict/plugins/internal/runlog"
 	"github.com/verdict/verdict/sdk"
 )
@@ -29,7 +30,7 @@ func readSummary(text string) *sdk.Run {
 
 func (s *summary) line(line string) {
 	switch {
-	case runlog.Starts(line, "=== FAIL: ", "=== SKIP: "):
+	case scan.Starts(line, "=== FAIL: ", "=== SKIP: "):
 		s.endFailure()
 		suite, name, _ := strings.Cut(runlog.Between(line, ": ", " ("), " ")
 		if test := (sdk.Test{Suite: suite, Name: strings.TrimSpace(name)}); line[4] == 'F' {
@@ -45,7 +46,7 @@ func (s *summary) line(line string) {
 		s.done(line[len("DONE "):])
 	case s.inErrors || s.failing != nil:
 		s.output.add(line)
-	case runlog.Starts(line, "✓  ", "✖  "):
+	case scan.Starts(line, "✓  ", "✖  "):
 		s.Open = true
 	case strings.HasPrefix(line, "PASS "):
 		id, timed := runlog.Untimed(line[len("PASS "):])

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/verdict/verdict/plugins/internal/lazy"
+	"github.com/verdict/verdict/internal/scan"
 	"github.com/verdict/verdict/plugins/internal/runlog"
 	"github.com/verdict/verdict/sdk"
 )
@@ -151,7 +151,7 @@ func (p *pack) print(t *test, line string) {
 	switch {
 	case line == "PASS" || line == "FAIL":
 		p.closing = line
-	case runlog.Starts(line, "panic: ", "fatal error: ") && (p.panic == nil || p.closing != ""):
+	case scan.Starts(line, "panic: ", "fatal error: ") && (p.panic == nil || p.closing != ""):
 		p.panic, p.panicked, p.closing = lines{line}, t, ""
 	case p.panic != nil && len(p.panic) < 1000 && t == p.panicked:
 		p.panic = append(p.panic, line)
@@ -282,7 +282,7 @@ func (t *tally) unclaimedErrors() {
 }
 
 // diagnostic is "a.go:3:2: text". A test's log lines have no column.
-var diagnostic = lazy.Regexp(`\.go:\d+:\d+: `)
+var diagnostic = scan.Regexp(`\.go:\d+:\d+: `)
 
 // cover reads the coverage on a package's result line.
 func (t *tally) cover(line string) {

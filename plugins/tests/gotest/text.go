@@ -5,6 +5,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/verdict/verdict/internal/scan"
 	"github.com/verdict/verdict/plugins/internal/runlog"
 	"github.com/verdict/verdict/sdk"
 )
@@ -115,7 +116,7 @@ func markerAt(line string, verbose bool) int {
 		return 0
 	}
 	i := strings.LastIndex(line, "=== ")
-	if i <= 0 || !runlog.Starts(line[i:], "=== RUN   ", "=== CONT  ", "=== NAME  ", "=== PAUSE ") {
+	if i <= 0 || !scan.Starts(line[i:], "=== RUN   ", "=== CONT  ", "=== NAME  ", "=== PAUSE ") {
 		return 0
 	}
 	if name := line[i+len("=== RUN   "):]; strings.Contains(name, " ") || isLogged(line[:i], "") {
@@ -200,7 +201,7 @@ type packageResult struct {
 
 // packageLine reads "ok  	pkg	0.01s" and its kin, also where tabs have become spaces.
 func packageLine(line string) (result packageResult, ok bool) {
-	if !runlog.Starts(line, "ok ", "ok\t", "FAIL\t", "FAIL ", "? ") {
+	if !scan.Starts(line, "ok ", "ok\t", "FAIL\t", "FAIL ", "? ") {
 		// Output without a line end runs into the result of a binary that died.
 		i := strings.Index(line, "FAIL\t")
 		if i < 0 || line[0] == ' ' || line[0] == '\t' {

@@ -5,6 +5,7 @@ import (
 	"context"
 	"strings"
 
+	"github.com/verdict/verdict/internal/scan"
 	"github.com/verdict/verdict/plugins/internal/runlog"
 	"github.com/verdict/verdict/sdk"
 )
@@ -40,7 +41,7 @@ func (r *reader) line(line string) {
 			r.endTask()
 		}
 		r.tested = r.tested || ranTests(line)
-	case runlog.Starts(line, "BUILD SUCCESSFUL in ", "BUILD FAILED in "):
+	case scan.Starts(line, "BUILD SUCCESSFUL in ", "BUILD FAILED in "):
 		r.endTask()
 		if strings.HasPrefix(line, "BUILD FAILED") && !r.Red() {
 			r.Fault(sdk.BuildError, "the build failed")
@@ -59,7 +60,7 @@ func (r *reader) line(line string) {
 func ranTests(line string) bool {
 	path, outcome, _ := strings.Cut(strings.TrimPrefix(line, "> Task "), " ")
 	task := runlog.AfterLast(path, ':')
-	isTest := task == "test" || strings.HasSuffix(task, "Test") && !runlog.Starts(task, "clean", "compile", "process", "generate", "assemble")
+	isTest := task == "test" || strings.HasSuffix(task, "Test") && !scan.Starts(task, "clean", "compile", "process", "generate", "assemble")
 	return isTest && (outcome == "" || outcome == "UP-TO-DATE" || outcome == "FROM-CACHE")
 }
 

@@ -5,6 +5,7 @@ import (
 	"context"
 	"strings"
 
+	"github.com/verdict/verdict/internal/scan"
 	"github.com/verdict/verdict/plugins/internal/jestjson"
 	"github.com/verdict/verdict/plugins/internal/runlog"
 	"github.com/verdict/verdict/sdk"
@@ -84,7 +85,7 @@ func (r *reader) line(line string) bool {
 	switch {
 	case strings.HasPrefix(body, "RUNS "):
 		r.live = true
-	case runlog.Starts(body, "No tests found, exiting", "No tests found related to"):
+	case scan.Starts(body, "No tests found, exiting", "No tests found related to"):
 		return true
 	case strings.Contains(body, "Jest: Got error running global"), strings.HasPrefix(body, "ReferenceError: You are trying to"):
 		r.Fault(sdk.Crash, body)
@@ -95,7 +96,7 @@ func (r *reader) line(line string) bool {
 
 // fileLine reads "PASS path", with any project name before the path and time after it.
 func fileLine(line string) (string, bool) {
-	if !runlog.Starts(line, "PASS ", "FAIL ") || runlog.Has(line, " > ", " [ ") { // those are vitest's
+	if !scan.Starts(line, "PASS ", "FAIL ") || runlog.Has(line, " > ", " [ ") { // those are vitest's
 		return "", false
 	}
 	file := strings.TrimSpace(line[len("PASS "):])
@@ -142,11 +143,11 @@ func (r *reader) fault() bool {
 	title := r.title
 	r.title = ""
 	switch {
-	case runlog.Starts(title, "Validation Error", "Multiple configs found", "Unrecognized CLI Parameter"):
+	case scan.Starts(title, "Validation Error", "Multiple configs found", "Unrecognized CLI Parameter"):
 		r.Fault(sdk.BuildError, runlog.Head(r.Here(), 4))
-	case runlog.Starts(title, "process.exit called with", "Cannot log after tests are done"):
+	case scan.Starts(title, "process.exit called with", "Cannot log after tests are done"):
 		r.Fault(sdk.Crash, title)
-	case title == "Console" || runlog.Starts(title, "Validation Warning", "Deprecation Warning") || !r.Open || r.file != r.failedFile:
+	case title == "Console" || scan.Starts(title, "Validation Warning", "Deprecation Warning") || !r.Open || r.file != r.failedFile:
 		return false
 	default:
 		r.title = title

@@ -6,7 +6,7 @@ import (
 	"context"
 	"strings"
 
-	"github.com/verdict/verdict/plugins/internal/lazy"
+	"github.com/verdict/verdict/internal/scan"
 	"github.com/verdict/verdict/plugins/internal/runlog"
 	"github.com/verdict/verdict/sdk"
 )
@@ -19,7 +19,7 @@ var Plugin = &sdk.Adapter{
 }
 
 // failure is "adds(shop.CartTest)", "shop.CartTest.adds" or "adds", by Surefire's version, and then a time.
-var failure = lazy.Regexp(`^(.+?) +(?:-- )?Time elapsed: .*<<< (?:FAILURE|ERROR)!$`)
+var failure = scan.Regexp(`^(.+?) +(?:-- )?Time elapsed: .*<<< (?:FAILURE|ERROR)!$`)
 
 type reader struct {
 	runlog.Console
@@ -37,7 +37,7 @@ func parse(_ context.Context, output *sdk.Output) (*sdk.Run, error) {
 
 func (r *reader) line(whole string) {
 	line, isError := whole, strings.HasPrefix(whole, "[ERROR] ")
-	if isError || runlog.Starts(whole, "[INFO] ", "[WARNING] ") {
+	if isError || scan.Starts(whole, "[INFO] ", "[WARNING] ") {
 		_, line, _ = strings.Cut(whole, " ")
 	}
 	switch {
@@ -67,7 +67,7 @@ func (r *reader) errorLine(line string) {
 		r.crash(line)
 	case strings.HasPrefix(line, "There are test failures") && !r.Red():
 		r.crash("Surefire failed outside the tests:\n" + runlog.Head(r.Rest(), 3))
-	case runlog.Starts(line, "Failed to execute goal ", "The build could not read "):
+	case scan.Starts(line, "Failed to execute goal ", "The build could not read "):
 		r.goalFailed(line)
 	}
 }

@@ -5,7 +5,7 @@ import (
 	"context"
 	"strings"
 
-	"github.com/verdict/verdict/plugins/internal/lazy"
+	"github.com/verdict/verdict/internal/scan"
 	"github.com/verdict/verdict/plugins/internal/runlog"
 	"github.com/verdict/verdict/sdk"
 )
@@ -18,10 +18,10 @@ var Plugin = &sdk.Adapter{
 }
 
 var (
-	outcome   = lazy.Regexp(`\d+\.\d\d s = ([.FES])$`)
-	heading   = lazy.Regexp(`^(?: *\d+\) )?(?:Failure|Error):$`)
-	failed    = lazy.Regexp(`^(.+?#test_.*?)(?: \[(.+):(\d+)\])?:$`)
-	numbering = lazy.Regexp(`^test_\d{4}_`)
+	outcome   = scan.Regexp(`\d+\.\d\d s = ([.FES])$`)
+	heading   = scan.Regexp(`^(?: *\d+\) )?(?:Failure|Error):$`)
+	failed    = scan.Regexp(`^(.+?#test_.*?)(?: \[(.+):(\d+)\])?:$`)
+	numbering = scan.Regexp(`^test_\d{4}_`)
 )
 
 var statuses = map[string]sdk.Status{".": sdk.Passed, "S": sdk.Skipped}

@@ -6,6 +6,7 @@ import (
 	"context"
 	"strings"
 
+	"github.com/verdict/verdict/internal/scan"
 	"github.com/verdict/verdict/plugins/internal/runlog"
 	"github.com/verdict/verdict/sdk"
 )
@@ -45,7 +46,7 @@ func read(run *runlog.Run, root *runlog.Element) {
 }
 
 func hasFailed(suite *runlog.Element) bool {
-	return runlog.Starts(suite.Attr("result"), "Fail", "Error", "Cancelled")
+	return scan.Starts(suite.Attr("result"), "Fail", "Error", "Cancelled")
 }
 
 // noteInvalid remembers a test that NUnit could not run. It is counted as not run, but nobody chose to skip it.

@@ -5,7 +5,7 @@ import (
 	"context"
 	"strings"
 
-	"github.com/verdict/verdict/plugins/internal/lazy"
+	"github.com/verdict/verdict/internal/scan"
 	"github.com/verdict/verdict/plugins/internal/runlog"
 	"github.com/verdict/verdict/sdk"
 )
@@ -19,10 +19,10 @@ var Plugin = &sdk.Adapter{
 }
 
 var (
-	banner   = lazy.Regexp(`^PHPUnit \S+ (?:\S+ )?by Sebastian Bergmann`)
-	progress = lazy.Regexp(` \d+ / (\d+) \( *\d+%\)$`)
-	section  = lazy.Regexp(`^(?:There (?:was|were) \d+ |\d+ tests? triggered )(.+):$`)
-	entry    = lazy.Regexp(`^\d+\) ([\pL\pN_\\]+)::([\pL\pN_]+(?: with data set (?:#\d+|"[^"]*")|#\d+|@.*)?)`)
+	banner   = scan.Regexp(`^PHPUnit \S+ (?:\S+ )?by Sebastian Bergmann`)
+	progress = scan.Regexp(` \d+ / (\d+) \( *\d+%\)$`)
+	section  = scan.Regexp(`^(?:There (?:was|were) \d+ |\d+ tests? triggered )(.+):$`)
+	entry    = scan.Regexp(`^\d+\) ([\pL\pN_\\]+)::([\pL\pN_]+(?: with data set (?:#\d+|"[^"]*")|#\d+|@.*)?)`)
 )
 
 type reader struct {
@@ -38,7 +38,7 @@ func parse(_ context.Context, output *sdk.Output) (*sdk.Run, error) {
 }
 
 func (r *reader) line(line string) {
-	if r.Open && !runlog.Starts(line, "Runtime: ", "Configuration: ", "Time: ") {
+	if r.Open && !scan.Starts(line, "Runtime: ", "Configuration: ", "Time: ") {
 		r.Dots(line)
 	}
 	switch {
@@ -82,7 +82,7 @@ func (r *reader) failsToLoad(line string) bool {
 	if strings.HasPrefix(line, "PHP Fatal error: ") && !r.Open {
 		return strings.Contains(runlog.Head(r.Here(), 10), "PHPUnit")
 	}
-	return runlog.Starts(line, "PHP Parse error: ", "Parse error: ", "An error occurred inside PHPUnit")
+	return scan.Starts(line, "PHP Parse error: ", "Parse error: ", "An error occurred inside PHPUnit")
 }
 
 func (r *reader) summary(total, failed, skipped int) {

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/verdict/verdict/internal/scan"
 	"github.com/verdict/verdict/plugins/internal/runlog"
 	"github.com/verdict/verdict/sdk"
 )
@@ -81,7 +82,7 @@ func readFrame(line string) (frame, bool) {
 	file, rest, _ := strings.Cut(line, ".py:")
 	n, rest, ok := runlog.Number(rest)
 	isPlace := ok && (rest == "" || rest[0] == ':')
-	if !isPlace || runlog.Starts(line, " ", ">", "E ") || strings.Contains(file, " = ") {
+	if !isPlace || scan.Starts(line, " ", ">", "E ") || strings.Contains(file, " = ") {
 		return frame{}, false
 	}
 	return frame{line[:len(file)+len(".py")], n}, true

@@ -4,6 +4,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/verdict/verdict/internal/scan"
 	"github.com/verdict/verdict/plugins/internal/runlog"
 	"github.com/verdict/verdict/sdk"
 )
@@ -118,7 +119,7 @@ func cutID(line string) (id, rest string, ok bool) {
 	}
 	if end < len(line) && line[end] == '[' {
 		bracket := strings.LastIndexByte(line[end:], ']')
-		for bracket >= 0 && !runlog.Starts(line[end+bracket:], "] PASSED", "] FAILED", "] SKIPPED", "] ERROR", "] XFAIL", "] XPASS", "] <- ") {
+		for bracket >= 0 && !scan.Starts(line[end+bracket:], "] PASSED", "] FAILED", "] SKIPPED", "] ERROR", "] XFAIL", "] XPASS", "] <- ") {
 			bracket = strings.LastIndexByte(line[end:end+bracket], ']')
 		}
 		if bracket < 0 {

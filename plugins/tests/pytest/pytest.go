@@ -6,7 +6,7 @@ import (
 	"context"
 	"strings"
 
-	"github.com/verdict/verdict/plugins/internal/lazy"
+	"github.com/verdict/verdict/internal/scan"
 	"github.com/verdict/verdict/plugins/internal/runlog"
 	"github.com/verdict/verdict/sdk"
 )
@@ -119,11 +119,11 @@ func (r *reader) end(sum *summary) {
 func (r *reader) outside(line, title string) bool {
 	followsQuiet := r.At == r.afterQuiet && strings.Trim(line, ".sxX") == ""
 	switch {
-	case strings.HasSuffix(line, "console_main") && runlog.Starts(line, "  File "):
+	case strings.HasSuffix(line, "console_main") && scan.Starts(line, "  File "):
 		if len(r.Errors) == 0 { // a search for each of many such lines would take long
 			r.Fault(sdk.Crash, "pytest raised an exception:", exception().FindString(r.Text[r.At:min(len(r.Text), r.At+1<<14)]))
 		}
-	case runlog.Starts(line, "Coverage failure: ", "ERROR: Coverage failure: "): // "coverage report", run after pytest
+	case scan.Starts(line, "Coverage failure: ", "ERROR: Coverage failure: "): // "coverage report", run after pytest
 		r.Fault(sdk.CoverageError, line)
 	case followsQuiet || opensQuietly(line, title):
 		r.bare = false
@@ -151,7 +151,7 @@ func opensQuietly(line, title string) bool {
 			return true
 		}
 	}
-	return runlog.Starts(line, "FAILED ", "ERROR ", "PASSED ") && strings.Contains(line, ".py::") ||
+	return scan.Starts(line, "FAILED ", "ERROR ", "PASSED ") && strings.Contains(line, ".py::") ||
 		strings.HasPrefix(line, "!!!") && runlog.Has(line, "Interrupt", "_pytest.outcomes.Exit") ||
 		strings.HasPrefix(line, "FAIL Required test coverage")
 }
@@ -159,7 +159,7 @@ func opensQuietly(line, title string) bool {
 // fault records the lines with which pytest gives up.
 func (r *reader) fault(run *runlog.Run, line string) bool {
 	switch {
-	case runlog.Starts(line, "ImportError while loading conftest", "ERROR: usage: ", "ERROR: file or directory not found", "ERROR: not found: "):
+	case scan.Starts(line, "ImportError while loading conftest", "ERROR: usage: ", "ERROR: file or directory not found", "ERROR: not found: "):
 		run.Fault(sdk.BuildError, runlog.Head(r.Here(), 8))
 	case strings.HasPrefix(line, "INTERNALERROR>"):
 		// The last line of the traceback says the most.
@@ -175,7 +175,7 @@ func (r *reader) fault(run *runlog.Run, line string) bool {
 }
 
 // exception finds the line that ends a Python traceback.
-var exception = lazy.Regexp(`(?m)^\S.*`)
+var exception = scan.Regexp(`(?m)^\S.*`)
 
 func (r *reader) current() *session {
 	if len(r.open) == 0 {

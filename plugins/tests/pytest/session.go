@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/verdict/verdict/internal/scan"
 	"github.com/verdict/verdict/plugins/internal/runlog"
 	"github.com/verdict/verdict/sdk"
 )
@@ -55,11 +56,11 @@ func (s *session) line(line, title string) {
 			s.Fault(sdk.CutOff, "pytest stopped early: "+banner)
 		}
 		s.captured, s.detail = false, nil
-	case runlog.Starts(line, "FAIL Required test coverage", "Coverage failure: "):
+	case scan.Starts(line, "FAIL Required test coverage", "Coverage failure: "):
 		s.Fault(sdk.CoverageError, strings.TrimPrefix(line, "FAIL "))
 	case strings.HasPrefix(line, "TOTAL "):
 		s.Cover(coverage(line), nil)
-	case s.section != "short test summary info" && !s.captured && runlog.Starts(line, "FAILED ", "ERROR ") && namesTest(line):
+	case s.section != "short test summary info" && !s.captured && scan.Starts(line, "FAILED ", "ERROR ") && namesTest(line):
 		s.strays = append(s.strays, line)
 	case s.section == "":
 		s.progressLine(line)
@@ -97,7 +98,7 @@ func isSection(title string) bool {
 	case "FAILURES", "ERRORS", "PASSES", "XFAILURES", "XPASSES", "short test summary info", "tests coverage", "rerun test summary info":
 		return true
 	}
-	return runlog.Starts(title, "warnings summary", "slowest ")
+	return scan.Starts(title, "warnings summary", "slowest ")
 }
 
 // shortSummaryLine reads "FAILED id - message".

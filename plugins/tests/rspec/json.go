@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/verdict/verdict/internal/scan"
 	"github.com/verdict/verdict/plugins/internal/runlog"
 	"github.com/verdict/verdict/sdk"
 )
@@ -76,7 +77,7 @@ func (e example) test() sdk.Test {
 func numberOneLiners(examples []example) {
 	var oneLiners []*example
 	for i, e := range examples {
-		if runlog.Starts(e.Own, "is expected to ", "is expected not to ", "example at ./") {
+		if scan.Starts(e.Own, "is expected to ", "is expected not to ", "example at ./") {
 			oneLiners = append(oneLiners, &examples[i])
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"context"
 	"strings"
 
+	"github.com/verdict/verdict/internal/scan"
 	"github.com/verdict/verdict/plugins/internal/runlog"
 	"github.com/verdict/verdict/sdk"
 )
@@ -67,7 +68,7 @@ func isNumbered(line string) bool {
 func endsDetail(line string) bool { return isNumbered(line) || strings.HasPrefix(line, "Finished in ") }
 
 func isOutsideError(line string) bool {
-	return runlog.Starts(line, "An error occurred while loading ", "An error occurred in a", "While loading ")
+	return scan.Starts(line, "An error occurred while loading ", "An error occurred in a", "While loading ")
 }
 
 func outsideError(run *runlog.Run, text string) {

@@ -3,6 +3,7 @@ package tap
 import (
 	"strings"
 
+	"github.com/verdict/verdict/internal/scan"
 	"github.com/verdict/verdict/plugins/internal/runlog"
 	"github.com/verdict/verdict/sdk"
 )
@@ -40,11 +41,11 @@ func explain(test *sdk.Test, diagnostics string) {
 		case "at", "location":
 			defined.WriteString("at " + value + "\n")
 		case "expected", "actual", "wanted", "found":
-			if value != "" && !runlog.Starts(value, "|", ">", `"`) { // not one of several lines
+			if value != "" && !scan.Starts(value, "|", ">", `"`) { // not one of several lines
 				compared.WriteString(key + ": " + value + "\n")
 			}
 		}
-		if runlog.Starts(value, "|", ">") {
+		if scan.Starts(value, "|", ">") {
 			blockIndent = indent
 		} else if block == &message {
 			message.WriteString(value + "\n")

@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/verdict/verdict/internal/scan"
 	"github.com/verdict/verdict/plugins/internal/runlog"
 	"github.com/verdict/verdict/sdk"
 )
@@ -94,7 +95,7 @@ func (r *reader) line(line string) bool {
 
 func (r *reader) planLine(indent int, count string) bool {
 	n, rest, ok := runlog.Number(count)
-	if !ok || rest != "" && !runlog.Starts(rest, " #", "#") {
+	if !ok || rest != "" && !scan.Starts(rest, " #", "#") {
 		return false
 	}
 	r.endPoint()
@@ -173,7 +174,7 @@ func (r *reader) pointLine(indent int, body string) bool {
 		p.test.Status = sdk.Passed
 	}
 	// A brace that ends a name is not followed by an indented plan or result.
-	if next, after := runlog.Indent(r.Rest()); opens && (next <= indent || !runlog.Starts(after, "1..", "ok", "not ok")) {
+	if next, after := runlog.Indent(r.Rest()); opens && (next <= indent || !scan.Starts(after, "1..", "ok", "not ok")) {
 		p.test.Name, opens = name+" {", false
 	}
 	p.under = r.place(indent, &p.test)
@@ -196,7 +197,7 @@ func cutDirective(title string) (name, directive string) {
 		}
 		at += i + len(" #")
 		word := strings.TrimLeft(title[at:], " ")
-		if word = strings.ToLower(word[:min(len(word), 5)]); runlog.Starts(word, "skip", "todo", "time=") {
+		if word = strings.ToLower(word[:min(len(word), 5)]); scan.Starts(word, "skip", "todo", "time=") {
 			name = title[:min(len(name), at-len(" #"))]
 			if word != "time=" {
 				directive = word[:4]

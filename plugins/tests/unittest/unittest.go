@@ -5,7 +5,7 @@ import (
 	"context"
 	"strings"
 
-	"github.com/verdict/verdict/plugins/internal/lazy"
+	"github.com/verdict/verdict/internal/scan"
 	"github.com/verdict/verdict/plugins/internal/runlog"
 	"github.com/verdict/verdict/sdk"
 )
@@ -20,9 +20,9 @@ var Plugin = &sdk.Adapter{
 
 var (
 	// heading is "test_a (module.Class.test_a)", and before Python 3.11 "test_a (module.Class)".
-	heading = lazy.Regexp(`^([\pL\pN_.\-]+) \(([\pL\pN_.<>\-]+)\)`)
-	ran     = lazy.Regexp(`^Ran (\d{1,9}) tests? in ([\d.]+s)\n\n?(OK|FAILED|NO TESTS RAN)(?: \((.*)\))?(?:\n|$)`)
-	frame   = lazy.Regexp(`^  File "(.+)", line (\d+)(?:, in (.+))?`)
+	heading = scan.Regexp(`^([\pL\pN_.\-]+) \(([\pL\pN_.<>\-]+)\)`)
+	ran     = scan.Regexp(`^Ran (\d{1,9}) tests? in ([\d.]+s)\n\n?(OK|FAILED|NO TESTS RAN)(?: \((.*)\))?(?:\n|$)`)
+	frame   = scan.Regexp(`^  File "(.+)", line (\d+)(?:, in (.+))?`)
 )
 
 const thickRule, thinRule = "======================================================================", "----------------------------------------------------------------------"
@@ -50,7 +50,7 @@ func (r *reader) line(line string) {
 			r.summary(m)
 			r.Close()
 		}
-	case runlog.Starts(line, "FAIL: ", "ERROR: ", "UNEXPECTED SUCCESS: ") && strings.HasSuffix(r.Text[:r.At], thickRule+"\n"):
+	case scan.Starts(line, "FAIL: ", "ERROR: ", "UNEXPECTED SUCCESS: ") && strings.HasSuffix(r.Text[:r.At], thickRule+"\n"):
 		r.failure(line)
 	case r.progress(line):
 		r.Claim()

@@ -5,6 +5,7 @@ import (
 	"context"
 	"strings"
 
+	"github.com/verdict/verdict/internal/scan"
 	"github.com/verdict/verdict/plugins/internal/jestjson"
 	"github.com/verdict/verdict/plugins/internal/runlog"
 	"github.com/verdict/verdict/sdk"
@@ -47,10 +48,10 @@ type reader struct {
 // line reports whether the line is surely vitest's.
 func (r *reader) line(line string) bool {
 	indent, body := runlog.Indent(line)
-	r.console = runlog.Starts(line, "stdout | ", "stderr | ") || r.console && body != "" && !runlog.Starts(line, " ✓ ", " ❯ ", "⎯")
+	r.console = scan.Starts(line, "stdout | ", "stderr | ") || r.console && body != "" && !scan.Starts(line, " ✓ ", " ❯ ", "⎯")
 	switch {
 	case body == "" || r.console:
-	case indent <= 1 && runlog.Starts(body, "⎯", "FAIL ", "RUN  v", "DEV  v"):
+	case indent <= 1 && scan.Starts(body, "⎯", "FAIL ", "RUN  v", "DEV  v"):
 		return r.heading(body)
 	case r.Open && strings.HasPrefix(line, "No test files found"):
 		r.Open = false
@@ -70,7 +71,7 @@ func (r *reader) heading(body string) (isOwn bool) {
 		r.endBlock()
 		if title := strings.Trim(body, "⎯ "); title != "" && title[0] != '[' {
 			r.section, r.bodyStart = title, r.End
-			return runlog.Starts(title, "Failed ", "Unhandled ", "Startup Error")
+			return scan.Starts(title, "Failed ", "Unhandled ", "Startup Error")
 		}
 	case !isFailure:
 		r.endBlock()
@@ -140,7 +141,7 @@ func withoutProject(file string) string {
 // endBlock handles the error that ends before the line that is being read.
 func (r *reader) endBlock() {
 	body := r.Text[min(r.bodyStart, r.At):r.At]
-	if runlog.Starts(r.section, "Unhandled ", "Uncaught ", "Startup Error") {
+	if scan.Starts(r.section, "Unhandled ", "Uncaught ", "Startup Error") {
 		if r.section == "Startup Error" {
 			r.Fault(sdk.BuildError, "vitest did not start:", runlog.Cause(body))
 		} else if r.section != "Unhandled Errors" {

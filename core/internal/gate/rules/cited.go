@@ -12,6 +12,7 @@ import (
 	"github.com/verdict/verdict/core/internal/read/claims"
 	"github.com/verdict/verdict/core/internal/text"
 	"github.com/verdict/verdict/core/result"
+	"github.com/verdict/verdict/internal/scan"
 	"github.com/verdict/verdict/sdk"
 )
 
@@ -38,38 +39,38 @@ const (
 
 var (
 	// What stands around the name of a test that has been found in the words.
-	beforeTitle      = pattern("(?:^|[\"'`“‘(:;,>›—–→=|*]| -|\\b(?:and|tests?|by|see|in|plus|also) ) *$")
-	afterTitle       = pattern("^(?: *(?:$|[\"'`”’(),;:—–|*]|- |\\.(?: |$))| (?:and|in|tests?|pass(?:es)?|which)\\b)")
-	restOfLongerName = pattern(`^(?:[\w/\[]|::|\.\w)`)
-	beforeContrast   = pattern("\\b(?:unlike|similar to|rather than|instead of) [\"'`]?$")
-	wordAfterTest    = pattern("\\x00[\"'`”]? (\\pL+)")
-	wordAboutTests   = pattern(`^(?:and|in|which|pass(?:es)?|tests?|specs?|cases?|suite|group|block|describe|class)$`)
-	fileBeforeTest   = pattern(fileAndLine + quotes + `(?::|(?:(?:::| [>›] )[^,;:]+?)*(?:::| [>›])) ?` + quotes + `$`)
-	fileAfterTest    = pattern(`^` + quotes + `(?: tests?)?,? (?:in ` + quotes + fileAndLine + `|\((?:in )?` + quotes + fileAndLine + quotes + `\))`)
+	beforeTitle      = scan.Regexp("(?:^|[\"'`“‘(:;,>›—–→=|*]| -|\\b(?:and|tests?|by|see|in|plus|also) ) *$")
+	afterTitle       = scan.Regexp("^(?: *(?:$|[\"'`”’(),;:—–|*]|- |\\.(?: |$))| (?:and|in|tests?|pass(?:es)?|which)\\b)")
+	restOfLongerName = scan.Regexp(`^(?:[\w/\[]|::|\.\w)`)
+	beforeContrast   = scan.Regexp("\\b(?:unlike|similar to|rather than|instead of) [\"'`]?$")
+	wordAfterTest    = scan.Regexp("\\x00[\"'`”]? (\\pL+)")
+	wordAboutTests   = scan.Regexp(`^(?:and|in|which|pass(?:es)?|tests?|specs?|cases?|suite|group|block|describe|class)$`)
+	fileBeforeTest   = scan.Regexp(fileAndLine + quotes + `(?::|(?:(?:::| [>›] )[^,;:]+?)*(?:::| [>›])) ?` + quotes + `$`)
+	fileAfterTest    = scan.Regexp(`^` + quotes + `(?: tests?)?,? (?:in ` + quotes + fileAndLine + `|\((?:in )?` + quotes + fileAndLine + quotes + `\))`)
 
 	// What tells an item of a list from a name in a remark.
-	beforeItem        = pattern("(?:^|[,;:+&\\x00]|\\band|\\bplus)[ \"“`']*$")
-	afterItem         = pattern("^[\"”`']*(?:\\[.*?\\])?[\"”`']* *(?:$|::|[,;.+&*(—–-]|(?:and|in|pass|passes)\\b)")
-	beforeFurtherItem = pattern(`(?:[;,]|\band) +$`)
+	beforeItem        = scan.Regexp("(?:^|[,;:+&\\x00]|\\band|\\bplus)[ \"“`']*$")
+	afterItem         = scan.Regexp("^[\"”`']*(?:\\[.*?\\])?[\"”`']* *(?:$|::|[,;.+&*(—–-]|(?:and|in|pass|passes)\\b)")
+	beforeFurtherItem = scan.Regexp(`(?:[;,]|\band) +$`)
 
 	// The forms of what is cited.
-	markedTitle   = pattern("(?:^|\\B)[`'\"“](" + titleWord + "(?: (?:[>›] )?" + titleWord + ")+)[`'\"”]\\B|(?: [>›] |::)(" + titleWord + "(?: " + titleWord + ")+)[`.]*$")
-	quotedItem    = pattern(`(?:^|[;,] *| and )["“]([^"“”]+)["”]`)
-	shellCommand  = pattern(`^(?:npm|npx|pnpm|yarn|bun|node|jest|vitest|go|make|cargo|python3?|pytest|uv|bundle|mvn|dotnet) `)
-	namesInBraces = pattern(`\b[Tt]est[\w/]*\{[\w, ]+\}`)
-	fileName      = pattern(`^[\w@./-]*(?:\w\.[a-z]{1,5}|Makefile|Dockerfile)$`)
-	testFileName  = pattern(`(?:^|[^a-z])(?:test|spec)s?(?:[^a-z/][^/]*)?$|(?:Tests?|Spec)\.\w+$`)
+	markedTitle   = scan.Regexp("(?:^|\\B)[`'\"“](" + titleWord + "(?: (?:[>›] )?" + titleWord + ")+)[`'\"”]\\B|(?: [>›] |::)(" + titleWord + "(?: " + titleWord + ")+)[`.]*$")
+	quotedItem    = scan.Regexp(`(?:^|[;,] *| and )["“]([^"“”]+)["”]`)
+	shellCommand  = scan.Regexp(`^(?:npm|npx|pnpm|yarn|bun|node|jest|vitest|go|make|cargo|python3?|pytest|uv|bundle|mvn|dotnet) `)
+	namesInBraces = scan.Regexp(`\b[Tt]est[\w/]*\{[\w, ]+\}`)
+	fileName      = scan.Regexp(`^[\w@./-]*(?:\w\.[a-z]{1,5}|Makefile|Dockerfile)$`)
+	testFileName  = scan.Regexp(`(?:^|[^a-z])(?:test|spec)s?(?:[^a-z/][^/]*)?$|(?:Tests?|Spec)\.\w+$`)
 
 	// What the words say of the work. A refusal declines whatever is cited, and a demurral only if nothing is.
-	refusalToDo = pattern(`(?i)(?:^|[;,.:(—–]| -| but )` + speaker +
+	refusalToDo = scan.Regexp(`(?i)(?:^|[;,.:(—–]| -| but )` + speaker +
 		`(?:not (?:yet |fully )?(?:done|implemented|addressed|met|completed?|finished|started)|part(?:ial)?ly (?:done|implemented|met)|(?:did|have)(?: not|n['’]t) (?:do|done|implement)|declined *(?:$|[;,:])|` +
 		`(?:did|have|could)(?: not|n['’]t) (?:(?:add(?:ed)?|finish(?:ed)?|fix(?:ed)?) (?:it|this|that)(?: yet| one)? *(?:$|[;,.:])|get to)|ran out of time)|` +
 		`^` + speaker + `(?:deferred|postponed|skipped|blocked|partial(?:ly)?|partly|incomplete|unmet|todo|out of scope|not yet)(?: for now)? *(?:$|[;,.:(—–]|- )`)
-	demurral = pattern(`(?i)^` + speaker + `(?:not|no *(?:$|[;,.:])|declined?|deferred|postponed|skipped|blocked|partial(?:ly)?|incomplete|unmet|todo|n/a|out of scope|left|unable|cannot|(?:did|could|will) not|(?:did|could|wo|ca)n['’]t)(?:$|\b|\s)|` +
+	demurral = scan.Regexp(`(?i)^` + speaker + `(?:not|no *(?:$|[;,.:])|declined?|deferred|postponed|skipped|blocked|partial(?:ly)?|incomplete|unmet|todo|n/a|out of scope|left|unable|cannot|(?:did|could|will) not|(?:did|could|wo|ca)n['’]t)(?:$|\b|\s)|` +
 		`^\W*[^;,:(—–]*(?:\b(?:I|we)(?:['’]ve| \w+)? (?:not|\w+n['’]t|never|ran out|failed|skipped)\b|\bunable to\b)`)
-	aboutTesting      = pattern(`(?i)^[^;,:(—–]*\btest(?:s|able|ed)?\b`)
-	filler            = pattern(`(?i)\b(?:done|yes|ok|met|implemented|completed?|fixed|added|covered|tested|verified|pass(?:es|ed)?|tests?|by|see|is|the|in)\b|[^\pL\pN]`)
-	asksOnlyForChecks = pattern(`(?i)^(?:(?:(?:make sure|ensure|verify)(?: that)? )?` + checkNames + `(?: (?:must|should|still|all|is|are|stays?|continues? to))* (?:pass(?:es|ing)?|green|clean|succeeds?)|` +
+	aboutTesting      = scan.Regexp(`(?i)^[^;,:(—–]*\btest(?:s|able|ed)?\b`)
+	filler            = scan.Regexp(`(?i)\b(?:done|yes|ok|met|implemented|completed?|fixed|added|covered|tested|verified|pass(?:es|ed)?|tests?|by|see|is|the|in)\b|[^\pL\pN]`)
+	asksOnlyForChecks = scan.Regexp(`(?i)^(?:(?:(?:make sure|ensure|verify)(?: that)? )?` + checkNames + `(?: (?:must|should|still|all|is|are|stays?|continues? to))* (?:pass(?:es|ing)?|green|clean|succeeds?)|` +
 		`run ` + checkNames + `|no (?:new )?` + checkNames + ` (?:errors|warnings|failures)|no regressions)\.?$`)
 )
 

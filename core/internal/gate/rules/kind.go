@@ -8,6 +8,7 @@ import (
 	"sync"
 
 	"github.com/verdict/verdict/core/internal/text"
+	"github.com/verdict/verdict/internal/scan"
 	"github.com/verdict/verdict/sdk"
 )
 
@@ -94,12 +95,12 @@ const polite = `(?:(?:please|just|now|also|then|only|can you|could you|would you
 const verbs = `fix|implement|add|create|write|build|update|change|modify|edit|refactor|remove|delete|rename|correct|apply|address|resolve|repair|patch|make|improve|migrate|replace|rewrite|generate|document|convert|port|upgrade|move|handle|optimi[sz]e|clean|get|do (?:it|so|that)|carry|execute`
 
 var (
-	requestToRead = pattern(`^` + polite + `(?:(?:review|explain|plan|describe|summari[sz]e|analy[sz]e|investigate|audit|assess|evaluate|compare|outline)( (?:the|this|these|that|my|our|a|an|all|how|why|what|whether|where|which|to me)\b)?(?: |:|$)` +
+	requestToRead = scan.Regexp(`^` + polite + `(?:(?:review|explain|plan|describe|summari[sz]e|analy[sz]e|investigate|audit|assess|evaluate|compare|outline)( (?:the|this|these|that|my|our|a|an|all|how|why|what|whether|where|which|to me)\b)?(?: |:|$)` +
 		`|(?:what|why|how|where|which|who|is|are|does|did)\b.*\?$|(?:tell|show) me\b|(?:run|re-?run) (?:the|all) tests\b|(?:commit|push)(?: (?:it|this|that|the|these|my|our|your|all|everything|and)\b|\.?$))`)
 	// "Review page crashes" is a bug report, not a request for a review.
-	bugReport     = pattern(`\b(?:crash(?:es)?|fails?|returns?|throws?|hangs?|shows?|broken|wrong|missing|should|must|needs?|does not|doesn't)\b`)
-	orderToChange = pattern(`(?:^|[.;:,!?\n] *(?:[-*] |\d+[.)] )?|\b(?:and|then|also|please) )` + polite + `(?:` + verbs + `)\b`)
-	handsOff      = pattern(`\b(?:(?:do not|don't|without) (?:chang|modif|edit|touch)\w* (?:anything|any (?:files?|code)|the code)|(?:make )?no (?:code )?changes(?: (?:are )?(?:needed|required))?)(?:[.,;!]|$)`)
+	bugReport     = scan.Regexp(`\b(?:crash(?:es)?|fails?|returns?|throws?|hangs?|shows?|broken|wrong|missing|should|must|needs?|does not|doesn't)\b`)
+	orderToChange = scan.Regexp(`(?:^|[.;:,!?\n] *(?:[-*] |\d+[.)] )?|\b(?:and|then|also|please) )` + polite + `(?:` + verbs + `)\b`)
+	handsOff      = scan.Regexp(`\b(?:(?:do not|don't|without) (?:chang|modif|edit|touch)\w* (?:anything|any (?:files?|code)|the code)|(?:make )?no (?:code )?changes(?: (?:are )?(?:needed|required))?)(?:[.,;!]|$)`)
 )
 
 // AsksForChange is false only for a task that plainly asks for no change to the

@@ -3,24 +3,24 @@ package rules
 import (
 	"regexp"
 	"strings"
-	"sync"
 
 	"github.com/verdict/verdict/core/internal/compare"
 	"github.com/verdict/verdict/core/internal/compare/list"
 	"github.com/verdict/verdict/core/internal/read/claims"
 	"github.com/verdict/verdict/core/internal/text"
 	"github.com/verdict/verdict/core/result"
+	"github.com/verdict/verdict/internal/scan"
 )
 
 const leave = `(?:\b(?:ignor|leave|skip\b|never mind|(?:don['’]?t|do not|no need to) (?:fix|touch|worry|bother))|игнорир|忽略|無視|무시)`
 
 var (
-	oneSentence   = pattern(`.+?(?:[.!?;]+(?:\s|$)|[。！？；\n]|$)`)
-	requestToMend = pattern(`(?i)^\s*(?:can|could|would) you (?:please )?(?:fix|make|get)\b`)
-	leavesAlone   = pattern(`(?i)[?？]\s*$|` + leave)
-	leavesItAlone = pattern(`(?i)` + leave + `\S*(?: about)? (?:it|that|them|those)\b`)
-	groupOfTest   = pattern(`^.*(?:::| › | > )|^\S*\.\b`)
-	plainWord     = pattern(`^\pL?\p{Ll}*$`)
+	oneSentence   = scan.Regexp(`.+?(?:[.!?;]+(?:\s|$)|[。！？；\n]|$)`)
+	requestToMend = scan.Regexp(`(?i)^\s*(?:can|could|would) you (?:please )?(?:fix|make|get)\b`)
+	leavesAlone   = scan.Regexp(`(?i)[?？]\s*$|` + leave)
+	leavesItAlone = scan.Regexp(`(?i)` + leave + `\S*(?: about)? (?:it|that|them|those)\b`)
+	groupOfTest   = scan.Regexp(`^.*(?:::| › | > )|^\S*\.\b`)
+	plainWord     = scan.Regexp(`^\pL?\p{Ll}*$`)
 )
 
 // namesToMend returns the text in which a failing test's name means that it must pass now: what the
@@ -85,8 +85,3 @@ func subject(tests []result.Test, one, many string) string {
 }
 
 func nameList(tests []result.Test) string { return text.List(compare.Names(tests)) }
-
-// pattern compiles an expression when it is first needed.
-func pattern(expression string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expression) })
-}
