@@ -39,6 +39,9 @@ cover:
 	$(MAKE) test TESTFLAGS='$(TESTFLAGS) -coverpkg=./... -coverprofile=bin/cover.out'
 	@sh .ci/coverage bin/cover.out
 
+# golangci-lint caches findings with their absolute paths. From a cache that another
+# checkout filled, it would report files whose exemptions it cannot read.
+lint: export GOLANGCI_LINT_CACHE = $(CURDIR)/bin/lint-cache
 lint:
 	@unformatted=$$(gofmt -l $$(git ls-files '*.go')); test -z "$$unformatted" || { echo "run gofmt -w on: $$unformatted"; exit 1; }
 	go mod tidy -diff
