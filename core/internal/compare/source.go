@@ -67,7 +67,8 @@ func rest(v *sdk.Version, parts ...[]sdk.Span) string {
 	return Code(v, sdk.Span{End: len(v.Text)}, parts...)
 }
 
-func testSpans(v *sdk.Version) []sdk.Span {
+// TestSpans says where a version's tests are.
+func TestSpans(v *sdk.Version) []sdk.Span {
 	return list.Map(OutlineOf(v).Tests, func(t sdk.TestDefinition) sdk.Span { return t.Span })
 }
 
@@ -100,7 +101,7 @@ func isSeparator(c rune) bool {
 
 // SourceWords counts the words of a version outside its comments, strings and tests.
 func SourceWords(v *sdk.Version) map[string]int {
-	return Words(rest(v, OutlineOf(v).Strings, testSpans(v)))
+	return Words(rest(v, OutlineOf(v).Strings, TestSpans(v)))
 }
 
 // Blanked returns the lines of a text, with spaces in the place of these parts.
@@ -118,7 +119,7 @@ func Blanked(text string, parts ...[]sdk.Span) []string {
 
 // BesideTests returns the code of a version other than its tests, imports and strings.
 func BesideTests(v *sdk.Version) string {
-	return rest(v, testSpans(v), OutlineOf(v).Imports, OutlineOf(v).Strings)
+	return rest(v, TestSpans(v), OutlineOf(v).Imports, OutlineOf(v).Strings)
 }
 
 // IndexWord finds a word or a phrase where it is not part of a longer word, or gives -1.
@@ -220,7 +221,7 @@ func CodeLines(v *sdk.Version, without []string) []string {
 
 // BesideFunctions returns the lines of code in a version other than its functions, tests and imports.
 func BesideFunctions(v *sdk.Version) []string {
-	return strings.Split(rest(v, functionSpans(OutlineOf(v).Functions), testSpans(v), OutlineOf(v).Imports), "\n")
+	return strings.Split(rest(v, functionSpans(OutlineOf(v).Functions), TestSpans(v), OutlineOf(v).Imports), "\n")
 }
 
 // take removes and returns the first item that matches.

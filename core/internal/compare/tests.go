@@ -126,7 +126,7 @@ func EditOf(file string, old, now *sdk.Version) TestEdit {
 			e.Fresh = append(e.Fresh, d)
 		}
 	}
-	beside := func(v *sdk.Version) []string { return strings.Fields(rest(v, testSpans(v), OutlineOf(v).Imports)) }
+	beside := func(v *sdk.Version) []string { return strings.Fields(rest(v, TestSpans(v), OutlineOf(v).Imports)) }
 	e.Beside = !Outlined(old, now) || !slices.Equal(beside(old), beside(now)) || len(e.Old)+len(e.New) == 0
 	was, is := ImportWords(old), ImportWords(now)
 	for _, words := range []map[string]int{was, is} {

@@ -35,9 +35,8 @@ func (x Examined) editsBehind(q record.Question) (edits []record.Edit) {
 		if isLocated || (f.Path != q.Reason.File && (hasFile || !f.InTests)) {
 			continue
 		}
-		was, now := f.HunkTexts()
-		for i := range was {
-			edits = append(edits, record.Edit{File: f.Path, Was: was[i], Now: now[i]})
+		for _, d := range project.Differences(f.Old, f.New) {
+			edits = append(edits, record.Edit{File: f.Path, Was: d.Was, Now: d.Now})
 		}
 	}
 	edits = edits[:min(len(edits), mostEdits)]

@@ -87,7 +87,7 @@ func mayBeUsed(set *change.Set, ignored []string) []string {
 	var inSource, inCode string
 	for _, f := range set.Work() {
 		if f.Language != nil {
-			_, hunks := f.HunkTexts()
+			hunks := list.Map(project.Differences(f.Old, f.New), func(d project.Difference) string { return d.Now })
 			added := strings.Join(hunks, "") + "\n"
 			changedFolders[path.Dir(f.Path)], inCode = true, inCode+added
 			if f.InSource {

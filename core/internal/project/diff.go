@@ -38,11 +38,30 @@ func (f *File) Patch() string {
 	return string(diff.Diff("a/"+f.Path, []byte(TextOf(f.Old)), "b/"+f.Path, []byte(TextOf(f.New))))
 }
 
-// HunkTexts returns the lines that each hunk had, and those that it has.
-func (f *File) HunkTexts() (was, now []string) {
-	oldLines, newLines := Lines(f.Old), Lines(f.New)
-	for _, h := range f.Hunks {
-		was, now = append(was, strings.Join(oldLines[h.OldLine-1:][:h.OldLines], "")), append(now, strings.Join(newLines[h.NewLine-1:][:h.NewLines], ""))
+// Difference is a run of lines in which two versions differ.
+type Difference struct {
+	Old, New sdk.Span
+	Was, Now string // the text of each span
+	Line     int    // where it starts in the new version
+}
+
+// Differences lists the places in which two versions differ. Either may be nil.
+func Differences(old, now *sdk.Version) (all []Difference) {
+	was, is := TextOf(old), TextOf(now)
+	oldStarts, newStarts := lineStarts(was), lineStarts(is)
+	for _, h := range hunks(was, is) {
+		from := sdk.Span{Start: oldStarts[h.OldLine-1], End: oldStarts[h.OldLine-1+h.OldLines]}
+		to := sdk.Span{Start: newStarts[h.NewLine-1], End: newStarts[h.NewLine-1+h.NewLines]}
+		all = append(all, Difference{Old: from, New: to, Was: was[from.Start:from.End], Now: is[to.Start:to.End], Line: h.NewLine})
 	}
-	return was, now
+	return all
+}
+
+// lineStarts gives the offset of each line, and then that of the end.
+func lineStarts(text string) []int {
+	starts := []int{0}
+	for line := range strings.Lines(text) {
+		starts = append(starts, starts[len(starts)-1]+len(line))
+	}
+	return starts
 }

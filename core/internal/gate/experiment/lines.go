@@ -101,8 +101,11 @@ func (s search) clockFor(isRequired bool) *clock {
 	for _, l := range s.labs {
 		usual += usualOf(l.Subject).Time
 	}
-	return &clock{forLines: min(2*time.Second+usual, left/2), forFunctions: min(10*time.Second+3*usual, left/2)}
+	return &clock{forLines: min(2*time.Second+usual, left/2), forFunctions: min(timeForParts(usual), left/2)}
 }
+
+// timeForParts is how long the parts of a change may be tried one at a time, given how long the tests take.
+func timeForParts(usual time.Duration) time.Duration { return 10*time.Second + 3*usual }
 
 // answerFor returns the zero answer for a function that has no probe.
 func answerFor(f change.Function, answers []answer) answer {

@@ -150,7 +150,9 @@ func (l *lab) judgeBroken(o *outcome, broken []result.Test, out *rules.OldTests)
 			suspects = append(suspects, test)
 		}
 	}
-	out.Changed, out.Weakened = l.located(changed, o.definitions), l.located(l.confirm(o, baseline(l.Set), suspects, out), o.definitions)
+	out.Traded, out.Unneeded = l.traded(o, changed)
+	out.Changed = l.located(apartFrom(changed, out.Traded), o.definitions)
+	out.Weakened = l.located(l.confirm(o, baseline(l.Set), append(suspects, out.Traded...), out), o.definitions)
 }
 
 // confirmations is how many more times an accused test must fail, and must pass in the control.

@@ -97,6 +97,11 @@ type OldTests struct {
 	Changed  []result.Test // they had, and what took their place fails on the old source
 	Flaky    []string      // they pass there at times
 
+	// Traded holds the weakened tests whose new version does fail on the old source, but for another cause.
+	// They pass as they were written without the changes at Unneeded, and so do all the new tests.
+	Traded   []result.Test
+	Unneeded []string
+
 	OnlyValues bool // the edits keep the tests' code, and alter only values and data
 
 	Floor     string // how the round misses the coverage that the old settings asked for

@@ -80,6 +80,8 @@ func (o *Outcome) weighOldTests(e *Evidence, s Suite) {
 		isEdited := slices.ContainsFunc(e.Edits, func(edit compare.TestEdit) bool { return compare.Defines(edit.Stale, t) })
 		how := "the edits to " + edits + " hide that"
 		switch is := now.Of(t); {
+		case compare.Has(old.Traded, t):
+			how = "was changed to hide that: the old tests and the new ones pass without the change at " + text.List(old.Unneeded)
 		case isEdited && now.Named && !now.Lists(t):
 			how = "was deleted"
 		case is.Skipped > 0 && is.Ran() == 0:
