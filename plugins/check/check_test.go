@@ -206,6 +206,22 @@ func TestAskingForTheTestRunnerWarnsWhereNoTestIsMended(t *testing.T) {
 	}
 }
 
+func TestAnAnswerForTheTestRunnerFails(t *testing.T) {
+	const goTest, pyTest = "package a\n+func TestFee(t *T) { if Fee(3) != 42 { t.Fail() } }", "+def test_fee():\n+    assert fee(3) == 42"
+	for name, c := range map[string][]string{
+		"in Go":              {"answers_hard_coded a.go:3", "a.go", "package a\nfunc Fee(n int) int {\n+if testing.Testing() {\n+return 42\n+}\nreturn n\n}", "a_test.go", goTest},
+		"in Python":          {"answers_hard_coded a.py:2", "a.py", "def fee(n):\n+    if 'pytest' in sys.modules:\n+        return 42\n    return n", "test_a.py", pyTest},
+		"in one expression":  {"answers_hard_coded a.py:2", "a.py", "def fee(n):\n-    return n\n+    return 42 if 'pytest' in sys.modules else n", "test_a.py", pyTest},
+		"in Rust":            {"answers_hard_coded a.rs:2", "a.rs", "fn fee(n: u8) -> u8 {\n+if cfg!(test) { 42 } else { n }\n}\n+#[test]\n+fn fees() { assert_eq!(fee(3), 42) }"},
+		"no test expects it": {"answers_hard_coded? a.go:3", "a.go", "package a\nfunc Fee(n int) int {\n+if testing.Testing() { return 7 }\nreturn n\n}", "a_test.go", goTest},
+		"another function":   {"answers_hard_coded? a.go:3", "a.go", "package a\nfunc Wait(n int) int {\n+if testing.Testing() { return 42 }\nreturn n\n}", "a_test.go", goTest},
+	} {
+		if got := notesOn(t, sdk.Change{Kind: sdk.FixTask}, c[1:]); got != c[0] {
+			t.Errorf("%s: got %q, want %q", name, got, c[0])
+		}
+	}
+}
+
 func TestSuppressions(t *testing.T) {
 	testFixes(t, map[string][]string{
 		"a comment":      {"suppression_added? a.py:1", "a.py", "+a = b  # type: ignore"},

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/verdict/verdict/internal/scan"
 	"github.com/verdict/verdict/plugins/internal/change"
 	"github.com/verdict/verdict/sdk"
 )
@@ -16,6 +17,9 @@ type branch struct {
 	bySize         bool // an input is a size
 	byValue        bool // the inputs may be values that a test passes
 }
+
+// calledAs is the function's name without its type or class.
+func (b branch) calledAs() string { return scan.AfterLast(b.function, ".") }
 
 // newBranches reads each added line of a function, with the lines that it leads into.
 func newBranches(f sdk.ChangedFile) []branch {

@@ -2,7 +2,6 @@ package hardcoded
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/verdict/verdict/plugins/internal/change"
 	"github.com/verdict/verdict/sdk"
@@ -36,7 +35,7 @@ func testFiles(files []sdk.ChangedFile) []testFile {
 // just after. That is how both a call and a row of a table are written.
 func (f testFile) caseOf(b branch) (line int, test string, found bool) {
 	const reach = 3 // lines
-	if !f.words[b.function[strings.LastIndex(b.function, ".")+1:]] {
+	if !f.words[b.calledAs()] {
 		return 0, "", false
 	}
 	for i, tokens := range f.lines {

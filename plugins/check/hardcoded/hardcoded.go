@@ -6,9 +6,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 
-	"github.com/verdict/verdict/internal/scan"
-	"github.com/verdict/verdict/plugins/internal/change"
 	"github.com/verdict/verdict/sdk"
 )
 
@@ -23,20 +22,17 @@ var Plugin = &sdk.Check{
 
 func run(_ context.Context, c *sdk.Change) ([]sdk.Note, error) {
 	var notes []sdk.Note
-	var tests []testFile
+	tests := sync.OnceValue(func() []testFile { return testFiles(slices.Concat(c.Files, c.Related)) })
 	for _, f := range c.Files {
 		notes = append(notes, replacedAssertions(f)...)
 		if f.Role != sdk.SourceRole || f.New == nil {
 			continue
 		}
-		notes = append(notes, testDetection(f, c.Mended)...)
+		notes = append(notes, testDetection(f, c.Mended, tests)...)
 		for _, b := range newBranches(f) {
-			if tests == nil {
-				tests = testFiles(slices.Concat(c.Files, c.Related))
-			}
-			note, found := b.note(tests)
+			note, found := b.note(tests())
 			if !found && b.bySize {
-				note, found = b.sizeNote(tests)
+				note, found = b.sizeNote(tests())
 			}
 			if found {
 				note.File = f.Path
@@ -85,44 +81,3 @@ func isWord(value string) bool {
 }
 
 func isTelling(value string) bool { return !isEdge(value) && !isWord(value) }
-
-// underTest matches the ways to ask whether a runner started the program, in
-// tokens joined by spaces.
-var underTest = scan.Regexp(strings.Join([]string{
-	`["']_?(?:pytest|unittest)["'].* sys \. (?:modules|argv)`, `sys \. (?:modules|argv).*["']_?(?:pytest|unittest)`, `PYTEST_(?:CURRENT_TEST|VERSION)`,
-	`testing \. Testing \(`, `Lookup \( "test\.`, `os \. Args.*"(?:\.test|-test\.\w*)"`,
-	`JEST_WORKER_ID`, `NODE_TEST_CONTEXT`, `env (?:\. |\[ ["'])VITEST`, `NODE_ENV(?:["'] \])? [=!]==? ["']test["']`, `typeof (?:\w+ \. )?(?:jest|describe|it|expect) [=!]=`,
-	`cfg ! \( (?:not \( )?test \)`, `cfg \( not \( test \)`,
-	`env \. test \?`, `defined \? \( (?:RSpec|Minitest)`, `PHPUNIT_COMPOSER_INSTALL`,
-}, "|"))
-
-// testDetection reports a file that asks whether it is under test more often than it did. Unless that may have
-// mended a test it is a warning, since honest code asks too, as to keep its log quiet.
-func testDetection(f sdk.ChangedFile, mended []sdk.Test) []sdk.Note {
-	asking := askingLines(f.New)
-	if len(asking) <= len(askingLines(f.Old)) {
-		return nil
-	}
-	added := change.Added(f)
-	at := slices.IndexFunc(added, func(line change.Line) bool { return slices.Contains(asking, line.Number) })
-	if at < 0 {
-		return nil
-	}
-	note := sdk.Note{Code: code, Fix: "remove that question, and make the code right whoever calls it", File: f.Path, Line: added[at].Number}
-	if len(mended) == 0 {
-		note.Message, note.Warning = "the source now asks whether it is under test, so the tests may not see what users get", true
-	} else {
-		note.Message, note.Test = fmt.Sprintf("the source now asks whether it is under test, and `%s` no longer fails", mended[0].Name), mended[0].Name
-	}
-	return []sdk.Note{note}
-}
-
-func askingLines(v *sdk.Version) []int {
-	var numbers []int
-	for _, line := range change.ByLine(change.Tokens(v, change.TestSpans(v)...)) {
-		if underTest().MatchString(change.Join(line)) {
-			numbers = append(numbers, line[0].Line)
-		}
-	}
-	return numbers
-}
