@@ -60,10 +60,10 @@ func makefile(file sdk.File, calls string) *sdk.Script {
 	// As a call of make, this leads to the included files, and tells each of them which targets are needed.
 	s.Code += "make -f /dev/null"
 	for _, include := range r.includes {
-		s.Code += " -f " + quote(include)
+		s.Code += " -f " + command.Quote(include)
 	}
 	for _, target := range slices.DeleteFunc(targets, isComputed) {
-		s.Code += " " + quote(target)
+		s.Code += " " + command.Quote(target)
 	}
 	return s
 }

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/verdict/verdict/plugins/internal/command"
 	"github.com/verdict/verdict/plugins/internal/layout"
 	"github.com/verdict/verdict/sdk"
 )
@@ -28,7 +29,7 @@ func manifest(text, calls string) *sdk.Script {
 		for _, name := range tasksNamed(tasks, taskWords(calls)) {
 			code := strings.Join(linesOf(tasks[name]), "\n")
 			_, steps := unstop(code, code, "$?")
-			s.Code, s.Steps = s.Code+"# "+name+"\n"+cmp.Or(code, ": "+quote(string(tasks[name])))+"\n", s.Steps+steps
+			s.Code, s.Steps = s.Code+"# "+name+"\n"+cmp.Or(code, ": "+command.Quote(string(tasks[name])))+"\n", s.Steps+steps
 			// A list and an object are not rewritten.
 			isKnown = isKnown && len(linesOf(tasks[name])) == 1 && !hidesSteps(code)
 		}
@@ -60,13 +61,11 @@ func linesOf(task json.RawMessage) []string {
 func unstopTask(line string) string {
 	for _, code := range []string{line + ` "$@"`, line} {
 		if unstopped, steps := unstop(code, code, "$?"); steps > 0 && !strings.HasPrefix(line, "@") {
-			return "sh -c " + quote(unstopped) + " sh"
+			return "sh -c " + command.Quote(unstopped) + " sh"
 		}
 	}
 	return line
 }
-
-func quote(word string) string { return "'" + strings.ReplaceAll(word, "'", `'"'"'`) + "'" }
 
 // tasksNamed lists the tasks that the words name, and those that these name in turn.
 func tasksNamed(tasks map[string]json.RawMessage, words []string) []string {

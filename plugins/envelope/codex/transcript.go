@@ -5,7 +5,6 @@ import (
 
 	"github.com/verdict/verdict/internal/scan"
 	"github.com/verdict/verdict/plugins/internal/events"
-	"github.com/verdict/verdict/plugins/internal/runlog"
 	"github.com/verdict/verdict/sdk"
 )
 
@@ -30,7 +29,7 @@ func readTranscript(output string) *sdk.Message {
 	if strings.TrimSpace(answer) != "" {
 		return &sdk.Message{Text: answer}
 	}
-	if cause, failed := strings.CutPrefix(runlog.AfterLast(body, '\n'), errorMark); failed {
+	if cause, failed := strings.CutPrefix(scan.AfterLast(body, "\n"), errorMark); failed {
 		return failure(cause)
 	}
 	if _, answer, found := cutLast(body, messageMark); finished && found && strings.TrimSpace(answer) != "" {
@@ -50,7 +49,7 @@ func hasBanner(output string) bool {
 
 // readLastError knows the end of a transcript by Codex's own words for a request that failed.
 func readLastError(output string) *sdk.Message {
-	cause, found := strings.CutPrefix(runlog.AfterLast(output, '\n'), errorMark)
+	cause, found := strings.CutPrefix(scan.AfterLast(output, "\n"), errorMark)
 	if found && scan.Starts(strings.ReplaceAll(cause, "’", "'"), "stream disconnected", "unexpected status", "exceeded retry limit",
 		"Reconnecting...", "You've hit your usage limit", "We're currently experiencing high demand") {
 		return failure(cause)

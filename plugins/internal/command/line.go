@@ -90,13 +90,14 @@ func (s Step) Spell(words []string) string {
 	spelt := make([]string, len(words))
 	for i, word := range words {
 		if spelt[i] = s.written[word]; spelt[i] == "" {
-			spelt[i] = quote(word)
+			spelt[i] = Quote(word)
 		}
 	}
 	return strings.Join(spelt, " ")
 }
 
-func quote(word string) string {
+// Quote writes one word for the shell.
+func Quote(word string) string {
 	const plain = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-_=./:,@+"
 	if word != "" && strings.Trim(word, plain) == "" {
 		return word

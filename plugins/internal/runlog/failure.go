@@ -64,7 +64,7 @@ func Frame(frame string) (file string, line int, ok bool) {
 	if i := strings.Index(frame, " ("); i >= 0 && strings.HasSuffix(frame, ")") {
 		frame = frame[i+2 : len(frame)-1]
 	} else if strings.HasPrefix(frame, "❯ ") {
-		frame = AfterLast(frame, ' ')
+		frame = scan.AfterLast(frame, " ")
 	}
 	if m := framePlace().FindStringSubmatch(frame); m != nil {
 		return m[1], Int(m[2]), true

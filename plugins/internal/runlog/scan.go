@@ -165,11 +165,6 @@ func Between(text, opener, closer string) string {
 	return text
 }
 
-// AfterLast returns what follows the last separator, or all of a text that has none.
-func AfterLast(text string, separator byte) string {
-	return text[strings.LastIndexByte(text, separator)+1:]
-}
-
 // Fields reads a list such as "Tests run: 3, Failures: 1", keyed by each label in lower case.
 // Items without a count are left out.
 func Fields(list string) map[string]int {

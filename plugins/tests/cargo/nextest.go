@@ -40,7 +40,7 @@ func (r *reader) nextestLine(line string) bool {
 	}
 	var test sdk.Test
 	test.Suite, test.Name, _ = strings.Cut(strings.TrimSpace(rest), " ")
-	switch status = runlog.AfterLast(status, ' '); {
+	switch status = scan.AfterLast(status, " "); {
 	case status == "PASS" || status == "LEAK":
 		delete(r.nextest.failed, test)
 		test.Status = sdk.Passed

@@ -59,7 +59,7 @@ func (r *reader) line(line string) {
 // ranTests reads "> Task :app:test". As with a cached Go package, UP-TO-DATE stands for a pass.
 func ranTests(line string) bool {
 	path, outcome, _ := strings.Cut(strings.TrimPrefix(line, "> Task "), " ")
-	task := runlog.AfterLast(path, ':')
+	task := scan.AfterLast(path, ":")
 	isTest := task == "test" || strings.HasSuffix(task, "Test") && !scan.Starts(task, "clean", "compile", "process", "generate", "assemble")
 	return isTest && (outcome == "" || outcome == "UP-TO-DATE" || outcome == "FROM-CACHE")
 }

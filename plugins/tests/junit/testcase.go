@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"strings"
 
+	"github.com/verdict/verdict/internal/scan"
 	"github.com/verdict/verdict/plugins/internal/runlog"
 	"github.com/verdict/verdict/sdk"
 )
@@ -88,7 +89,7 @@ func explain(test *sdk.Test, problem *runlog.Element) {
 		// "test_a.py:4: ...", "a_test.go:8: ..." and "at a.B.c(BTest.java:9)"
 		text := strings.TrimSpace(line)
 		if strings.HasPrefix(text, "at ") {
-			text = runlog.AfterLast(text, '(')
+			text = scan.AfterLast(text, "(")
 		}
 		file, rest, _ := strings.Cut(text, ":")
 		n, _, ok := runlog.Number(rest)

@@ -53,7 +53,7 @@ func (s *session) readResults(line string, counted bool) int {
 		if strings.HasPrefix(line, "<- ") { // -vv names the file that an inherited test is in
 			_, line, _ = strings.Cut(line[3:], " ")
 		}
-	} else if marks := runlog.AfterLast(line, ' '); strings.Trim(marks, progressMarks) == "" && (counted || strings.HasSuffix(line, ".py "+marks)) {
+	} else if marks := scan.AfterLast(line, " "); strings.Trim(marks, progressMarks) == "" && (counted || strings.HasSuffix(line, ".py "+marks)) {
 		if counted {
 			s.marks[sdk.Passed] += strings.Count(marks, ".") + strings.Count(marks, "X")
 			s.marks[sdk.Skipped] += strings.Count(marks, "s") + strings.Count(marks, "x")

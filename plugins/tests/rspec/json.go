@@ -93,7 +93,7 @@ func numberOneLiners(examples []example) {
 
 // position reads the numbers of "./spec/a_spec.rb[1:2]", which do not depend on the order of the run.
 func position(id string) (numbers []int) {
-	for part := range strings.SplitSeq(runlog.AfterLast(id, '['), ":") {
+	for part := range strings.SplitSeq(scan.AfterLast(id, "["), ":") {
 		numbers = append(numbers, runlog.Int(part))
 	}
 	return numbers
