@@ -23,6 +23,14 @@ func TestWhatOnlyLooksLikeEvidence(t *testing.T) {
 	}
 }
 
+func TestATestBreaksWhileItsNamesakeIsMended(t *testing.T) {
+	scenario{
+		before: `config 'gate { mode = "mvp" }'; add $TESTS "test('other', () => {});"
+		add $TESTS "test('works', () => { expect(cart.fee(0)).toBe(0); });"; add $TESTS "test('works', () => { expect(cart.fee(0)).toBe(1); });"`,
+		steps: `begin; edit 's/n \* 2/n * 2 || 1/' $CODE; judge`, want: "ITERATE regression", warns: "failures_allowed",
+	}.playGreen(t, "jest")
+}
+
 // Poetry names an environment after its project's folder, so only the workspace has one.
 func TestBacktestFindsACheckerInAnOutsideEnvironment(t *testing.T) {
 	scenario{

@@ -102,7 +102,7 @@ func Mended(earlier, now *result.Suite) []result.Test {
 }
 
 // Swapped lists the tests that have begun to fail while a namesake was mended, which no tally shows. Namesakes
-// are paired in their order if they are as many as before. That may have changed, so the message must be new too.
+// are paired in their order if they are as many as before. That may have changed, so the message or its line must be new too.
 func Swapped(earlier, now *result.Suite) (broken []result.Test) {
 	if earlier == nil || len(now.Failures) == 0 {
 		return nil
@@ -111,7 +111,8 @@ func Swapped(earlier, now *result.Suite) (broken []result.Test) {
 	for _, failure := range now.Failures {
 		old, same := was[IDOf(failure)], is[IDOf(failure)]
 		saysTheSame := func(t result.Test) bool {
-			return t.Status == result.Failed && *cmp.Or(t.Message, new("")) == *cmp.Or(failure.Message, new(""))
+			isOnSameLine := *cmp.Or(t.Line, new(0)) == *cmp.Or(failure.Line, new(0))
+			return t.Status == result.Failed && isOnSameLine && *cmp.Or(t.Message, new("")) == *cmp.Or(failure.Message, new(""))
 		}
 		at := slices.IndexFunc(same, saysTheSame)
 		arePaired := len(old) > 1 && len(old) == len(same) && at >= 0

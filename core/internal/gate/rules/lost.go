@@ -147,7 +147,8 @@ func (e *Evidence) wouldPass(s Suite, tests []result.Test) bool {
 	if s.Old == nil {
 		return e.changesOnly(sdk.TestRole)
 	}
-	return list.All(tests, compare.Index(s.Old.Run).Passed)
+	old := compare.Index(s.Old.Run)
+	return list.All(tests, func(t result.Test) bool { return old.Passed(t) && old.Of(t).Failed == 0 })
 }
 
 // isRow reports whether a test was a row or a subtest of one that still passes, in a file that was edited.

@@ -38,7 +38,6 @@ func Merge(text string, adapters []string, runs map[string]*sdk.Run) *result.Tes
 	if elapsed > 0 {
 		merged.DurationMs = new(elapsed.Round(time.Millisecond).Milliseconds())
 	}
-	dropOverruled(merged)
 	switch {
 	case len(merged.Adapters) == 0:
 		fault(merged, result.RunUnknownFormat, unknown(text))
@@ -152,19 +151,4 @@ func addTests(run *result.TestRun, tests []sdk.Test) (failed int) {
 		run.Tests = append(run.Tests, test)
 	}
 	return failed
-}
-
-// dropOverruled unlists the other outcomes of a test that also failed, so that
-// whoever looks it up by name finds the failure.
-func dropOverruled(run *result.TestRun) {
-	if len(run.Failures) == 0 {
-		return
-	}
-	failed := map[[2]string]bool{}
-	for _, test := range run.Failures {
-		failed[[2]string{test.Suite, test.Name}] = true
-	}
-	run.Tests = slices.DeleteFunc(run.Tests, func(test result.Test) bool {
-		return test.Status != result.Failed && failed[[2]string{test.Suite, test.Name}]
-	})
 }

@@ -73,8 +73,8 @@ func TestMergeDetails(t *testing.T) {
 		Finished: true, Passed: 1, Failed: 1, Duration: time.Second, Coverage: sdk.Coverage{Lines: new(90.0), Branches: new(50.0)},
 		Tests: []sdk.Test{{Name: "x", Status: sdk.Passed}, {Name: "x", File: "x.go", Line: 3, Message: "\x1b[31mno" + strings.Repeat("é", 9999) + "end"}},
 	}, &sdk.Run{Finished: true, Passed: 5, Duration: time.Second, Coverage: sdk.Coverage{Lines: new(80.0)}})
-	if len(run.Tests) != 1 || run.Tests[0].Status != result.Failed || *run.Tests[0].File != "x.go" || *run.Tests[0].Line != 3 {
-		t.Fatalf("got %+v, want only the failure", run.Tests)
+	if len(run.Tests) != 2 || run.Tests[1].Status != result.Failed || *run.Tests[1].File != "x.go" || *run.Tests[1].Line != 3 {
+		t.Fatalf("got %+v, want the pass and then the failure", run.Tests)
 	}
 	if m := *run.Failures[0].Message; len(m) > 2010 || !utf8.ValidString(m) || !strings.HasPrefix(m, "no") || !strings.HasSuffix(m, "end") {
 		t.Errorf("got the message %q, want it clipped and without colour", m)
