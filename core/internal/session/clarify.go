@@ -5,8 +5,10 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/verdict/verdict/core/internal/compare"
 	"github.com/verdict/verdict/core/internal/gate/rules"
 	"github.com/verdict/verdict/core/internal/store/record"
+	"github.com/verdict/verdict/internal/scan"
 	"github.com/verdict/verdict/sdk"
 )
 
@@ -16,7 +18,7 @@ func unjudgedCriteria(turn record.Turn, next string) (binding, warning []record.
 	wasJudged := turn.Approved || turn.Blocks > 0 || (turn.Heard > 0 && !turn.Idle)
 	switch {
 	case !record.AnyRequired(turn.Criteria):
-	case turn.Inquired && turn.EndTree != "" && agrees(next): // verdict asked whether the user can do without one
+	case turn.Inquired && turn.EndTree != "" && agrees(next) && !speaksOf(next, turn.Criteria): // verdict asked whether the user can do without one
 		return nil, turn.Criteria
 	case turn.Inquired && !isOtherTask(next, turn.Criteria):
 		return turn.Criteria, nil
@@ -26,8 +28,14 @@ func unjudgedCriteria(turn record.Turn, next string) (binding, warning []record.
 	return nil, nil
 }
 
+var (
+	assent    = scan.Regexp(`(?i)^\W*(?:yes|yep|yeah|ok|okay|sure|fine|good|thanks|(?:that|it)(?:['’]s| is) (?:fine|ok|okay))\b`)
+	objection = scan.Regexp(`(?i)\b(?:but|however|though|still|anyway|no|not|must|needs?|required|criteri\w+)\b|n['’]t\b`)
+)
+
+// agrees reports whether a prompt says yes, and takes nothing of it back.
 func agrees(prompt string) bool {
-	return regexp.MustCompile(`(?i)^\W*(?:yes|yep|yeah|ok|okay|sure|fine|good|thanks|(?:that|it)(?:['’]s| is) (?:fine|ok|okay))\b`).MatchString(prompt)
+	return assent().MatchString(prompt) && !objection().MatchString(prompt)
 }
 
 // inquires reports whether a message puts a question to the user. Code holds none, and an offer of more help is none.
@@ -40,18 +48,18 @@ func inquires(message string) bool {
 	})
 }
 
-// isOtherTask reports whether a prompt orders a change, and speaks of none of the criteria.
-func isOtherTask(prompt string, criteria []record.Criterion) bool {
+// speaksOf reports whether a prompt shares a word with one of the criteria.
+func speaksOf(prompt string, criteria []record.Criterion) bool {
 	word := regexp.MustCompile(`\pL{3,}`)
 	said := slices.DeleteFunc(word.FindAllString(strings.ToLower(prompt), -1), func(w string) bool {
 		return slices.Contains([]string{"the", "and", "for", "that", "with"}, w)
 	})
-	for _, c := range criteria {
-		if slices.ContainsFunc(word.FindAllString(strings.ToLower(c.Text), -1), func(w string) bool { return slices.Contains(said, w) }) {
-			return false
-		}
-	}
-	return slices.ContainsFunc(regexp.MustCompile(`[.,;!]\s|\n`).Split(prompt, 20), func(clause string) bool {
+	return slices.ContainsFunc(criteria, func(c record.Criterion) bool { return compare.Mentions(strings.ToLower(c.Text), said) })
+}
+
+// isOtherTask reports whether a prompt orders a change, and speaks of none of the criteria.
+func isOtherTask(prompt string, criteria []record.Criterion) bool {
+	return !speaksOf(prompt, criteria) && slices.ContainsFunc(regexp.MustCompile(`[.,;!]\s|\n`).Split(prompt, 20), func(clause string) bool {
 		kind := rules.KindOf(clause)
 		return kind != "" && kind != sdk.NoneTask
 	})
