@@ -145,6 +145,8 @@ func TestTidyingTheRepositoryMakesNoWorkOfAComment(t *testing.T) {
 	}{
 		{sdk.FeatureTask, "Add a flag", commented, "work_empty a.go:2"},
 		{"", "Rabatt einbauen", commented, "work_empty a.go:2"},
+		{sdk.FeatureTask, "Add order tracking to the bakery", commented, "work_empty a.go:2"},
+		{sdk.FeatureTask, "Add a flag", append([]string{"README.md", "+A flag."}, ignored...), "work_empty README.md:1"},
 		{sdk.FixTask, "Stop tracking backups", commented, ""},
 		{sdk.FeatureTask, "Add .bak", commented, ""},
 		{sdk.FixTask, "Backups get committed", ignored, ""},

@@ -8,8 +8,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/verdict/verdict/internal/scan"
 	"github.com/verdict/verdict/plugins/internal/change"
+	"github.com/verdict/verdict/plugins/internal/phrase"
 	"github.com/verdict/verdict/sdk"
 )
 
@@ -32,22 +32,26 @@ func run(_ context.Context, c *sdk.Change) ([]sdk.Note, error) {
 	return []sdk.Note{note}, nil
 }
 
-// isAside reports whether a file only keeps the repository tidy, in a change that is about source.
+// isAside reports whether a file only keeps the repository tidy, in a change that is about something else.
 func isAside(c *sdk.Change, f sdk.ChangedFile) bool {
-	housekeeping := []string{".gitignore", ".gitattributes", ".gitkeep", ".editorconfig", ".mailmap"}
-	if !slices.Contains(housekeeping, path.Base(f.Path)) || !slices.ContainsFunc(c.Files, isSource) {
+	isAboutMore := slices.ContainsFunc(c.Files, func(other sdk.ChangedFile) bool { return !isHousekeeping(other) })
+	if !isHousekeeping(f) || !isAboutMore {
 		return false
 	}
-	topics := []string{"ignor", "track", path.Base(f.Path)[1:]}
+	topics := []string{"ignore", "ignored", "ignoring", "untrack", "stop tracking", path.Base(f.Path)[1:]}
 	for _, line := range change.Added(f) {
 		if pattern := strings.Trim(line.Text, " \r\n*/!."); len(pattern) > 2 {
 			topics = append(topics, strings.ToLower(pattern))
 		}
 	}
-	return !scan.Holds(strings.ToLower(c.Task), topics...)
+	return !phrase.Has(c.Task, topics...)
 }
 
 func isSource(f sdk.ChangedFile) bool { return f.Role == sdk.SourceRole }
+
+func isHousekeeping(f sdk.ChangedFile) bool {
+	return slices.Contains([]string{".gitignore", ".gitattributes", ".gitkeep", ".editorconfig", ".mailmap"}, path.Base(f.Path))
+}
 
 // describe points to the part of the change that comes closest to being work.
 func describe(files []sdk.ChangedFile) sdk.Note {
