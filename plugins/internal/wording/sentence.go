@@ -2,6 +2,7 @@ package wording
 
 import (
 	"iter"
+	"slices"
 	"strings"
 
 	"github.com/verdict/verdict/internal/scan"
@@ -68,6 +69,12 @@ func (s *Spot) demand() string {
 	return rest
 }
 
+// isOfWhatIsLeft tells "Remaining work before merge" and "Two items outstanding before merge" from "I read the remaining files before approving".
+func (s *Spot) isOfWhatIsLeft() bool {
+	words := strings.Fields(s.Before)
+	return len(words) > 0 && !slices.Contains(words, "0") && phrase.Has(words[0]+" "+words[len(words)-1], "outstanding", "remaining")
+}
+
 // Demands yields each "before GOAL" that something has to be done by, as a match.
 func Demands(report *sdk.Report, goals ...string) iter.Seq[sdk.Match] {
 	return func(yield func(sdk.Match) bool) {
@@ -76,9 +83,9 @@ func Demands(report *sdk.Report, goals ...string) iter.Seq[sdk.Match] {
 			if report.Blocks[s.Block].Kind == sdk.Cell || !s.Take(goals...) || !s.Asks(report) {
 				continue
 			}
-			demanded := phrase.Has(s.demand(), "must", "need", "needs", "needed", "required", "requires", "require", "should", "has to", "have to", "please", "fix", "fixing", "address", "addressing", "resolve", "blocking", "blockers", "outstanding", "remaining", "add", "remove", "revert", "restore", "update", "replace", "handle")
+			demanded := phrase.Has(s.demand(), "must", "need", "needs", "needed", "required", "requires", "require", "should", "has to", "have to", "please", "fix", "fixing", "address", "addressing", "resolve", "blocking", "blockers", "add", "remove", "revert", "restore", "update", "replace", "handle")
 			done := phrase.Has(s.Clause(), "was", "were", "has been", "have been")
-			if demanded && !done && !yield(s.Match(max(s.Start-len(s.Before), 0), Changes)) {
+			if (demanded || s.isOfWhatIsLeft()) && !done && !yield(s.Match(max(s.Start-len(s.Before), 0), Changes)) {
 				return
 			}
 		}
