@@ -12,6 +12,7 @@ import (
 type progress struct {
 	dots, named bound
 	indented    int  // lines that may name a test, in a run whose dots a test printed
+	pairs       int  // of dots side by side, which a file's name does not have
 	begun       bool // a line has started with a dot
 	headed      bool // the log has the run from its first line on
 }
@@ -34,13 +35,14 @@ func (r *Run) Dots(line string) {
 	case p.headed:
 	case scan.Starts(line, "Ran ", "Finished in ", "Time: ", "test result: "): // the dots so far may be another runner's
 		p.dots.isSure = false
-	case startsWithDot && !p.begun: // of the dots before, one may follow output with no line end
-		p.begun, p.dots.most = true, min(p.dots.most, 1)
+	case startsWithDot && !p.begun: // of the dots before, one or a row may follow output with no line end
+		p.begun, p.dots.most = true, min(p.dots.most, 1+3*p.pairs)
 	}
 	if strings.HasPrefix(line, "  ") {
 		p.indented++
 	}
 	p.dots.most += strings.Count(line, ".")
+	p.pairs += strings.Count(line, "..")
 	p.dots.isSure = p.dots.isSure || startsWithDot && strings.Trim(marks, ".sSxiI*") == ""
 }
 

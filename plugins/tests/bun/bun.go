@@ -30,6 +30,7 @@ type reader struct {
 	printed     int            // the offset of what has been printed since the last test's line
 	counts      map[string]int // of the summary so far
 	namesPasses bool           // which it does not under an agent
+	showsDots   bool           // it does under --dots, from before the first file's name
 	isRecap     bool           // a long run names its failed and skipped tests again
 }
 
@@ -44,7 +45,7 @@ func (r *reader) line(line string) {
 	case strings.HasPrefix(line, "bun test v"):
 		r.Begin()
 		r.file, r.printed, r.counts = "", r.At, map[string]int{}
-		r.namesPasses, r.isRecap = false, false
+		r.namesPasses, r.showsDots, r.isRecap = false, false, false
 	case r.Open || r.Seen && scan.Starts(line, "(pass) ", "(fail) "): // a test may have printed the summary
 		r.Claim()
 		r.runLine(line)
@@ -59,6 +60,9 @@ func (r *reader) progress(line string) bool {
 	mark, name, _ := strings.Cut(line, " ")
 	r.namesPasses = r.namesPasses || mark == "(pass)" || mark == "✓" && ownTime().MatchString(line) // tests print ticks too
 	r.Named(strings.Count(line, "(pass) ")+strings.Count(line, "✓ "), r.namesPasses)
+	if r.showsDots = r.showsDots || r.file == "" && strings.HasPrefix(line, "."); r.showsDots {
+		r.Dots(line)
+	}
 	status, isMark := marks[mark]
 	isResult := isMark && r.file != "" && !r.isRecap
 	if !isResult || status == sdk.Passed && !r.namesPasses {

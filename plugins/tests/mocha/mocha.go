@@ -69,10 +69,13 @@ func readText(text string) *sdk.Run {
 }
 
 // checkProgress holds a lone summary against the ticks or the dots, if the log has the run from its start, which two blank lines mark.
+// Two more follow the last suite. Ticks that are missing before those were lost to a test that replaced stdout.
 func (r *reader) checkProgress() {
 	before := r.Text[:r.First]
 	hasStart := strings.HasPrefix(before, "\n\n  ") || strings.Contains(before, "\n\n\n  ")
-	if !hasStart || strings.Count(r.Text, " passing") != 1 {
+	progress, _, _ := strings.Cut(r.Text, " passing")
+	hasEnd := strings.HasSuffix(strings.TrimRight(progress, " 0123456789"), "\n\n\n")
+	if !hasStart || hasEnd || strings.Count(r.Text, " passing") != 1 {
 		return
 	}
 	for _, line := range runlog.Lines(strings.NewReplacer("․", ".", ",", "", " ", "").Replace(before)) { // a comma is a pending test

@@ -28,6 +28,10 @@ func (s *session) progressLine(whole string) {
 		return
 	}
 	line, counted := cutProgress(whole)
+	done, total, isFraction := strings.Cut(strings.Trim(whole[len(line):], "[ ]"), "/")
+	if isFraction && s.selected > 0 && runlog.Int(total) != s.selected { // a test counts something of its own
+		line, counted = whole, false
+	}
 	results := s.readResults(line, counted)
 	if results == 0 {
 		p.addOutput(line)
@@ -35,9 +39,7 @@ func (s *session) progressLine(whole string) {
 	}
 	p.begun, p.results = true, p.results+results
 	if counted {
-		count := strings.Trim(whole[len(line):], "[ ]")
-		done, total, _ := strings.Cut(count, "/")
-		p.counted, p.partial = true, count != "100%" && done != total
+		p.counted, p.partial = true, done != "100%" && done != total
 	}
 }
 
@@ -49,6 +51,7 @@ func (s *session) readResults(line string, counted bool) int {
 	}
 	id, rest, isVerbose := cutID(line)
 	if isVerbose {
+		s.endTest()
 		s.pending, line = id, rest
 		if strings.HasPrefix(line, "<- ") { // -vv names the file that an inherited test is in
 			_, line, _ = strings.Cut(line[3:], " ")
@@ -72,6 +75,13 @@ func (s *session) readResults(line string, counted bool) int {
 		return 1
 	}
 	return 0
+}
+
+// endTest notes that pytest has gone on from a test. If that has no result, it may have replaced stdout, and so lost its own.
+func (s *session) endTest() {
+	if s.pending != "" {
+		s.progress.hidden++
+	}
 }
 
 // addOutput counts whatever could be a pass among what tests printed. Plugins write a pass as a symbol.

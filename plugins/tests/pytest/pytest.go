@@ -110,6 +110,9 @@ func (r *reader) end(sum *summary) {
 		s.opensLog = marks != "" && strings.Trim(marks, progressMarks) == ""
 		s.progress = progress{begun: true, results: len(marks)}
 	}
+	if s.section != "" || strings.HasSuffix(r.Text[:r.At], "\n\n") { // pytest leaves a blank line after the last test
+		s.endTest()
+	}
 	if s.summary = sum; !s.captured && s.complete() {
 		r.closeSession()
 	}
