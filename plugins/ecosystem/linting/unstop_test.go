@@ -1,6 +1,7 @@
 package linting
 
 import (
+	"os"
 	"os/exec"
 	"strings"
 	"testing"
@@ -31,6 +32,18 @@ func TestUnstoppedCodeInAShell(t *testing.T) {
 				t.Errorf("%s\nprinted %q, want %q", unstopped, got, c.want)
 			}
 		})
+	}
+}
+
+func TestAnUnstoppedTaskKeepsItsQuotesUnderDeno(t *testing.T) {
+	if _, err := exec.LookPath("deno"); err != nil && os.Getenv("CI") == "" {
+		t.Skip("needs deno")
+	}
+	cmd := exec.Command("deno", "task", "--quiet", "--eval", unstopTask("expr 'a b' && expr 'c d'"))
+	cmd.Dir = t.TempDir()
+	cmd.Env = append(os.Environ(), "DENO_DIR="+cmd.Dir, "DENO_NO_UPDATE_CHECK=1")
+	if out, err := cmd.CombinedOutput(); string(out) != "a b\nc d\n" {
+		t.Errorf("printed %q, with the error %v", out, err)
 	}
 }
 

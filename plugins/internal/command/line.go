@@ -96,13 +96,13 @@ func (s Step) Spell(words []string) string {
 	return strings.Join(spelt, " ")
 }
 
-// Quote writes one word for the shell.
+// Quote writes one word for the shell. It uses no backslash, which the shell of Deno's tasks reads differently.
 func Quote(word string) string {
 	const plain = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-_=./:,@+"
 	if word != "" && strings.Trim(word, plain) == "" {
 		return word
 	}
-	return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
+	return "'" + strings.ReplaceAll(word, "'", `'"'"'`) + "'"
 }
 
 // Steps returns those of a command: itself, or what the line of "sh -c LINE" calls.
