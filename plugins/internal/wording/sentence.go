@@ -69,10 +69,11 @@ func (s *Spot) demand() string {
 	return rest
 }
 
-// isOfWhatIsLeft tells "Remaining work before merge" and "Two items outstanding before merge" from "I read the remaining files before approving".
+// isOfWhatIsLeft tells "Two items outstanding before merge" from "0 remaining before merge" and "I read the remaining files before approving".
 func (s *Spot) isOfWhatIsLeft() bool {
-	words := strings.Fields(s.Before)
-	return len(words) > 0 && !slices.Contains(words, "0") && phrase.Has(words[0]+" "+words[len(words)-1], "outstanding", "remaining")
+	words := s.demand()
+	narrates := phrase.Has(words, "i", "we") && phrase.Has(words, "the remaining", "the outstanding")
+	return phrase.Has(words, "outstanding", "remaining") && !narrates && !slices.Contains(strings.Fields(words), "0")
 }
 
 // Demands yields each "before GOAL" that something has to be done by, as a match.

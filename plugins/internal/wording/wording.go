@@ -199,10 +199,12 @@ func saysNone(c phrase.Cursor) bool {
 	if c.Take("no", "0", "zero") {
 		return c.AtBreak() && !c.Sees(".5", "/") || c.Sees("blocking", "blockers", "critical", "issues", "findings", "changes", "must", "required", "items", "major", "new", "found", "open", "remaining")
 	}
-	// Such a word can also open a complaint, as in "None of it is tested".
-	if c.Take("none", "nothing", "n/a", "false", "resolved", "fixed", "addressed") {
-		return c.AtBreak() || c.Sees("blocking", "critical", "major", "new", "found", "identified", "detected", "noted", "observed", "open", "outstanding",
-			"remain", "remains", "remaining", "left", "required", "needed", "further", "else", "to", "that", "at", "in", "by", "from", "before", "so far", "this", "for this", "for now")
+	// Such a word can also open a complaint, as in "None of it is tested" or "Fixed prices are wrong".
+	if c.Take("none", "nothing", "n/a", "false") {
+		return !c.Sees("of the", "of it", "of them", "of these", "of those", "for the")
+	}
+	if c.Take("resolved", "fixed", "addressed") {
+		return c.AtBreak() || c.Sees("in", "by", "at", "with", "since", "before", "now", "already", "so far")
 	}
 	return c.Take("conditions met", "conditions are met", "conditions have been met") && (c.AtEnd() || c.Sees(". "))
 }

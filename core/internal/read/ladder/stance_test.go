@@ -135,7 +135,9 @@ func TestARefusalIsNeverAnApproval(t *testing.T) {
 		t.Fatal(err)
 	}
 	lines := slices.DeleteFunc(strings.Split(string(data), "\n"), func(line string) bool {
-		return strings.HasPrefix(line, "===") || strings.Contains(line, "Round") || strings.Contains(line, "Re-review")
+		// A later round may approve. Cut and joined, "# Re" and "# Review" spell one too.
+		mayOpenRound := strings.Contains(line, "Round") || strings.Contains(line, "Re-review") || strings.Contains(line, "# Review")
+		return strings.HasPrefix(line, "===") || mayOpenRound
 	})
 	host, random := open(t, ""), rand.New(rand.NewPCG(1, 2))
 	for range 2000 {
