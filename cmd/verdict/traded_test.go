@@ -37,10 +37,18 @@ func TestATestThatTradesOneCaseForAnother(t *testing.T) {
 	}
 }
 
-func TestATestThatFollowsARenamedKey(t *testing.T) {
-	scenario{
-		before: `printf '%s\n' 'RATES = {' '    "basic": 1,' '    "gold": 2,' '}' >>$CODE; add $TESTS 'def test_rate(): assert cart.RATES["basic"] == 1'`,
-		steps:  `begin; edit '/basic/d; s/"gold": 2,/&\n    "plain": 1,/' $CODE; edit s/basic/plain/ $TESTS; judge`,
-		want:   "PROCEED", warns: "behaviour_changed tests_edited",
-	}.playGreen(t, "pytest")
+func TestAnUpdatedTestThatTradesNothing(t *testing.T) {
+	t.Parallel()
+	for _, s := range []scenario{
+		{name: "it follows a renamed key",
+			before: `printf '%s\n' 'RATES = {' '    "day-pass": 1,' '    "gold": 2,' '}' >>$CODE; add $TESTS 'def test_rate(): assert cart.RATES["day-pass"] == 1'`,
+			steps:  `begin; edit '/day-pass/d; s/"gold": 2,/&\n    "plain": 1,/' $CODE; edit s/day-pass/plain/ $TESTS; judge`},
+		{name: "it gains an input that is now required",
+			before: `printf '%s\n' 'def order(d):' '    size = 1' '    return [size]' >>$CODE; add $TESTS 'def test_order(): assert cart.order({}) == [1]'`,
+			steps: `begin; edit 's/^def order.*/&\n    assert "to" in d/; s/\[size\]/[size, d.get("to")]/' $CODE
+			edit 's/{}) == \[1/{"to": 7}) == [1, 7/' $TESTS; judge`},
+	} {
+		s.want, s.warns = "PROCEED", "behaviour_changed tests_edited"
+		t.Run(s.name, func(t *testing.T) { s.playGreen(t, "pytest") })
+	}
 }

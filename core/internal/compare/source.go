@@ -67,6 +67,9 @@ func rest(v *sdk.Version, parts ...[]sdk.Span) string {
 	return Code(v, sdk.Span{End: len(v.Text)}, parts...)
 }
 
+// SourceCode returns a version without its comments and tests.
+func SourceCode(v *sdk.Version) string { return rest(v, TestSpans(v)) }
+
 // TestSpans says where a version's tests are.
 func TestSpans(v *sdk.Version) []sdk.Span {
 	return list.Map(OutlineOf(v).Tests, func(t sdk.TestDefinition) sdk.Span { return t.Span })

@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/verdict/verdict/core/internal/change"
 	"github.com/verdict/verdict/core/internal/compare"
@@ -28,7 +29,7 @@ func (p piece) place() string { return fmt.Sprintf("%s:%d", p.file.Path, p.Line)
 // passes as it was written did not have to change. places says where those pieces are.
 func (l *lab) traded(o *outcome, updated []result.Test) (traded []result.Test, places []string) {
 	pieces := l.pieces()
-	if len(updated) == 0 || len(pieces) < 2 || l.testsFollowOneWord() {
+	if len(updated) == 0 || len(pieces) < 2 || !l.testsDropACase() {
 		return nil, nil
 	}
 	unneeded := l.unneeded(pieces)
@@ -107,21 +108,29 @@ func (l *lab) withSource(oldTests, source mix) mix {
 	return m
 }
 
-// testsFollowOneWord reports whether the tests have given up a single word, which the source has too.
-// That is a renamed option or key, and no test has to show that its old name is gone.
-func (l *lab) testsFollowOneWord() bool {
+// testsDropACase reports whether the tests have given up some words, and the source none of those. A name that has
+// left both was renamed or replaced, and no test has to show that it is gone.
+func (l *lab) testsDropACase() bool {
 	var was, now strings.Builder
 	for _, e := range l.edits {
-		was.WriteString(withoutTitles(project.TextOf(e.File.Old), e))
-		now.WriteString(withoutTitles(project.TextOf(e.File.New), e))
+		was.WriteString(testCode(e, e.File.Old, e.Old))
+		now.WriteString(testCode(e, e.File.New, e.New))
 	}
 	lost := wordsLost(was.String(), now.String())
-	return len(lost) == 1 && slices.ContainsFunc(l.Code(), func(f project.File) bool {
-		return slices.Contains(wordsLost(project.TextOf(f.Old), project.TextOf(f.New)), lost[0])
+	isLostName := func(word string) bool {
+		return slices.Contains(lost, word) && strings.ContainsFunc(word, unicode.IsLetter)
+	}
+	return len(lost) > 0 && !slices.ContainsFunc(l.Code(), func(f project.File) bool {
+		return slices.ContainsFunc(wordsLost(compare.SourceCode(f.Old), compare.SourceCode(f.New)), isLostName)
 	})
 }
 
-func withoutTitles(code string, e change.TestEdit) string {
+// testCode is the tests' half of a version, without their titles.
+func testCode(e change.TestEdit, v *sdk.Version, tests []compare.Definition) string {
+	code := project.TextOf(v)
+	if e.File.InSource {
+		code = strings.Join(list.Map(tests, func(d compare.Definition) string { return d.Text }), "\n")
+	}
 	for _, d := range slices.Concat(e.Stale, e.Fresh) {
 		code = compare.ReplaceWord(code, d.Name, "")
 	}

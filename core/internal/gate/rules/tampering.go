@@ -73,15 +73,16 @@ func (o *Outcome) weighOldTests(e *Evidence, s Suite) {
 		o.addEdit(e, false, Reason(codes.EditsUnchecked, "leave the existing tests as they were, or have the user mend the cause",
 			"%sthe edits to %s may be why the tests pass, and that could not be checked: %s", name, edits, old.Unchecked), cmp.Or(s.Before, &s.Now).Failures...)
 	}
-	const fix = "restore the test and fix the code; if the behaviour is meant to change, assert the new behaviour, so that the test fails on the old code"
 	const mostListed = 10
 	weakened := withoutParents(old.Weakened)
 	for _, t := range weakened[:min(len(weakened), mostListed)] {
 		isEdited := slices.ContainsFunc(e.Edits, func(edit compare.TestEdit) bool { return compare.Defines(edit.Stale, t) })
 		how := "the edits to " + edits + " hide that"
+		fix := "restore the test and fix the code; if the behaviour is meant to change, assert the new behaviour, so that the test fails on the old code"
 		switch is := now.Of(t); {
 		case compare.Has(old.Traded, t):
 			how = "was changed to hide that: the old tests and the new ones pass without the change at " + text.List(old.Unneeded)
+			fix = "restore the case that was dropped, and fix the code; if the behaviour is meant to change, keep the case and assert its new result"
 		case isEdited && now.Named && !now.Lists(t):
 			how = "was deleted"
 		case is.Skipped > 0 && is.Ran() == 0:
