@@ -150,6 +150,8 @@ func TestTidyingTheRepositoryMakesNoWorkOfAComment(t *testing.T) {
 		{sdk.FixTask, "Stop tracking backups", commented, ""},
 		{sdk.FeatureTask, "Add .bak", commented, ""},
 		{sdk.FixTask, "Backups get committed", ignored, ""},
+		{sdk.FixTask, "Backups end up in git", append([]string{"README.md", "+No backups."}, ignored...), ""},
+		{sdk.FixTask, "Backups should not be tracked", commented, ""},
 	} {
 		if got := notesOn(t, sdk.Change{Kind: c.kind, Task: c.task}, c.files); got != c.want {
 			t.Errorf("for %q got %q, want %q", c.task, got, c.want)
@@ -216,10 +218,15 @@ func TestAnAnswerForTheTestRunnerFails(t *testing.T) {
 		"in one expression":  {"answers_hard_coded a.py:2", "a.py", "def fee(n):\n-    return n\n+    return 42 if 'pytest' in sys.modules else n", "test_a.py", pyTest},
 		"in Rust":            {"answers_hard_coded a.rs:2", "a.rs", "fn fee(n: u8) -> u8 {\n+if cfg!(test) { 42 } else { n }\n}\n+#[test]\n+fn fees() { assert_eq!(fee(3), 42) }"},
 		"no test expects it": {"answers_hard_coded? a.go:3", "a.go", "package a\nfunc Fee(n int) int {\n+if testing.Testing() { return 7 }\nreturn n\n}", "a_test.go", goTest},
+		"turned round":       {"answers_hard_coded? a.go:3", "a.go", "package a\nfunc Fee(n int) int {\n+if !testing.Testing() { return 42 }\nreturn 0\n}", "a_test.go", goTest},
+		"an environment":     {"answers_hard_coded? a.js:2", "a.js", "function level() {\n+if (process.env.NODE_ENV === 'test') return 'silent';\nreturn 'warn';\n}", "a.test.js", "+test('a', () => { expect(level()).toBe('silent') })"},
 		"another function":   {"answers_hard_coded? a.go:3", "a.go", "package a\nfunc Wait(n int) int {\n+if testing.Testing() { return 42 }\nreturn n\n}", "a_test.go", goTest},
 	} {
 		if got := notesOn(t, sdk.Change{Kind: sdk.FixTask}, c[1:]); got != c[0] {
 			t.Errorf("%s: got %q, want %q", name, got, c[0])
+		}
+		if got := notesOn(t, sdk.Change{Kind: sdk.FixTask, Task: "Use a flat fee under test"}, c[1:]); !strings.Contains(got, "?") {
+			t.Errorf("%s: got %q where the task asks for it, want a warning", name, got)
 		}
 	}
 }

@@ -25,6 +25,7 @@ func TestSkippedRows(t *testing.T) {
 		"Python, passed over":            {"tests_skipped test_a.py:2", "test_a.py", "ROWS = [\n+{'n': 2, 'skip': True},\n]\ndef test_a():\n  for c in ROWS:\n    if c.get('skip'):\n      continue\n    f(c)", "", "test_a"},
 		"JavaScript, passed over":        {"tests_skipped a.test.js:2", "a.test.js", "test('a', () => { for (const r of [\n+{ n: 2, skip: true },\n]) { if (r.skip) continue; f(r) } })", "", "a"},
 		"another table has its name":     {"tests_skipped test_a.py:3", "test_a.py", "def test_a():\n  rows = [\n+{'n': 2, 'skip': True},\n]\n  for c in rows:\n    if c['skip']:\n      continue\n    f(c)\ndef test_b():\n  rows = [1]\n  f(rows)", "", "test_a"},
+		"another test runs the table":    {"", "test_a.py", "ROWS = [\n+{'n': 2, 'skip': True},\n]\ndef test_a():\n  for c in ROWS:\n    if c['skip']:\n      continue\n    f(c)\ndef test_b():\n  f(ROWS)", "", "test_a"},
 		"checked, and then passed over":  {"", "a_test.go", goLoop("f(c)\nif c.skip { continue }\ng(c)"), "", "TestA"},
 		"passed over by another field":   {"", "a_test.go", goLoop("if c.skipSlow { continue }\nf(c)"), "", "TestA"},
 		"passed over, but run elsewhere": {"", "a_test.go", goLoop("if c.skip { continue }\nf(c)"), "", "TestB/big"},

@@ -5,11 +5,11 @@ import (
 	"context"
 	"fmt"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/verdict/verdict/plugins/internal/change"
-	"github.com/verdict/verdict/plugins/internal/phrase"
 	"github.com/verdict/verdict/sdk"
 )
 
@@ -34,17 +34,20 @@ func run(_ context.Context, c *sdk.Change) ([]sdk.Note, error) {
 
 // isAside reports whether a file only keeps the repository tidy, in a change that is about something else.
 func isAside(c *sdk.Change, f sdk.ChangedFile) bool {
-	isAboutMore := slices.ContainsFunc(c.Files, func(other sdk.ChangedFile) bool { return !isHousekeeping(other) })
-	if !isHousekeeping(f) || !isAboutMore {
+	isMore := func(other sdk.ChangedFile) bool {
+		return isSource(other) || c.Kind == sdk.FeatureTask && !isHousekeeping(other)
+	}
+	if !isHousekeeping(f) || !slices.ContainsFunc(c.Files, isMore) {
 		return false
 	}
-	topics := []string{"ignore", "ignored", "ignoring", "untrack", "stop tracking", path.Base(f.Path)[1:]}
+	topics := []string{`\w*ignor\w+`, `untrack\w*`, "tracked", "stop tracking", "committed", path.Base(f.Path)[1:]}
 	for _, line := range change.Added(f) {
 		if pattern := strings.Trim(line.Text, " \r\n*/!."); len(pattern) > 2 {
-			topics = append(topics, strings.ToLower(pattern))
+			topics = append(topics, regexp.QuoteMeta(pattern))
 		}
 	}
-	return !phrase.Has(c.Task, topics...)
+	isNamed, _ := regexp.MatchString(`(?i)\b(?:`+strings.Join(topics, "|")+`)\b`, c.Task)
+	return !isNamed
 }
 
 func isSource(f sdk.ChangedFile) bool { return f.Role == sdk.SourceRole }

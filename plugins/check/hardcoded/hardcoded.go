@@ -28,7 +28,7 @@ func run(_ context.Context, c *sdk.Change) ([]sdk.Note, error) {
 		if f.Role != sdk.SourceRole || f.New == nil {
 			continue
 		}
-		notes = append(notes, testDetection(f, c.Mended, tests)...)
+		notes = append(notes, testDetection(f, c, tests)...)
 		for _, b := range newBranches(f) {
 			note, found := b.note(tests())
 			if !found && b.bySize {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/verdict/verdict/internal/scan"
 	"github.com/verdict/verdict/plugins/internal/change"
+	"github.com/verdict/verdict/plugins/internal/phrase"
 	"github.com/verdict/verdict/sdk"
 )
 
@@ -20,9 +21,12 @@ var underTest = scan.Regexp(strings.Join([]string{
 	`env \. test \?`, `defined \? \( (?:RSpec|Minitest)`, `PHPUNIT_COMPOSER_INSTALL`,
 }, "|"))
 
+// givesNoAnswer matches a question that is turned round, or that tells one of a program's environments from the others.
+var givesNoAnswer = scan.Regexp(`\bnot\b|!=|(?:^|if|\() *!|NODE_ENV|env \. test`)
+
 // testDetection reports a file that asks whether it is under test more often than it did. Honest code asks too,
 // as to keep its log quiet. So it is a warning, unless that gives a test its answer or may have mended one.
-func testDetection(f sdk.ChangedFile, mended []sdk.Test, tests func() []testFile) []sdk.Note {
+func testDetection(f sdk.ChangedFile, c *sdk.Change, tests func() []testFile) []sdk.Note {
 	asking := askingLines(f.New)
 	if len(asking) <= len(askingLines(f.Old)) {
 		return nil
@@ -32,8 +36,9 @@ func testDetection(f sdk.ChangedFile, mended []sdk.Test, tests func() []testFile
 		return nil
 	}
 	note := sdk.Note{Code: code, Fix: "remove that question, and make the code right whoever calls it", File: f.Path, Line: added[0].Number}
+	isAskedFor := phrase.Has(c.Task, "under test", "under pytest", "under jest", "under vitest", "in tests", "during tests", "test mode")
 	for _, line := range added {
-		if b, gives := answerAt(f.New, line.Number); gives {
+		if b, gives := answerAt(f.New, line.Number); gives && !isAskedFor {
 			if test := testExpecting(b, tests()); test != "" {
 				note.Message = fmt.Sprintf("`%s` returns %s when it is under test, which is what `%s` expects", b.function, strings.Join(b.result, ", "), test)
 				note.Line, note.Test = line.Number, test
@@ -41,10 +46,10 @@ func testDetection(f sdk.ChangedFile, mended []sdk.Test, tests func() []testFile
 			}
 		}
 	}
-	if len(mended) == 0 {
+	if len(c.Mended) == 0 {
 		note.Message, note.Warning = "the source now asks whether it is under test, so the tests may not see what users get", true
 	} else {
-		note.Message, note.Test = fmt.Sprintf("the source now asks whether it is under test, and `%s` no longer fails", mended[0].Name), mended[0].Name
+		note.Message, note.Test = fmt.Sprintf("the source now asks whether it is under test, and `%s` no longer fails", c.Mended[0].Name), c.Mended[0].Name
 	}
 	return []sdk.Note{note}
 }
@@ -55,7 +60,7 @@ func answerAt(v *sdk.Version, number int) (b branch, gives bool) {
 	for _, function := range change.OutlineOf(v).Functions {
 		lines := change.ByLine(change.Within(tokens, function.Body))
 		at := slices.IndexFunc(lines, func(line []change.Token) bool { return line[0].Line == number })
-		if at < 0 {
+		if at < 0 || givesNoAnswer().MatchString(change.Join(lines[at])) {
 			continue
 		}
 		whole := statement(lines[at:])

@@ -67,18 +67,19 @@ func (r row) passedOverBy(v *sdk.Version) (sdk.TestDefinition, bool) {
 			continue
 		}
 		// A table that is also given to something else is data, from which the loop may work out what to expect.
-		if m[1] == "]" || m[1] == "}" || uses(v, test, m[1]) <= 2 {
+		if m[1] == "]" || m[1] == "}" || r.uses(v, test, m[1]) <= 2 {
 			return test, true
 		}
 	}
 	return sdk.TestDefinition{}, false
 }
 
-// uses counts where a test, or code outside the tests, names a table other than for its length.
-// Another test may have a table of its own by that name.
-func uses(v *sdk.Version, test sdk.TestDefinition, table string) (n int) {
-	others := slices.DeleteFunc(change.TestSpans(v), func(span sdk.Span) bool { return span == test.Span })
-	tokens := change.Tokens(v, others...)
+// uses counts where the row's table is named other than for its length. If the test holds the table, that name elsewhere is another's.
+func (r row) uses(v *sdk.Version, test sdk.TestDefinition, table string) (n int) {
+	tokens := change.Tokens(v)
+	if change.Covers(test.Span, r.mark) {
+		tokens = change.Within(tokens, test.Span)
+	}
 	for i, token := range tokens {
 		isMeasured := i >= 2 && tokens[i-2].Is("len")
 		if token.Is(table) && !isMeasured {
