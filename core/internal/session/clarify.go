@@ -18,7 +18,7 @@ func unjudgedCriteria(turn record.Turn, next string) (binding, warning []record.
 	wasJudged := turn.Approved || turn.Blocks > 0 || (turn.Heard > 0 && !turn.Idle)
 	switch {
 	case !record.AnyRequired(turn.Criteria):
-	case turn.Inquired && turn.EndTree != "" && agrees(next) && !speaksOf(next, turn.Criteria): // verdict asked whether the user can do without one
+	case turn.Inquired && turn.EndTree != "" && agrees(next, turn.Criteria): // verdict asked whether the user can do without one
 		return nil, turn.Criteria
 	case turn.Inquired && !isOtherTask(next, turn.Criteria):
 		return turn.Criteria, nil
@@ -30,12 +30,14 @@ func unjudgedCriteria(turn record.Turn, next string) (binding, warning []record.
 
 var (
 	assent    = scan.Regexp(`(?i)^\W*(?:yes|yep|yeah|ok|okay|sure|fine|good|thanks|(?:that|it)(?:['’]s| is) (?:fine|ok|okay))\b`)
+	waiver    = scan.Regexp(`(?i)^\W*\w+\W+(?:no (?:problem|worries|need)|skip|drop|leave|forget)\b[^,.;]*`)
 	objection = scan.Regexp(`(?i)\b(?:but|however|though|still|anyway|no|not|must|needs?|required|criteri\w+)\b|n['’]t\b`)
 )
 
-// agrees reports whether a prompt says yes, and takes nothing of it back.
-func agrees(prompt string) bool {
-	return assent().MatchString(prompt) && !objection().MatchString(prompt)
+// agrees reports whether a prompt says yes, and takes nothing of it back. It may name a criterion only to waive it.
+func agrees(prompt string, criteria []record.Criterion) bool {
+	rest := waiver().ReplaceAllString(prompt, "")
+	return assent().MatchString(prompt) && !objection().MatchString(rest) && !speaksOf(rest, criteria)
 }
 
 // inquires reports whether a message puts a question to the user. Code holds none, and an offer of more help is none.

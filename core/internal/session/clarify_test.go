@@ -42,7 +42,8 @@ func TestADeclinedCriterionBindsUnlessTheUserAgrees(t *testing.T) {
 	asked := record.Turn{Inquired: true, EndTree: "tree", Heard: 1, Criteria: []record.Criterion{{Text: "Accept https"}}}
 	for answer, binds := range map[string]bool{
 		"No, do the second too": true, "OK, but I still need it.": true, "Good try. Criterion 1 is required.": true, "Sure, now do https": true,
-		"Yes, that is fine. Commit it.": false, "That's fine": false,
+		"OK, skip the docs, but do https": true,
+		"Yes, that is fine. Commit it.":   false, "That's fine": false, "Yes, no problem": false, "OK, drop criterion 2": false, "Yes, skip https": false,
 	} {
 		if binding, warning := unjudgedCriteria(asked, answer); (binding != nil) != binds || (warning != nil) == binds {
 			t.Errorf("after %q, %v bind and %v warn", answer, binding, warning)
