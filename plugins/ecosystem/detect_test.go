@@ -40,9 +40,12 @@ func TestDetect(t *testing.T) {
 			node.Plugin, files{"package.json": `{"workspaces":["p/*"],"scripts":{"test":"vitest run"}}`, "vitest.config.ts": "export default {test: {projects: ['p/a']}}"},
 			"npm test covers [p/a]",
 		},
-		"pytest's settings":      {python.Plugin, files{"pyproject.toml": "[tool.pytest.ini_options]\n"}, pytests + "python3 -m pytest"},
-		"a linter's settings":    {python.Plugin, files{"pyproject.toml": "[tool.ruff]\n"}, "none"},
-		"loose tests":            {python.Plugin, files{"tests/test_a.py": ""}, pytests + "python3 -m unittest discover -s tests guess"},
+		"pytest's settings":   {python.Plugin, files{"pyproject.toml": "[tool.pytest.ini_options]\n"}, pytests + "python3 -m pytest"},
+		"a linter's settings": {python.Plugin, files{"pyproject.toml": "[tool.ruff]\n"}, "none"},
+		"loose tests": {
+			python.Plugin, files{"tests/test_a.py": ""},
+			pytests + ".venv/bin/python -m unittest discover -s tests | venv/bin/python -m unittest discover -s tests | python3 -m unittest discover -s tests guess",
+		},
 		"another folder's tests": {python.Plugin, files{"svc/tests/test_a.py": ""}, "none"},
 		"plain unittest": {
 			python.Plugin, files{"setup.py": "setup(test_suite='tests')", "tests/test_a.py": "", "tests/__init__.py": ""},

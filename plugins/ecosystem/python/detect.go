@@ -31,8 +31,8 @@ func detect(_ context.Context, project *sdk.Project) (*sdk.Detection, error) {
 		detection.Commands = append(pytests(files), []string{"python3", "-m", "pytest"})
 	case mention(files, "-m unittest") || mention(files, "test_suite"):
 		detection.Commands = virtualenv.Python(files, unittest(folder, files)...)
-	default:
-		detection.Commands = append(pytests(files), append([]string{"python3"}, unittest(folder, files)...))
+	default: // pytest runs both styles of test, where unittest would pass over plain functions
+		detection.Commands = append(pytests(files), virtualenv.Python(files, unittest(folder, files)...)...)
 	}
 	return detection, nil
 }
