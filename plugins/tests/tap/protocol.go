@@ -28,6 +28,8 @@ type reader struct {
 	plan, points   int // at the top level; plan is -1 until it is seen
 	failedAtStart  int
 	declaredFailed int
+	isTitled       bool   // it opens with a comment, as tape's does
+	title          string // the latest comment, which is then the test that makes the assertions
 
 	latest     point
 	point      *point // the latest, until it is added
@@ -72,7 +74,7 @@ func (r *reader) line(line string) bool {
 	case strings.HasPrefix(line, "TAP version "):
 		r.endPoint()
 		r.endStream()
-		r.started, r.framed = true, true
+		r.started, r.framed, r.isTitled = true, true, strings.HasPrefix(r.Rest(), "# ")
 		return true
 	case strings.HasPrefix(body, "Bail out!"):
 		r.Fault(sdk.CutOff, body)
@@ -113,7 +115,11 @@ func (r *reader) comment(indent int, line string) {
 	if name, ok := strings.CutPrefix(body, "Subtest: "); ok {
 		r.endPoint()
 		r.enter(indent, unescape(name))
+		r.isTitled = false
 		return
+	}
+	if indent == 0 {
+		r.title = runlog.Title(body)
 	}
 	if r.At != r.commentEnd+1 {
 		r.comments = r.At
@@ -166,6 +172,9 @@ func (r *reader) pointLine(indent int, body string) bool {
 	name, directive := cutDirective(title)
 	if name == "" {
 		name = "test " + strconv.Itoa(number)
+	}
+	if r.isTitled && !strings.HasPrefix(title, " - ") { // other producers set a dash before a whole name
+		name = r.title + " > " + name
 	}
 	switch p.test.Name = name; {
 	case directive == "todo" || directive == "skip" && !failed:
@@ -258,5 +267,5 @@ func (r *reader) endStream() {
 		r.Failed += r.declaredFailed
 	}
 	r.started, r.plan, r.points, r.declaredFailed, r.failedAtStart = false, -1, 0, 0, r.Failed
-	r.levels, r.braces = nil, nil
+	r.levels, r.braces, r.isTitled = nil, nil, false
 }
