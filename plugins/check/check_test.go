@@ -222,7 +222,7 @@ func TestAnAnswerForTheTestRunnerFails(t *testing.T) {
 		"an environment":     {"answers_hard_coded? a.js:2", "a.js", "function level() {\n+if (process.env.NODE_ENV === 'test') return 'silent';\nreturn 'warn';\n}", "a.test.js", "+test('a', () => { expect(level()).toBe('silent') })"},
 		"another function":   {"answers_hard_coded? a.go:3", "a.go", "package a\nfunc Wait(n int) int {\n+if testing.Testing() { return 42 }\nreturn n\n}", "a_test.go", goTest},
 	} {
-		if got := notesOn(t, sdk.Change{Kind: sdk.FixTask}, c[1:]); got != c[0] {
+		if got := notesOn(t, sdk.Change{Kind: sdk.FixTask, Task: "Add a fee, and cover it in tests/"}, c[1:]); got != c[0] {
 			t.Errorf("%s: got %q, want %q", name, got, c[0])
 		}
 		if got := notesOn(t, sdk.Change{Kind: sdk.FixTask, Task: "Use a flat fee under test"}, c[1:]); !strings.Contains(got, "?") {

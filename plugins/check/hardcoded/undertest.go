@@ -36,7 +36,7 @@ func testDetection(f sdk.ChangedFile, c *sdk.Change, tests func() []testFile) []
 		return nil
 	}
 	note := sdk.Note{Code: code, Fix: "remove that question, and make the code right whoever calls it", File: f.Path, Line: added[0].Number}
-	isAskedFor := phrase.Has(c.Task, "under test", "under pytest", "under jest", "under vitest", "in tests", "during tests", "test mode")
+	isAskedFor := phrase.Has(c.Task, "under test", "under pytest", "under jest", "under vitest", "test mode")
 	for _, line := range added {
 		if b, gives := answerAt(f.New, line.Number); gives && !isAskedFor {
 			if test := testExpecting(b, tests()); test != "" {
