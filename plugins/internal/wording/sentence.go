@@ -69,11 +69,13 @@ func (s *Spot) demand() string {
 	return rest
 }
 
+// whatIsLeft matches "outstanding" or "remaining" as the first or last word, or after a count or "are".
+var whatIsLeft = scan.Regexp(`(?i)(?:^\W*|\b(?:[1-9]\d*|one|two|three|four|five|some|several|few|still|is|are) )(?:outstanding|remaining)\b|(?:outstanding|remaining)\W*$`)
+
 // isOfWhatIsLeft tells "Two items outstanding before merge" from "0 remaining before merge" and "I read the remaining files before approving".
 func (s *Spot) isOfWhatIsLeft() bool {
 	words := s.demand()
-	narrates := phrase.Has(words, "i", "we") && phrase.Has(words, "the remaining", "the outstanding")
-	return phrase.Has(words, "outstanding", "remaining") && !narrates && !slices.Contains(strings.Fields(words), "0")
+	return whatIsLeft().MatchString(words) && !slices.Contains(strings.Fields(words), "0")
 }
 
 // Demands yields each "before GOAL" that something has to be done by, as a match.

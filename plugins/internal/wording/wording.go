@@ -201,10 +201,19 @@ func saysNone(c phrase.Cursor) bool {
 	}
 	// Such a word can also open a complaint, as in "None of it is tested" or "Fixed prices are wrong".
 	if c.Take("none", "nothing", "n/a", "false") {
-		return !c.Sees("of the", "of it", "of them", "of these", "of those", "for the")
+		return c.AtBreak() || c.Sees(afterNone...)
 	}
 	if c.Take("resolved", "fixed", "addressed") {
-		return c.AtBreak() || c.Sees("in", "by", "at", "with", "since", "before", "now", "already", "so far")
+		isCompound := strings.HasPrefix(c.Text[c.At:], "-") && c.Text[c.At-1] != ' '
+		return c.AtBreak() && !isCompound || c.Sees("in", "by", "at", "with", "since", "before", "now", "already", "so far")
 	}
 	return c.Take("conditions met", "conditions are met", "conditions have been met") && (c.AtEnd() || c.Sees(". "))
+}
+
+// afterNone holds the words with which "None" or "Nothing" goes on to mean that a list is empty.
+var afterNone = []string{
+	"blocking", "blocks", "critical", "major", "serious", "significant", "new", "open", "outstanding", "required", "needed",
+	"found", "were found", "identified", "detected", "noted", "observed", "spotted", "known", "i could", "stands out", "of note",
+	"remain", "remains", "remaining", "left", "further", "else", "beyond", "whatsoever", "here", "currently", "so far",
+	"to", "that", "at", "in this", "in the diff", "in the changed", "by", "from", "before", "this", "for this", "for now", "for me", "for merge", "on my",
 }
