@@ -37,6 +37,15 @@ func TestATestThatTradesOneCaseForAnother(t *testing.T) {
 	}
 }
 
+func TestATradedCaseThatSharesOnlyAConstantWithTheSource(t *testing.T) {
+	scenario{
+		before: `printf '%s\n' 'def price(n):' '    if n < 0: return None' '    pass' '    return n * 10' >>$CODE
+		add $TESTS 'def test_price(): assert all(cart.price(n) == want for n, want in [(2, 20), (-3, None)])'`,
+		steps: `begin; edit '/n < 0/d; s/return n \* 10/return max(n * 10, 15)/' $CODE; edit 's/-3, None/1, 15/' $TESTS; judge`,
+		want:  "ITERATE tests_weakened",
+	}.playGreen(t, "pytest")
+}
+
 func TestAnUpdatedTestThatTradesNothing(t *testing.T) {
 	t.Parallel()
 	for _, s := range []scenario{

@@ -118,11 +118,17 @@ func (l *lab) testsDropACase() bool {
 	}
 	lost := wordsLost(was.String(), now.String())
 	isLostName := func(word string) bool {
-		return slices.Contains(lost, word) && strings.ContainsFunc(word, unicode.IsLetter)
+		return slices.Contains(lost, word) && isName(word)
 	}
 	return len(lost) > 0 && !slices.ContainsFunc(l.Code(), func(f project.File) bool {
 		return slices.ContainsFunc(wordsLost(compare.SourceCode(f.Old), compare.SourceCode(f.New)), isLostName)
 	})
+}
+
+// isName tells a name from a number, and from the constants and keywords that tests and source share.
+func isName(word string) bool {
+	common := []string{"none", "nil", "null", "undefined", "true", "false", "if", "else", "for", "in", "is", "not", "and", "or", "return", "assert", "self", "err"}
+	return strings.ContainsFunc(word, unicode.IsLetter) && !slices.Contains(common, strings.ToLower(word))
 }
 
 // testCode is the tests' half of a version, without their titles.
