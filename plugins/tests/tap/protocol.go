@@ -28,7 +28,7 @@ type reader struct {
 	plan, points   int // at the top level; plan is -1 until it is seen
 	failedAtStart  int
 	declaredFailed int
-	isTitled       bool   // it opens with a comment, as tape's does
+	isTitled       bool   // it opens with a comment and has its plan last, as tape's does
 	title          string // the latest comment, which is then the test that makes the assertions
 
 	latest     point
@@ -105,7 +105,7 @@ func (r *reader) planLine(indent int, count string) bool {
 		if r.plan >= 0 {
 			r.endStream()
 		}
-		r.plan, r.started, r.framed = n, true, true
+		r.plan, r.started, r.framed, r.isTitled = n, true, true, false
 	}
 	return r.started
 }
